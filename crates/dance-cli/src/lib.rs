@@ -1,0 +1,1 @@
+//! The dance program: checks MAP schema packages and runs their cases.

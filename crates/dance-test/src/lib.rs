@@ -1,0 +1,1 @@
+//! Fast, isolated scenario tests for MAP holons on Holochain.

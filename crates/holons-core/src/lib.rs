@@ -1,0 +1,1 @@
+//! Pools, references, transactions, descriptors and validation of MAP holons.

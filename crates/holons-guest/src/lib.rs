@@ -1,0 +1,1 @@
+//! The dances, commit and loader of MAP holons, over one storage trait.

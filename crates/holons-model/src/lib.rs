@@ -1,0 +1,1 @@
+//! Values, names, ids, errors, wire formats and Integrity rules of MAP holons.

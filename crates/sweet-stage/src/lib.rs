@@ -1,0 +1,1 @@
+//! Isolated, loopback-only Holochain conductors for any hApp, from cached templates.

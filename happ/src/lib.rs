@@ -1,0 +1,1 @@
+//! The holons hApp and the bundled Core Schema, embedded.

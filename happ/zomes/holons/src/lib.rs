@@ -1,0 +1,1 @@
+//! The coordinator zome of the holons hApp.

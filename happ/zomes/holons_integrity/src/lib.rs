@@ -1,0 +1,1 @@
+//! The integrity zome of the holons hApp.

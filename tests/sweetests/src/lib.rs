@@ -1,0 +1,1 @@
+//! Dance cases and direct-zome conductor tests.

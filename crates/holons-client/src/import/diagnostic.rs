@@ -1,0 +1,202 @@
+//! An error or warning about a place in a user's file.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::{Deserialize, Serialize};
+
+const MAX_QUOTED_CHARS: usize = 256;
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DiagnosticLevel {
+    /// The file cannot be used.
+    Error,
+    /// The file can be used, but probably does not say what its author meant.
+    Warning,
+}
+
+/// An error or warning about a place in a user's file. It prints as a compiler's would.
+///
+/// The fields hold the user's text as it is; printing shows control characters as symbols.
+///
+/// ```
+/// use holons_client::{Diagnostic, SourceText};
+///
+/// let source = SourceText::new("case.yaml", "steps:\n  - comit\n");
+/// let diagnostic = Diagnostic::error("unknown step")
+///     .at(&source, 11..16)
+///     .with_suggestion(Some("commit"));
+/// assert!(diagnostic.to_string().contains("case.yaml:2:5"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub level: DiagnosticLevel,
+    /// What is wrong.
+    pub message: String,
+    /// The file.
+    pub file: Option<String>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+    /// The column in characters, from 1.
+    pub column: Option<usize>,
+    /// The key of the holon at fault.
+    pub key: Option<String>,
+    /// The line's text, cut around the place if it is long.
+    pub excerpt: Option<String>,
+    /// The characters of the excerpt to underline.
+    pub highlight: Range<usize>,
+    /// What the author probably meant to write at the place.
+    pub suggestion: Option<String>,
+    /// Advice in words.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error that has no place yet.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            level: DiagnosticLevel::Error,
+            message: message.into(),
+            file: None,
+            line: None,
+            column: None,
+            key: None,
+            excerpt: None,
+            highlight: 0..0,
+            suggestion: None,
+            help: None,
+        }
+    }
+
+    /// A warning that has no place yet.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self {
+            level: DiagnosticLevel::Warning,
+            ..Self::error(message)
+        }
+    }
+
+    /// Places it at a range of bytes in `source`. A range past the end stands for the end.
+    #[must_use]
+    pub fn at(self, source: &super::SourceText<'_>, bytes: Range<usize>) -> Self {
+        let position = source.position(bytes.start);
+        let (excerpt, highlight) = source.excerpt(bytes);
+        Self {
+            line: Some(position.line),
+            column: Some(position.column),
+            excerpt: Some(excerpt),
+            highlight,
+            ..self.in_file(source.name())
+        }
+    }
+
+    /// Names the file, for a fault that has no one place in it.
+    #[must_use]
+    pub fn in_file(mut self, file: &str) -> Self {
+        self.file = Some(file.to_owned());
+        self
+    }
+
+    /// Names the holon at fault. A very long key is cut.
+    #[must_use]
+    pub fn with_key(mut self, key: &str) -> Self {
+        self.key = Some(shortened(key));
+        self
+    }
+
+    /// Sets what the author probably meant, as [`suggest`](super::suggest()) returns it.
+    #[must_use]
+    pub fn with_suggestion(mut self, suggestion: Option<&str>) -> Self {
+        self.suggestion = suggestion.map(shortened);
+        self
+    }
+
+    /// Sets the advice.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// The text that `Display` gives, in colour for a terminal.
+    pub fn to_styled_string(&self) -> String {
+        self.render(Renderer::styled())
+    }
+
+    fn render(&self, renderer: Renderer) -> String {
+        let level = match self.level {
+            DiagnosticLevel::Error => Level::ERROR,
+            DiagnosticLevel::Warning => Level::WARNING,
+        };
+        let note = self.key.iter().map(|key| {
+            let text = format!("in the holon {}", quoted(key));
+            Level::NOTE.message(text)
+        });
+        let suggestion = self.suggestion.iter();
+        let help = suggestion
+            .map(|meant| format!("did you mean {}?", quoted(meant)))
+            .chain(self.help.as_deref().map(printable))
+            .map(|text| Level::HELP.message(text));
+        let group = Group::with_title(level.primary_title(printable(&self.message)))
+            .elements(self.origin())
+            .elements(self.snippet())
+            .elements(note.chain(help));
+        // The excerpt is cut already, and the renderer is not to cut it again.
+        renderer.term_width(1000).render(&[group])
+    }
+
+    /// Kept apart from the snippet, which would count the column within the cut excerpt.
+    fn origin(&self) -> Option<Origin<'static>> {
+        let origin = Origin::path(printable(self.file.as_deref()?));
+        Some(match (self.line, self.column) {
+            (Some(line), Some(column)) => origin.line(line).char_column(column),
+            (Some(line), None) => origin.line(line),
+            _ => origin,
+        })
+    }
+
+    fn snippet(&self) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+        let text = printable(self.excerpt.as_deref()?);
+        let byte = |chars| text.char_indices().nth(chars).map_or(text.len(), |it| it.0);
+        let start = byte(self.highlight.start);
+        let underline = AnnotationKind::Primary.span(start..byte(self.highlight.end).max(start));
+        let snippet = Snippet::source(text).line_start(self.line?);
+        Some(snippet.annotation(underline))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Renderer::plain()))
+    }
+}
+
+/// `text` with a symbol for each character that a terminal would obey, one for one.
+pub(super) fn printable(text: &str) -> String {
+    const CONTROL_PICTURES: u32 = 0x2400;
+    let symbol = |c| match c {
+        '\t' => ' ',
+        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + c as u32).unwrap_or('\u{fffd}'),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(symbol).collect()
+}
+
+/// A user's text, fit to stand in a message.
+pub(super) fn quoted(text: &str) -> String {
+    format!("`{}`", printable(&shortened(text)))
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED_CHARS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,101 @@
+//! Finds and reads import files.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use holons_model::{ContentSet, FileData};
+use walkdir::WalkDir;
+
+use super::limits::MAX_IMPORT_FILE_BYTES;
+use super::{Diagnostic, ImportError, SourceText};
+
+/// Reads one import file, or every `*.json` in a folder and below it, in the order of their paths.
+///
+/// A folder's `tests/` is left out, as are names that start with `.`, `#` or `~`, which belong to
+/// editors and file managers. Each file is named by its path, starting with `path`.
+pub fn read_import_files(path: impl AsRef<Path>) -> Result<ContentSet, ImportError> {
+    let path = path.as_ref();
+    let paths = match path.is_dir() {
+        true => import_files_in(path)?,
+        false => vec![path.to_owned()],
+    };
+    let mut files_to_load = Vec::new();
+    let mut undecodable = Vec::new();
+    for path in paths {
+        let filename = path.to_string_lossy().into_owned();
+        match String::from_utf8(read_bytes(&path)?) {
+            Ok(raw_contents) => files_to_load.push(FileData {
+                filename,
+                raw_contents,
+            }),
+            Err(error) => {
+                let at = error.utf8_error().valid_up_to();
+                let text = String::from_utf8_lossy(error.as_bytes());
+                let diagnostic = Diagnostic::error("the file is not UTF-8 text")
+                    .at(&SourceText::new(&filename, &text), at..at + 1)
+                    .with_help("save it with the encoding UTF-8");
+                undecodable.push(diagnostic);
+            }
+        }
+    }
+    match undecodable.is_empty() {
+        true => Ok(ContentSet { files_to_load }),
+        false => Err(ImportError::Invalid(undecodable)),
+    }
+}
+
+fn import_files_in(folder: &Path) -> Result<Vec<PathBuf>, ImportError> {
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name();
+    let mut paths = Vec::new();
+    for entry in walk.into_iter().filter_entry(|it| !is_left_out(it.path())) {
+        match entry {
+            Ok(entry) if is_json(entry.path()) && !entry.file_type().is_dir() => {
+                paths.push(entry.into_path())
+            }
+            Ok(_) => {}
+            // The folder that such a link leads to is being read already.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                // A dangling link, such as an editor's lock, never reaches the filter.
+                if path == folder || (!is_left_out(&path) && (is_json(&path) || path.is_dir())) {
+                    return Err(ImportError::Unreadable(path, error.into()));
+                }
+            }
+        }
+    }
+    match paths.is_empty() {
+        true => Err(ImportError::EmptyFolder(folder.to_owned())),
+        false => Ok(paths),
+    }
+}
+
+fn is_left_out(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name == "tests" || name.starts_with(['.', '#', '~'])
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, ImportError> {
+    let failed = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => ImportError::NotFound(path.to_owned()),
+        _ => ImportError::Unreadable(path.to_owned(), error),
+    };
+    let metadata = fs::metadata(path).map_err(failed)?;
+    // Opening a pipe could wait for ever.
+    if !metadata.is_file() {
+        return Err(failed(io::Error::other("it is not a regular file")));
+    }
+    if metadata.len() > MAX_IMPORT_FILE_BYTES as u64 {
+        return Err(ImportError::TooLarge(path.to_owned()));
+    }
+    fs::read(path).map_err(failed)
+}

@@ -1,0 +1,13 @@
+//! How much one import may hold.
+
+/// The largest import file, in bytes.
+pub const MAX_IMPORT_FILE_BYTES: usize = 64 * 1024 * 1024;
+
+/// The most holons in one load, over all of its files.
+pub const MAX_IMPORT_HOLONS: usize = 100_000;
+
+/// The deepest nesting of lists and objects in an import file.
+pub const MAX_IMPORT_DEPTH: usize = 64;
+
+/// Parsing stops after this many errors, so that a file of nothing else cannot fill the memory.
+pub(super) const MAX_ERRORS: usize = 100_000;

@@ -1,0 +1,26 @@
+//! JSON import files: reading, parsing, and saying where they are wrong.
+
+mod diagnostic;
+mod error;
+mod explain;
+mod fields;
+mod files;
+mod holon;
+mod json;
+mod limits;
+mod lint;
+mod parse;
+mod problem;
+mod schema;
+mod source;
+mod suggest;
+
+pub use diagnostic::{Diagnostic, DiagnosticLevel};
+pub use error::ImportError;
+pub use explain::explain_load_errors;
+pub use files::read_import_files;
+pub use limits::{MAX_IMPORT_DEPTH, MAX_IMPORT_FILE_BYTES, MAX_IMPORT_HOLONS};
+pub use lint::lint_descriptors;
+pub use parse::parse_content_set;
+pub use source::SourceText;
+pub use suggest::suggest;

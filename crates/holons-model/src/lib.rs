@@ -13,6 +13,7 @@ mod load;
 mod name;
 mod session;
 mod status;
+mod storage;
 mod value;
 
 pub use core_names::{CorePropertyTypeName, CoreRelationshipTypeName};
@@ -34,6 +35,12 @@ pub use session::{
 };
 pub use status::{
     CollectionState, CommitStatus, LoadStatus, ResponseStatusCode, StagedState, ValidationState,
+};
+pub use storage::{
+    DeleteOutcome, ExpandByKeyRequest, ExpandRequest, HolonNode, HolonWriteRequest, IntegrityHost,
+    KeyMatch, LinkKind, LinkWrite, Malformed, OccurrenceId, PutOutcome, PvlViolation, Refusal,
+    SmartLink, StoredAction, StoredHolonNode, StoredSmartLink, TagField, VersionMetadata, Write,
+    check_properties, check_smartlink, check_write, is_action_hash, key_anchor,
 };
 pub use value::{
     BaseValue, MapBoolean, MapBytes, MapEnumValue, MapInteger, MapString, PropertyMap,

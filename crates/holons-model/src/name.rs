@@ -7,6 +7,20 @@ use serde::{Deserialize, Serialize};
 
 use crate::MapString;
 
+/// Most names arrive as capitalised ASCII words, which the slow conversion would leave alone.
+fn upper_camel(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let is_normal = bytes.first().is_some_and(u8::is_ascii_uppercase)
+        && bytes.windows(2).all(|pair| {
+            pair[1].is_ascii_lowercase()
+                || (pair[1].is_ascii_uppercase() && pair[0].is_ascii_lowercase())
+        });
+    match is_normal {
+        true => text.to_owned(),
+        false => text.to_case(Case::UpperCamel),
+    }
+}
+
 macro_rules! name_type {
     ($what:literal, $name:ident, $convert:ident::$to:ident) => {
         #[doc = concat!("The name of a ", $what, ", compared exactly.")]
@@ -51,7 +65,7 @@ macro_rules! name_type {
 
         impl $convert for &str {
             fn $to(self) -> $name {
-                $name(MapString(self.to_case(Case::UpperCamel)))
+                $name(MapString(upper_camel(self)))
             }
         }
 
@@ -72,3 +86,32 @@ name_type!(
     RelationshipName,
     ToRelationshipName::to_relationship_name
 );
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_conversion() {
+        let mut texts = vec![String::new()];
+        for _ in 0..5 {
+            let longer = |text: &String| ['A', 'b', '1', '_', 'é'].map(|c| format!("{text}{c}"));
+            texts = texts.iter().flat_map(longer).collect();
+            for text in &texts {
+                assert_eq!(upper_camel(text), text.to_case(Case::UpperCamel));
+            }
+        }
+    }
+
+    #[test]
+    fn names_in_any_script_are_normalised() {
+        for (written, normal) in [
+            ("FIRST_NAME", "FirstName"),
+            ("_first  name-", "FirstName"),
+            ("XMLHttp2request", "XmlHttp2Request"),
+            ("название книги", "НазваниеКниги"),
+        ] {
+            assert_eq!(written.to_property_name().as_str(), normal);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The rules about properties and their values.
+
+use holons_model::{BaseValue, FindingSubject, HolonError, Rule, ValueKind};
+
+use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
+use crate::descriptors::{TypeShape, ValueRule};
+
+/// How many variants of an enum a message lists.
+const VARIANTS_SHOWN: usize = 12;
+
+impl<G: SpaceGraph> Validator<'_, G> {
+    pub(super) fn check_properties(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        descriptor: G::Holon,
+        shape: &TypeShape<G::Holon>,
+    ) -> Result<(), HolonError> {
+        let values = &it.staged.property_map;
+        for property in &shape.properties.in_order {
+            if property.is_required && !values.contains_key(property.name.as_str()) {
+                let subject = FindingSubject::Property {
+                    holon_identity: it.identity.clone(),
+                    name: property.name.to_string(),
+                };
+                let text = format!("lacks the required property {}", property.name);
+                it.report(Rule::RequiredPropertyPresence, subject, &text);
+            }
+        }
+        for (name, value) in values {
+            let Some(property) = shape.properties.named(name.as_str()) else {
+                if name.as_str() != "Key" && !shape.allows_additional_properties {
+                    let descriptor = self.graph.identity(descriptor);
+                    let text =
+                        format!("has the property {name}, which {descriptor} does not declare");
+                    it.report(Rule::NoUndescribedProperties, it.whole(), &text);
+                }
+                continue;
+            };
+            let rule = self.descriptors.value_rule(property.descriptor)?;
+            let subject = |it: &Assessment<G::Holon>| FindingSubject::Value {
+                holon_identity: it.identity.clone(),
+                property: name.to_string(),
+            };
+            if let Some((broken, text)) = check_value(value, &rule) {
+                it.report(broken, subject(it), &format!("has a {name} that {text}"));
+            } else if let Some(fault) = &rule.unusable_constraint {
+                it.unresolved(subject(it), fault);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
+    let (broken, expected) = match (rule.kind, value) {
+        (ValueKind::String, BaseValue::StringValue(text)) => {
+            let length = as_count(text.as_str().chars().count());
+            let bound = broken_bound(length, rule.min, rule.max)?;
+            return Some((
+                Rule::StringLength,
+                format!("is {length} characters long; {bound}"),
+            ));
+        }
+        (ValueKind::Integer, BaseValue::IntegerValue(number)) => {
+            let bound = broken_bound(number.0, rule.min, rule.max)?;
+            return Some((Rule::IntegerRange, format!("is {number}; {bound}")));
+        }
+        (ValueKind::Enum, BaseValue::StringValue(token)) => return check_token(&token.0, rule),
+        (ValueKind::Enum, BaseValue::EnumValue(token)) => return check_token(&token.0.0, rule),
+        (ValueKind::Boolean, BaseValue::BooleanValue(_))
+        | (ValueKind::Bytes, BaseValue::BytesValue(_)) => return None,
+        (ValueKind::String, _) => (Rule::BaseValueKindMatchesString, "a string"),
+        (ValueKind::Integer, _) => (Rule::BaseValueKindMatchesInteger, "an integer"),
+        (ValueKind::Boolean, _) => (Rule::BaseValueKindMatchesBoolean, "a boolean"),
+        (ValueKind::Bytes, _) => (Rule::BaseValueKindMatchesBytes, "bytes"),
+        (ValueKind::Enum, _) => (Rule::BaseValueKindMatchesEnum, "an enum value"),
+        (ValueKind::Array, _) => (Rule::BaseValueKindMatchesArray, "an array"),
+        _ => return None,
+    };
+    let found = match value {
+        BaseValue::StringValue(_) => "a string",
+        BaseValue::BooleanValue(_) => "a boolean",
+        BaseValue::IntegerValue(_) => "an integer",
+        BaseValue::EnumValue(_) => "an enum value",
+        BaseValue::BytesValue(_) => "bytes",
+    };
+    Some((broken, format!("is {found}, and must be {expected}")))
+}
+
+fn check_token(token: &str, rule: &ValueRule) -> Option<(Rule, String)> {
+    if rule.has_variant(token) {
+        return None;
+    }
+    let shown = rule
+        .variants
+        .get(..VARIANTS_SHOWN)
+        .unwrap_or(&rule.variants);
+    let more = if shown.len() < rule.variants.len() {
+        ", ..."
+    } else {
+        ""
+    };
+    let text = format!(
+        "is {token:?}, and must be one of [{}{more}]",
+        shown.join(", ")
+    );
+    Some((Rule::EnumTokenMembership, text))
+}

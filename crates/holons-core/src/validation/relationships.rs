@@ -1,0 +1,161 @@
+//! The rules about relationships: their names, their targets and their sizes.
+
+use std::collections::HashSet;
+
+use holons_model::{HolonError, RelationshipName, Rule};
+
+use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
+use crate::descriptors::{RelationshipShape, TypeShape};
+
+impl<G: SpaceGraph> Validator<'_, G> {
+    pub(super) fn check_relationships(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        descriptor: G::Holon,
+        shape: &TypeShape<G::Holon>,
+        with_targets: bool,
+    ) -> Result<(), HolonError> {
+        for name in it.staged.relationships.keys() {
+            match shape.relationships.named(name.as_str()) {
+                Some(declared) if with_targets => self.check_targets(it, declared)?,
+                Some(_) => {}
+                // Key lookup follows Successor links, so not even an open type may write one.
+                None if shape.allows_additional_relationships && name.as_str() != "Successor" => {}
+                None => self.check_undeclared(it, descriptor, name)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn check_undeclared(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        descriptor: G::Holon,
+        name: &RelationshipName,
+    ) -> Result<(), HolonError> {
+        if self.graph.related(it.holon, name.as_str())?.is_empty() {
+            return Ok(());
+        }
+        let subject = it.relationship(name.as_str(), None);
+        if self.descriptors.inverse_names(descriptor)?.contains(name)
+            || self.descriptors.inverse_names(it.holon)?.contains(name)
+        {
+            let text = format!("has {name}, which is an inverse; write it from the other end");
+            it.report(Rule::RelationshipOccurrenceBinding, subject, &text);
+        } else {
+            let descriptor = self.graph.identity(descriptor);
+            let text = format!("has the relationship {name}, which {descriptor} does not declare");
+            it.report(Rule::AdditionalRelationshipPolicy, subject, &text);
+        }
+        Ok(())
+    }
+
+    fn check_targets(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        declared: &RelationshipShape<G::Holon>,
+    ) -> Result<(), HolonError> {
+        let name = declared.name.as_str();
+        let ends = self.descriptors.ends(declared.descriptor)?;
+        for &target in self.graph.related(it.holon, name)?.iter() {
+            // The space holon is older than any schema, so it has no descriptor.
+            let is_own_space = name == "OwnedBy" && self.graph.is_space(target);
+            if let Some(target_type) = ends.target_type
+                && !is_own_space
+                && !self.fits(target, target_type)?
+            {
+                let target = self.graph.identity(target);
+                let expected = self.graph.identity(target_type);
+                let text = format!("has {target} in {name}, which takes only {expected}");
+                let subject = it.relationship(name, Some(target));
+                it.report(Rule::RelationshipEndpointCompatibility, subject, &text);
+            }
+            if let (Some(inverse), Some(_)) = (&ends.inverse_name, ends.inverse_max) {
+                let sources = as_count(self.source_count(declared, inverse, target)?);
+                if let Some(bound) = broken_bound(sources, None, ends.inverse_max) {
+                    let target = self.graph.identity(target);
+                    let text = format!(
+                        "has {target} in {name}, which gives {target} {sources} in {inverse}; {bound}"
+                    );
+                    let subject = it.relationship(name, Some(target));
+                    it.report(Rule::RelationshipCardinality, subject, &text);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the chain of `target` or of its descriptor reaches any version of `target_type`.
+    fn fits(&self, target: G::Holon, target_type: G::Holon) -> Result<bool, HolonError> {
+        let mut ancestors = Vec::new();
+        let descriptor = self.descriptors.described_by(target)?;
+        for first in descriptor.into_iter().chain([target]) {
+            let chain = self.descriptors.chain(first)?;
+            if chain.contains(&target_type) {
+                return Ok(true);
+            }
+            ancestors.extend_from_slice(&chain);
+        }
+        let lineage = self.graph.lineage(target_type)?;
+        for ancestor in ancestors {
+            if self.graph.lineage(ancestor)? == lineage {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// How many lineages have `target` in this relationship, and not merely in one of its name.
+    fn source_count(
+        &self,
+        declared: &RelationshipShape<G::Holon>,
+        inverse: &RelationshipName,
+        target: G::Holon,
+    ) -> Result<usize, HolonError> {
+        self.source_counts
+            .get_or((declared.descriptor, target), || {
+                let name = declared.name.as_str();
+                let mut lineages = HashSet::new();
+                for source in self.graph.referrers(target, name, inverse.as_str())? {
+                    let Some(descriptor) = self.descriptors.described_by(source)? else {
+                        continue;
+                    };
+                    if let Some(theirs) = self
+                        .descriptors
+                        .shape(descriptor)?
+                        .relationships
+                        .named(name)
+                        && self
+                            .descriptors
+                            .ends(theirs.descriptor)?
+                            .inverse_name
+                            .as_ref()
+                            == Some(inverse)
+                    {
+                        lineages.insert(self.graph.lineage(source)?);
+                    }
+                }
+                Ok(lineages.len())
+            })
+    }
+
+    pub(super) fn check_cardinalities(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        shape: &TypeShape<G::Holon>,
+    ) -> Result<(), HolonError> {
+        for declared in &shape.relationships.in_order {
+            if declared.min <= 0 && declared.max.is_none() {
+                continue;
+            }
+            let name = declared.name.as_str();
+            let members = as_count(self.graph.related(it.holon, name)?.len());
+            if let Some(bound) = broken_bound(members, Some(declared.min), declared.max) {
+                let subject = it.relationship(name, None);
+                let text = format!("has {members} in {name}; {bound}");
+                it.report(Rule::RelationshipCardinality, subject, &text);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! What graph-only updates change on the saved holons that they stand for.
+
+use std::collections::{BTreeSet, HashSet};
+
+use holons_model::{HolonError, RelationshipName};
+
+use super::{Graph, Holon, Members, distinct, is_graph_only};
+
+/// The links of one name that an entry adds and removes.
+#[derive(Clone)]
+pub(crate) struct Edit {
+    pub name: RelationshipName,
+    pub added: Members,
+    pub removed: Vec<Holon>,
+}
+
+impl Graph<'_> {
+    /// The difference between a graph-only entry and the links that it copied.
+    pub fn edits(&self, position: usize) -> &[Edit] {
+        self.edits.get(&position).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn gather_edits(&mut self) -> Result<(), HolonError> {
+        for position in 0..self.entries.len() {
+            if is_graph_only(&self.entries[position])
+                && let Some(source) = self.stand_in(position)
+            {
+                let edits = self.difference(position)?;
+                for edit in &edits {
+                    let removed: HashSet<_> = edit.removed.iter().collect();
+                    let mut members = self.members(source, edit.name.as_str())?.to_vec();
+                    members.retain(|member| !removed.contains(member));
+                    members.extend_from_slice(&edit.added);
+                    self.edited
+                        .insert((source, edit.name.to_string()), distinct(members));
+                }
+                self.edits.insert(position, edits);
+            }
+        }
+        Ok(())
+    }
+
+    fn difference(&self, position: usize) -> Result<Vec<Edit>, HolonError> {
+        let entry = &self.entries[position];
+        let names = entry.relationships.keys().chain(entry.copied_links.keys());
+        let mut edits = Vec::new();
+        for name in names.collect::<BTreeSet<_>>() {
+            let mut copied = Vec::new();
+            for id in entry.copied_links.get(name).into_iter().flatten() {
+                copied.extend(self.surviving(id)?);
+            }
+            let current = self.own_members(position, name.as_str());
+            let (added, removed) = (without(&current, &copied), without(&copied, &current));
+            if !added.is_empty() || !removed.is_empty() {
+                edits.push(Edit {
+                    name: name.clone(),
+                    added: added.into(),
+                    removed,
+                });
+            }
+        }
+        Ok(edits)
+    }
+
+    /// The members of a relationship once every edit gathered so far is applied.
+    pub(super) fn members(&self, holon: Holon, name: &str) -> Result<Members, HolonError> {
+        if !self.edited.is_empty() {
+            let stand_in = match holon {
+                Holon::Entry(position) => self.stand_in(position).unwrap_or(holon),
+                Holon::Saved(_) => holon,
+            };
+            if let Some(members) = self.edited.get(&(stand_in, name.to_owned())) {
+                return Ok(members.clone());
+            }
+        }
+        match holon {
+            Holon::Entry(position) => Ok(self.own_members(position, name)),
+            Holon::Saved(_) => self.saved_links(holon, name),
+        }
+    }
+}
+
+fn without(members: &[Holon], others: &[Holon]) -> Vec<Holon> {
+    let others: HashSet<_> = others.iter().collect();
+    members
+        .iter()
+        .filter(|it| !others.contains(it))
+        .copied()
+        .collect()
+}

@@ -3,8 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
+
+use super::SourceText;
 
 const MAX_QUOTED_CHARS: usize = 256;
 
@@ -84,7 +86,7 @@ impl Diagnostic {
 
     /// Places it at a range of bytes in `source`. A range past the end stands for the end.
     #[must_use]
-    pub fn at(self, source: &super::SourceText<'_>, bytes: Range<usize>) -> Self {
+    pub fn at(self, source: &SourceText<'_>, bytes: Range<usize>) -> Self {
         let position = source.position(bytes.start);
         let (excerpt, highlight) = source.excerpt(bytes);
         Self {
@@ -143,15 +145,24 @@ impl Diagnostic {
             .map(|meant| format!("did you mean {}?", quoted(meant)))
             .chain(self.help.as_deref().map(printable))
             .map(|text| Level::HELP.message(text));
-        let group = Group::with_title(level.primary_title(printable(&self.message)))
-            .elements(self.origin())
-            .elements(self.snippet())
-            .elements(note.chain(help));
+        let title = Group::with_title(level.clone().primary_title(printable(&self.message)));
+        let notes = note.chain(help);
+        let groups = match self.snippet() {
+            None => vec![title.elements(self.origin()).elements(notes)],
+            Some(snippet) if self.column == Some(self.highlight.start + 1) => {
+                let path = self.file.as_deref().map(printable);
+                vec![title.element(snippet.path(path)).elements(notes)]
+            }
+            // A snippet that had the path would count the column within the cut excerpt.
+            Some(snippet) => vec![
+                title.elements(self.origin()),
+                Group::with_level(level).element(snippet).elements(notes),
+            ],
+        };
         // The excerpt is cut already, and the renderer is not to cut it again.
-        renderer.term_width(1000).render(&[group])
+        renderer.term_width(1000).render(&groups)
     }
 
-    /// Kept apart from the snippet, which would count the column within the cut excerpt.
     fn origin(&self) -> Option<Origin<'static>> {
         let origin = Origin::path(printable(self.file.as_deref()?));
         Some(match (self.line, self.column) {
@@ -161,7 +172,7 @@ impl Diagnostic {
         })
     }
 
-    fn snippet(&self) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+    fn snippet(&self) -> Option<Snippet<'static, Annotation<'static>>> {
         let text = printable(self.excerpt.as_deref()?);
         let byte = |chars| text.char_indices().nth(chars).map_or(text.len(), |it| it.0);
         let start = byte(self.highlight.start);

@@ -1,7 +1,7 @@
 //! Why import files could not be read or parsed.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use holons_model::HolonError;
 
@@ -53,7 +53,7 @@ impl From<ImportError> for HolonError {
     }
 }
 
-fn shown(path: &std::path::Path) -> String {
+fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 

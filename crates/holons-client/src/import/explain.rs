@@ -56,6 +56,11 @@ pub fn explain_load_errors<'k>(
             .as_deref()
             .and_then(|key| *suggestions.get(key)?);
         let mut diagnostic = Diagnostic::error(&error.message).with_suggestion(meant);
+        diagnostic.help = error
+            .unresolved_key
+            .as_deref()
+            .zip(meant)
+            .and_then(unseen_difference);
         diagnostic.file.clone_from(&error.filename);
         if let Some(key) = &error.key {
             diagnostic = diagnostic.with_key(key);
@@ -66,6 +71,13 @@ pub fn explain_load_errors<'k>(
         }
     };
     errors.iter().map(explain).collect()
+}
+
+/// Spells out two keys that may print alike: one has a combining accent or an unusual space.
+fn unseen_difference((written, meant): (&str, &str)) -> Option<String> {
+    let is_unseen = |c: char| !c.is_ascii() && c.escape_debug().len() > 1;
+    let has_unseen = written.contains(is_unseen) || meant.contains(is_unseen);
+    has_unseen.then(|| format!("keys are compared exactly: {written:?} is not {meant:?}"))
 }
 
 /// The holons of a load, by what an error may know of them.

@@ -202,8 +202,18 @@ fn property_value(member: &Member<'_>, problems: &mut Problems) -> Option<BaseVa
     };
     let diagnostic = Diagnostic::error(format!("the property {} is {found}", quoted(&member.name)));
     let help = "a property holds a string, a boolean or a 64-bit integer in plain digits";
+    let diagnostic = diagnostic.with_suggestion(whole_part(&member.node.value));
     problems.push(&member.node.span, diagnostic.with_help(help));
     None
+}
+
+/// `12` for `12.0`, as spreadsheets export it.
+fn whole_part<'a>(value: &Value<'a>) -> Option<&'a str> {
+    let Value::Number(digits) = value else {
+        return None;
+    };
+    let (whole, fraction) = digits.split_once('.')?;
+    fraction.bytes().all(|digit| digit == b'0').then_some(whole)
 }
 
 fn relationship_name<'n>(node: &'n Node<'_>, problems: &mut Problems) -> Option<&'n str> {

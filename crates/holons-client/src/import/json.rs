@@ -16,6 +16,7 @@ use super::diagnostic::quoted;
 use super::limits::MAX_IMPORT_DEPTH;
 use super::problem::{Problems, Span};
 use super::source::content_start;
+use super::syntax::syntax_error;
 
 pub(super) struct Node<'a> {
     pub span: Span,
@@ -164,38 +165,6 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.problems.blame(*start, key);
         }
     }
-}
-
-fn syntax_error(text: &str, error: &serde_json::Error) -> (usize, Diagnostic) {
-    let start = content_start(text);
-    let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or_default();
-    let diagnostic = Diagnostic::error(format!("this is not valid JSON: {cause}"));
-    if error.is_eof() {
-        let end = text.trim_end().len();
-        return match end <= start {
-            true => (start, Diagnostic::error("the file is empty")),
-            false => (end, diagnostic.with_help("the file ends too soon")),
-        };
-    }
-    // serde_json counts lines by LF and columns in bytes.
-    let lines = text[start..].split_inclusive('\n');
-    let before: usize = lines
-        .take(error.line().saturating_sub(1))
-        .map(str::len)
-        .sum();
-    let at = text.floor_char_boundary((start + before + error.column()).saturating_sub(1));
-    let diagnostic = match text[at..].chars().next() {
-        Some('/' | '#') => diagnostic.with_help("JSON has no comments"),
-        Some('\'' | '‘' | '’' | '“' | '”') => {
-            diagnostic.with_help("JSON takes straight double quotes")
-        }
-        Some(c) if c.is_whitespace() && !c.is_ascii() => {
-            diagnostic.with_help(format!("this is U+{:04X}, not a plain space", c as u32))
-        }
-        _ => diagnostic,
-    };
-    (at, diagnostic)
 }
 
 impl<'a> DeserializeSeed<'a> for Next<'_, 'a, '_> {

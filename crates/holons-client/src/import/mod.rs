@@ -14,6 +14,7 @@ mod problem;
 mod schema;
 mod source;
 mod suggest;
+mod syntax;
 
 pub use diagnostic::{Diagnostic, DiagnosticLevel};
 pub use error::ImportError;

@@ -1,1 +1,59 @@
 //! The holons hApp and the bundled Core Schema, embedded.
+//!
+//! The schema and the names need no feature. With the feature `zomes`, the crate also holds the
+//! zomes, which its build script compiles to WASM whenever they are missing or stale.
+
+#[cfg(feature = "zomes")]
+mod zomes;
+
+#[cfg(feature = "zomes")]
+pub use zomes::{COORDINATOR_WASM, DNAS, HAPP_MANIFEST, INTEGRITY_WASM, PROBES_WASM, WASMS};
+
+/// The name of the hApp's one role.
+pub const ROLE: &str = "holons";
+
+/// The name of the integrity zome.
+pub const INTEGRITY_ZOME: &str = "holons_integrity";
+
+/// The name of the coordinator zome that clients dance with.
+pub const COORDINATOR_ZOME: &str = "holons";
+
+/// The name of the coordinator zome that only tests install.
+pub const PROBES_ZOME: &str = "holons_test_probes";
+
+macro_rules! schema_files {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../core-schema/", $name)))),*]
+    };
+}
+
+/// The name and text of each file of the bundled Core Schema, in name order.
+pub fn core_schema_files() -> &'static [(&'static str, &'static str)] {
+    schema_files![
+        "constraints.json",
+        "kinds.json",
+        "meta-types.json",
+        "properties.json",
+        "relationships.json",
+        "values.json",
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_file_of_the_schema_folder_is_embedded() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/core-schema");
+        let mut on_disk: Vec<_> = std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .filter(|name| name.ends_with(".json"))
+            .collect();
+        on_disk.sort();
+        let embedded: Vec<_> = super::core_schema_files()
+            .iter()
+            .map(|(name, _)| *name)
+            .collect();
+        assert_eq!(embedded, on_disk);
+    }
+}

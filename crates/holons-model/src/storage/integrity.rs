@@ -9,7 +9,6 @@ use crate::{LocalId, key_of};
 
 /// An action that is about to be accepted or refused.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Write<'a> {
     /// A lineage root, with this entry.
     Create(&'a [u8]),

@@ -1,0 +1,99 @@
+//! Builds a zome with no dependencies, in a folder whose name has a space.
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use zome_builder::{BuildError, BuiltZomes, ZomeBuild};
+
+const MANIFEST: &str = "[workspace]\n[package]\nname = 'tiny-zome'\nedition = '2024'\n";
+
+struct Project(TempDir);
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(
+            tempfile::Builder::new()
+                .prefix("my zomes")
+                .tempdir()
+                .unwrap(),
+        );
+        fs::create_dir(project.path("src")).unwrap();
+        project.write(
+            "Cargo.toml",
+            &format!("{MANIFEST}[lib]\ncrate-type = ['cdylib']\n"),
+        );
+        project.write("src/lib.rs", "mod exports;");
+        project.export("first_function");
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn export(&self, function: &str) {
+        self.write(
+            "src/exports.rs",
+            &format!("#[unsafe(no_mangle)] extern \"C\" fn {function}() {{}}"),
+        );
+    }
+
+    fn build(&self) -> Result<BuiltZomes, BuildError> {
+        ZomeBuild::new(self.path("Cargo.toml"))
+            .package("tiny-zome")
+            .out_dir(self.path("out"))
+            .build()
+    }
+
+    fn built_exports(&self, function: &str) -> bool {
+        let wasm = fs::read(self.build().unwrap().wasm("tiny-zome").unwrap()).unwrap();
+        assert!(wasm.starts_with(b"\0asm"));
+        wasm.windows(function.len())
+            .any(|bytes| bytes == function.as_bytes())
+    }
+}
+
+#[test]
+fn an_edited_zome_is_built_again_and_an_unedited_one_is_still_there() {
+    let project = Project::new();
+    assert!(project.built_exports("first_function"));
+    project.export("second_function");
+    assert!(project.built_exports("second_function"));
+    assert!(!project.built_exports("first_function"));
+}
+
+#[test]
+fn every_source_and_manifest_is_watched() {
+    let project = Project::new();
+    let built = project.build().unwrap();
+    let expected = ["Cargo.lock", "Cargo.toml", "src/exports.rs", "src/lib.rs"];
+    assert_eq!(
+        built.inputs().collect::<Vec<_>>(),
+        expected.map(|name| project.path(name))
+    );
+}
+
+#[test]
+fn a_zome_that_stops_building_is_never_served_from_an_earlier_build() {
+    let project = Project::new();
+    project.build().unwrap();
+
+    project.write("Cargo.toml", MANIFEST);
+    assert!(matches!(project.build(), Err(BuildError::NoWasm(name)) if name == "tiny-zome"));
+
+    project.write("src/exports.rs", "compile_error!(\"half written\");");
+    assert!(matches!(project.build(), Err(BuildError::Cargo(log)) if log.contains("half written")));
+}
+
+#[test]
+fn a_build_of_nothing_is_an_error() {
+    assert!(matches!(
+        ZomeBuild::new("Cargo.toml").build(),
+        Err(BuildError::NoPackages)
+    ));
+}

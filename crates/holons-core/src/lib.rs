@@ -1,1 +1,21 @@
 //! Pools, references, transactions, descriptors and validation of MAP holons.
+
+mod collection;
+mod descriptors;
+mod pool;
+mod reference;
+mod service;
+mod space;
+mod transaction;
+mod validation;
+
+pub use collection::{EssentialRelationshipMap, HolonCollection, RelationshipMap};
+pub use descriptors::{Descriptors, HolonGraph, is_schema_fault};
+pub use reference::{
+    HolonNodeModel, HolonReference, ReadableHolon, SmartReference, StagedReference,
+    TransientReference, WritableHolon,
+};
+pub use service::{DanceInitiator, HolonService};
+pub use space::HolonSpaceManager;
+pub use transaction::{Lookup, Mutation, SessionScope, TransactionContext, TransactionManager};
+pub use validation::{SpaceGraph, Validator};

@@ -19,7 +19,7 @@ impl<G: SpaceGraph> Validator<'_, G> {
             match shape.relationships.named(name.as_str()) {
                 Some(declared) if with_targets => self.check_targets(it, declared)?,
                 Some(_) => {}
-                // Key lookup follows Successor links, so not even an open type may write one.
+                // Successor records lineage, so not even an open type may write one.
                 None if shape.allows_additional_relationships && name.as_str() != "Successor" => {}
                 None => self.check_undeclared(it, descriptor, name)?,
             }

@@ -22,3 +22,7 @@ pub use runtime::Runtime;
 pub use service::{ClientHolonService, client_space_manager, query_relationships};
 pub use session::RuntimeSession;
 pub use trust_channel::{DanceTransport, TrustChannel};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/holons.md")]
+struct Manual;

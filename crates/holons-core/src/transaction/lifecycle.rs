@@ -26,6 +26,7 @@ pub(super) enum Lifecycle {
 struct Attempt<'a> {
     context: &'a Arc<TransactionContext>,
     status: CorePropertyTypeName,
+    cache_epoch: u64,
     ending: Option<Lifecycle>,
     _writer: ReentrantMutexGuard<'a, ()>,
 }
@@ -129,6 +130,7 @@ impl TransactionContext {
         Ok(Attempt {
             context: self,
             status,
+            cache_epoch: self.space.cache.lock().epoch,
             ending: None,
             _writer,
         })
@@ -152,10 +154,12 @@ impl Attempt<'_> {
         {
             let state = context.state.lock();
             let mut cache = context.space.cache.lock();
+            let is_only_write = cache.epoch == self.cache_epoch;
             cache.forget_commit(state.nursery.holons());
             // Linking to what was just saved then needs no dance to see that it exists.
             for holon in state.nursery.holons() {
-                if let Some(id) = holon.saved_id()
+                if is_only_write
+                    && let Some(id) = holon.saved_id()
                     && saved.contains(&HolonReferenceWire::Smart(id.clone()))
                 {
                     cache.live_keys.insert(id.clone(), holon.key().cloned());

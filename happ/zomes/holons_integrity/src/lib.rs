@@ -11,7 +11,12 @@ use zome_records::{action_hash, anchor, id_of, link_kind, node_bytes, stored_act
 
 #[hdk_extern]
 fn entry_defs(_: ()) -> ExternResult<EntryDefsCallbackResult> {
-    let holon_node = EntryDef::default_from_id(EntryDefId::App("holon_node".into()));
+    let holon_node = EntryDef {
+        id: EntryDefId::App("holon_node".into()),
+        visibility: EntryVisibility::Public,
+        required_validations: RequiredValidations::default(),
+        cache_at_agent_activity: false,
+    };
     Ok(vec![holon_node].into())
 }
 

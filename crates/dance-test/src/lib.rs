@@ -1,1 +1,51 @@
 //! Fast, isolated scenario tests for MAP holons on Holochain.
+//!
+//! A fixture function plans a case. The runner plays it in a space of its own, with Core Schema in
+//! place, and checks every step against an independent model. A failure names the fixture's line.
+//!
+//! ```
+//! use dance_test::prelude::*;
+//!
+//! let case = Dance::plan("a holon is saved", |d| {
+//!     d.stage("Notes").with("Title", "Notes on the Engine");
+//!     d.commit();
+//!     d.expect_count(2);
+//!     d.expect_saved();
+//! });
+//! play_dance_test_case(case, &Bootstrap::in_memory()).assert_passed();
+//! ```
+//!
+//! [`prelude`] has all that a fixture needs. Without the default feature `conductor`, only the
+//! memory lane is built, and nothing of Holochain.
+
+mod bootstrap;
+mod concise;
+#[cfg(feature = "conductor")]
+pub mod conductor_support;
+mod language;
+mod model;
+mod play;
+pub mod prelude;
+mod report;
+mod script;
+
+pub use bootstrap::{LoadFigures, SharedStorage};
+pub use concise::{
+    Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
+    PlannedStep,
+};
+pub use play::{ExecutionHolons, IntoCase};
+pub use prelude::*;
+pub use report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};
+
+/// The client runtime: commands, transports and the import parser.
+pub use holons_client;
+/// References, transactions and the space manager.
+pub use holons_core;
+/// The guest and its storage trait, for test doubles.
+pub use holons_guest;
+/// Values, errors and wire formats.
+pub use holons_model;
+/// Conductors for any hApp.
+#[cfg(feature = "conductor")]
+pub use sweet_stage;

@@ -1,0 +1,134 @@
+//! The conductor lane: our zomes in a conductor that starts from a provisioned template.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use holons_model::{HolonError, encode};
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+use sweet_stage::{CallError, Cast, Coordinator, Lease, Stage, StageError, Template};
+
+use super::provision::provision;
+use super::space::SpaceTransport;
+use super::{Bootstrap, BootstrapError, CallFailure, Prepared, Provisioned, Space};
+use crate::conductor_support::production_happ;
+
+struct ConductorSpace {
+    cast: Cast,
+    lease: Mutex<Option<Lease<Arc<Provisioned>>>>,
+    calls: AtomicU64,
+}
+
+pub(super) fn restore(
+    bootstrap: &Bootstrap,
+    prepared: &Prepared,
+) -> Result<(Arc<dyn Space>, Arc<Provisioned>), BootstrapError> {
+    let template = template(bootstrap, prepared)?;
+    let lease = if bootstrap.is_dedicated {
+        template.dedicated()
+    } else {
+        template.lease()
+    }?;
+    let space = ConductorSpace::new(lease.cast());
+    *space.lease.lock() = Some(lease);
+    Ok((Arc::new(space), template.output().clone()))
+}
+
+fn template(
+    bootstrap: &Bootstrap,
+    prepared: &Prepared,
+) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
+    let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
+    for (name, wasm) in &bootstrap.coordinators {
+        stage =
+            stage.coordinator(Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME));
+    }
+    if let Some(folder) = &bootstrap.cache_dir {
+        stage = stage.cache_dir(folder);
+    }
+    let mut refusal = None;
+    let template = stage.set_up(|cast| {
+        let transport = SpaceTransport(Arc::new(ConductorSpace::new(cast.clone())));
+        let provisioned = provision(Arc::new(transport), prepared);
+        Ok(Arc::new(
+            provisioned.inspect_err(|error| refusal = Some(error.clone()))?,
+        ))
+    });
+    template.map_err(|error| refusal.unwrap_or_else(|| error.into()))
+}
+
+/// Everything besides the zomes that shapes a template: the records, and the code that loads them.
+fn fingerprint(prepared: &Prepared) -> Result<&[u8], HolonError> {
+    if let Some(digest) = prepared.fingerprint.get() {
+        return Ok(digest);
+    }
+    let mut digest = Sha256::new_with_prefix(concat!(
+        env!("CARGO_PKG_VERSION"),
+        include_str!("provision.rs")
+    ));
+    for set in &prepared.records {
+        // File names and offsets reach error messages only.
+        let records = set.bundles.iter().flat_map(|bundle| &bundle.records);
+        let content: Vec<_> = records
+            .map(|it| (&it.key, &it.properties, &it.relationships))
+            .collect();
+        digest.update(encode(&content)?);
+    }
+    Ok(prepared
+        .fingerprint
+        .get_or_init(|| digest.finalize().to_vec()))
+}
+
+impl From<StageError> for BootstrapError {
+    fn from(error: StageError) -> Self {
+        Self::Conductor(Arc::new(error))
+    }
+}
+
+impl ConductorSpace {
+    fn new(cast: Cast) -> Self {
+        Self {
+            cast,
+            lease: Mutex::new(None),
+            calls: AtomicU64::new(0),
+        }
+    }
+}
+
+impl Space for ConductorSpace {
+    fn call(&self, zome: &str, function: &str, input: Vec<u8>) -> Result<Vec<u8>, CallFailure> {
+        self.calls.fetch_add(1, Ordering::Relaxed);
+        self.cast
+            .zome(zome)
+            .call_raw(function, input)
+            .map_err(|error| match error {
+                CallError::Guest { message, .. } => CallFailure::Refused(message),
+                CallError::Rejected { .. } | CallError::InvalidCommit { .. } => {
+                    CallFailure::Refused(error.to_string())
+                }
+                _ => CallFailure::Undelivered(error.to_string()),
+            })
+    }
+
+    fn calls(&self) -> u64 {
+        self.calls.load(Ordering::Relaxed)
+    }
+
+    fn actions_written(&self) -> Result<u64, HolonError> {
+        let counts = self
+            .cast
+            .counts()
+            .map_err(|error| HolonError::ConductorError(error.to_string()))?;
+        Ok(counts.actions as u64)
+    }
+
+    fn discard(&self) {
+        if let Some(lease) = self.lease.lock().take() {
+            lease.discard();
+        }
+    }
+
+    fn cast(&self) -> Option<&Cast> {
+        Some(&self.cast)
+    }
+}

@@ -1,0 +1,155 @@
+//! For tests that call the zomes directly, to see which action was written or which callback
+//! refused it.
+//!
+//! ```no_run
+//! use dance_test::conductor_support::*;
+//!
+//! # async fn test() {
+//! let backend = setup_probe_enabled_conductor().await;
+//! let not_a_node = holons_model::MapBytes(vec![0]);
+//! let outcome = backend.probes().attempt("probe_create_nodes", [not_a_node]);
+//! outcome.assert_rejected("MAP-PVL-1001: malformed HolonNode (decode failed)");
+//! outcome.assert_wrote_nothing();
+//! # }
+//! ```
+
+use std::borrow::Borrow;
+use std::sync::{Arc, LazyLock};
+
+use holons_happ::{
+    COORDINATOR_ZOME, DNAS, HAPP_MANIFEST, INTEGRITY_ZOME, PROBES_WASM, PROBES_ZOME, ROLE, WASMS,
+};
+use sweet_stage::holochain::conductor::ConductorHandle;
+use sweet_stage::holochain::prelude::{AgentPubKey, CellId};
+use sweet_stage::{CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, Zome};
+
+const AGENT: &str = "alice";
+const PVL_PREFIX: &str = "MAP-PVL-";
+
+/// A real conductor with one agent and an empty space, which no other test can see.
+#[non_exhaustive]
+pub struct MockConductorConfig {
+    /// The conductor itself. It serves another test once this value is dropped.
+    pub conductor: ConductorHandle,
+    /// The agent.
+    pub agent: AgentPubKey,
+    /// The agent's cell.
+    pub cell: CellId,
+    lease: Lease,
+}
+
+impl MockConductorConfig {
+    /// The `holons` coordinator.
+    pub fn holons(&self) -> Zome {
+        self.lease.zome(COORDINATOR_ZOME)
+    }
+
+    /// The `holons_test_probes` coordinator, where it has been added.
+    pub fn probes(&self) -> Zome {
+        self.lease.zome(PROBES_ZOME)
+    }
+
+    /// The lease's handle, for source chains, counts and further coordinators.
+    pub fn cast(&self) -> &Cast {
+        &self.lease
+    }
+}
+
+/// The packed holons hApp, as `npm run build:happ` writes it.
+///
+/// # Panics
+/// If the embedded manifests and zomes do not make a hApp.
+pub fn production_happ() -> Happ {
+    static HAPP: LazyLock<Result<Happ, StageError>> =
+        LazyLock::new(|| Happ::from_manifests(HAPP_MANIFEST, DNAS, WASMS));
+    let packed = HAPP.as_ref().cloned();
+    packed.unwrap_or_else(|error| panic!("cannot pack the holons hApp: {error}"))
+}
+
+/// The test-only coordinator that writes with no preflight, so that Integrity itself is reached.
+pub fn probes_coordinator() -> Coordinator {
+    Coordinator::new(PROBES_ZOME, PROBES_WASM).depends_on(INTEGRITY_ZOME)
+}
+
+/// A conductor with the production hApp and nothing else.
+///
+/// # Panics
+/// If no conductor starts.
+pub async fn setup_test_conductor() -> Arc<MockConductorConfig> {
+    set_up(Stage::new(production_happ())).await
+}
+
+/// A conductor with the production hApp and the probes. It never serves a production-only test.
+///
+/// # Panics
+/// If no conductor starts.
+pub async fn setup_probe_enabled_conductor() -> Arc<MockConductorConfig> {
+    set_up(Stage::new(production_happ()).coordinator(probes_coordinator())).await
+}
+
+async fn set_up(stage: Stage) -> Arc<MockConductorConfig> {
+    let config = lease(stage).await;
+    Arc::new(config.unwrap_or_else(|error| panic!("cannot set up a conductor: {error}")))
+}
+
+async fn lease(stage: Stage) -> Result<MockConductorConfig, StageError> {
+    let template = stage.agents([AGENT]).template()?;
+    let lease = template.lease_async().await?;
+    let agent = lease.agent(AGENT)?;
+    Ok(MockConductorConfig {
+        conductor: agent.conductor()?,
+        agent: agent.key().clone(),
+        cell: agent.cell_id(ROLE)?,
+        lease,
+    })
+}
+
+/// Asserts that the integrity zome refused the call with exactly this `MAP-PVL-` message.
+#[track_caller]
+pub fn assert_commit_rejected_with_pvl<T>(
+    result: Result<T, impl Borrow<CallError>>,
+    expected_message: &str,
+) {
+    assert_is_pvl(expected_message);
+    assert_commit_rejected_with_message(result, expected_message);
+}
+
+/// Asserts that the integrity zome refused the call with exactly this message, coded or not.
+#[track_caller]
+pub fn assert_commit_rejected_with_message<T>(
+    result: Result<T, impl Borrow<CallError>>,
+    expected_message: &str,
+) {
+    match result.as_ref().map_err(Borrow::borrow) {
+        Err(CallError::Rejected { reason, .. }) if reason == expected_message => {}
+        found => fail("an Integrity rejection", expected_message, found.err()),
+    }
+}
+
+/// Asserts that the coordinator refused the call before it wrote, with exactly this `MAP-PVL-`
+/// message.
+#[track_caller]
+pub fn assert_preflight_rejected_with_pvl<T>(
+    result: Result<T, impl Borrow<CallError>>,
+    expected_message: &str,
+) {
+    assert_is_pvl(expected_message);
+    match result.as_ref().map_err(Borrow::borrow) {
+        Err(CallError::Guest { message, .. }) if message == expected_message => {}
+        found => fail("a preflight refusal", expected_message, found.err()),
+    }
+}
+
+#[track_caller]
+fn assert_is_pvl(message: &str) {
+    assert!(
+        message.starts_with(PVL_PREFIX),
+        "{message:?} does not start with {PVL_PREFIX}"
+    );
+}
+
+#[track_caller]
+fn fail(refusal: &str, message: &str, found: Option<&CallError>) -> ! {
+    let found = found.map_or("success".to_owned(), CallError::to_string);
+    panic!("\n  expected  {refusal}: {message}\n  found     {found}")
+}

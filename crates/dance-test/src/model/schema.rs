@@ -1,0 +1,114 @@
+//! What a type declares, read from the model's own holons.
+
+use std::collections::{BTreeMap, HashSet};
+
+use holons_model::{BaseValue, PropertyMap, PropertyName, RelationshipName};
+
+use super::{Model, Node};
+
+/// What the model needs to know of a declared relationship.
+#[derive(Clone, Debug)]
+pub(crate) struct Declaration {
+    pub(crate) inverse: Option<RelationshipName>,
+    pub(crate) is_definitional: bool,
+    pub(crate) is_ordered: bool,
+    pub(crate) allows_duplicates: bool,
+}
+
+impl Model {
+    /// The holon's descriptor, if it has any.
+    pub(crate) fn type_of(&self, node: Node) -> Option<Node> {
+        self.targets(node, "DescribedBy").next()
+    }
+
+    /// The forward members of one relationship.
+    pub(crate) fn targets(&self, node: Node, name: &str) -> impl Iterator<Item = Node> {
+        let (drafted, saved) = match node {
+            Node::Draft(draft) => (self.drafts[draft].relationships.get(name), None),
+            Node::Version(version) => (None, self.versions[version].forward.get(name)),
+        };
+        let saved = saved
+            .into_iter()
+            .flatten()
+            .map(|target| Node::Version(*target));
+        drafted.into_iter().flatten().copied().chain(saved).filter(
+            |target| !matches!(self.settled(*target), Node::Version(version) if self.is_deleted(version)),
+        )
+    }
+
+    /// The descriptor, then each of its ancestors.
+    pub(crate) fn chain(&self, descriptor: Node) -> impl Iterator<Item = Node> {
+        let mut seen = HashSet::new();
+        std::iter::successors(Some(descriptor), |child| {
+            self.targets(*child, "Extends").next()
+        })
+        .take_while(move |node| seen.insert(*node))
+    }
+
+    pub(crate) fn flag(&self, node: Node, name: &str) -> Option<bool> {
+        self.properties(node).get(name).and_then(BaseValue::as_bool)
+    }
+
+    pub(crate) fn type_name(&self, descriptor: Node) -> Option<&str> {
+        self.properties(descriptor)
+            .get("TypeName")
+            .and_then(BaseValue::as_str)
+    }
+
+    /// The members that a type lists under `list`, or inherits, each with its name.
+    pub(crate) fn declared(
+        &self,
+        descriptor: Node,
+        list: &str,
+    ) -> impl Iterator<Item = (&str, Node)> {
+        self.chain(descriptor)
+            .flat_map(move |ancestor| self.targets(ancestor, list))
+            .filter_map(|member| Some((self.type_name(member)?, member)))
+    }
+
+    /// Every relationship that instances of `descriptor` may author.
+    pub(crate) fn declarations(&self, descriptor: Node) -> BTreeMap<String, Declaration> {
+        self.declared(descriptor, "InstanceRelationships")
+            .map(|(name, member)| (name.to_owned(), self.read_declaration(member)))
+            .collect()
+    }
+
+    /// How the holon's type declares the relationship `name`, if it does.
+    pub(crate) fn declaration(&self, holon: Node, name: &str) -> Option<Declaration> {
+        let mut members = self.declared(self.type_of(holon)?, "InstanceRelationships");
+        members
+            .find(|(it, _)| *it == name)
+            .map(|(_, member)| self.read_declaration(member))
+    }
+
+    fn read_declaration(&self, member: Node) -> Declaration {
+        let inverse = self
+            .targets(member, "HasInverse")
+            .next()
+            .and_then(|it| self.type_name(it));
+        let flag = |name| self.flag(member, name).unwrap_or(false);
+        Declaration {
+            inverse: inverse.map(|name| RelationshipName(name.into())),
+            is_definitional: flag("IsDefinitional"),
+            is_ordered: flag("IsOrdered"),
+            allows_duplicates: flag("AllowsDuplicates"),
+        }
+    }
+
+    pub(crate) fn is_required(&self, property: Node) -> bool {
+        self.chain(property)
+            .find_map(|it| self.flag(it, "IsValueRequired"))
+            .unwrap_or(false)
+    }
+
+    /// The values that instances of `descriptor` get where they have none.
+    pub(crate) fn defaults(&self, descriptor: Node) -> PropertyMap {
+        self.declared(descriptor, "InstanceProperties")
+            .filter_map(|(name, property)| {
+                let default = self.properties(property).get("DefaultValue")?;
+                self.is_required(property)
+                    .then(|| (PropertyName(name.into()), default.clone()))
+            })
+            .collect()
+    }
+}

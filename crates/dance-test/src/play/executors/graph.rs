@@ -1,0 +1,268 @@
+//! Steps that read holons as a client does.
+
+use holons_client::{query_relationships, suggest};
+use holons_core::{HolonReference, ReadableHolon};
+use holons_model::{HolonError, HolonReferenceWire, QueryExpression, RelationshipName};
+
+use crate::language::{
+    Claim, DanceTestStep, EdgePresence, ExpectedPersistedGraph, PersistedSubject, TestReference,
+};
+use crate::model::{Node, Provenance};
+use crate::play::compare::{Member, figure, show_value, value_difference};
+use crate::play::player::Player;
+use crate::play::{Checked, agree};
+use crate::report::{Difference, Failure, log};
+
+impl Player<'_> {
+    pub(super) fn ensure_count(&self, expected: i64) -> Checked {
+        let counted = self.listed_since_provisioning()?;
+        let failure = match figure("count", expected, counted.len() as i64) {
+            Some(difference) => Failure::from(vec![difference]),
+            None => return Ok(()),
+        };
+        let some = self
+            .holons
+            .list(&self.holons.members(&counted[..counted.len().min(12)]));
+        Err(failure
+            .with_hint(format!(
+                "the count is of the space and its lineages, starting {some}"
+            ))
+            .into())
+    }
+
+    /// The space holon and the lineages that provisioning did not save.
+    fn listed_since_provisioning(&self) -> Checked<Vec<HolonReference>> {
+        let is_core = |holon: &HolonReference| matches!(holon.to_wire(), HolonReferenceWire::Smart(id) if self.holons.is_provisioned(&id) && &id != self.runtime.space_id());
+        Ok(self
+            .listed()?
+            .into_iter()
+            .filter(|holon| !is_core(holon))
+            .collect())
+    }
+
+    pub(super) fn print_database(&self) -> Checked {
+        let holons = self.listed_since_provisioning()?;
+        self.runtime.reader().prefetch_holons(&holons)?;
+        for holon in &holons {
+            let properties = holon.into_model()?.property_map;
+            let shown: Vec<String> = properties
+                .iter()
+                .map(|(name, value)| format!("{name}: {}", show_value(Some(value))))
+                .collect();
+            log::note(format!(
+                "saved {} {{{}}}",
+                self.holons.label(&self.holons.member(holon)),
+                shown.join(", ")
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn query(
+        &mut self,
+        step: &DanceTestStep,
+        token: &TestReference,
+        query: &QueryExpression,
+        stated: Option<&[PersistedSubject]>,
+    ) -> Checked {
+        let (node, source) = self.subject(token)?;
+        let context = match node {
+            Node::Version(_) => self.runtime.reader(),
+            Node::Draft(_) => self.runtime.context().clone(),
+        };
+        let Some(found) = self.settle(step, query_relationships(&context, &source, query))? else {
+            return Ok(());
+        };
+        let name = query.relationship_name.as_str();
+        if found.is_empty() {
+            self.require_known_name(name)?;
+        }
+        let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
+        let model = &self.holons.model;
+        let is_unknown = matches!(node, Node::Version(it) if model.versions[it].provenance == Provenance::Unknown);
+        let trusts_model = stated.is_none() || !(model.has_blind_spots || is_unknown);
+        let predicted = trusts_model.then(|| model.members(node, name));
+        let difference = stated.into_iter().chain(predicted).find_map(|expected| {
+            self.holons.member_difference(
+                name,
+                expected,
+                self.holons.members(&found),
+                self.holons.is_ordered(node, name),
+            )
+        });
+        agree(Vec::from_iter(difference))
+    }
+
+    pub(super) fn verify_graph(&mut self, expected: &ExpectedPersistedGraph) -> Checked {
+        let mut failure = Failure::default();
+        for (subject, claim) in &expected.claims {
+            if let (PersistedSubject::Key(key), Claim::Absent) = (subject, claim) {
+                failure.differences.extend(self.key_difference(key)?);
+                continue;
+            }
+            let node = self.node_of(subject)?;
+            let claim = claim.try_map(|other| self.node_of(other))?;
+            let Some(difference) = self.claim_difference(node, &claim)? else {
+                continue;
+            };
+            failure = self.suggest_name(failure, &claim);
+            // With one claim, the step's description already names the holon.
+            let name = self.holons.model.name(node);
+            failure.differences.push(if expected.claims.len() > 1 {
+                difference.of(name)
+            } else {
+                difference
+            });
+        }
+        if failure.differences.is_empty() {
+            Ok(())
+        } else {
+            Err(failure.into())
+        }
+    }
+
+    fn suggest_name(&self, failure: Failure, claim: &Claim<Node>) -> Failure {
+        let name = match claim {
+            Claim::Property(name, _) => name.as_str(),
+            Claim::Related(name, _) | Claim::Edge(name, ..) => name.as_str(),
+            _ => return failure,
+        };
+        let names = || self.holons.model.member_names();
+        failure.suggesting(suggest(name, names()).filter(|_| names().all(|known| known != name)))
+    }
+
+    fn key_difference(&self, key: &str) -> Checked<Option<Difference>> {
+        let found = match self
+            .runtime
+            .reader()
+            .lookup()
+            .get_saved_holon_by_key(&key.into())
+        {
+            Ok(_) => "readable",
+            Err(HolonError::HolonNotFound(_)) => "gone",
+            Err(other) => return Err(other.into()),
+        };
+        Ok(figure("state", "gone", found).map(|it| it.of(key)))
+    }
+
+    fn claim_difference(&self, node: Node, claim: &Claim<Node>) -> Checked<Option<Difference>> {
+        let context = self.runtime.reader();
+        let holon = self.holons.reference(node, &context)?;
+        let times_listed =
+            || -> Checked<usize> { Ok(self.listed()?.iter().filter(|it| **it == holon).count()) };
+        Ok(match claim {
+            Claim::Enumerated => figure("times listed", 1, times_listed()?),
+            Claim::Absent => {
+                let Node::Version(version) = node else {
+                    return Err(
+                        Failure::new("the holon was never saved, so it cannot be gone").into(),
+                    );
+                };
+                figure("state", "gone", self.presence(version)?).or(figure(
+                    "times listed",
+                    0,
+                    times_listed()?,
+                ))
+            }
+            Claim::SameVersion(other, is_same) => {
+                let id = |holon: HolonReference| holon.holon_id();
+                let found = id(holon)? == id(self.holons.reference(*other, &context)?)?;
+                let name = self.holons.model.name(*other);
+                let say = |is_same: bool| {
+                    format!(
+                        "{} that of {name:?}",
+                        if is_same { "the same as" } else { "not" }
+                    )
+                };
+                figure("id", say(*is_same), say(found))
+            }
+            Claim::Property(name, expected) => {
+                if expected.is_none() {
+                    self.require_known_name(name.as_str())?;
+                }
+                value_difference(
+                    name.as_str(),
+                    expected.as_ref(),
+                    holon.property_value(name)?.as_ref(),
+                )
+            }
+            Claim::Related(name, expected) => {
+                let found = self.related(&holon, name, expected.is_empty())?;
+                let is_ordered = self.holons.is_ordered(node, name.as_str());
+                self.holons.member_difference(
+                    name.as_str(),
+                    expected.iter().copied(),
+                    found,
+                    is_ordered,
+                )
+            }
+            Claim::Edge(name, target, presence) => {
+                let found = self.related(&holon, name, *presence == EdgePresence::Absent)?;
+                let target = Member::Known(*target);
+                let count = found.iter().filter(|it| **it == target).count();
+                let (holds, wish) = match presence {
+                    EdgePresence::ExactlyOnce => (count == 1, "once"),
+                    EdgePresence::Contains => (count > 0, "at least once"),
+                    EdgePresence::Absent => (count == 0, "not at all"),
+                };
+                let wish = format!("{:?} {wish}", self.holons.label(&target));
+                (!holds).then(|| Difference::new(name.as_str(), wish, self.holons.list(&found)))
+            }
+        })
+    }
+
+    /// The members of a relationship. A claim that a misspelt name would satisfy needs a known one.
+    fn related(
+        &self,
+        holon: &HolonReference,
+        name: &RelationshipName,
+        holds_if_empty: bool,
+    ) -> Checked<Vec<Member>> {
+        if holds_if_empty {
+            self.require_known_name(name.as_str())?;
+        }
+        Ok(self.holons.members(holon.related_holons(name)?.members()))
+    }
+
+    fn nodes_of(&mut self, subjects: &[PersistedSubject]) -> Checked<Vec<Node>> {
+        subjects
+            .iter()
+            .map(|subject| self.node_of(subject))
+            .collect()
+    }
+
+    pub(super) fn node_of(&mut self, subject: &PersistedSubject) -> Checked<Node> {
+        match subject {
+            PersistedSubject::Token(token) => Ok(self.holons.head(token.holon())?),
+            PersistedSubject::Key(key) => match self
+                .runtime
+                .reader()
+                .lookup()
+                .get_saved_holon_by_key(&key.as_str().into())
+            {
+                Ok(found) => self.recognise(key, &found.into()).map(Node::Version),
+                Err(error) => Err(self.suggest_key(error.into(), key).into()),
+            },
+            PersistedSubject::Successor { of, generation } => {
+                let start = self.node_of(of)?;
+                (0..*generation).try_fold(start, |node, _| self.only_successor(node))
+            }
+        }
+    }
+
+    fn only_successor(&self, node: Node) -> Checked<Node> {
+        let holon = self.holons.reference(node, &self.runtime.reader())?;
+        match self
+            .holons
+            .members(holon.related_holons("Successor")?.members())
+            .as_slice()
+        {
+            [Member::Known(only)] => Ok(*only),
+            others => {
+                let difference =
+                    Difference::new("Successor", "one version", self.holons.list(others));
+                Err(Failure::from(vec![difference.of(self.holons.model.name(node))]).into())
+            }
+        }
+    }
+}

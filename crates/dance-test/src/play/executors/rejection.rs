@@ -1,0 +1,133 @@
+//! Rejected commits, and their findings.
+
+use holons_client::CommitOutcome;
+use holons_model::{CommitStatus, Finding, FindingSubject};
+
+use crate::language::{ExpectedFinding, ExpectedFindingSubject, ExpectedRejectedHolon};
+use crate::model::Node;
+use crate::play::compare::figure;
+use crate::play::matching::pair_off;
+use crate::play::player::Player;
+use crate::play::{Checked, agree};
+use crate::report::{Difference, Failure};
+
+impl Player<'_> {
+    /// What holds of every rejection: it has findings, names their holons, and wrote nothing.
+    pub(super) fn check_rejection(&self, outcome: &CommitOutcome) -> Checked {
+        let (mut carriers, mut count) = (Vec::new(), 0);
+        for (draft, entry) in self.staged_entries() {
+            let findings = entry.findings()?.len() as i64;
+            count += findings;
+            carriers.extend((findings > 0).then_some(Node::Draft(draft)));
+        }
+        let holons = &self.holons;
+        let mut differences = Vec::from_iter(
+            (count == 0).then(|| Difference::new("findings", "at least one", "none")),
+        );
+        differences.extend(figure(
+            "ValidationViolationCount",
+            count,
+            outcome.violation_count,
+        ));
+        differences.extend(holons.member_difference(
+            "RejectedHolons",
+            carriers,
+            holons.members(&outcome.rejected),
+            false,
+        ));
+        differences.extend(holons.member_difference(
+            "SavedHolons",
+            [],
+            holons.members(&outcome.saved),
+            false,
+        ));
+        agree(differences)?;
+        self.check_unchanged(true, "the commit was rejected, but something changed")
+    }
+
+    pub(super) fn verify_rejection(
+        &self,
+        expected: &[ExpectedRejectedHolon],
+        count: i64,
+    ) -> Checked {
+        let Some(outcome) = self
+            .last_commit
+            .as_ref()
+            .filter(|it| it.status == CommitStatus::Rejected)
+        else {
+            return Err(Failure::new(
+                "the last commit was not rejected, so there are no findings to check",
+            )
+            .into());
+        };
+        let model = &self.holons.model;
+        let mut differences = Vec::new();
+        for (draft, entry) in self.staged_entries() {
+            let stated: Vec<_> = expected
+                .iter()
+                .filter(|it| model.draft_of(it.token.holon()) == Some(draft))
+                .collect();
+            let wished: Vec<&ExpectedFinding> = stated.iter().flat_map(|it| &it.findings).collect();
+            let (found, state) = (entry.findings()?, entry.validation_state()?);
+            let mut own: Vec<_> = stated
+                .iter()
+                .filter_map(|it| figure("validation state", it.validation_state, state))
+                .collect();
+            if !pair_off(&wished, &found, |wish, finding| fits(wish, finding)) {
+                own.push(Difference::new("findings", listed(&wished), listed(&found)));
+            }
+            differences.extend(own.into_iter().map(|it| it.of(self.draft_name(draft))));
+        }
+        if differences.is_empty() {
+            let stated = expected
+                .iter()
+                .map(|it| self.holons.head(it.token.holon()))
+                .collect::<Result<Vec<_>, _>>()?;
+            let rejected = self.holons.members(&outcome.rejected);
+            differences.extend(self.holons.member_difference(
+                "RejectedHolons",
+                stated,
+                rejected,
+                false,
+            ));
+            differences.extend(figure(
+                "ValidationViolationCount",
+                count,
+                outcome.violation_count,
+            ));
+        }
+        agree(differences)
+    }
+}
+
+pub(super) fn listed(items: &[impl ToString]) -> String {
+    format!(
+        "[{}]",
+        items
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join("; ")
+    )
+}
+
+fn fits(wish: &ExpectedFinding, finding: &Finding) -> bool {
+    use ExpectedFindingSubject as Wished;
+    let is_about_it = match (&wish.subject, &finding.subject) {
+        (None, _) | (Some(Wished::Holon), FindingSubject::Holon { .. }) => true,
+        (
+            Some(Wished::Property(wished) | Wished::Member(wished)),
+            FindingSubject::Property { name, .. },
+        )
+        | (
+            Some(Wished::Value(wished) | Wished::Member(wished)),
+            FindingSubject::Value { property: name, .. },
+        )
+        | (
+            Some(Wished::Relationship(wished) | Wished::Member(wished)),
+            FindingSubject::Relationship { name, .. },
+        ) => wished == name,
+        _ => false,
+    };
+    is_about_it && wish.rule == finding.rule()
+}

@@ -1,0 +1,239 @@
+//! The state of one case as it plays, and what all executors share.
+
+use std::sync::atomic::AtomicBool;
+
+use holons_client::{
+    CommitOutcome, HolonAction, MapCommand, MapResult, TransactionAction, suggest,
+};
+use holons_core::HolonReference;
+use holons_model::{HolonError, HolonErrorKind};
+
+use super::compare::figure;
+use super::{Checked, ExecutionHolons, agree};
+use crate::bootstrap::{Bootstrap, TestRuntime};
+use crate::language::{DanceTestStep, DancesTestCase, TestReference};
+use crate::model::{Node, Phase};
+use crate::report::{Difference, Failure};
+
+pub(super) struct Player<'a> {
+    pub(super) case: &'a DancesTestCase,
+    pub(super) bootstrap: &'a Bootstrap,
+    pub(super) runtime: TestRuntime,
+    pub(super) holons: ExecutionHolons,
+    pub(super) cancelled: &'a AtomicBool,
+    pub(super) last_commit: Option<CommitOutcome>,
+}
+
+impl<'a> Player<'a> {
+    pub(super) fn new(
+        case: &'a DancesTestCase,
+        bootstrap: &'a Bootstrap,
+        runtime: TestRuntime,
+        cancelled: &'a AtomicBool,
+    ) -> Self {
+        let holons = ExecutionHolons::new(
+            runtime.prepared.model().clone(),
+            runtime.provisioned.clone(),
+        );
+        Self {
+            case,
+            bootstrap,
+            runtime,
+            holons,
+            cancelled,
+            last_commit: None,
+        }
+    }
+
+    /// The holon that a step acts on, in the model and for real.
+    pub(super) fn subject(&self, step_token: &TestReference) -> Checked<(Node, HolonReference)> {
+        let node = self.holons.head(step_token.source.holon)?;
+        Ok((node, self.holons.reference(node, self.runtime.context())?))
+    }
+
+    pub(super) fn resolve_all(&self, tokens: &[TestReference]) -> Checked<Vec<HolonReference>> {
+        tokens
+            .iter()
+            .map(|token| Ok(self.holons.resolve(token, self.runtime.context())?))
+            .collect()
+    }
+
+    pub(super) fn transact(&self, action: TransactionAction) -> Result<MapResult, HolonError> {
+        self.runtime
+            .runtime()
+            .execute_command(MapCommand::transaction(self.runtime.context(), action))
+    }
+
+    pub(super) fn act_on(
+        &self,
+        holon: &HolonReference,
+        action: HolonAction,
+    ) -> Result<MapResult, HolonError> {
+        self.runtime.runtime().execute_command(MapCommand::holon(
+            self.runtime.context(),
+            holon.clone(),
+            action,
+        ))
+    }
+
+    /// Holds what the runtime answered against what the step expects. Only results of the runtime
+    /// come here, so that no error of the harness can pass for an expected one.
+    ///
+    /// Gives the value of a success. After an expected error it gives `None`, once it has seen
+    /// that nothing changed.
+    pub(super) fn settle<T>(
+        &mut self,
+        step: &DanceTestStep,
+        result: Result<T, HolonError>,
+    ) -> Checked<Option<T>> {
+        let expected = step.expected_error();
+        let wanted = || expected.map_or("success", |kind| kind.as_str());
+        match result {
+            Ok(value) if expected.is_none() => Ok(Some(value)),
+            Ok(_) => Err(Failure::mismatch("outcome", wanted(), "success").into()),
+            Err(error) if expected == Some(error.kind()) => {
+                self.holons.model.apply(step);
+                self.check_unchanged(
+                    reaches_the_space(step),
+                    "the error came, but something changed",
+                )?;
+                Ok(None)
+            }
+            Err(error) => {
+                let failure =
+                    Failure::mismatch("outcome", wanted(), format!("{}: {error}", error.kind()));
+                Err(self.advise(failure, step, error.kind()).into())
+            }
+        }
+    }
+
+    /// Checks that the transaction and, if asked, the space are still as the model has them.
+    pub(super) fn check_unchanged(&self, space_too: bool, complaint: &str) -> Checked {
+        let mut differences = self.transaction_differences()?;
+        if space_too && !self.holons.model.has_blind_spots {
+            differences.extend(self.saved_differences(true)?);
+        }
+        agree(differences).map_err(|failure| failure.saying(complaint).into())
+    }
+
+    /// Compares every holon of the active transaction, and whether it is open.
+    pub(super) fn transaction_differences(&self) -> Checked<Vec<Difference>> {
+        let (model, context) = (&self.holons.model, self.runtime.context());
+        let mut differences = Vec::new();
+        for draft in (0..model.drafts.len()).filter(|it| model.drafts[*it].tx == model.tx) {
+            differences.extend(self.holons.draft_differences(draft)?);
+        }
+        let state = |is_open: bool| if is_open { "open" } else { "closed" };
+        differences.extend(figure(
+            "transaction",
+            state(model.is_open),
+            state(context.is_open()),
+        ));
+        let is_live =
+            |it: &usize| matches!(model.drafts[*it].phase, Phase::Live | Phase::Unchanged(_));
+        let staged = context.staged_references();
+        let live = staged
+            .iter()
+            .filter(|it| it.staged_state().is_ok_and(|state| state.is_live()))
+            .count();
+        differences.extend(figure(
+            "live staged holons",
+            model.nursery().filter(is_live).count(),
+            live,
+        ));
+        Ok(differences)
+    }
+
+    /// Refuses a name that nothing declares or uses: saying that it is empty could never fail.
+    pub(super) fn require_known_name(&self, name: &str) -> Checked {
+        let model = &self.holons.model;
+        if model.has_blind_spots || model.member_names().any(|known| known == name) {
+            return Ok(());
+        }
+        let failure = Failure::new(format!(
+            "no type declares {name:?} and no step uses it, so this check could never fail"
+        ));
+        Err(failure
+            .suggesting(suggest(name, model.member_names()))
+            .into())
+    }
+
+    /// Adds the nearest key, if `key` is not one that a lookup can find.
+    pub(super) fn suggest_key(&self, failure: Failure, key: &str) -> Failure {
+        let keys = self.holons.model.live_keys();
+        failure.suggesting(suggest(key, keys).filter(|nearest| *nearest != key))
+    }
+
+    /// Adds the nearest name that the holon's type lists under `list`.
+    pub(super) fn suggest_member(
+        &self,
+        failure: Failure,
+        holon: Node,
+        list: &str,
+        name: &str,
+    ) -> Failure {
+        let model = &self.holons.model;
+        let declared = model
+            .type_of(holon)
+            .into_iter()
+            .flat_map(|it| model.declared(it, list));
+        failure.suggesting(
+            suggest(name, declared.map(|(name, _)| name)).filter(|nearest| *nearest != name),
+        )
+    }
+
+    fn advise(&self, failure: Failure, step: &DanceTestStep, kind: HolonErrorKind) -> Failure {
+        use DanceTestStep::{AddRelatedHolons, LookupSavedHolonByKey, RemoveRelatedHolons};
+        match (kind, step) {
+            (HolonErrorKind::TransactionAlreadyCommitted, _) => failure
+                .with_hint("a complete commit or load ends the transaction; begin another first"),
+            (HolonErrorKind::CrossTransactionReference, _) => failure
+                .with_hint("a holon that was never committed stays behind in its transaction"),
+            (HolonErrorKind::HolonNotFound, LookupSavedHolonByKey { key, .. }) => {
+                self.suggest_key(failure, key.as_str())
+            }
+            (
+                HolonErrorKind::DescriptorDeclarationNotFound | HolonErrorKind::InvalidRelationship,
+                AddRelatedHolons {
+                    step_token,
+                    relationship_name,
+                    ..
+                }
+                | RemoveRelatedHolons {
+                    step_token,
+                    relationship_name,
+                    ..
+                },
+            ) => match self.holons.model.head(step_token.source.holon) {
+                Some(holon) => self.suggest_member(
+                    failure,
+                    holon,
+                    "InstanceRelationships",
+                    relationship_name.as_str(),
+                ),
+                None => failure,
+            },
+            _ => failure,
+        }
+    }
+
+    pub(super) fn with_names(&self, mut failure: Failure) -> Failure {
+        let found = failure
+            .differences
+            .iter_mut()
+            .flat_map(|it| [&mut it.expected, &mut it.found]);
+        for text in failure.message.iter_mut().chain(found) {
+            *text = self.holons.with_names(text);
+        }
+        failure
+    }
+}
+
+/// Whether the step could write to the space.
+fn reaches_the_space(step: &DanceTestStep) -> bool {
+    use DanceTestStep::{Commit, Dance, DeleteHolon, LoadFiles};
+    matches!(
+        step,
+        Commit { .. } | DeleteHolon { .. } | LoadFiles { .. } | Dance { .. }
+    )
+}

@@ -1,0 +1,125 @@
+//! Why a case failed, as data.
+
+use holons_model::HolonError;
+use serde::{Deserialize, Serialize};
+
+use crate::language::Origin;
+
+/// Why a case failed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The step that failed, from 1; none if the case never started.
+    pub step: Option<usize>,
+    /// The author's line.
+    pub origin: Option<Origin>,
+    /// What went wrong, where the differences do not say it all.
+    pub message: Option<String>,
+    /// Everything that differs from the plan.
+    pub differences: Vec<Difference>,
+    /// What the author may have meant.
+    pub hints: Vec<String>,
+}
+
+/// One thing that differs from the plan. Holons go by the author's names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The holon that differs, if it is one.
+    pub holon: Option<String>,
+    /// The property, relationship or figure.
+    pub member: String,
+    /// What was planned.
+    pub expected: String,
+    /// What came.
+    pub found: String,
+}
+
+impl Failure {
+    /// A failure in words.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: Some(message.into()),
+            ..Self::default()
+        }
+    }
+
+    /// A failure in which `what` was `found` and not as `expected`.
+    pub fn mismatch(
+        what: impl Into<String>,
+        expected: impl ToString,
+        found: impl ToString,
+    ) -> Self {
+        vec![Difference::new(what, expected, found)].into()
+    }
+
+    /// The same failure, at the author's line.
+    pub fn at(mut self, origin: Origin) -> Self {
+        self.origin = Some(origin);
+        self
+    }
+
+    /// The same failure, with advice.
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// The same failure, saying this first.
+    pub(crate) fn saying(mut self, message: &str) -> Self {
+        self.message = Some(match self.message {
+            Some(cause) => format!("{message}: {cause}"),
+            None => message.to_owned(),
+        });
+        self
+    }
+
+    pub(crate) fn suggesting(mut self, nearest: Option<&str>) -> Self {
+        self.hints
+            .extend(nearest.map(|name| format!("did you mean {name:?}?")));
+        self
+    }
+}
+
+impl Difference {
+    pub(crate) fn new(
+        member: impl Into<String>,
+        expected: impl ToString,
+        found: impl ToString,
+    ) -> Self {
+        Self {
+            holon: None,
+            member: member.into(),
+            expected: expected.to_string(),
+            found: found.to_string(),
+        }
+    }
+
+    pub(crate) fn of(mut self, holon: impl Into<String>) -> Self {
+        self.holon = Some(holon.into());
+        self
+    }
+
+    /// The holon and the member, as `Ada.AuthorOf`.
+    pub fn path(&self) -> String {
+        match &self.holon {
+            Some(holon) => format!("{holon}.{}", self.member),
+            None => self.member.clone(),
+        }
+    }
+}
+
+impl From<Vec<Difference>> for Failure {
+    fn from(differences: Vec<Difference>) -> Self {
+        Self {
+            differences,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<HolonError> for Failure {
+    fn from(error: HolonError) -> Self {
+        Self::new(format!("{}: {error}", error.kind()))
+    }
+}

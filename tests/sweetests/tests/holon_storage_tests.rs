@@ -1,0 +1,252 @@
+//! The `holon_storage_*` zome functions, and the actions that they write.
+
+mod zome_support;
+
+use dance_test::conductor_support::*;
+use holons_model::*;
+use sweet_stage::Zome;
+use sweet_stage::holochain::prelude::{ActionData, ActionType};
+use zome_support::*;
+
+fn get(holons: &Zome, id: &LocalId) -> Option<StoredHolonNode> {
+    holons.call("holon_storage_get", id).unwrap()
+}
+
+fn a_link_id(holons: &Zome) -> LocalId {
+    let holon = publish_root(holons, "linked");
+    insert(holons, &link(&holon, "Likes", &holon, "linked"))
+}
+
+#[tokio::test]
+async fn a_root_is_its_own_lineage_and_reads_back_as_written() {
+    let backend = setup_test_conductor().await;
+    let mut written = node("Ada");
+    for (name, value) in [
+        ("Born", 1815.to_base_value()),
+        ("Famous", true.to_base_value()),
+        ("Portrait", MapBytes(vec![0, 255]).to_base_value()),
+        ("Rank", MapEnumValue("Countess".into()).to_base_value()),
+    ] {
+        written.property_map.insert(name.to_property_name(), value);
+    }
+
+    let root = persist(&backend.holons(), root_request(written.clone()));
+
+    let metadata = &root.version_metadata;
+    assert_eq!(metadata.lineage_id, None);
+    assert_eq!(metadata.lineage_root(), &metadata.version_id);
+    assert_eq!(root.holon_node, written);
+    assert_eq!(get(&backend.holons(), &metadata.version_id), Some(root));
+}
+
+#[tokio::test]
+async fn a_version_has_a_new_id_points_at_its_root_and_leaves_it_unchanged() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let root = persist(&holons, root_request(node("first")));
+    let root_id = root.version_metadata.version_id.clone();
+
+    let version = persist(&holons, version_request(node("second"), &[&root_id]));
+
+    assert_ne!(version.version_metadata.version_id, root_id);
+    assert_eq!(version.version_metadata.lineage_id.as_ref(), Some(&root_id));
+    assert_eq!(
+        get(&holons, &version.version_metadata.version_id),
+        Some(version)
+    );
+    assert_eq!(get(&holons, &root_id), Some(root));
+}
+
+#[tokio::test]
+async fn a_root_is_a_create_and_every_later_generation_an_update_of_it() {
+    use ActionType::{Create, CreateLink, Update};
+    let backend = setup_test_conductor().await;
+    let persist = |request| backend.holons().attempt("holon_storage_persist", request);
+
+    let first = persist(root_request(node("Ada")));
+    first.assert_wrote(&[Create, CreateLink, CreateLink]);
+    let root = first.written()[0].action_address();
+
+    let mut latest = id_of(root);
+    for _generation in 2..=3 {
+        let next = persist(version_request(node("Ada"), &[&latest]));
+        let record = &next
+            .assert_wrote(&[Update, CreateLink, CreateLink])
+            .written()[0];
+        let aimed_at_root = matches!(&record.action().data,
+            ActionData::Update(update) if update.original_action_address == *root);
+        assert!(aimed_at_root, "{record:?}");
+
+        let metadata = next.assert_ok::<StoredHolonNode>().version_metadata;
+        assert_eq!(metadata.version_id, id_of(record.action_address()));
+        assert_eq!(metadata.lineage_id, Some(id_of(root)));
+        latest = metadata.version_id;
+    }
+}
+
+#[tokio::test]
+async fn two_versions_may_branch_from_one_root() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let root = publish_root(&holons, "Ada");
+    let branch = || persist(&holons, version_request(node("Ada"), &[&root])).version_metadata;
+
+    let (left, right) = (branch(), branch());
+
+    assert_ne!(left.version_id, right.version_id);
+    assert_eq!([left.lineage_root(), right.lineage_root()], [&root, &root]);
+}
+
+#[tokio::test]
+async fn a_version_may_follow_several_of_one_lineage_repeats_included() {
+    use ActionType::{CreateLink, Update};
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let root = publish_root(&holons, "Ada");
+    let second = publish_version(&holons, "Ada", &root);
+
+    let keyless = version_request(HolonNode::default(), &[&second, &root, &second]);
+    let merge = holons.attempt("holon_storage_persist", keyless);
+
+    merge.assert_wrote(&[Update, CreateLink, CreateLink]);
+    assert_eq!(
+        merge
+            .assert_ok::<StoredHolonNode>()
+            .version_metadata
+            .lineage_id,
+        Some(root)
+    );
+}
+
+#[tokio::test]
+async fn an_id_that_was_never_stored_reads_as_none() {
+    let backend = setup_test_conductor().await;
+    assert_eq!(get(&backend.holons(), &unknown_id()), None);
+}
+
+#[tokio::test]
+async fn a_batch_read_keeps_order_repeats_and_gaps_and_may_be_empty() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let get_many = |ids: &[&LocalId]| -> Vec<Option<StoredHolonNode>> {
+        holons.call("holon_storage_get_many", ids).unwrap()
+    };
+    let root = persist(&holons, root_request(node("first")));
+    let root_id = root.version_metadata.version_id.clone();
+    let version = persist(&holons, version_request(node("second"), &[&root_id]));
+    let version_id = &version.version_metadata.version_id;
+
+    let slots = get_many(&[version_id, &unknown_id(), &root_id, version_id]);
+
+    assert_eq!(
+        slots,
+        [Some(version.clone()), None, Some(root), Some(version)]
+    );
+    assert_eq!(get_many(&[]), []);
+}
+
+#[tokio::test]
+async fn a_link_id_is_no_holon_alone_in_a_batch_or_as_a_predecessor() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let (holon, link_id) = (publish_root(&holons, "Ada"), a_link_id(&holons));
+
+    for outcome in [
+        holons.attempt("holon_storage_get", &link_id),
+        holons.attempt("holon_storage_get_many", [&holon, &link_id]),
+        holons.attempt(
+            "holon_storage_persist",
+            version_request(node("Ada"), &[&link_id]),
+        ),
+    ] {
+        assert_refused(&outcome, "Unsupported action kind");
+    }
+}
+
+#[tokio::test]
+async fn a_malformed_id_is_an_error_and_not_a_gap() {
+    let backend = setup_test_conductor().await;
+    let agent_key = backend.agent.get_raw_39().to_vec();
+    for id in [vec![], vec![1, 2, 3], vec![0; 39], agent_key] {
+        let outcome = backend.holons().attempt("holon_storage_get", LocalId(id));
+        assert_refused(&outcome, "Invalid ActionHash");
+    }
+}
+
+#[tokio::test]
+async fn predecessors_from_two_lineages_are_refused_and_both_stay_readable() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let (ada, bob) = (publish_root(&holons, "Ada"), publish_root(&holons, "Bob"));
+
+    let merge = version_request(node("both"), &[&ada, &bob]);
+
+    assert_refused(
+        &holons.attempt("holon_storage_persist", merge),
+        "different lineage roots",
+    );
+    assert_eq!(get(&holons, &ada).unwrap().holon_node, node("Ada"));
+    assert_eq!(get(&holons, &bob).unwrap().holon_node, node("Bob"));
+}
+
+#[tokio::test]
+async fn a_version_needs_a_predecessor_that_is_saved() {
+    let backend = setup_test_conductor().await;
+    let after = |predecessors: &[&LocalId]| {
+        backend.holons().attempt(
+            "holon_storage_persist",
+            version_request(node("Ada"), predecessors),
+        )
+    };
+    assert_refused(&after(&[]), "at least one predecessor");
+    assert_refused(&after(&[&unknown_id()]), "is not persisted");
+}
+
+#[tokio::test]
+async fn integrity_rejects_an_update_of_an_update() {
+    let backend = setup_probe_enabled_conductor().await;
+    let root = publish_root(&backend.holons(), "Ada");
+    let version = publish_version(&backend.holons(), "Ada", &root);
+
+    let outcome = backend
+        .probes()
+        .attempt("probe_update_node", (version, entry(&node("Ada"))));
+
+    assert_rejected(&outcome, "MAP-PVL-1301: update target is invalid");
+}
+
+#[tokio::test]
+async fn integrity_accepts_the_same_update_aimed_at_a_root() {
+    let backend = setup_probe_enabled_conductor().await;
+    let root = publish_root(&backend.holons(), "Ada");
+
+    let outcome = backend
+        .probes()
+        .attempt("probe_update_node", (&root, entry(&node("Ada"))));
+
+    let version = outcome.assert_wrote(&[ActionType::Update]).assert_ok();
+    assert_eq!(
+        get(&backend.holons(), &version)
+            .unwrap()
+            .version_metadata
+            .lineage_id,
+        Some(root)
+    );
+}
+
+#[tokio::test]
+async fn a_delete_marks_the_lineage_and_hides_every_version_and_every_link_to_one() {
+    let backend = setup_test_conductor().await;
+    let holons = backend.holons();
+    let (fan, root) = (space(&holons), publish_root(&holons, "Ada"));
+    let version = publish_version(&holons, "Ada", &root);
+    insert(&holons, &link(&fan, "Likes", &version, "Ada"));
+
+    let delete = DanceType::DeleteMethod(root.clone());
+    let delete = DanceRequest::new(DanceRequest::DELETE_HOLON, delete, RequestBody::None);
+    let outcome = holons.attempt("dance_adapter", envelope(delete));
+
+    outcome.assert_wrote(&[ActionType::CreateLink, ActionType::Delete]);
+    assert_eq!([get(&holons, &root), get(&holons, &version)], [None, None]);
+    assert_eq!(expand_all(&holons, &fan), []);
+}

@@ -1,0 +1,63 @@
+//! The benchmark behind `npm run bench`. Each figure is a ratio to a baseline of the same run.
+
+mod baseline;
+mod probe;
+mod sample;
+mod table;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use probe::Probe;
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Measures dance-test against a new conductor for each case.
+#[derive(Parser)]
+struct Options {
+    /// The Core Schema folder; the bundled Core if left out.
+    #[arg(long)]
+    core: Option<PathBuf>,
+    /// How often to repeat the slow measurements.
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// The tables to print; all if left out.
+    tables: Vec<Table>,
+    /// Takes one measurement in this process, and prints it as JSON.
+    #[arg(long, hide = true)]
+    probe: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Table {
+    /// The simplest case, on each lane.
+    Isolation,
+    /// 300 leased cases in one process.
+    Endurance,
+    /// Ten times the holons in one commit or load.
+    Scaling,
+    /// Two agents and one exchange.
+    Network,
+}
+
+fn main() -> Outcome<()> {
+    let options = Options::parse();
+    if let Some(probe) = &options.probe {
+        let sample = serde_json::from_str::<Probe>(probe)?.measure(options.core.as_deref())?;
+        println!("{}", serde_json::to_string(&sample)?);
+        return Ok(());
+    }
+    let bench = table::Bench::new(options.core, options.runs.into())?;
+    let tables = if options.tables.is_empty() {
+        Table::value_variants()
+    } else {
+        &options.tables
+    };
+    tables.iter().try_for_each(|table| match table {
+        Table::Isolation => bench.isolation(),
+        Table::Endurance => bench.endurance(),
+        Table::Scaling => bench.scaling(),
+        Table::Network => bench.network(),
+    })
+}

@@ -1,0 +1,11 @@
+//! Zome calls, and what came of them.
+
+mod dispatch;
+mod error;
+mod outcome;
+mod zome;
+
+pub(crate) use dispatch::initialise;
+pub use error::CallError;
+pub use outcome::Outcome;
+pub use zome::Zome;

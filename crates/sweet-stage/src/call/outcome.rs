@@ -1,0 +1,103 @@
+//! A call's result beside what it wrote, and assertions over the two.
+
+use holochain::prelude::{ActionType, Record};
+use serde::de::DeserializeOwned;
+
+use super::CallError;
+use super::zome::decode;
+
+/// What came of [`Zome::attempt`](crate::Zome::attempt).
+///
+/// Each assertion panics at the caller's line, with the call's name and what happened instead.
+#[derive(Clone, Debug)]
+#[must_use = "assert something about the outcome"]
+pub struct Outcome {
+    pub(super) call: String,
+    pub(super) result: Result<Vec<u8>, CallError>,
+    /// None when the chain could not be read, so that no assertion about it passes.
+    pub(super) written: Option<Vec<Record>>,
+}
+
+impl Outcome {
+    /// The function's result as MessagePack, or why there is none.
+    pub fn result(&self) -> &Result<Vec<u8>, CallError> {
+        &self.result
+    }
+
+    /// The records that the call added to its cell's chain, as read back from the chain.
+    pub fn written(&self) -> &[Record] {
+        self.written.as_deref().unwrap_or_default()
+    }
+
+    /// Asserts that the call succeeded, and gives its result.
+    #[track_caller]
+    pub fn assert_ok<O: DeserializeOwned>(&self) -> O {
+        match self.result.as_deref().map(decode) {
+            Ok(Ok(output)) => output,
+            Ok(Err(error)) => self.fail("success", &error.to_string()),
+            Err(error) => self.fail("success", &error.to_string()),
+        }
+    }
+
+    /// Asserts that the call failed, and gives the error to match on.
+    #[track_caller]
+    pub fn assert_err(&self) -> &CallError {
+        match &self.result {
+            Ok(_) => self.fail("an error", "success"),
+            Err(error) => error,
+        }
+    }
+
+    /// Asserts that an integrity zome refused the call with exactly this reason.
+    #[track_caller]
+    pub fn assert_rejected(&self, reason: &str) -> &Self {
+        let reason = reason.to_owned();
+        self.assert_error(&CallError::Rejected { reason })
+    }
+
+    /// Asserts that the function returned a guest error with exactly this message.
+    #[track_caller]
+    pub fn assert_guest_error(&self, message: &str) -> &Self {
+        let message = message.to_owned();
+        self.assert_error(&CallError::Guest { message })
+    }
+
+    /// Asserts that the chain is as it was before the call.
+    #[track_caller]
+    pub fn assert_wrote_nothing(&self) -> &Self {
+        self.assert_wrote(&[])
+    }
+
+    /// Asserts that the call wrote exactly these kinds of action, in this order.
+    #[track_caller]
+    pub fn assert_wrote(&self, expected: &[ActionType]) -> &Self {
+        let writes = |kinds: &[ActionType]| format!("writes {kinds:?}");
+        let Some(written) = &self.written else {
+            self.fail(&writes(expected), &self.describe());
+        };
+        let found: Vec<_> = written.iter().map(|it| it.action().action_type()).collect();
+        if found != expected {
+            let found = format!("{}, and {}", writes(&found), self.describe());
+            self.fail(&writes(expected), &found);
+        }
+        self
+    }
+
+    #[track_caller]
+    fn assert_error(&self, expected: &CallError) -> &Self {
+        if self.result.as_ref().err() != Some(expected) {
+            self.fail(&expected.to_string(), &self.describe());
+        }
+        self
+    }
+
+    fn describe(&self) -> String {
+        let error = self.result.as_ref().err();
+        error.map_or("success".to_owned(), CallError::to_string)
+    }
+
+    #[track_caller]
+    fn fail(&self, expected: &str, found: &str) -> ! {
+        panic!("{}\n  expected  {expected}\n  found     {found}", self.call)
+    }
+}

@@ -1,0 +1,163 @@
+//! What a test holds: a lease, and handles that stop working when it ends.
+
+mod agent;
+mod lease;
+mod serve;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::watch;
+
+pub use agent::Agent;
+pub use lease::Lease;
+pub use serve::{Endpoint, Origins};
+
+use crate::error::{Result, StageError};
+use crate::plan::Plan;
+use crate::runtime::{block_on, run};
+use crate::troupe::{Head, Roster, Troupe};
+use crate::{Coordinator, Zome};
+
+/// The agents of one lease, or of a set-up.
+///
+/// Clone it and send it anywhere. When the lease ends, it and every [`Agent`] and [`Zome`] made
+/// from it answer `Revoked`, so a thread left over from one test cannot touch the next.
+#[derive(Clone)]
+pub struct Cast(Arc<Session>);
+
+struct Session {
+    plan: Arc<Plan>,
+    roster: Arc<Roster>,
+    first_heads: Vec<Head>,
+    /// Each piece of work holds a clone while it runs, so a sole owner knows that none does.
+    troupe: Mutex<Option<Arc<Troupe>>>,
+    ended: watch::Sender<bool>,
+    zome_calls: AtomicU64,
+}
+
+/// What has happened since a lease or a set-up began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Calls made through a [`Zome`], whether or not they succeeded.
+    pub zome_calls: u64,
+    /// Actions added to the chains of all agents and roles.
+    pub actions: u64,
+}
+
+impl Cast {
+    pub(crate) fn new(troupe: Troupe, first_heads: Vec<Head>) -> Self {
+        Self(Arc::new(Session {
+            plan: troupe.plan.clone(),
+            roster: troupe.roster.clone(),
+            first_heads,
+            troupe: Mutex::new(Some(Arc::new(troupe))),
+            ended: watch::Sender::new(false),
+            zome_calls: AtomicU64::new(0),
+        }))
+    }
+
+    /// A zome of the first agent; see [`Agent::zome`].
+    pub fn zome(&self, name: &str) -> Zome {
+        Agent::new(self.clone(), 0).zome(name)
+    }
+
+    /// The agent of this name.
+    pub fn agent(&self, name: &str) -> Result<Agent> {
+        let names = self.0.plan.agents.iter().map(String::as_str);
+        match names.clone().position(|known| known == name) {
+            Some(index) => Ok(Agent::new(self.clone(), index)),
+            None => Err(StageError::unknown("agent", name, names)),
+        }
+    }
+
+    /// Every agent, in the order given to [`Stage::agents`](crate::Stage::agents).
+    pub fn agents(&self) -> Vec<Agent> {
+        let indexes = 0..self.0.plan.agents.len();
+        indexes.map(|it| Agent::new(self.clone(), it)).collect()
+    }
+
+    /// Adds a coordinator zome for every agent, until the lease ends.
+    pub fn add_coordinator(&self, coordinator: Coordinator) -> Result<()> {
+        let coordinator = self.0.plan.happ.place(coordinator)?;
+        self.block_on(|troupe| async move { troupe.add_coordinator(&coordinator).await })
+    }
+
+    /// How many calls were made and actions written.
+    pub fn counts(&self) -> Result<Counts> {
+        let heads = self.block_on(|troupe| async move { troupe.heads().await })?;
+        let total = |heads: &[Head]| heads.iter().map(|it| u64::from(it.length)).sum::<u64>();
+        Ok(Counts {
+            zome_calls: self.0.zome_calls.load(Ordering::Relaxed),
+            actions: total(&heads).saturating_sub(total(&self.0.first_heads)),
+        })
+    }
+
+    /// Waits until each online agent has accepted or refused every public action that any of them
+    /// holds. Agents that share a conductor always agree.
+    ///
+    /// After `limit`, [`StageError::NoAgreement`] says who lacks what.
+    pub fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
+        self.block_on(move |troupe| async move { troupe.wait_until_agreed(limit).await })
+    }
+
+    /// As [`wait_until_agreed`](Self::wait_until_agreed), without blocking.
+    pub async fn wait_until_agreed_async(&self, limit: Duration) -> Result<()> {
+        let waiting =
+            move |troupe: Arc<Troupe>| async move { troupe.wait_until_agreed(limit).await };
+        self.perform(waiting).await
+    }
+
+    /// Starts `work` on the conductors' runtime. It runs to its end even if the returned future is
+    /// dropped, but nobody waits for it past the end of the lease.
+    pub(crate) fn perform<T, F, W>(
+        &self,
+        work: W,
+    ) -> impl Future<Output = Result<T>> + Send + use<T, F, W>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
+        W: FnOnce(Arc<Troupe>) -> F,
+    {
+        let troupe = self.0.troupe.lock().clone();
+        let task = troupe.map(|troupe| run(work(troupe)));
+        let session = self.0.clone();
+        async move {
+            let task = task.ok_or(StageError::Revoked)?;
+            let mut ended = session.ended.subscribe();
+            tokio::select! {
+                biased;
+                _ = ended.wait_for(|ended| *ended) => Err(StageError::Revoked),
+                result = task => result,
+            }
+        }
+    }
+
+    pub(crate) fn block_on<T, F>(&self, work: impl FnOnce(Arc<Troupe>) -> F + 'static) -> Result<T>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T>> + Send + 'static,
+    {
+        block_on(self.perform(work))
+    }
+
+    pub(crate) fn count_call(&self) {
+        self.0.zome_calls.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Ends the session. Only the first caller gets the troupe.
+    pub(crate) fn revoke(&self) -> Option<Arc<Troupe>> {
+        let troupe = self.0.troupe.lock().take();
+        self.0.ended.send_replace(true);
+        troupe
+    }
+}
+
+impl std::fmt::Debug for Cast {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Cast").field(&self.0.plan.agents).finish()
+    }
+}

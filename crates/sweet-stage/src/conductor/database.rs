@@ -1,0 +1,137 @@
+//! Our own connection to a conductor's databases, for what Holochain's API does not offer.
+//!
+//! The queries follow the schema of the one Holochain version that this crate is pinned to.
+
+use std::path::Path;
+
+use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, ZomeHash};
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePool, SqlitePoolOptions};
+
+use crate::error::{At, During, Result};
+
+const FOLDER: &str = "databases";
+
+/// A `db.key` that holds 32 bytes of 1 and a salt of 16 bytes of 2, under the passphrase of every
+/// test conductor. Knowing the key saves unlocking it, which takes half a second.
+const KEY_FILE: &str = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8K1uxYmBkB3mIfzUsuRGXaDX6meYZy3EXHhUjmpqSXww\
+                        XfwvqNYFIBqfvlY65YNSAgICAgICAgICAgICAgICAg";
+
+/// Prepares an empty data folder for a new conductor.
+pub(super) fn seed_key(root: &Path) -> Result<()> {
+    let folder = root.join(FOLDER);
+    std::fs::create_dir_all(&folder).at(&folder)?;
+    let file = folder.join("db.key");
+    std::fs::write(&file, KEY_FILE).at(&file)
+}
+
+/// Whether a file holds lasting state. SQLite rebuilds `-shm` files, and notes on peers concern
+/// addresses that no later run will have.
+pub(crate) fn is_template_file(name: &str) -> bool {
+    !name.ends_with("-shm") && !name.starts_with("p2p-peer-meta-")
+}
+
+/// One piece of an action, as peers exchange it. The fields are raw 36-byte hashes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Op {
+    pub hash: Vec<u8>,
+    pub basis: Vec<u8>,
+    pub action: Vec<u8>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Database(pub(super) SqlitePool);
+
+impl Database {
+    pub(super) fn dht(root: &Path, dna: &DnaHash) -> Self {
+        Self::open(root, &format!("dht-{dna}.db"))
+    }
+
+    /// Connects on first use.
+    pub(super) fn open(root: &Path, file: &str) -> Self {
+        let options = SqliteConnectOptions::new()
+            .filename(root.join(FOLDER).join(file))
+            .pragma("key", format!("\"x'{}'\"", "01".repeat(32)))
+            .pragma("cipher_salt", format!("\"x'{}'\"", "02".repeat(16)))
+            .pragma("cipher_compatibility", "4")
+            .pragma("cipher_plaintext_header_size", "32")
+            .pragma("synchronous", "OFF")
+            .foreign_keys(false)
+            .busy_timeout(std::time::Duration::from_secs(15));
+        let pool = SqlitePoolOptions::new().max_connections(1);
+        Self(pool.connect_lazy_with(options))
+    }
+
+    /// Folds the write-ahead log into the main file, which makes copies smaller and quicker.
+    pub async fn checkpoint(&self) -> Result<()> {
+        let query = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)");
+        query.execute(&self.0).await.map(drop).during("checkpoint")
+    }
+
+    /// Records that every op has been published. Peers got some by gossip instead, and each copy
+    /// of the template would send those again.
+    pub async fn mark_published(&self) -> Result<()> {
+        sqlx::query("UPDATE ChainOpPublish SET last_publish_time = ?")
+            .bind(Timestamp::now().as_micros())
+            .execute(&self.0)
+            .await
+            .map(drop)
+            .during("mark ops as published")
+    }
+
+    /// The hashes of `author`'s actions from position `first` on.
+    pub async fn actions_from(&self, author: &AgentPubKey, first: u32) -> Result<Vec<ActionHash>> {
+        let sql = "SELECT hash FROM Action WHERE author = ? AND seq >= ? ORDER BY seq";
+        let query = sqlx::query_scalar(sql)
+            .bind(author.get_raw_36())
+            .bind(first);
+        let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read the chain")?;
+        Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
+    }
+
+    /// The hashes of the actions that this conductor validated and refused.
+    pub async fn refused_actions(&self) -> Result<Vec<ActionHash>> {
+        let query = sqlx::query_scalar(
+            "SELECT hash FROM Action WHERE hash IN (SELECT action_hash FROM ChainOp
+                 WHERE validation_status = 2 AND locally_validated = 1)
+             ORDER BY timestamp, seq",
+        );
+        let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read refusals")?;
+        Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
+    }
+
+    /// The ops judged since `since`, but for private entries, which never leave their author.
+    pub async fn shared_ops_since(&self, since: Timestamp) -> Result<Vec<Op>> {
+        let query = sqlx::query_as(
+            "SELECT ChainOp.hash, basis_hash, action_hash
+             FROM ChainOp JOIN Action ON Action.hash = action_hash
+             WHERE locally_validated = 1 AND when_integrated >= ?
+               AND (op_type != 2 OR private_entry = 0)",
+        );
+        let rows = query.bind(since.as_micros()).fetch_all(&self.0).await;
+        let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>)> = rows.during("read ops")?;
+        let op = |(hash, basis, action)| Op {
+            hash,
+            basis,
+            action,
+        };
+        Ok(rows.into_iter().map(op).collect())
+    }
+
+    /// The hashes of the ops that have arrived and wait to be judged.
+    pub async fn waiting_ops(&self) -> Result<Vec<Vec<u8>>> {
+        let query = sqlx::query_scalar("SELECT hash FROM LimboChainOp");
+        query.fetch_all(&self.0).await.during("read waiting ops")
+    }
+
+    /// A zome's WASM, from the database of definitions.
+    pub async fn code(&self, hash: ZomeHash) -> Result<Vec<u8>> {
+        let query = sqlx::query_scalar("SELECT code FROM Wasm WHERE hash = ?");
+        let code = query.bind(hash.get_raw_39()).fetch_one(&self.0).await;
+        code.during("read a zome's code")
+    }
+
+    pub async fn has_scheduled_functions(&self) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM ScheduledFunction)");
+        query.fetch_one(&self.0).await.during("read the schedule")
+    }
+}

@@ -1,0 +1,93 @@
+//! Puts the hApp, and extra coordinators, into a conductor.
+
+use std::sync::Arc;
+
+use holochain::prelude::{
+    AgentPubKey, AppBundle, AppBundleSource, AppManifest, AppStatus, CellId, DnaModifiersOpt,
+    InstallAppPayload, RoleSettings, SerializedBytes, UnsafeBytes, YamlProperties,
+};
+
+use super::Node;
+use crate::Coordinator;
+use crate::error::{During, Result};
+use crate::plan::Plan;
+
+/// Installs and enables the hApp for one agent, and gives the cell of each provisioned role.
+pub(crate) async fn install(
+    node: &Node,
+    plan: &Plan,
+    agent: &str,
+    key: AgentPubKey,
+) -> Result<Vec<(String, CellId)>> {
+    let action = &format!("install the hApp for {agent}");
+    let mut settings = std::collections::HashMap::new();
+    for role in plan.happ.roles() {
+        settings.insert(role.to_owned(), role_settings(plan, agent, role)?);
+    }
+    let payload = InstallAppPayload {
+        source: AppBundleSource::Bytes(without_servers(plan.happ.to_bytes())?.into()),
+        agent_key: Some(key),
+        installed_app_id: Some(agent.to_owned()),
+        network_seed: None,
+        roles_settings: Some(settings),
+        ignore_genesis_failure: false,
+        restore_from_dht: false,
+    };
+    let conductor = || node.conductor.clone();
+    let app = Box::pin(conductor().install_app_bundle(payload)).await;
+    let app = app.during(action)?;
+    if app.status == AppStatus::AwaitingMemproofs {
+        let genesis = conductor().provide_memproofs(app.id(), Default::default());
+        genesis.await.during(action)?;
+    }
+    let enabled = conductor().enable_app(agent.to_owned()).await;
+    enabled.during(action)?;
+    node.hold_everything().await?;
+
+    let mut cells = Vec::new();
+    for role in plan.happ.roles() {
+        let is_provisioned = app.primary_role(&role.to_owned());
+        if let Some(primary) = is_provisioned.ok().filter(|it| it.is_provisioned) {
+            let cell = CellId::new(primary.dna_hash().clone(), app.agent_key().clone());
+            cells.push((role.to_owned(), cell));
+        }
+    }
+    Ok(cells)
+}
+
+pub(crate) async fn add_coordinator(node: &Node, cell: &CellId, zome: &Coordinator) -> Result<()> {
+    let (definition, wasm) = zome.definition().await;
+    let zomes = vec![(zome.code.name.clone().into(), definition)];
+    let conductor = &node.conductor;
+    let updated = conductor.update_coordinators(cell.clone(), zomes, vec![wasm]);
+    let action = format!("add the coordinator {:?}", zome.code.name);
+    updated.await.during(&action)
+}
+
+fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
+    let mut modifiers = DnaModifiersOpt::none();
+    if let Some(properties) = plan.properties.get(role) {
+        let yaml = yaml_serde::to_value(properties).during("convert the DNA properties")?;
+        modifiers.properties = Some(YamlProperties::new(yaml));
+    }
+    let proof = plan.membrane_proofs.get(&(agent.into(), role.into()));
+    let proof = proof.map(|bytes| SerializedBytes::from(UnsafeBytes::from(bytes.clone())));
+    Ok(RoleSettings::Provisioned {
+        membrane_proof: proof.map(Arc::new),
+        modifiers: Some(modifiers),
+        init_properties: None,
+    })
+}
+
+/// A manifest may name its own bootstrap and relay servers, which would override loopback.
+fn without_servers(packed: &[u8]) -> Result<Vec<u8>> {
+    const ACTION: &str = "repack the hApp";
+    let bundle = AppBundle::unpack(packed).during(ACTION)?.into_inner();
+    let AppManifest::V0(mut manifest) = bundle.manifest().clone();
+    if manifest.bootstrap_url.is_none() && manifest.relay_url.is_none() {
+        return Ok(packed.to_vec());
+    }
+    (manifest.bootstrap_url, manifest.relay_url) = (None, None);
+    let bundle = bundle.update_manifest(manifest.into()).during(ACTION)?;
+    Ok(bundle.pack().during(ACTION)?.to_vec())
+}

@@ -1,0 +1,112 @@
+//! What can go wrong outside a zome call.
+
+use std::path::{Path, PathBuf};
+
+use crate::{CallError, Disagreement};
+
+/// Any error that a set-up closure may return.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Why a hApp could not be read, a template built, or a conductor supplied.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StageError {
+    /// A file or folder could not be read or written.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+    /// A bundle, manifest or WASM module is malformed.
+    #[error("{origin}: {reason}")]
+    #[non_exhaustive]
+    Bundle {
+        /// The file, or a description of the bytes.
+        origin: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The request cannot work as it stands; nothing was started for it.
+    #[error("{0}")]
+    Invalid(String),
+    /// The set-up closure returned an error, or a result that does not survive serialisation.
+    #[error("the set-up failed: {0}")]
+    SetUp(#[source] BoxError),
+    /// Holochain refused or failed.
+    #[error("could not {action}: {reason}")]
+    #[non_exhaustive]
+    Conductor {
+        /// What was being done.
+        action: String,
+        /// Holochain's message.
+        reason: String,
+    },
+    /// Every conductor that the pool allows stayed leased for the whole wait.
+    #[error("all {0} leases are held and none was returned; drop a lease before taking another")]
+    PoolExhausted(usize),
+    /// The agents of a network did not come to hold the same data in time.
+    #[error("{0}")]
+    NoAgreement(Disagreement),
+    /// The handle belongs to a lease that has ended.
+    #[error("the lease has ended")]
+    Revoked,
+    /// A zome call failed.
+    #[error(transparent)]
+    Call(#[from] CallError),
+}
+
+pub(crate) type Result<T, E = StageError> = std::result::Result<T, E>;
+
+impl StageError {
+    pub(crate) fn conductor(action: impl Into<String>, reason: impl ToString) -> Self {
+        Self::Conductor {
+            action: action.into(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn bundle(origin: &str, reason: impl ToString) -> Self {
+        Self::Bundle {
+            origin: origin.to_owned(),
+            reason: reason.to_string(),
+        }
+    }
+
+    /// Says that there is no `kind` called `name`, and lists those that there are.
+    pub(crate) fn unknown<'a>(
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let known: Vec<_> = known.into_iter().collect();
+        Self::Invalid(format!("no {kind} is named {name:?}; there are {known:?}"))
+    }
+}
+
+/// Names the action that a Holochain or database error interrupted.
+pub(crate) trait During<T> {
+    fn during(self, action: &str) -> Result<T>;
+}
+
+impl<T, E: std::fmt::Display> During<T> for Result<T, E> {
+    fn during(self, action: &str) -> Result<T> {
+        self.map_err(|error| StageError::conductor(action, error))
+    }
+}
+
+/// Names the path that an I/O error concerns.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for std::io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|source| StageError::Io {
+            path: path.to_owned(),
+            source,
+        })
+    }
+}

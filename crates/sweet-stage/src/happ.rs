@@ -1,0 +1,241 @@
+//! A hApp, read from a bundle or packed from manifests.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use holochain::prelude::{
+    AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
+    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
+};
+use mr_bundle::{Bundle, Manifest};
+use sha2::{Digest, Sha256};
+
+use crate::error::{At, Result, StageError};
+use crate::wasm::{Coordinator, ZomeCode, read_exports};
+
+/// A packed hApp. Cloning is cheap.
+///
+/// A lone DNA becomes a hApp with one role, named after the DNA.
+#[derive(Clone)]
+pub struct Happ(Arc<Contents>);
+
+struct Contents {
+    packed: Vec<u8>,
+    digest: [u8; 32],
+    roles: Vec<Role>,
+}
+
+struct Role {
+    name: String,
+    dna: Vec<u8>,
+    zomes: Vec<ZomeCode>,
+}
+
+impl Happ {
+    /// Reads a `.happ` or a `.dna` file.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::unpack(&std::fs::read(path).at(path)?, &path.display().to_string())
+    }
+
+    /// Reads the bytes of a `.happ` or a `.dna` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::unpack(bytes, "bundle")
+    }
+
+    /// Packs a hApp from the text of `happ.yaml`, of each `dna.yaml`, and the zomes' WASM.
+    ///
+    /// `dnas` and `wasms` are keyed by the file name at the end of each `path` in the manifests,
+    /// as in `("notes.dna", dna_yaml)` and `("notes.wasm", bytes)`.
+    pub fn from_manifests(
+        happ_yaml: &str,
+        dnas: &[(&str, &str)],
+        wasms: &[(&str, &[u8])],
+    ) -> Result<Self> {
+        const ORIGIN: &str = "happ.yaml";
+        let manifest: AppManifest = parse_yaml(happ_yaml, ORIGIN)?;
+        let mut packed = Vec::new();
+        for file in manifest.resource_ids() {
+            let dna = pack_dna(supplied(dnas, &file, ORIGIN)?, wasms, &file)?;
+            packed.push((file, dna));
+        }
+        Self::pack(manifest, packed, ORIGIN)
+    }
+
+    /// Packs a hApp of one role from the text of a `dna.yaml` and the zomes' WASM.
+    pub fn from_dna_manifest(dna_yaml: &str, wasms: &[(&str, &[u8])]) -> Result<Self> {
+        Self::around(pack_dna(dna_yaml, wasms, "dna.yaml")?, "dna.yaml")
+    }
+
+    /// The bytes of the `.happ` file.
+    pub fn to_bytes(&self) -> &[u8] {
+        &self.0.packed
+    }
+
+    /// The names of the roles, in the manifest's order.
+    pub fn roles(&self) -> Vec<&str> {
+        self.0.roles.iter().map(|role| &*role.name).collect()
+    }
+
+    /// The zomes of a role, integrity zomes first.
+    pub fn zomes(&self, role: &str) -> Result<&[ZomeCode]> {
+        Ok(&self.role(role)?.zomes)
+    }
+
+    /// The bytes of a role's `.dna` file.
+    pub fn dna_bytes(&self, role: &str) -> Result<&[u8]> {
+        Ok(&self.role(role)?.dna)
+    }
+
+    pub(crate) fn digest(&self) -> &[u8] {
+        &self.0.digest
+    }
+
+    /// Checks that `coordinator` fits this hApp, and names its role.
+    pub(crate) fn place(&self, mut coordinator: Coordinator) -> Result<Coordinator> {
+        let first = &self.0.roles[0].name;
+        let zomes = self.zomes(coordinator.role.get_or_insert_with(|| first.clone()))?;
+        let integrity = || zomes.iter().filter(|z| z.is_integrity).map(|z| &*z.name);
+        let name = &coordinator.code.name;
+        if integrity().any(|taken| taken == name) {
+            return Err(StageError::Invalid(format!(
+                "the coordinator {name:?} has the name of an integrity zome"
+            )));
+        }
+        for wanted in &coordinator.dependencies {
+            if !integrity().any(|name| name == wanted) {
+                return Err(StageError::unknown("integrity zome", wanted, integrity()));
+            }
+        }
+        check_module(&coordinator.code, "coordinator")?;
+        Ok(coordinator)
+    }
+
+    fn role(&self, name: &str) -> Result<&Role> {
+        let found = self.0.roles.iter().find(|role| role.name == name);
+        found.ok_or_else(|| StageError::unknown("role", name, self.roles()))
+    }
+
+    fn unpack(bytes: &[u8], origin: &str) -> Result<Self> {
+        match AppBundle::unpack(bytes) {
+            Ok(bundle) => Self::describe(&bundle, bytes.to_vec(), origin),
+            Err(as_happ) => match DnaBundle::unpack(bytes) {
+                Ok(dna) => Self::around(dna, origin),
+                Err(as_dna) => Err(StageError::bundle(
+                    origin,
+                    format!("not a Holochain 0.7 .happ ({as_happ}) or .dna ({as_dna})"),
+                )),
+            },
+        }
+    }
+
+    fn around(dna: DnaBundle, origin: &str) -> Result<Self> {
+        const FILE: &str = "role.dna";
+        let name = dna.manifest().0.name();
+        let manifest = AppManifestCurrent {
+            name: name.clone(),
+            description: None,
+            roles: vec![AppRoleManifest {
+                name,
+                provisioning: Some(CellProvisioning::default()),
+                dna: AppRoleDnaManifest {
+                    path: Some(FILE.into()),
+                    modifiers: DnaModifiersOpt::none(),
+                    installed_hash: None,
+                    clone_limit: 255,
+                },
+            }],
+            allow_deferred_memproofs: false,
+            bootstrap_url: None,
+            relay_url: None,
+        };
+        Self::pack(manifest.into(), vec![(FILE.into(), dna)], origin)
+    }
+
+    fn pack(manifest: AppManifest, dnas: Vec<(String, DnaBundle)>, origin: &str) -> Result<Self> {
+        let bundle = AppBundle::new(manifest, dnas).map_err(|e| StageError::bundle(origin, e))?;
+        let packed = bundle.pack().map_err(|e| StageError::bundle(origin, e))?;
+        Self::describe(&bundle, packed.to_vec(), origin)
+    }
+
+    fn describe(bundle: &AppBundle, packed: Vec<u8>, origin: &str) -> Result<Self> {
+        let mut roles: Vec<Role> = Vec::new();
+        for role in bundle.manifest().app_roles() {
+            let origin = format!("{origin}, role {:?}", role.name);
+            if roles.iter().any(|earlier| earlier.name == role.name) {
+                return Err(StageError::bundle(&origin, "the name is used twice"));
+            }
+            let dna = role.dna.path.and_then(|file| bundle.get_resource(&file));
+            let dna = dna.ok_or_else(|| StageError::bundle(&origin, "its DNA is not bundled"))?;
+            roles.push(Role {
+                name: role.name,
+                zomes: zomes_of(dna.as_ref(), &origin)?,
+                dna: dna.as_ref().to_vec(),
+            });
+        }
+        if roles.is_empty() {
+            return Err(StageError::bundle(origin, "the hApp has no role"));
+        }
+        Ok(Self(Arc::new(Contents {
+            digest: Sha256::digest(&packed).into(),
+            packed,
+            roles,
+        })))
+    }
+}
+
+impl std::fmt::Debug for Happ {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Happ").field(&self.roles()).finish()
+    }
+}
+
+fn parse_yaml<T: serde::de::DeserializeOwned>(text: &str, origin: &str) -> Result<T> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    yaml_serde::from_str(text).map_err(|error| StageError::bundle(origin, error))
+}
+
+fn supplied<'a, T: ?Sized>(files: &[(&str, &'a T)], name: &str, origin: &str) -> Result<&'a T> {
+    let found = files.iter().find(|(file, _)| *file == name);
+    found.map(|(_, contents)| *contents).ok_or_else(|| {
+        let given: Vec<_> = files.iter().map(|(file, _)| file).collect();
+        StageError::bundle(origin, format!("needs {name:?}, but was given {given:?}"))
+    })
+}
+
+fn pack_dna(yaml: &str, wasms: &[(&str, &[u8])], origin: &str) -> Result<DnaBundle> {
+    let manifest = ValidatedDnaManifest::try_from(parse_yaml::<DnaManifest>(yaml, origin)?)
+        .map_err(|error| StageError::bundle(origin, error))?;
+    let mut resources = Vec::new();
+    for file in manifest.resource_ids() {
+        let wasm = supplied(wasms, &file, origin)?;
+        resources.push((file, wasm.to_vec().into()));
+    }
+    let bundle = Bundle::new(manifest, resources).map_err(|e| StageError::bundle(origin, e))?;
+    Ok(bundle.into())
+}
+
+fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
+    let dna = DnaBundle::unpack(dna).map_err(|error| StageError::bundle(origin, error))?;
+    let DnaManifest::V0(manifest) = &dna.manifest().0;
+    let mut zomes = Vec::new();
+    for (index, zome) in manifest.all_zomes().enumerate() {
+        let file = zome.resource_id();
+        let missing = || StageError::bundle(origin, format!("{file} is not bundled"));
+        let code = ZomeCode {
+            name: zome.name.to_string(),
+            wasm: dna.get_resource(&file).ok_or_else(missing)?.as_ref().into(),
+            is_integrity: index < manifest.integrity.zomes.len(),
+        };
+        check_module(&code, origin)?;
+        zomes.push(code);
+    }
+    Ok(zomes)
+}
+
+fn check_module(code: &ZomeCode, origin: &str) -> Result<()> {
+    read_exports(&code.wasm).map(drop).map_err(|error| {
+        let reason = format!("zome {:?} is not a WASM module: {error}", code.name);
+        StageError::bundle(origin, reason)
+    })
+}

@@ -1,0 +1,65 @@
+//! The one tokio runtime on which every conductor lives, so that it can outlast a test's own.
+
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+
+use tokio::runtime::{Builder, Runtime};
+use tokio::task::JoinHandle;
+
+use crate::error::{During, Result};
+
+/// Holochain's unoptimised futures overflow tokio's default stack.
+const STACK_BYTES: usize = 16 << 20;
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    Builder::new_multi_thread()
+        .worker_threads(cores.max(2))
+        .thread_name("sweet-stage")
+        .thread_stack_size(STACK_BYTES)
+        .enable_all()
+        .build()
+        .expect("the system refused threads for the conductors' runtime")
+});
+
+pub(crate) fn spawn<T: Send + 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> JoinHandle<T> {
+    RUNTIME.spawn(Box::pin(work))
+}
+
+/// Runs `work` on the conductors' runtime, with a panic inside Holochain as an error.
+pub(crate) fn run<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> impl Future<Output = Result<T>> + Send + 'static {
+    let task = spawn(work);
+    async move { task.await.during("finish the conductor's work")? }
+}
+
+/// Runs a future on the conductors' runtime and waits for its result.
+///
+/// Use it for the methods of [`Agent::conductor`](crate::Agent::conductor). It may be called from
+/// a plain thread or from inside a test's own runtime. A panic in `work` resumes here.
+pub fn block_on<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> T {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let task = spawn(work);
+    spawn(async move { drop(sender.send(task.await)) });
+    match receiver.recv().expect("the runtime is never shut down") {
+        Ok(value) => value,
+        Err(failure) => std::panic::resume_unwind(failure.into_panic()),
+    }
+}
+
+/// Checks `condition` until it holds, and says whether it did within `limit`.
+pub(crate) async fn eventually<F: Future<Output = bool>>(
+    limit: Duration,
+    mut condition: impl FnMut() -> F,
+) -> bool {
+    let waiting = async {
+        while !condition().await {
+            tokio::time::sleep(POLL_INTERVAL).await;
+        }
+    };
+    tokio::time::timeout(limit, waiting).await.is_ok()
+}

@@ -1,0 +1,209 @@
+//! The builder that says what a template holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::Location;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{BoxError, Result, StageError};
+use crate::plan::Plan;
+use crate::template::{self, Cache, Key, SetUpIdentity};
+use crate::{Cast, Coordinator, Happ, Template};
+
+const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
+/// What the local rendezvous accepts in one space.
+const MAX_NETWORK_AGENTS: usize = 32;
+
+/// Describes a hApp, its agents and its starting state. Nothing starts until
+/// [`set_up`](Self::set_up) or [`template`](Self::template), which check the whole description.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Stage {
+    plan: Plan,
+    unvalidated: BTreeSet<String>,
+    inputs: Vec<Vec<u8>>,
+    fingerprint: Option<Vec<u8>>,
+    cache_dir: Option<PathBuf>,
+    cache_limit: u64,
+}
+
+impl Stage {
+    /// One conductor, with `happ` installed for one agent, `alice`.
+    pub fn new(happ: Happ) -> Self {
+        Self {
+            plan: Plan {
+                happ,
+                agents: vec!["alice".into()],
+                properties: BTreeMap::new(),
+                membrane_proofs: BTreeMap::new(),
+                coordinators: Vec::new(),
+                networked: false,
+            },
+            unvalidated: BTreeSet::new(),
+            inputs: Vec::new(),
+            fingerprint: None,
+            cache_dir: None,
+            cache_limit: DEFAULT_CACHE_LIMIT,
+        }
+    }
+
+    /// Installs the hApp once for each name. A name always gives the same key.
+    ///
+    /// Unless [`networked`](Self::networked), the agents share a conductor and see each other's
+    /// writes at once.
+    pub fn agents(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.plan.agents = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Gives each agent a conductor of its own, joined to the others over loopback.
+    pub fn networked(mut self) -> Self {
+        self.plan.networked = true;
+        self
+    }
+
+    /// Replaces the DNA properties of a role.
+    pub fn properties(mut self, role: impl Into<String>, properties: serde_json::Value) -> Self {
+        self.plan.properties.insert(role.into(), properties);
+        self
+    }
+
+    /// Gives an agent its membrane proof for a role. The zome receives exactly these bytes.
+    pub fn membrane_proof(
+        mut self,
+        agent: impl Into<String>,
+        role: impl Into<String>,
+        proof: impl Into<Vec<u8>>,
+    ) -> Self {
+        let place = (agent.into(), role.into());
+        self.plan.membrane_proofs.insert(place, proof.into());
+        self
+    }
+
+    /// Adds a coordinator zome to the template, for every agent.
+    pub fn coordinator(mut self, coordinator: Coordinator) -> Self {
+        self.plan.coordinators.push(coordinator);
+        self
+    }
+
+    /// Lets an agent write what its own conductor would refuse. The set-up is still validated.
+    pub fn without_self_validation(mut self, agent: impl Into<String>) -> Self {
+        self.unvalidated.insert(agent.into());
+        self
+    }
+
+    /// Names something that the set-up captures or reads at run time, such as a file's contents.
+    /// Different inputs give different templates.
+    pub fn input(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.inputs.push(bytes.as_ref().to_vec());
+        self
+    }
+
+    /// Identifies the set-up by `bytes` alone, so that its template outlives a recompile and is
+    /// shared between executables. You must change `bytes` whenever the set-up changes.
+    pub fn fingerprint(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.fingerprint = Some(bytes.as_ref().to_vec());
+        self
+    }
+
+    /// Keeps templates in `folder`, instead of `DANCE_CACHE_DIR` or the user's cache folder.
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache_dir = Some(folder.into());
+        self
+    }
+
+    /// Evicts the least recently used templates above this many bytes. The default is 2 GiB.
+    pub fn cache_limit(mut self, bytes: u64) -> Self {
+        self.cache_limit = bytes;
+        self
+    }
+
+    /// The template of the hApp as installed and initialised, with nothing else written.
+    pub fn template(self) -> Result<Template<()>> {
+        self.obtain(Some(SetUpIdentity::Nothing), |_| Ok(()))
+    }
+
+    /// The template of the state that `set_up` leaves, together with what it returns.
+    ///
+    /// The closure runs on this thread, and only if no process has built the template yet. It is
+    /// identified by the running executable, so any recompile runs it again. A closure that
+    /// captures variables runs every time, unless [`input`](Self::input) or
+    /// [`fingerprint`](Self::fingerprint) describes them.
+    #[track_caller]
+    pub fn set_up<T, F>(self, set_up: F) -> Result<Template<T>>
+    where
+        T: Serialize + DeserializeOwned,
+        F: FnOnce(&Cast) -> Result<T, BoxError>,
+    {
+        let identity = match &self.fingerprint {
+            Some(bytes) => Some(SetUpIdentity::Fingerprint(bytes.clone())),
+            None if size_of::<F>() > 0 && self.inputs.is_empty() => {
+                eprintln!(
+                    "sweet-stage: the set-up at {} captures variables, so its template is not \
+                     kept; describe them with Stage::input",
+                    Location::caller()
+                );
+                None
+            }
+            None => SetUpIdentity::of_closure::<F>(),
+        };
+        self.obtain(identity, set_up)
+    }
+
+    fn obtain<T: Serialize + DeserializeOwned>(
+        mut self,
+        identity: Option<SetUpIdentity>,
+        set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
+    ) -> Result<Template<T>> {
+        self.check()?;
+        for coordinator in std::mem::take(&mut self.plan.coordinators) {
+            let placed = self.plan.happ.place(coordinator)?;
+            self.plan.coordinators.push(placed);
+        }
+        let key = identity.map(|identity| Key::new(&self.plan, &identity, &self.inputs));
+        let cache = Cache::locate(self.cache_dir, self.cache_limit);
+        template::obtain(self.plan, self.unvalidated, key, cache, set_up)
+    }
+
+    fn check(&self) -> Result<()> {
+        let Plan { happ, agents, .. } = &self.plan;
+        let invalid = |reason: String| Err(StageError::Invalid(reason));
+        if agents.is_empty() {
+            return invalid("a stage needs at least one agent".into());
+        }
+        if self.plan.networked && agents.len() > MAX_NETWORK_AGENTS {
+            return invalid(format!(
+                "a network holds at most {MAX_NETWORK_AGENTS} agents, not {}",
+                agents.len()
+            ));
+        }
+        let mut names = BTreeSet::new();
+        for name in agents {
+            if name.is_empty() {
+                return invalid("an agent's name is empty".into());
+            }
+            if !names.insert(name.as_str()) {
+                return invalid(format!("the agent {name:?} is named twice"));
+            }
+        }
+        let proofs = || self.plan.membrane_proofs.keys();
+        for agent in proofs().map(|(agent, _)| agent).chain(&self.unvalidated) {
+            if !names.contains(agent.as_str()) {
+                return Err(StageError::unknown("agent", agent, names));
+            }
+        }
+        let proof_roles = proofs().map(|(_, role)| role);
+        for role in proof_roles.chain(self.plan.properties.keys()) {
+            happ.zomes(role)?;
+        }
+        if !self.plan.networked && (1..agents.len()).contains(&self.unvalidated.len()) {
+            return invalid(
+                "agents that share a conductor all validate or all do not; use Stage::networked"
+                    .into(),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Templates: built once, kept on disk, and turned into conductors.
+
+mod blueprint;
+mod build;
+mod cache;
+mod files;
+mod key;
+mod pool;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use blueprint::Blueprint;
+pub(crate) use blueprint::Ticket;
+pub(crate) use cache::Cache;
+pub(crate) use key::{Key, SetUpIdentity};
+
+use crate::error::{BoxError, Result, StageError};
+use crate::plan::Plan;
+use crate::runtime::{block_on, run};
+use crate::troupe::Troupe;
+use crate::{Cast, Lease};
+
+/// The state that a set-up left, and `T`, what it returned. Cloning is cheap.
+pub struct Template<T = ()> {
+    blueprint: Arc<Blueprint>,
+    unvalidated: BTreeSet<String>,
+    output: Arc<T>,
+    was_built: bool,
+}
+
+type Supply = (Troupe, Option<Ticket>);
+
+impl<T> Template<T> {
+    /// What the set-up returned, whichever process ran it.
+    pub fn output(&self) -> &T {
+        &self.output
+    }
+
+    /// Whether the set-up ran to make this value, as opposed to an earlier run being reused.
+    pub fn was_built(&self) -> bool {
+        self.was_built
+    }
+
+    /// A running conductor, reset to the template. A network is always started anew.
+    ///
+    /// At most eight leases, or two for each core, are out at once; another waits its turn.
+    pub fn lease(&self) -> Result<Lease<T>> {
+        Ok(self.wrap(block_on(self.supply(true))?))
+    }
+
+    /// As [`lease`](Self::lease), without blocking.
+    pub async fn lease_async(&self) -> Result<Lease<T>> {
+        Ok(self.wrap(self.supply(true).await?))
+    }
+
+    /// A new conductor on a copy of the template, which stops when the lease ends.
+    pub fn dedicated(&self) -> Result<Lease<T>> {
+        Ok(self.wrap(block_on(self.supply(false))?))
+    }
+
+    /// As [`dedicated`](Self::dedicated), without blocking.
+    pub async fn dedicated_async(&self) -> Result<Lease<T>> {
+        Ok(self.wrap(self.supply(false).await?))
+    }
+
+    fn supply(&self, pooled: bool) -> BoxFuture<'static, Result<Supply>> {
+        let (blueprint, unvalidated) = (self.blueprint.clone(), self.unvalidated.clone());
+        Box::pin(run(async move {
+            match pooled {
+                true => blueprint.lease(&unvalidated).await,
+                false => Ok((blueprint.dedicated(&unvalidated).await?, None)),
+            }
+        }))
+    }
+
+    fn wrap(&self, (troupe, ticket): Supply) -> Lease<T> {
+        let cast = Cast::new(troupe, self.blueprint.heads().to_vec());
+        Lease::new(cast, ticket, self.output.clone())
+    }
+}
+
+impl<T> Clone for Template<T> {
+    fn clone(&self) -> Self {
+        Self {
+            blueprint: self.blueprint.clone(),
+            unvalidated: self.unvalidated.clone(),
+            output: self.output.clone(),
+            was_built: self.was_built,
+        }
+    }
+}
+
+impl<T> std::fmt::Debug for Template<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Template");
+        fields.field("was_built", &self.was_built);
+        fields.finish_non_exhaustive()
+    }
+}
+
+/// Finds the template in this process or on disk, or else builds it. Without a key, only builds.
+pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
+    plan: Plan,
+    unvalidated: BTreeSet<String>,
+    key: Option<Key>,
+    cache: Cache,
+    set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
+) -> Result<Template<T>> {
+    type Slot = Arc<Mutex<Option<Arc<Blueprint>>>>;
+    static LOADED: Mutex<BTreeMap<(PathBuf, Key), Slot>> = Mutex::new(BTreeMap::new());
+
+    let plan = Arc::new(plan);
+    let mut was_built = false;
+    let build = || {
+        was_built = true;
+        build::build(plan.clone(), set_up)
+    };
+    let blueprint = match key {
+        None => build()?,
+        Some(key) => {
+            let place = (cache.folder.clone(), key.clone());
+            let slot = LOADED.lock().entry(place).or_default().clone();
+            match &mut *slot.lock() {
+                Some(loaded) => loaded.clone(),
+                none => (none.insert(load_or_build(&plan, &key, &cache, build)?)).clone(),
+            }
+        }
+    };
+    Ok(Template {
+        output: Arc::new(build::decode(&blueprint.output)?),
+        blueprint,
+        unvalidated,
+        was_built,
+    })
+}
+
+fn load_or_build(
+    plan: &Arc<Plan>,
+    key: &Key,
+    cache: &Cache,
+    build: impl FnOnce() -> Result<Arc<Blueprint>>,
+) -> Result<Arc<Blueprint>> {
+    let read = |copy| Blueprint::read(plan.clone(), copy).map(Arc::new);
+    if let Err(error) = cache.prepare() {
+        warn_unusable(&error);
+        return build();
+    }
+    if let Some(copy) = cache.load(key)? {
+        return read(copy);
+    }
+    let Ok(_lock) = cache.lock(key).inspect_err(warn_unusable) else {
+        return build();
+    };
+    if let Some(copy) = cache.load(key)? {
+        return read(copy);
+    }
+    let blueprint = build()?;
+    if let Err(error) = cache.publish(key, blueprint.path()) {
+        warn_unusable(&error);
+    }
+    Ok(blueprint)
+}
+
+fn warn_unusable(error: &StageError) {
+    eprintln!(
+        "sweet-stage: cannot write the template cache ({error}), so the set-up runs again in \
+         every process; set DANCE_CACHE_DIR to a folder of your own"
+    );
+}

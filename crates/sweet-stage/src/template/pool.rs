@@ -1,0 +1,75 @@
+//! Conductors that wait for their next lease, and the bound on how many are out.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::error::{Result, StageError};
+
+pub(crate) struct Pool<K, T> {
+    size: usize,
+    seats: Arc<Semaphore>,
+    /// Oldest first.
+    idle: Mutex<VecDeque<(K, T)>>,
+}
+
+impl<K: PartialEq, T> Pool<K, T> {
+    pub fn new(size: usize) -> Self {
+        Self {
+            size,
+            seats: Arc::new(Semaphore::new(size)),
+            idle: Mutex::default(),
+        }
+    }
+
+    /// Waits for the right to hold a lease.
+    pub async fn seat(&self, limit: Duration) -> Result<OwnedSemaphorePermit> {
+        match tokio::time::timeout(limit, self.seats.clone().acquire_owned()).await {
+            Ok(Ok(seat)) => Ok(seat),
+            _ => Err(StageError::PoolExhausted(self.size)),
+        }
+    }
+
+    /// The most recently returned item of this kind.
+    pub fn take(&self, kind: &K) -> Option<T> {
+        let mut idle = self.idle.lock();
+        let index = idle.iter().rposition(|(it, _)| it == kind)?;
+        idle.remove(index).map(|(_, item)| item)
+    }
+
+    /// Keeps `item`, and gives back the oldest if that makes too many.
+    pub fn put(&self, kind: K, item: T) -> Option<T> {
+        let mut idle = self.idle.lock();
+        idle.push_back((kind, item));
+        let surplus = (idle.len() > self.size).then(|| idle.pop_front());
+        surplus.flatten().map(|(_, item)| item)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn idle_items_are_bounded_and_kept_apart_by_kind() {
+        let pool = Pool::new(2);
+        assert_eq!(pool.put('a', 1), None);
+        assert_eq!(pool.put('b', 2), None);
+        assert_eq!(pool.put('b', 3), Some(1));
+        assert_eq!(pool.take(&'a'), None);
+        assert_eq!(pool.take(&'b'), Some(3));
+    }
+
+    #[tokio::test]
+    async fn a_lease_too_many_waits_and_then_fails() {
+        let pool = Pool::<(), ()>::new(1);
+        let first = pool.seat(Duration::ZERO).await.unwrap();
+        let second = pool.seat(Duration::from_millis(1)).await;
+        assert!(matches!(second, Err(StageError::PoolExhausted(1))));
+        drop(first);
+        assert!(pool.seat(Duration::ZERO).await.is_ok());
+    }
+}

@@ -1,0 +1,182 @@
+//! Waits until every online agent has judged everything that any of them holds.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use holochain::prelude::holo_hash::hash_type::AnyLinkable;
+use holochain::prelude::{Action, ActionHash, DhtOpHash, DnaHash, OpBasis};
+use kitsune2_api::PublishOp;
+
+use super::Troupe;
+use super::network::card;
+use crate::conductor::{Node, Op};
+use crate::error::{During, Result, StageError};
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+/// How long publishing gets, before an agent is made to fetch what it lacks.
+const FETCH_INTERVAL: Duration = Duration::from_millis(500);
+const LINES_SHOWN: usize = 20;
+
+/// Who lacked what when a wait for agreement ran out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// Ordered by agent, then author, then position in the author's chain.
+    pub missing: Vec<Missing>,
+}
+
+/// An action that an agent has not received, or not finished validating.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Missing {
+    /// The name of the agent that lacks it.
+    pub agent: String,
+    /// The name of the agent that wrote it.
+    pub author: String,
+    /// The action's hash.
+    pub action_hash: ActionHash,
+    /// The action.
+    pub action: Action,
+}
+
+impl fmt::Display for Disagreement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the agents do not agree yet:")?;
+        for missing in self.missing.iter().take(LINES_SHOWN) {
+            let Missing { agent, author, .. } = missing;
+            let (kind, position) = (missing.action.action_type(), missing.action.action_seq());
+            let hash = &missing.action_hash;
+            write!(
+                f,
+                "\n  {agent} lacks {author}'s {kind:?} #{position} ({hash})"
+            )?;
+        }
+        match self.missing.len().saturating_sub(LINES_SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\n  and {more} more"),
+        }
+    }
+}
+
+/// Ops of one DNA that one agent lacks and another holds.
+struct Gap {
+    dna: DnaHash,
+    lacking: usize,
+    holder: usize,
+    ops: Vec<Op>,
+}
+
+impl Troupe {
+    pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
+        let started = Instant::now();
+        let mut fetched = started;
+        loop {
+            let round = Instant::now();
+            let gaps = self.gaps().await?;
+            if gaps.is_empty() {
+                return Ok(());
+            }
+            if started.elapsed() >= limit {
+                return Err(StageError::NoAgreement(self.describe(gaps).await?));
+            }
+            if fetched.elapsed() >= FETCH_INTERVAL {
+                for gap in &gaps {
+                    self.fetch(gap).await?;
+                }
+                fetched = Instant::now();
+            }
+            // In proportion, so that comparing a large DHT leaves the cores to validation.
+            let pause = (round.elapsed() * 4).max(SHORTEST_PAUSE);
+            tokio::time::sleep(pause.min(limit.saturating_sub(started.elapsed()))).await;
+        }
+    }
+
+    async fn gaps(&self) -> Result<Vec<Gap>> {
+        let mut members: BTreeMap<DnaHash, Vec<(usize, Arc<Node>)>> = BTreeMap::new();
+        for (agent, node) in self.online() {
+            for dna in node.dnas() {
+                members.entry(dna).or_default().push((agent, node.clone()));
+            }
+        }
+        let mut gaps = Vec::new();
+        for (dna, members) in members {
+            let mut holdings = Vec::new();
+            let mut holders = HashMap::new();
+            for (agent, node) in members {
+                let ops = node.database(&dna).shared_ops_since(self.began).await?;
+                for op in &ops {
+                    holders.entry(op.clone()).or_insert(agent);
+                }
+                holdings.push((agent, ops.into_iter().collect::<HashSet<_>>()));
+            }
+            for (lacking, held) in holdings {
+                let mut by_holder: BTreeMap<usize, Vec<Op>> = BTreeMap::new();
+                for (op, holder) in holders.iter().filter(|(op, _)| !held.contains(op)) {
+                    by_holder.entry(*holder).or_default().push(op.clone());
+                }
+                gaps.extend(by_holder.into_iter().map(|(holder, ops)| Gap {
+                    dna: dna.clone(),
+                    lacking,
+                    holder,
+                    ops,
+                }));
+            }
+        }
+        Ok(gaps)
+    }
+
+    /// Does now what a gossip round would do later. The ops still cross the network and are
+    /// validated on arrival.
+    async fn fetch(&self, gap: &Gap) -> Result<()> {
+        let node = self.node(gap.lacking);
+        let waiting = node.database(&gap.dna).waiting_ops().await?;
+        let waiting: HashSet<_> = waiting.into_iter().collect();
+        let absent = gap.ops.iter().filter(|op| !waiting.contains(&op.hash));
+        let wanted: Vec<_> = absent.map(request_for).collect();
+        let holder = &self.roster.keys[gap.holder];
+        let card = card(&self.node(gap.holder), &gap.dna, holder).await?;
+        if let Some(source) = card.url.clone().filter(|_| !wanted.is_empty()) {
+            let space = node.space(&gap.dna).await?;
+            let requested = space.fetch().request_ops(wanted, source).await;
+            requested.during("fetch from a peer")?;
+        }
+        Ok(())
+    }
+
+    async fn describe(&self, gaps: Vec<Gap>) -> Result<Disagreement> {
+        let mut seen = HashSet::new();
+        let mut missing = Vec::new();
+        for gap in gaps {
+            let store = self.node(gap.holder).store(&gap.dna)?;
+            for op in gap.ops {
+                let action_hash = ActionHash::from_raw_36(op.action);
+                if !seen.insert((gap.lacking, action_hash.clone())) {
+                    continue;
+                }
+                let signed = store.retrieve_action(&action_hash).await;
+                let signed = signed.during("read an action")?.ok_or("it has vanished");
+                let action = signed.during("read an action")?.hashed.content;
+                missing.push(Missing {
+                    agent: self.plan.agents[gap.lacking].clone(),
+                    author: self.plan.name_of(action.author(), &self.roster.keys),
+                    action_hash,
+                    action,
+                });
+            }
+        }
+        missing
+            .sort_by_cached_key(|it| (it.agent.clone(), it.author.clone(), it.action.action_seq()));
+        Ok(Disagreement { missing })
+    }
+}
+
+fn request_for(op: &Op) -> PublishOp {
+    // Only the basis's location is used, so its type does not matter.
+    let basis = OpBasis::from_raw_36_and_type(op.basis.clone(), AnyLinkable::External);
+    PublishOp {
+        op_id: DhtOpHash::from_raw_36(op.hash.clone()).to_located_k2_op_id(&basis),
+        metadata: None,
+    }
+}

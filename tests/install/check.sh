@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# Uses the committed project from other folders, by git URL and from .crate files.
+#   check.sh          every route
+#   check.sh memory   the routes that need no Holochain
+set -euo pipefail
+
+mode=${1:-full}
+[[ $mode == full || $mode == memory ]] || { echo "usage: check.sh [memory]" >&2; exit 2; }
+checkout=$(cd "$(dirname "$0")/../.." && pwd)
+# Fixed paths, so that a second run finds its builds.
+work=${XDG_CACHE_HOME:-$HOME/.cache}/dance-test/install
+url=file://$work/origin.git
+cd "$checkout"
+own_target=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
+version=$(cargo pkgid -p dance-test | sed 's/.*[#@]//')
+# A patch that moved with every commit would compile Holochain anew each time.
+patch_revision=$(git log -1 --format=%H -- crates/inert-portmapper)
+
+say() { printf '\n== %s\n' "$*"; }
+
+# Starts a crate called $1 whose one test is tests/install/$2, with the dependency $3.
+new_crate() {
+  mkdir -p "$work/users/$1/tests"
+  cd "$work/users/$1"
+  cp "$checkout/tests/install/$2" tests/
+  cp "$checkout/Cargo.lock" .
+  printf '[package]\nname = "%s"\nedition = "2024"\n\n[workspace]\n\n[dev-dependencies]\n%s\n\n' "$1" "$3" >Cargo.toml
+}
+
+# The lines that the docs tell users to copy, with more patches from stdin.
+add_documented_lines() {
+  { echo '[patch.crates-io]'; cat; } >>Cargo.toml
+  sed -n '/^```toml/,/^```$/p' "$checkout/docs/installing.md" | grep -v '^```\|^\[patch' |
+    sed "s|\"URL\"|\"$url\", rev = \"$patch_revision\"|" >>Cargo.toml
+}
+
+vendored_patches() {
+  for folder in "$work"/vendor/*; do
+    printf '%s = { path = "%s" }\n' "$(basename "$folder" "-$version")" "$folder"
+  done
+}
+
+# Runs the crate's test on each lane given. No test, or a live port mapper, is a failure.
+run_on() {
+  for lane in "$@"; do
+    DANCE_LANE=$lane cargo test -- --nocapture 2>&1 | tee test.log
+    grep -q 'test result: ok. 1 passed' test.log
+    if grep -qi 'port mapper' test.log; then exit 1; fi
+  done
+}
+
+# Installs `dance` with the flags given after $1, and runs a new package on the lane $1.
+try_dance() {
+  cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-cli "${@:2}"
+  cd "$(mktemp -d "$work/users/package.XXXX")"
+  "$work/users/installed/bin/dance" new first
+  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" test --lane "$1" first
+}
+
+say "a git origin, and the .crate files"
+rm -rf "$work/origin.git" "$work/users" "$work/vendor" "$own_target"/package/*.crate
+mkdir -p "$work/vendor" "$work/users"
+git init --quiet --bare --initial-branch main "$work/origin.git"
+git push --quiet "$work/origin.git" HEAD:refs/heads/main
+if [[ $mode == full ]]; then
+  npm run --silent package
+  cargo run --quiet -p pack-happ -- "$work/users/app.happ"
+else
+  npm run --silent package:sources
+fi
+for file in "$own_target"/package/*-"$version".crate; do tar -xmzf "$file" -C "$work/vendor"; done
+
+export CARGO_TARGET_DIR=$work/target-memory
+say "the library without Holochain, by git URL"
+new_crate git-memory first_case.rs "dance-test = { git = \"$url\", default-features = false }"
+if cargo tree --edges all | grep -q ' holochain v'; then echo "Holochain is in the tree" >&2; exit 1; fi
+run_on memory
+
+say "the library without Holochain, from .crate files"
+new_crate crate-memory first_case.rs "dance-test = { version = \"$version\", default-features = false }"
+{ echo '[patch.crates-io]'; vendored_patches; } >>Cargo.toml
+run_on memory
+
+say "dance without Holochain"
+CARGO_TARGET_DIR=$work/target-memory-install try_dance memory --no-default-features
+
+if [[ $mode == full ]]; then
+  export CARGO_TARGET_DIR=$work/target
+  say "both lanes, by git URL"
+  new_crate git-both first_case.rs "dance-test = { git = \"$url\" }"
+  add_documented_lines </dev/null
+  run_on memory conductor
+
+  say "both lanes, from .crate files"
+  new_crate crate-both first_case.rs "dance-test = \"$version\""
+  vendored_patches | add_documented_lines
+  run_on memory conductor
+
+  say "sweet-stage alone, by git URL"
+  new_crate git-stage stage_only.rs "sweet-stage = { git = \"$url\" }"
+  add_documented_lines </dev/null
+  cp ../app.happ .
+  run_on conductor
+
+  say "sweet-stage alone, from .crate files"
+  new_crate crate-stage stage_only.rs "sweet-stage = \"$version\""
+  vendored_patches | add_documented_lines
+  cp ../app.happ .
+  run_on conductor
+
+  say "dance with a conductor"
+  try_dance conductor
+fi
+say "every route of the $mode check passed"

@@ -7,6 +7,9 @@
 //! ```
 //!
 //! The crate then embeds `include_bytes!(concat!(env!("OUT_DIR"), "/posts.wasm"))`.
+//!
+//! Zomes are optimised for size, and their memory is capped at 1 GiB, which lets a conductor grow
+//! it without copying. Cargo flags and compiler wrappers of the outer build do not reach them.
 
 mod build;
 mod error;

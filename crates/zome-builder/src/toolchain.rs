@@ -24,6 +24,9 @@ const RUSTFLAGS: &[&str] = &[
     "--cfg=getrandom_backend=\"custom\"",
     // Host functions are declared without an import module.
     "-Clink-arg=--import-undefined",
+    // Holochain reserves a memory of up to 1 GiB in place. One with no stated maximum is copied
+    // whole each time it grows, which every instance does at its first allocation.
+    "-Clink-arg=--max-memory=1073741824",
 ];
 
 /// Prefixes of the variables through which the outer build would shape the inner one.

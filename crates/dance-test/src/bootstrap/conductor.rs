@@ -6,17 +6,20 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use holons_model::{HolonError, encode};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
-use sweet_stage::{CallError, Cast, Coordinator, Lease, Stage, StageError, Template};
+use sweet_stage::{Agent, CallError, Cast, Coordinator, Lease, Stage, StageError, Template};
 
 use super::provision::provision;
 use super::space::SpaceTransport;
-use super::{Bootstrap, BootstrapError, CallFailure, Prepared, Provisioned, Space};
+use super::{Bootstrap, BootstrapError, CallFailure, Network, Prepared, Provisioned, Space};
 use crate::conductor_support::production_happ;
 
-struct ConductorSpace {
-    cast: Cast,
+pub(super) struct ConductorSpace {
+    pub(super) cast: Cast,
+    /// Who makes the calls, if not the first agent.
+    agent: Option<Agent>,
     lease: Mutex<Option<Lease<Arc<Provisioned>>>>,
-    calls: AtomicU64,
+    /// Those of all agents.
+    calls: Arc<AtomicU64>,
 }
 
 pub(super) fn restore(
@@ -42,6 +45,12 @@ fn template(
     for (name, wasm) in &bootstrap.coordinators {
         stage =
             stage.coordinator(Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME));
+    }
+    if let Some(agents) = &bootstrap.agents {
+        let unvalidated = bootstrap.unvalidated.iter();
+        stage = unvalidated.fold(stage.agents(agents).networked(), |stage, agent| {
+            stage.without_self_validation(agent)
+        });
     }
     if let Some(folder) = &bootstrap.cache_dir {
         stage = stage.cache_dir(folder);
@@ -89,8 +98,17 @@ impl ConductorSpace {
     fn new(cast: Cast) -> Self {
         Self {
             cast,
+            agent: None,
             lease: Mutex::new(None),
-            calls: AtomicU64::new(0),
+            calls: Arc::default(),
+        }
+    }
+
+    pub(super) fn through(&self, agent: Agent) -> Self {
+        Self {
+            agent: Some(agent),
+            calls: self.calls.clone(),
+            ..Self::new(self.cast.clone())
         }
     }
 }
@@ -98,8 +116,9 @@ impl ConductorSpace {
 impl Space for ConductorSpace {
     fn call(&self, zome: &str, function: &str, input: Vec<u8>) -> Result<Vec<u8>, CallFailure> {
         self.calls.fetch_add(1, Ordering::Relaxed);
-        self.cast
-            .zome(zome)
+        let agent = self.agent.as_ref();
+        agent
+            .map_or_else(|| self.cast.zome(zome), |agent| agent.zome(zome))
             .call_raw(function, input)
             .map_err(|error| match error {
                 CallError::Guest { message, .. } => CallFailure::Refused(message),
@@ -126,6 +145,10 @@ impl Space for ConductorSpace {
         if let Some(lease) = self.lease.lock().take() {
             lease.discard();
         }
+    }
+
+    fn network(&self) -> Option<&dyn Network> {
+        Some(self)
     }
 
     fn cast(&self) -> Option<&Cast> {

@@ -4,9 +4,13 @@
 mod conductor;
 mod error;
 mod memory;
+mod network;
+#[cfg(feature = "conductor")]
+mod peers;
 mod prepared;
 mod provision;
 mod runtime;
+mod seats;
 mod space;
 
 use std::collections::BTreeMap;
@@ -22,6 +26,7 @@ use holons_model::ContentSet;
 use serde::{Deserialize, Serialize};
 
 pub use error::BootstrapError;
+pub(crate) use network::{Lack, Lacked, Network, roster_fault};
 pub(crate) use prepared::{Prepared, SchemaSource, bundled_core};
 pub use provision::LoadFigures;
 pub(crate) use provision::{Provisioned, committed_ids};
@@ -91,6 +96,9 @@ pub struct Bootstrap {
     pub(crate) packages: Vec<SchemaSource>,
     pub(crate) coordinators: Vec<(String, Arc<[u8]>)>,
     is_dedicated: bool,
+    /// With these, the conductor lane is a network.
+    pub(crate) agents: Option<Vec<String>>,
+    unvalidated: Vec<String>,
     cache_dir: Option<PathBuf>,
     pub(crate) deadline: Duration,
     pub(crate) executors: BTreeMap<String, Arc<dyn StepExecutor>>,
@@ -110,6 +118,8 @@ impl Bootstrap {
             packages: Vec::new(),
             coordinators: Vec::new(),
             is_dedicated: false,
+            agents: None,
+            unvalidated: Vec::new(),
             cache_dir: None,
             deadline: DEFAULT_DEADLINE,
             executors: BTreeMap::new(),
@@ -281,6 +291,10 @@ impl Bootstrap {
                 "the memory lane cannot run a coordinator zome",
             ),
             (
+                lane == Lane::Memory && self.agents.is_some(),
+                "the memory lane has no network",
+            ),
+            (
                 chose_memory && self.is_dedicated,
                 "the memory lane has no conductor to dedicate",
             ),
@@ -296,7 +310,9 @@ impl Bootstrap {
         let conflict = conflicts
             .into_iter()
             .find_map(|(applies, why)| applies.then(|| why.to_owned()));
-        conflict.or_else(|| self.coordinator_conflict())
+        conflict
+            .or_else(|| self.coordinator_conflict())
+            .or_else(|| roster_fault(self.agents.as_ref()?))
     }
 
     fn coordinator_conflict(&self) -> Option<String> {
@@ -316,6 +332,7 @@ impl fmt::Debug for Bootstrap {
         f.debug_struct("Bootstrap")
             .field("lane", &self.lane)
             .field("is_dedicated", &self.is_dedicated)
+            .field("agents", &self.agents)
             .field("cache_dir", &self.cache_dir)
             .finish_non_exhaustive()
     }

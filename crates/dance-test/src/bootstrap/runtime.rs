@@ -9,16 +9,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::provision::{ask_space_id, new_runtime};
+use super::seats::Seats;
 use super::space::SpaceTransport;
 use super::{Bootstrap, BootstrapError, Lane, LoadFigures, Prepared, Provisioned, Space, memory};
 
 /// A client runtime, with one transaction open, on a space that nothing else sees. Dropping it
 /// gives the space back. Its methods block.
 pub struct TestRuntime {
-    runtime: Runtime,
-    context: Arc<TransactionContext>,
+    pub(super) runtime: Runtime,
+    pub(super) context: Arc<TransactionContext>,
     space_id: LocalId,
     calls_at_start: u64,
+    pub(super) seats: Seats,
     pub(crate) space: Arc<dyn Space>,
     pub(crate) provisioned: Arc<Provisioned>,
     pub(crate) prepared: Arc<Prepared>,
@@ -63,6 +65,7 @@ pub fn init_test_runtime(bootstrap: &Bootstrap) -> Result<TestRuntime, Bootstrap
     Ok(TestRuntime {
         context: begin(&runtime)?,
         calls_at_start: space.calls(),
+        seats: Seats::new(bootstrap),
         runtime,
         space_id,
         space,
@@ -71,7 +74,7 @@ pub fn init_test_runtime(bootstrap: &Bootstrap) -> Result<TestRuntime, Bootstrap
     })
 }
 
-fn begin(runtime: &Runtime) -> Result<Arc<TransactionContext>, HolonError> {
+pub(super) fn begin(runtime: &Runtime) -> Result<Arc<TransactionContext>, HolonError> {
     let tx_id = runtime
         .execute_command(MapCommand::Space(SpaceCommand::BeginTransaction))?
         .into_tx_id()?;
@@ -134,7 +137,7 @@ impl TestRuntime {
         self.space.actions_written()
     }
 
-    /// The conductor and its agent, unless this is the memory lane.
+    /// The conductors and their agents, unless this is the memory lane.
     #[cfg(feature = "conductor")]
     pub fn conductor(&self) -> Option<&sweet_stage::Cast> {
         self.space.cast()

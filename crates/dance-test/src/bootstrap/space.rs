@@ -21,6 +21,11 @@ pub(crate) trait Space: Send + Sync {
     /// Gives the space up while a call may still be running in it.
     fn discard(&self) {}
 
+    /// Its agents, unless this is the memory lane.
+    fn network(&self) -> Option<&dyn super::Network> {
+        None
+    }
+
     #[cfg(feature = "conductor")]
     fn cast(&self) -> Option<&sweet_stage::Cast> {
         None

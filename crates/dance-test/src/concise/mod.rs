@@ -5,6 +5,7 @@ mod commit;
 mod expectation;
 mod holon;
 mod load;
+mod network;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;

@@ -26,6 +26,10 @@ pub struct DancesTestCase {
     pub(crate) skip_reason: Option<String>,
     pub(crate) deadline: Option<Duration>,
     pub(crate) needs_conductor: bool,
+    #[serde(default)]
+    pub(crate) agents: Vec<String>,
+    #[serde(default)]
+    pub(crate) unvalidated: Vec<String>,
     /// The ledger that minted the case's tokens, once an adder has used one.
     #[serde(skip)]
     pub(crate) ledger: u64,

@@ -248,6 +248,33 @@ steps! {
         /// What the body of the response must be.
         expected: ExpectedResult,
     }
+    /// Makes the steps that follow another agent's.
+    ActAs {
+        /// The agent.
+        agent: String,
+    }
+    /// Waits until the online agents hold the same writes.
+    AwaitAgreement {}
+    /// Cuts an agent off from the others.
+    GoOffline {
+        /// The agent.
+        agent: String,
+    }
+    /// Joins an agent to the others again.
+    GoOnline {
+        /// The agent.
+        agent: String,
+    }
+    /// Restarts an agent from its own disk.
+    Restart {
+        /// The agent.
+        agent: String,
+    }
+    /// Counts the actions of others that the acting agent has refused.
+    EnsureRefusalCount {
+        /// How many there must be.
+        expected_count: usize,
+    }
     /// A step from another crate, played by the executor that `Bootstrap` has under its name.
     Custom {
         /// The executor's name.

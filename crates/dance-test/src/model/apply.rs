@@ -2,6 +2,7 @@
 
 use holons_model::{BaseValue, CommitStatus, LoadStatus, ToPropertyName};
 
+use super::network::Effect;
 use super::{DraftId, Model, Node, Phase, StatedOutcomes, VersionId};
 use crate::language::{DanceTestStep, TestReference};
 
@@ -30,8 +31,14 @@ impl Model {
             Step::LoadFiles { expected, .. } => self.commit_load(expected.statuses()[0]),
             Step::LoadHolonsInternal { expect_status, .. } => self.commit_load(*expect_status),
             Step::CallZome { .. } | Step::Dance { .. } | Step::Custom { .. } => {
-                self.has_blind_spots = true
+                self.has_blind_spots = true;
+                self.note_write(|| Effect::Unknown);
             }
+            Step::ActAs { .. }
+            | Step::AwaitAgreement { .. }
+            | Step::GoOffline { .. }
+            | Step::GoOnline { .. }
+            | Step::Restart { .. } => drop(self.direct_agents(step)),
             Step::DeleteHolon { step_token, .. } => {
                 if let Some(version) = self
                     .head(step_token.holon())

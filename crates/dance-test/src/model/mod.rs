@@ -8,8 +8,10 @@ mod apply;
 mod commit;
 mod drafts;
 mod load;
+mod network;
 mod schema;
 mod versions;
+mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -18,6 +20,7 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 
 pub(crate) use commit::{CommitEffect, StatedOutcomes};
 pub(crate) use drafts::{Change, Draft, Phase};
+pub(crate) use network::Network;
 pub(crate) use versions::{Provenance, SPACE, Version};
 
 use crate::language::TestHolonState;
@@ -54,6 +57,8 @@ pub(crate) struct Model {
     pub(crate) is_open: bool,
     /// Whether a step has run whose effect on the space the model cannot know.
     pub(crate) has_blind_spots: bool,
+    /// With one, the transaction and the saved state above are the acting agent's.
+    pub(crate) network: Option<Network>,
 }
 
 impl Default for Model {
@@ -69,6 +74,7 @@ impl Default for Model {
             transactions_begun: 0,
             is_open: true,
             has_blind_spots: false,
+            network: None,
         };
         model.add_unknown(versions::SPACE_KEY);
         model
@@ -80,6 +86,9 @@ impl Model {
         self.transactions_begun += 1;
         self.tx = self.transactions_begun;
         self.is_open = true;
+        if let Some(network) = &mut self.network {
+            network.note_transaction(self.tx);
+        }
     }
 
     /// What the author's logical holon is now.

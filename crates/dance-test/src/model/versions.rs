@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use holons_model::{BaseValue, PropertyMap, RelationshipName, ToPropertyName, key_of};
 
+use super::network::{Effect, Link};
 use super::{Links, Model, VersionId};
 
 /// The space holon.
@@ -36,7 +37,9 @@ pub(crate) struct Version {
     /// On a root: the later versions of its lineage.
     pub(crate) descendants: Vec<VersionId>,
     /// On a root: whether its lineage has ended.
-    is_deleted: bool,
+    pub(super) is_deleted: bool,
+    /// Whether another agent wrote it, and it need not have reached the acting one.
+    pub(crate) is_hidden: bool,
 }
 
 impl Model {
@@ -75,7 +78,12 @@ impl Model {
             is_superseded: false,
             descendants: Vec::new(),
             is_deleted: false,
+            is_hidden: false,
         }));
+        self.note_write(|| Effect::Saved {
+            version: id,
+            source,
+        });
         self.touched.insert(id);
         id
     }
@@ -83,7 +91,10 @@ impl Model {
     /// Notes that a holon with this key exists, though no step showed the model what it holds.
     pub(super) fn add_unknown(&mut self, key: &str) -> VersionId {
         let properties = [("Key".to_property_name(), BaseValue::StringValue(key.into()))].into();
+        // Learning of a holon is not a write of it.
+        let network = self.network.take();
         let id = self.add_version(key, properties, None);
+        self.network = network;
         self.edit(id).provenance = Provenance::Unknown;
         self.touched.remove(&id);
         id
@@ -99,13 +110,16 @@ impl Model {
         self.begin();
     }
 
+    /// Whether a client finds nothing there: the lineage has ended, or the version is hidden.
     pub(crate) fn is_deleted(&self, version: VersionId) -> bool {
-        self.versions[self.versions[version].root].is_deleted
+        let version = &self.versions[version];
+        version.is_hidden || self.versions[version.root].is_deleted
     }
 
     pub(super) fn delete(&mut self, version: VersionId) {
         let root = self.versions[version].root;
         self.edit(root).is_deleted = true;
+        self.note_write(|| Effect::Deleted(root));
         for id in self.lineage(root) {
             let version = &self.versions[id];
             let neighbours = version
@@ -208,6 +222,7 @@ impl Model {
                     .push(source);
             }
             self.touched.extend([source, target]);
+            self.note_write(|| Effect::Linked(Link::new(source, name, inverse, target)));
         }
     }
 
@@ -225,9 +240,12 @@ impl Model {
             sources.retain(|it| *it != source);
         }
         self.touched.extend([source, target]);
+        if let Some(network) = &mut self.network {
+            network.write_removal(Link::new(source, name, inverse, target));
+        }
     }
 
-    fn edit(&mut self, version: VersionId) -> &mut Version {
+    pub(super) fn edit(&mut self, version: VersionId) -> &mut Version {
         Arc::make_mut(&mut self.versions[version])
     }
 }

@@ -107,6 +107,20 @@ impl ExecutionHolons {
         self.drafts.insert(draft, reference);
     }
 
+    /// Forgets the references of other clients' holons, since each client numbers its own alike.
+    pub(super) fn keep_own_drafts(&mut self) {
+        let Some(network) = &self.model.network else {
+            return;
+        };
+        self.nodes
+            .retain(|_, node| matches!(node, Node::Version(_)));
+        for (draft, reference) in &self.drafts {
+            if network.owner(self.model.drafts[*draft].tx) == (network.acting, false) {
+                self.nodes.insert(reference.to_wire(), Node::Draft(*draft));
+            }
+        }
+    }
+
     pub(super) fn record_version(&mut self, version: VersionId, id: LocalId) {
         self.nodes.insert(
             HolonReferenceWire::Smart(id.clone()),

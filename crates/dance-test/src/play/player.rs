@@ -1,6 +1,7 @@
 //! The state of one case as it plays, and what all executors share.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use holons_client::{
     CommitOutcome, HolonAction, MapCommand, MapResult, TransactionAction, suggest,
@@ -22,6 +23,7 @@ pub(super) struct Player<'a> {
     pub(super) holons: ExecutionHolons,
     pub(super) cancelled: &'a AtomicBool,
     pub(super) last_commit: Option<CommitOutcome>,
+    pub(super) started: Instant,
 }
 
 impl<'a> Player<'a> {
@@ -31,10 +33,11 @@ impl<'a> Player<'a> {
         runtime: TestRuntime,
         cancelled: &'a AtomicBool,
     ) -> Self {
-        let holons = ExecutionHolons::new(
+        let mut holons = ExecutionHolons::new(
             runtime.prepared.model().clone(),
             runtime.provisioned.clone(),
         );
+        holons.model.form_network(&bootstrap.agents_for(case));
         Self {
             case,
             bootstrap,
@@ -42,6 +45,7 @@ impl<'a> Player<'a> {
             holons,
             cancelled,
             last_commit: None,
+            started: Instant::now(),
         }
     }
 
@@ -110,7 +114,8 @@ impl<'a> Player<'a> {
     /// Checks that the transaction and, if asked, the space are still as the model has them.
     pub(super) fn check_unchanged(&self, space_too: bool, complaint: &str) -> Checked {
         let mut differences = self.transaction_differences()?;
-        if space_too && !self.holons.model.has_blind_spots {
+        let model = &self.holons.model;
+        if space_too && !model.has_blind_spots && !model.has_writes_in_flight() {
             differences.extend(self.saved_differences(true)?);
         }
         agree(differences).map_err(|failure| failure.saying(complaint).into())

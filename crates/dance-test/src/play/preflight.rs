@@ -81,5 +81,8 @@ fn conductor_need(case: &DancesTestCase, bootstrap: &Bootstrap) -> Option<String
         _ => None,
     };
     let stated = case.needs_conductor.then(|| "the case says so".to_owned());
-    stated.or_else(|| case.steps.iter().zip(1..).find_map(of_step))
+    let agents = || (!case.agents.is_empty()).then(|| "the case names agents".to_owned());
+    stated
+        .or_else(agents)
+        .or_else(|| case.steps.iter().zip(1..).find_map(of_step))
 }

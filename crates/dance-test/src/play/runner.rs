@@ -133,7 +133,8 @@ fn watch(
     let (sender, receiver) = channel();
     let controls = Arc::new(Controls::default());
     let deadline = case.deadline.unwrap_or(bootstrap.deadline);
-    let (own_case, bootstrap, own_controls) = (case.clone(), bootstrap.clone(), controls.clone());
+    let (own_case, bootstrap, own_controls) =
+        (case.clone(), bootstrap.for_case(&case), controls.clone());
     let thread = std::thread::Builder::new()
         .name("dance case".to_owned())
         .stack_size(CASE_STACK_BYTES);

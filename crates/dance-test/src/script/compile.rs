@@ -11,8 +11,8 @@ use holons_model::{
 use super::{Action, CommitPlan, Ref, Script, Statement, Var};
 use crate::language::{
     DancesTestCase, ExpectedCommitCandidate, ExpectedDisposition, ExpectedPersistedGraph,
-    ExpectedRejectedHolon, ExpectedResult, ExpectedRetryParticipant, FixtureHolons, Payload,
-    PersistedSubject, TestHolonState, TestReference,
+    ExpectedRejectedHolon, ExpectedResult, ExpectedRetryParticipant, FixtureHolons, Origin,
+    Payload, PersistedSubject, TestHolonState, TestReference,
 };
 use crate::model::Node;
 
@@ -32,13 +32,15 @@ impl Script {
         context: &Arc<TransactionContext>,
     ) -> Result<DancesTestCase, HolonError> {
         let mut compiler = Compiler::new(self);
+        let at = |place: &Origin, error| match error {
+            HolonError::InvalidParameter(why) => mistake(format!("{place}: {why}")),
+            other => mistake(format!("{place}: {other}")),
+        };
+        let named = compiler.name_agents(self);
+        named.map_err(|error| at(&self.origin, error))?;
         for statement in &self.statements {
-            compiler.add(statement).map_err(|error| match error {
-                HolonError::InvalidParameter(why) => {
-                    mistake(format!("{}: {why}", statement.origin))
-                }
-                other => mistake(format!("{}: {other}", statement.origin)),
-            })?;
+            let added = compiler.add(statement);
+            added.map_err(|error| at(&statement.origin, error))?;
         }
         compiler.case.finalize(context, &compiler.ledger)?;
         Ok(compiler.case)
@@ -134,6 +136,10 @@ impl Compiler {
     }
 
     fn act(&mut self, action: &Action, error: Option<HolonErrorKind>) -> Result<(), HolonError> {
+        if let Some(planned) = self.direct_agents(action) {
+            self.lookups.clear();
+            return planned;
+        }
         if matches!(
             action,
             Action::Commit(_) | Action::Load(..) | Action::LoadSet(..) | Action::Delete(_)

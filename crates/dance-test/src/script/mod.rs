@@ -2,6 +2,7 @@
 //! adders then turn into a case.
 
 mod compile;
+mod network;
 
 use std::time::Duration;
 
@@ -27,6 +28,10 @@ pub(crate) struct Script {
     pub(crate) skip_reason: Option<String>,
     pub(crate) deadline: Option<Duration>,
     pub(crate) needs_conductor: bool,
+    /// With any, the case plays on a network of these, and the first acts first.
+    pub(crate) agents: Vec<String>,
+    /// The agents whose conductors do not validate their own writes.
+    pub(crate) unvalidated: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +85,12 @@ pub(crate) enum Action {
         expected: ExpectedResult,
     },
     Dance(DanceRequest, ExpectedResult),
+    ActAs(String),
+    AwaitAgreement,
+    GoOffline(String),
+    GoOnline(String),
+    Restart(String),
+    ExpectRefusals(usize),
     Custom {
         name: String,
         payload: serde_json::Value,

@@ -15,6 +15,7 @@ macro_rules! step {
 mod checks;
 mod edits;
 mod lifecycle;
+mod network;
 mod transactions;
 
 use holons_model::HolonError;

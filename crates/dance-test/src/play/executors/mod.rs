@@ -8,6 +8,7 @@ mod edits;
 mod graph;
 mod lifecycle;
 mod load;
+mod network;
 mod rejection;
 
 use holons_client::{HolonAction, TransactionAction};
@@ -183,6 +184,14 @@ impl Player<'_> {
             Step::Dance {
                 request, expected, ..
             } => self.dance(step, request, expected),
+            Step::ActAs { agent, .. } => self.act_as(step, agent),
+            Step::AwaitAgreement { .. } => self.await_agreement(step),
+            Step::GoOffline { agent, .. } => self.set_online(step, agent, false),
+            Step::GoOnline { agent, .. } => self.set_online(step, agent, true),
+            Step::Restart { agent, .. } => self.restart(step, agent),
+            Step::EnsureRefusalCount { expected_count, .. } => {
+                self.ensure_refusals(*expected_count)
+            }
             Step::Custom {
                 name,
                 payload,

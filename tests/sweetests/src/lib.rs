@@ -1,1 +1,5 @@
 //! Dance cases and direct-zome conductor tests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/choosing-a-test.md")]
+struct ChoosingATest;

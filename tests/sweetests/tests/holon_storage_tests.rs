@@ -2,10 +2,13 @@
 
 mod zome_support;
 
+use std::time::Duration;
+
 use dance_test::conductor_support::*;
+use holons_happ::COORDINATOR_ZOME;
 use holons_model::*;
-use sweet_stage::Zome;
 use sweet_stage::holochain::prelude::{ActionData, ActionType};
+use sweet_stage::{Stage, Zome};
 use zome_support::*;
 
 fn get(holons: &Zome, id: &LocalId) -> Option<StoredHolonNode> {
@@ -249,4 +252,34 @@ async fn a_delete_marks_the_lineage_and_hides_every_version_and_every_link_to_on
     outcome.assert_wrote(&[ActionType::CreateLink, ActionType::Delete]);
     assert_eq!([get(&holons, &root), get(&holons, &version)], [None, None]);
     assert_eq!(expand_all(&holons, &fan), []);
+}
+
+#[tokio::test]
+async fn what_two_agents_wrote_while_apart_reads_the_same_to_both() {
+    let stage = Stage::new(production_happ())
+        .agents(["alice", "bob"])
+        .networked();
+    let network = stage.template().unwrap().lease_async().await.unwrap();
+    let [alice, bob] = ["alice", "bob"].map(|name| network.agent(name).unwrap());
+    let [alices, bobs] = [&alice, &bob].map(|agent| agent.zome(COORDINATOR_ZOME));
+    let agree = || network.wait_until_agreed(Duration::from_secs(120)).unwrap();
+    let (fan, root) = (space(&alices), publish_root(&alices, "Ada"));
+    agree();
+
+    bob.go_offline().unwrap();
+    let delete = DanceType::DeleteMethod(root.clone());
+    let delete = DanceRequest::new(DanceRequest::DELETE_HOLON, delete, RequestBody::None);
+    assert_eq!(dance(&alices, &envelope(delete)).response.error, None);
+    let late_version = publish_version(&bobs, "Ada", &root);
+    insert(&bobs, &link(&fan, "Likes", &late_version, "Ada"));
+    let link = link(&fan, "Knows", &fan, "");
+    let [link_id, _copy] = [&alices, &bobs].map(|holons| insert(holons, &link));
+    bob.go_online().unwrap();
+    agree();
+
+    let expected = [StoredSmartLink { link_id, link }];
+    for holons in [&alices, &bobs] {
+        assert_eq!(get(holons, &late_version), None);
+        assert_eq!(expand_all(holons, &fan), expected);
+    }
 }

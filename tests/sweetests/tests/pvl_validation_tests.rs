@@ -1,5 +1,7 @@
 //! What the real integrity zome refuses, and that preflight refuses the same before it writes.
 
+#[path = "pvl_validation/index_links.rs"]
+mod index_links;
 mod zome_support;
 
 use std::panic::catch_unwind;
@@ -7,13 +9,14 @@ use std::panic::catch_unwind;
 use dance_test::conductor_support::*;
 use holons_guest::StoredLink;
 use holons_happ::ROLE;
-use holons_model::LinkKind::{
-    AllHolonNodes, DeletedLineage, HolonKey, HolonVersion, LocalHolonSpace,
-};
+use holons_model::LinkKind::{HolonKey, LocalHolonSpace};
 use holons_model::*;
 use rstest::rstest;
-use sweet_stage::holochain::prelude::{ActionType, EntryType};
-use sweet_stage::{CallError, Outcome, Zome};
+use sweet_stage::holochain::prelude::{
+    ActionType, EntryType, GrantConstraint, GrantZomeCallCapabilityGrant,
+    GrantZomeCallCapabilityPayload, GrantedFunctions, ZomeCallGrant,
+};
+use sweet_stage::{CallError, Outcome, Zome, block_on};
 use zome_support::*;
 
 fn node_of(count: usize, value: impl ToBaseValue + Clone) -> HolonNode {
@@ -152,6 +155,27 @@ async fn integrity_rejects_a_delete_of_what_is_no_node() {
     );
 
     assert_rejected(&outcome, "MAP-PVL-1303: delete target is invalid");
+}
+
+#[tokio::test]
+async fn integrity_lets_a_capability_be_revoked() {
+    let backend = setup_probe_enabled_conductor().await;
+    let (conductor, cell_id) = (backend.conductor.clone(), backend.cell.clone());
+    let cap_grant = GrantZomeCallCapabilityGrant {
+        tag: "any caller".into(),
+        constraint: GrantConstraint::Unrestricted,
+        grant: ZomeCallGrant {
+            functions: GrantedFunctions::All,
+        },
+    };
+    let payload = GrantZomeCallCapabilityPayload { cell_id, cap_grant };
+    let grant = block_on(async move { conductor.grant_zome_call_capability(payload).await });
+
+    let outcome = backend
+        .probes()
+        .attempt("probe_delete_node", id_of(&grant.unwrap()));
+
+    outcome.assert_wrote(&[ActionType::Delete]);
 }
 
 #[rstest]
@@ -310,109 +334,6 @@ async fn get_all_holon_nodes_lists_roots_and_no_versions() {
     let listed: Vec<StoredHolonNode> = holons.call("get_all_holon_nodes", ()).unwrap();
 
     assert_eq!(listed, roots);
-}
-
-#[rstest]
-#[case(AllHolonNodes, "all_holon_nodes")]
-#[case(LocalHolonSpace, "local_holon_space")]
-#[case(DeletedLineage, "deleted_lineages")]
-#[tokio::test]
-async fn an_index_of_lineages_goes_from_its_path_to_a_root(
-    #[case] kind: LinkKind,
-    #[case] path: &str,
-) {
-    let backend = setup_probe_enabled_conductor().await;
-    let probes = backend.probes();
-    let root = publish_root(&backend.holons(), "Ada");
-    let version = publish_version(&backend.holons(), "Ada", &root);
-    let (base, elsewhere) = (anchor(&probes, path), anchor(&probes, "elsewhere"));
-
-    for (base, target, tag, must) in [
-        (
-            &elsewhere,
-            &root,
-            &b""[..],
-            &*format!("use the canonical `{path}` path base"),
-        ),
-        (&base, &root, b"tag", "use an empty tag"),
-        (&base, &elsewhere, b"", "target an ActionHash"),
-        (
-            &base,
-            &version,
-            b"",
-            "target a HolonNode lineage-root Create action",
-        ),
-    ] {
-        let outcome = raw_link(&probes, kind, base, target, tag);
-        let result = outcome.assert_wrote_nothing().result().as_ref();
-        assert_commit_rejected_with_message(result, &format!("{kind} links must {must}"));
-    }
-    raw_link(&probes, kind, &base, &root, b"").assert_wrote(&[ActionType::CreateLink]);
-}
-
-#[tokio::test]
-async fn the_indexes_of_keys_and_versions_cannot_lie() {
-    let backend = setup_probe_enabled_conductor().await;
-    let (holons, probes) = (backend.holons(), backend.probes());
-    let (ada, bob) = (publish_root(&holons, "Ada"), publish_root(&holons, "Bob"));
-    let version = publish_version(&holons, "Ada", &ada);
-    let (ada_key, versions) = (
-        anchor(&probes, &key_anchor("Ada")),
-        anchor(&probes, "holon_versions"),
-    );
-    let after = |root: &LocalId| root.0.repeat(2);
-    const OF_LINEAGE: &str = "target a HolonNode of the lineage in their tag";
-
-    for (kind, base, target, tag, must) in [
-        (
-            HolonKey,
-            &ada_key,
-            &bob,
-            vec![],
-            "use the path of their target's key as base",
-        ),
-        (HolonKey, &ada_key, &version, bob.0.clone(), OF_LINEAGE),
-        (HolonVersion, &versions, &version, after(&bob), OF_LINEAGE),
-        (HolonVersion, &versions, &version, ada.0.clone(), OF_LINEAGE),
-        (HolonVersion, &versions, &ada, after(&ada), OF_LINEAGE),
-        (
-            HolonVersion,
-            &ada_key,
-            &version,
-            after(&ada),
-            "use the canonical `holon_versions` path base",
-        ),
-    ] {
-        assert_rejected(
-            &raw_link(&probes, kind, base, target, &tag),
-            &format!("{kind} links must {must}"),
-        );
-    }
-}
-
-#[rstest]
-#[case(AllHolonNodes, "all_holon_nodes")]
-#[case(HolonKey, "holon_key:Ada")]
-#[case(HolonVersion, "holon_versions")]
-#[case(DeletedLineage, "deleted_lineages")]
-#[tokio::test]
-async fn an_index_link_cannot_be_deleted(#[case] kind: LinkKind, #[case] path: &str) {
-    let backend = setup_probe_enabled_conductor().await;
-    let probes = backend.probes();
-    let root = publish_root(&backend.holons(), "Ada");
-    publish_version(&backend.holons(), "Ada", &root);
-    raw_link(
-        &probes,
-        DeletedLineage,
-        &anchor(&probes, "deleted_lineages"),
-        &root,
-        b"",
-    )
-    .assert_ok::<LocalId>();
-
-    let outcome = probes.attempt("probe_delete_link", &index(&probes, kind, path)[0].link_id);
-
-    assert_rejected(&outcome, &format!("{kind} links cannot be deleted"));
 }
 
 #[tokio::test]

@@ -124,6 +124,7 @@ impl ExecutionHolons {
             Member::Stranger(label) => return label.clone(),
         };
         let note = match node {
+            Node::Version(version) if self.model.versions[version].is_hidden => " (out of sight)",
             Node::Version(version) if self.model.is_deleted(version) => " (deleted)",
             Node::Version(_) => "",
             Node::Draft(draft) => match (
@@ -165,13 +166,6 @@ impl ExecutionHolons {
         if expected == found {
             return None;
         }
-        if is_ordered || expected.len().max(found.len()) <= LISTED_IN_FULL {
-            return Some(Difference::new(
-                name,
-                self.list(&expected),
-                self.list(&found),
-            ));
-        }
         let mut balance: BTreeMap<&Member, isize> = BTreeMap::new();
         expected
             .iter()
@@ -179,18 +173,28 @@ impl ExecutionHolons {
         found
             .iter()
             .for_each(|member| *balance.entry(member).or_default() -= 1);
-        let side = |sign: isize, total: usize| {
+        let surplus = |sign: isize| -> Vec<Member> {
             let own = balance.iter().flat_map(|(member, count)| {
                 vec![(*member).clone(); (count * sign).max(0) as usize]
             });
-            let own: Vec<Member> = own.collect();
-            format!("{} and {} that match", self.list(&own), total - own.len())
+            own.collect()
         };
-        Some(Difference::new(
-            name,
-            side(1, expected.len()),
-            side(-1, found.len()),
-        ))
+        let (missing, unexpected) = (surplus(1), surplus(-1));
+        let in_full = is_ordered || expected.len().max(found.len()) <= LISTED_IN_FULL;
+        let side = |all: &[Member], own: &[Member]| match in_full {
+            true => self.list(all),
+            false => format!(
+                "{} and {} that match",
+                self.list(own),
+                all.len() - own.len()
+            ),
+        };
+        let labels = |own: &[Member]| own.iter().map(|it| self.label(it)).collect();
+        Some(Difference {
+            missing: labels(&missing),
+            unexpected: labels(&unexpected),
+            ..Difference::new(name, side(&expected, &missing), side(&found, &unexpected))
+        })
     }
 
     pub(super) fn is_ordered(&self, holon: Node, name: &str) -> bool {

@@ -15,6 +15,8 @@ pub struct Failure {
     pub origin: Option<Origin>,
     /// What went wrong, where the differences do not say it all.
     pub message: Option<String>,
+    /// The holon that the step is about, where its differences name none.
+    pub holon: Option<String>,
     /// Everything that differs from the plan.
     pub differences: Vec<Difference>,
     /// What the author may have meant.
@@ -33,6 +35,10 @@ pub struct Difference {
     pub expected: String,
     /// What came.
     pub found: String,
+    /// Of a relationship, the members that were planned and did not come.
+    pub missing: Vec<String>,
+    /// Of a relationship, the members that came and were not planned.
+    pub unexpected: Vec<String>,
 }
 
 impl Failure {
@@ -92,6 +98,8 @@ impl Difference {
             member: member.into(),
             expected: expected.to_string(),
             found: found.to_string(),
+            missing: Vec::new(),
+            unexpected: Vec::new(),
         }
     }
 

@@ -111,6 +111,7 @@ impl Player<'_> {
             failure.differences.push(if expected.claims.len() > 1 {
                 difference.of(name)
             } else {
+                failure.holon = Some(name.to_owned());
                 difference
             });
         }
@@ -205,8 +206,16 @@ impl Player<'_> {
                     EdgePresence::Contains => (count > 0, "at least once"),
                     EdgePresence::Absent => (count == 0, "not at all"),
                 };
-                let wish = format!("{:?} {wish}", self.holons.label(&target));
-                (!holds).then(|| Difference::new(name.as_str(), wish, self.holons.list(&found)))
+                let label = self.holons.label(&target);
+                (!holds).then(|| {
+                    let wish = format!("{label:?} {wish}");
+                    let mut it = Difference::new(name.as_str(), wish, self.holons.list(&found));
+                    match count {
+                        0 => it.missing.push(label),
+                        _ => it.unexpected.push(label),
+                    }
+                    it
+                })
             }
         })
     }

@@ -1,0 +1,67 @@
+//! Arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use dance_test::{Bootstrap, Lane};
+
+use crate::exit::Error;
+
+/// `--core`.
+#[derive(clap::Args, Clone, Debug)]
+pub struct CoreArg {
+    /// Use the Core Schema in this folder, instead of the package's own or the bundled one
+    #[arg(long, value_name = "DIR")]
+    pub core: Option<PathBuf>,
+}
+
+impl CoreArg {
+    pub fn apply(&self, bootstrap: Bootstrap) -> Bootstrap {
+        match &self.core {
+            Some(folder) => bootstrap.with_core(folder),
+            None => bootstrap,
+        }
+    }
+}
+
+/// `--core` and `--lane`: where cases run.
+#[derive(clap::Args, Clone, Debug)]
+pub struct SpaceArgs {
+    #[command(flatten)]
+    pub core: CoreArg,
+    /// What the guest runs on
+    #[arg(long, value_enum, ignore_case = true, default_value = "memory")]
+    lane: LaneArg,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum LaneArg {
+    /// Native code, in this process
+    Memory,
+    /// The WASM zomes, in a real conductor
+    Conductor,
+}
+
+impl SpaceArgs {
+    pub fn lane(&self) -> Lane {
+        match self.lane {
+            LaneArg::Memory => Lane::Memory,
+            LaneArg::Conductor => Lane::Conductor,
+        }
+    }
+
+    /// The chosen lane and Core, with no package.
+    pub fn bootstrap(&self) -> Result<Bootstrap, Error> {
+        if self.lane() == Lane::Conductor && !cfg!(feature = "conductor") {
+            return Err(no_conductor("--lane conductor"));
+        }
+        Ok(self.core.apply(Bootstrap::in_memory().on_lane(self.lane())))
+    }
+}
+
+pub fn no_conductor(what: &str) -> Error {
+    Error::Usage(format!(
+        "this `dance` was built without Holochain, which {what} needs; \
+         install it again without --no-default-features"
+    ))
+}

@@ -1,0 +1,116 @@
+//! The conductors that are served, and the line that says how to reach them.
+
+use std::path::Path;
+
+use dance_test::sweet_stage::{Cast, Endpoint, Happ, Lease, Origins, Stage};
+use dance_test::{Bootstrap, TestRuntime, init_test_runtime};
+use serde::Serialize;
+
+use super::Args;
+use crate::args::no_conductor;
+use crate::exit::Error;
+
+const READY_FORMAT: u32 = 1;
+
+/// Running conductors. Dropping the value stops them.
+pub struct Conductors {
+    ready_line: String,
+    _owner: Owner,
+}
+
+enum Owner {
+    Holons(TestRuntime),
+    Other(Lease),
+}
+
+#[derive(Serialize)]
+struct Ready {
+    format: u32,
+    host: &'static str,
+    origin: &'static str,
+    agents: Vec<ReadyAgent>,
+}
+
+#[derive(Serialize)]
+struct ReadyAgent {
+    name: String,
+    agent_key: String,
+    admin_port: u16,
+    app_port: u16,
+    app_id: String,
+    token: Vec<u8>,
+}
+
+impl Conductors {
+    pub fn start(args: &Args) -> Result<Self, Error> {
+        let owner = match &args.happ {
+            Some(file) => Owner::Other(lease_happ(file, &args.agents)?),
+            None => Owner::Holons(init_test_runtime(&bootstrap(args)?)?),
+        };
+        let cast: &Cast = match &owner {
+            Owner::Other(lease) => lease,
+            Owner::Holons(runtime) => runtime.conductor().ok_or(no_conductor("`dance serve`"))?,
+        };
+        let ready = open_ports(cast, &origins(&args.allow_origin))?;
+        let ready_line = serde_json::to_string(&ready).map_err(|error| Error::System {
+            action: "describe the conductors",
+            source: error.into(),
+        })?;
+        Ok(Self {
+            ready_line,
+            _owner: owner,
+        })
+    }
+
+    pub fn ready_line(&self) -> &str {
+        &self.ready_line
+    }
+}
+
+fn bootstrap(args: &Args) -> Result<Bootstrap, Error> {
+    let lane = match args.agents.as_slice() {
+        [] => Bootstrap::conductor().dedicated(),
+        _ => return Err(Error::Usage("--agents needs --happ".to_owned())),
+    };
+    Ok(args
+        .paths
+        .iter()
+        .fold(args.core.apply(lane), Bootstrap::with_package))
+}
+
+fn lease_happ(file: &Path, agents: &[String]) -> Result<Lease, Error> {
+    let stage = Stage::new(Happ::from_path(file)?);
+    let stage = match agents {
+        [] => stage,
+        agents => stage.agents(agents).networked(),
+    };
+    Ok(stage.template()?.dedicated()?)
+}
+
+fn origins(allowed: &[String]) -> Origins {
+    match allowed {
+        [] => Origins::NoBrowser,
+        _ if allowed.iter().any(|origin| origin == "*") => Origins::Any,
+        _ => Origins::Only(allowed.to_vec()),
+    }
+}
+
+fn open_ports(cast: &Cast, origins: &Origins) -> Result<Ready, Error> {
+    let agents = cast.agents().into_iter().map(|agent| {
+        let endpoint = agent.serve(origins.clone())?;
+        Ok(ReadyAgent {
+            name: agent.name().to_owned(),
+            agent_key: agent.key().to_string(),
+            admin_port: endpoint.admin_port,
+            app_port: endpoint.app_port,
+            app_id: endpoint.app_id,
+            token: endpoint.token,
+        })
+    });
+    Ok(Ready {
+        format: READY_FORMAT,
+        host: "127.0.0.1",
+        origin: Endpoint::ORIGIN,
+        agents: agents.collect::<Result<_, Error>>()?,
+    })
+}

@@ -1,0 +1,52 @@
+//! `dance serve`: conductors on loopback, for as long as whoever started them wants.
+
+#[cfg(feature = "conductor")]
+mod conductors;
+#[cfg(feature = "conductor")]
+mod lifetime;
+
+use std::path::PathBuf;
+
+use crate::args::CoreArg;
+use crate::exit::{Error, Exit};
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Args {
+    /// Packages or import files to load after Core
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    core: CoreArg,
+    /// Start a network, with one conductor for each of these names [default: alice]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = trimmed)]
+    agents: Vec<String>,
+    /// Serve this .happ or .dna, instead of the holons hApp
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "core"])]
+    happ: Option<PathBuf>,
+    /// Let pages from this origin connect, such as http://localhost:5173; `*` lets every page
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<String>,
+    /// Keep serving when stdin is closed, as a background job must
+    #[arg(long)]
+    ignore_stdin: bool,
+}
+
+fn trimmed(name: &str) -> Result<String, &'static str> {
+    match name.trim() {
+        "" => Err("an agent needs a name"),
+        name if name.bytes().all(|it| it.is_ascii_digit()) => {
+            Err("give the agents' names, such as alice,bob, and not their number")
+        }
+        name => Ok(name.to_owned()),
+    }
+}
+
+#[cfg(feature = "conductor")]
+pub fn run(args: Args) -> Result<Exit, Error> {
+    lifetime::serve_until_stopped(args)
+}
+
+#[cfg(not(feature = "conductor"))]
+pub fn run(_: Args) -> Result<Exit, Error> {
+    Err(crate::args::no_conductor("`dance serve`"))
+}

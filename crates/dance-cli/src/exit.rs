@@ -1,0 +1,55 @@
+//! How the program ends.
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use dance_test::BootstrapError;
+
+pub const HELP: &str = "\
+Exit codes:
+  0  everything loaded, and no case failed
+  1  a package or a case failed, or no case passed where one had to
+  2  the command could not do its work: wrong arguments, or a fault outside the packages";
+
+/// The exit codes, as [`HELP`] explains them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Success = 0,
+    Failure = 1,
+    Trouble = 2,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Why a command stopped before it had a result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot {action}: {source}")]
+    System {
+        action: &'static str,
+        source: io::Error,
+    },
+    #[error(transparent)]
+    Bootstrap(#[from] BootstrapError),
+    #[cfg(feature = "conductor")]
+    #[error(transparent)]
+    Stage(#[from] dance_test::sweet_stage::StageError),
+}
+
+impl Error {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Bootstrap(BootstrapError::LoadIncomplete { .. }) => Exit::Failure,
+            _ => Exit::Trouble,
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! The dance program: checks MAP schema packages and runs their cases.

@@ -1,0 +1,74 @@
+//! Results go to stdout; errors and progress go to stderr.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::exit::Error;
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+/// Prints a line of results. Its styles are dropped unless stdout is a terminal that wants them.
+///
+/// A reader that has gone, as `head` does, is no fault: reports and the exit code still count.
+pub fn print(line: &str) -> Result<(), Error> {
+    match writeln!(anstream::stdout().lock(), "{line}") {
+        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::System {
+            action: "write to stdout",
+            source,
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// Prints a remark that is not a result.
+pub fn note(text: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{}", plain_lines(text));
+}
+
+pub fn error(text: &str) {
+    let text = plain_lines(text);
+    let _ = writeln!(anstream::stderr().lock(), "{BAD}error{BAD:#}: {text}");
+}
+
+/// A spinner on stderr, shown only on a terminal and cleared when dropped.
+pub fn spinner(message: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        .with_message(plain(message).into_owned());
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    spinner
+}
+
+/// Users' text, with an escape for each character that a terminal would obey, that would reorder
+/// its neighbours or that XML forbids.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_unsafe(letter) {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown.into()
+}
+
+/// As [`plain`], for a text whose line breaks are meant.
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}

@@ -70,7 +70,7 @@ impl Conductors {
 fn bootstrap(args: &Args) -> Result<Bootstrap, Error> {
     let lane = match args.agents.as_slice() {
         [] => Bootstrap::conductor().dedicated(),
-        _ => return Err(Error::Usage("--agents needs --happ".to_owned())),
+        agents => Bootstrap::network(agents),
     };
     Ok(args
         .paths

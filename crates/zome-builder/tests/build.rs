@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use tempfile::TempDir;
 use zome_builder::{BuildError, BuiltZomes, ZomeBuild};
@@ -96,4 +97,17 @@ fn a_build_of_nothing_is_an_error() {
         ZomeBuild::new("Cargo.toml").build(),
         Err(BuildError::NoPackages)
     ));
+}
+
+#[test]
+fn the_outer_builds_flags_and_wrappers_do_not_reach_the_zome() {
+    let another_test = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", "every_source_and_manifest_is_watched"])
+        .envs(["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"].map(|name| (name, "--no-such-flag")))
+        .envs(["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "no-such-wrapper")))
+        .env("CARGO_PROFILE_RELEASE_DEBUG", "no-such-level")
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&another_test.stdout);
+    assert!(report.contains("1 passed"), "{report}");
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use holochain::prelude::AgentPubKey;
 
+use crate::template::Cache;
 use crate::{Coordinator, Happ};
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,7 @@ pub(crate) struct Plan {
     pub membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
     pub coordinators: Vec<Coordinator>,
     pub networked: bool,
+    pub cache: Cache,
 }
 
 impl Plan {

@@ -25,8 +25,6 @@ pub struct Stage {
     unvalidated: BTreeSet<String>,
     inputs: Vec<Vec<u8>>,
     fingerprint: Option<Vec<u8>>,
-    cache_dir: Option<PathBuf>,
-    cache_limit: u64,
 }
 
 impl Stage {
@@ -40,12 +38,11 @@ impl Stage {
                 membrane_proofs: BTreeMap::new(),
                 coordinators: Vec::new(),
                 networked: false,
+                cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
             },
             unvalidated: BTreeSet::new(),
             inputs: Vec::new(),
             fingerprint: None,
-            cache_dir: None,
-            cache_limit: DEFAULT_CACHE_LIMIT,
         }
     }
 
@@ -110,13 +107,13 @@ impl Stage {
 
     /// Keeps templates in `folder`, instead of `DANCE_CACHE_DIR` or the user's cache folder.
     pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.cache_dir = Some(folder.into());
+        self.plan.cache = Cache::locate(Some(folder.into()), self.plan.cache.limit);
         self
     }
 
     /// Evicts the least recently used templates above this many bytes. The default is 2 GiB.
     pub fn cache_limit(mut self, bytes: u64) -> Self {
-        self.cache_limit = bytes;
+        self.plan.cache.limit = bytes;
         self
     }
 
@@ -163,8 +160,7 @@ impl Stage {
             self.plan.coordinators.push(placed);
         }
         let key = identity.map(|identity| Key::new(&self.plan, &identity, &self.inputs));
-        let cache = Cache::locate(self.cache_dir, self.cache_limit);
-        template::obtain(self.plan, self.unvalidated, key, cache, set_up)
+        template::obtain(self.plan, self.unvalidated, key, set_up)
     }
 
     fn check(&self) -> Result<()> {

@@ -35,6 +35,14 @@ pub(crate) async fn initialise(node: &Node, cell: &CellId) -> Result<(), CallErr
         .map_err(CallError::from_ribosome)
 }
 
+/// Makes Holochain compile a zome, which it otherwise leaves until the first call.
+pub(crate) async fn compile(node: &Node, cell: &CellId, zome: &str) -> Result<(), CallError> {
+    match dispatch(node, cell, zome, "no function has this name", Vec::new()).await {
+        Ok(_) | Err(CallError::UnknownFunction { .. }) => Ok(()),
+        Err(error) => Err(other(format!("zome {zome:?} does not compile: {error}"))),
+    }
+}
+
 /// Does what Holochain's `Cell::call_zome` does, but for its first step. That step reads the whole
 /// source chain to learn whether `init` has run, and in a template it always has.
 pub(super) async fn dispatch(

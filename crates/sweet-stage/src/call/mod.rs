@@ -5,7 +5,7 @@ mod error;
 mod outcome;
 mod zome;
 
-pub(crate) use dispatch::initialise;
+pub(crate) use dispatch::{compile, initialise};
 pub use error::CallError;
 pub use outcome::Outcome;
 pub use zome::Zome;

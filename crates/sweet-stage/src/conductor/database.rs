@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, ZomeHash};
+use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, WasmHash, ZomeHash};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePool, SqlitePoolOptions};
 
 use crate::error::{At, During, Result};
@@ -128,6 +128,25 @@ impl Database {
         let query = sqlx::query_scalar("SELECT code FROM Wasm WHERE hash = ?");
         let code = query.bind(hash.get_raw_39()).fetch_one(&self.0).await;
         code.during("read a zome's code")
+    }
+
+    pub async fn has_compiled(&self, hash: &WasmHash) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM CompiledWasm WHERE hash = ?)");
+        let found = query.bind(hash.get_raw_39()).fetch_one(&self.0).await;
+        found.during("look for a compiled zome")
+    }
+
+    pub async fn compiled(&self, hash: &WasmHash) -> Result<Option<Vec<u8>>> {
+        let query = sqlx::query_scalar("SELECT serialized FROM CompiledWasm WHERE hash = ?");
+        let module = query.bind(hash.get_raw_39()).fetch_optional(&self.0).await;
+        module.during("read a compiled zome")
+    }
+
+    pub async fn put_compiled(&self, hash: &WasmHash, module: Vec<u8>) -> Result<()> {
+        let query = sqlx::query("INSERT INTO CompiledWasm (hash, serialized) VALUES (?, ?)");
+        let query = query.bind(hash.get_raw_39()).bind(module);
+        let stored = query.execute(&self.0).await;
+        stored.map(drop).during("supply a compiled zome")
     }
 
     pub async fn has_scheduled_functions(&self) -> Result<bool> {

@@ -55,13 +55,21 @@ pub(crate) async fn install(
     Ok(cells)
 }
 
-pub(crate) async fn add_coordinator(node: &Node, cell: &CellId, zome: &Coordinator) -> Result<()> {
+pub(crate) async fn add_coordinator(
+    node: &Node,
+    agent: &str,
+    cell: &CellId,
+    zome: &Coordinator,
+) -> Result<()> {
+    let action = format!("add the coordinator {:?}", zome.code.name);
     let (definition, wasm) = zome.definition().await;
     let zomes = vec![(zome.code.name.clone().into(), definition)];
-    let conductor = &node.conductor;
+    let (conductor, app) = (&node.conductor, agent.to_owned());
     let updated = conductor.update_coordinators(cell.clone(), zomes, vec![wasm]);
-    let action = format!("add the coordinator {:?}", zome.code.name);
-    updated.await.during(&action)
+    updated.await.during(&action)?;
+    // The update alone leaves the new zome without the types of its integrity zomes.
+    let reloaded = conductor.load_wasms_into_ribosome_for_installed_app(&app);
+    reloaded.await.during(&action)
 }
 
 fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {

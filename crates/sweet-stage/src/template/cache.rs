@@ -19,7 +19,7 @@ use crate::scratch;
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
     pub(super) folder: PathBuf,
-    limit: u64,
+    pub limit: u64,
 }
 
 impl Cache {

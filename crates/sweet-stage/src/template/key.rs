@@ -3,6 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::panic::Location;
 
+use holochain::prelude::WasmHash;
 use sha2::{Digest, Sha256};
 
 use crate::plan::Plan;
@@ -50,21 +51,15 @@ impl Key {
             membrane_proofs,
             coordinators,
             networked,
+            cache: _,
         } = plan;
         let mut digest = Sha256::new();
         let mut add = |bytes: &[u8]| {
             digest.update((bytes.len() as u64).to_le_bytes());
             digest.update(bytes);
         };
-        // A template holds machine code, so the platform is part of it.
-        let platform = (std::env::consts::OS, std::env::consts::ARCH);
-        let versions = (
-            FORMAT,
-            env!("CARGO_PKG_VERSION"),
-            holochain::HOLOCHAIN_VERSION,
-        );
         let counts = (coordinators.len(), inputs.len());
-        add(format!("{:?}", (platform, versions, counts, networked)).as_bytes());
+        add(format!("{:?}", (environment(), counts, networked)).as_bytes());
         add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
         add(happ.digest());
         for zome in coordinators {
@@ -82,6 +77,11 @@ impl Key {
         Self(format!("{:x}", digest.finalize()))
     }
 
+    pub(super) fn of_compiled(wasm: &WasmHash) -> Self {
+        let description = format!("compiled {wasm} {}", environment());
+        Self(format!("{:x}", Sha256::digest(description)))
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         let is_digest = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
         is_digest.then(|| Self(text.to_owned()))
@@ -90,4 +90,11 @@ impl Key {
     pub(super) fn as_str(&self) -> &str {
         &self.0
     }
+}
+
+/// The platform is part of every key, because a template holds machine code.
+fn environment() -> String {
+    let (ours, theirs) = (env!("CARGO_PKG_VERSION"), holochain::HOLOCHAIN_VERSION);
+    let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
+    format!("{FORMAT} {ours} {theirs} {system} {processor}")
 }

@@ -3,6 +3,7 @@
 mod blueprint;
 mod build;
 mod cache;
+mod compiled;
 mod files;
 mod key;
 mod pool;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use blueprint::Blueprint;
 pub(crate) use blueprint::Ticket;
 pub(crate) use cache::Cache;
+pub(crate) use compiled::with_compiled;
 pub(crate) use key::{Key, SetUpIdentity};
 
 use crate::error::{BoxError, Result, StageError};
@@ -110,7 +112,6 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
     plan: Plan,
     unvalidated: BTreeSet<String>,
     key: Option<Key>,
-    cache: Cache,
     set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
 ) -> Result<Template<T>> {
     type Slot = Arc<Mutex<Option<Arc<Blueprint>>>>;
@@ -125,11 +126,11 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
     let blueprint = match key {
         None => build()?,
         Some(key) => {
-            let place = (cache.folder.clone(), key.clone());
+            let place = (plan.cache.folder.clone(), key.clone());
             let slot = LOADED.lock().entry(place).or_default().clone();
             match &mut *slot.lock() {
                 Some(loaded) => loaded.clone(),
-                none => (none.insert(load_or_build(&plan, &key, &cache, build)?)).clone(),
+                none => (none.insert(load_or_build(&plan, &key, build)?)).clone(),
             }
         }
     };
@@ -144,9 +145,9 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
 fn load_or_build(
     plan: &Arc<Plan>,
     key: &Key,
-    cache: &Cache,
     build: impl FnOnce() -> Result<Arc<Blueprint>>,
 ) -> Result<Arc<Blueprint>> {
+    let cache = &plan.cache;
     let read = |copy| Blueprint::read(plan.clone(), copy).map(Arc::new);
     if let Err(error) = cache.prepare() {
         warn_unusable(&error);

@@ -20,11 +20,12 @@ pub use agreement::{Disagreement, Missing};
 pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};
 
-use crate::call::initialise;
+use crate::call::{compile, initialise};
 use crate::conductor::{Node, Settings, add_coordinator, agent_key, install};
 use crate::error::{Result, StageError};
 use crate::plan::Plan;
 use crate::scratch;
+use crate::template::with_compiled;
 
 pub(crate) struct Troupe {
     pub plan: Arc<Plan>,
@@ -56,10 +57,23 @@ impl Troupe {
         });
         troupe.nodes = Mutex::new(try_join_all(starts).await?);
 
+        let mut zomes = Vec::new();
+        for role in plan.happ.roles() {
+            zomes.extend(plan.happ.zomes(role)?);
+        }
         let mut roster = Roster::default();
         for (agent, name) in plan.agents.iter().enumerate() {
-            let key = agent_key(name).await?;
-            let cells = install(&troupe.node(agent), &plan, name, key.clone()).await?;
+            let (node, key) = (troupe.node(agent), agent_key(name).await?);
+            let installing = async {
+                let cells = install(&node, &plan, name, key.clone()).await?;
+                for (role, cell) in &cells {
+                    for zome in plan.happ.zomes(role)? {
+                        compile(&node, cell, &zome.name).await?;
+                    }
+                }
+                Ok(cells)
+            };
+            let cells = with_compiled(&plan.cache, &node, &zomes, installing).await?;
             roster.keys.push(key);
             roster.cells.push(cells);
         }
@@ -156,7 +170,12 @@ impl Troupe {
         let role = coordinator.role.as_deref().unwrap_or_default();
         for agent in 0..self.plan.agents.len() {
             let _turn = self.turns[agent].lock().await;
-            add_coordinator(&self.node(agent), self.cell(agent, role)?, coordinator).await?;
+            let (node, cell) = (self.node(agent), self.cell(agent, role)?);
+            let adding = async {
+                add_coordinator(&node, &self.plan.agents[agent], cell, coordinator).await?;
+                Ok(compile(&node, cell, &coordinator.code.name).await?)
+            };
+            with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! Rejected commits, and their findings.
 
 use holons_client::CommitOutcome;
+use holons_core::StagedReference;
 use holons_model::{CommitStatus, Finding, FindingSubject};
 
 use crate::language::{ExpectedFinding, ExpectedFindingSubject, ExpectedRejectedHolon};
-use crate::model::Node;
+use crate::model::{DraftId, Node, Phase};
 use crate::play::compare::figure;
 use crate::play::matching::pair_off;
 use crate::play::player::Player;
@@ -12,10 +13,16 @@ use crate::play::{Checked, agree};
 use crate::report::{Difference, Failure};
 
 impl Player<'_> {
+    /// An abandoned holon keeps the findings of its last attempt, but no later commit assesses it.
+    fn assessed_entries(&self) -> impl Iterator<Item = (DraftId, &StagedReference)> {
+        self.staged_entries()
+            .filter(|(draft, _)| self.holons.model.drafts[*draft].phase != Phase::Abandoned)
+    }
+
     /// What holds of every rejection: it has findings, names their holons, and wrote nothing.
     pub(super) fn check_rejection(&self, outcome: &CommitOutcome) -> Checked {
         let (mut carriers, mut count) = (Vec::new(), 0);
-        for (draft, entry) in self.staged_entries() {
+        for (draft, entry) in self.assessed_entries() {
             let findings = entry.findings()?.len() as i64;
             count += findings;
             carriers.extend((findings > 0).then_some(Node::Draft(draft)));
@@ -62,7 +69,7 @@ impl Player<'_> {
         };
         let model = &self.holons.model;
         let mut differences = Vec::new();
-        for (draft, entry) in self.staged_entries() {
+        for (draft, entry) in self.assessed_entries() {
             let stated: Vec<_> = expected
                 .iter()
                 .filter(|it| model.draft_of(it.token.holon()) == Some(draft))

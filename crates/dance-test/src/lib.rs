@@ -49,3 +49,15 @@ pub use holons_model;
 /// Conductors for any hApp.
 #[cfg(feature = "conductor")]
 pub use sweet_stage;
+
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/tutorial.md")]
+    struct Tutorial;
+    #[doc = include_str!("../../../docs/steps.md")]
+    struct Steps;
+    #[doc = include_str!("../../../docs/how-it-works.md")]
+    struct HowItWorks;
+    #[doc = include_str!("../../../docs/porting.md")]
+    struct Porting;
+}

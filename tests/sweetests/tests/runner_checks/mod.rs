@@ -23,8 +23,9 @@ fn notes_titled(title: &str) -> Case {
     })
 }
 
+/// These tests do not depend on Core, so another one would only cost them a template.
 fn on_conductor() -> Bootstrap {
-    bootstrap().on_lane(Lane::Conductor)
+    bootstrap().with_bundled_core().on_lane(Lane::Conductor)
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -39,6 +40,22 @@ async fn cases_with_one_key_agree_in_either_order_and_at_once() {
     assert_ne!(red, blue);
     assert_eq!(play("Red").await, red);
     assert_eq!(tokio::join!(play("Blue"), play("Red")), (blue, red));
+}
+
+#[test]
+fn a_link_to_a_holon_left_uncommitted_fails_and_names_it() {
+    let case = Dance::plan("a commit is forgotten", |d| {
+        let author = d.stage("Ada Lovelace");
+        d.begin();
+        d.stage("Notes").relate("AuthoredBy", [&author]);
+    });
+    let report = play_dance_test_case(case, &bootstrap());
+    let failure = report.failure().expect("the link is refused");
+    assert_eq!(failure.step, Some(report.steps().len()));
+    let found = &failure.differences[0].found;
+    for word in ["CrossTransactionReference", "AuthoredBy", "Ada Lovelace"] {
+        assert!(found.contains(word), "{report}");
+    }
 }
 
 #[test]
@@ -99,7 +116,7 @@ fn a_custom_step_gets_the_conductor() {
             d.commit();
             d.custom("stored key is", key, &[&notes]);
         });
-        let bootstrap = bootstrap().with_step("stored key is", StoredKeyIs);
+        let bootstrap = on_conductor().with_step("stored key is", StoredKeyIs);
         play_dance_test_case(case, &bootstrap.on_lane(lane)).verdict()
     };
     assert_eq!(verdict("Notes", Lane::Conductor), Verdict::Passed);
@@ -135,7 +152,7 @@ fn a_hang_times_out_and_the_next_case_runs() {
 #[test]
 fn the_guest_writes_to_the_log_of_its_case() {
     let guest_lines = |lane| {
-        let report = play_dance_test_case(notes_titled("Red"), &bootstrap().on_lane(lane));
+        let report = play_dance_test_case(notes_titled("Red"), &on_conductor().on_lane(lane));
         report.assert_passed();
         let lines = report.log().iter().cloned();
         Vec::from_iter(lines.filter(|line| line.starts_with("holons_guest:")))

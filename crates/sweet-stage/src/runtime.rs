@@ -10,9 +10,12 @@ use crate::error::{During, Result};
 
 /// Holochain's unoptimised futures overflow tokio's default stack.
 const STACK_BYTES: usize = 16 << 20;
+/// The most that macOS grants.
+const OPEN_FILES: libc::rlim_t = 10_240;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    allow_more_open_files();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     Builder::new_multi_thread()
         .worker_threads(cores.max(2))
@@ -22,6 +25,22 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
         .build()
         .expect("the system refused threads for the conductors' runtime")
 });
+
+/// A stopped conductor's connections close only when they have idled for half a minute, which
+/// overruns the usual soft limits of 256 and 1,024.
+fn allow_more_open_files() {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: both calls are given a valid `rlimit`. If either fails, the limit stays as it was.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 && limit.rlim_cur < OPEN_FILES {
+            limit.rlim_cur = OPEN_FILES.min(limit.rlim_max);
+            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+        }
+    }
+}
 
 pub(crate) fn spawn<T: Send + 'static>(
     work: impl Future<Output = T> + Send + 'static,

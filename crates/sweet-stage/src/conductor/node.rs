@@ -169,6 +169,12 @@ impl Node {
             for database in databases {
                 database.0.close().await;
             }
+            // glibc keeps the large buffers through which compiled zomes were read.
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            // SAFETY: `malloc_trim` has no preconditions.
+            unsafe {
+                libc::malloc_trim(0);
+            }
         };
         self.stopped.get_or_init(stopping).await;
     }

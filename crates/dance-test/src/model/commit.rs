@@ -216,7 +216,7 @@ impl Model {
 }
 
 /// The links of `all` that `others` lacks.
-fn difference(all: &Links<VersionId>, others: &Links<VersionId>) -> Links<VersionId> {
+pub(super) fn difference(all: &Links<VersionId>, others: &Links<VersionId>) -> Links<VersionId> {
     all.iter()
         .map(|(name, targets)| {
             let others: HashSet<&VersionId> = others.get(name).into_iter().flatten().collect();

@@ -9,6 +9,8 @@ mod commit;
 mod drafts;
 mod load;
 mod network;
+mod races;
+mod reads;
 mod schema;
 mod versions;
 mod view;
@@ -20,7 +22,7 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 
 pub(crate) use commit::{CommitEffect, StatedOutcomes};
 pub(crate) use drafts::{Change, Draft, Phase};
-pub(crate) use network::Network;
+pub(crate) use network::{Network, Sight, Write};
 pub(crate) use versions::{Provenance, SPACE, Version};
 
 use crate::language::TestHolonState;

@@ -105,6 +105,12 @@ impl Network {
         Vec::from_iter((0..self.agents.len()).filter(|it| self.agents[*it].is_online))
     }
 
+    /// Whether an online agent holds the whole write, so that a wait brings it to the others.
+    pub(crate) fn is_offered(&self, write: &Write) -> bool {
+        let mut agents = self.agents.iter().zip(&write.sight);
+        agents.any(|(agent, sight)| agent.is_online && *sight == Sight::Must)
+    }
+
     /// Who began a transaction, and whether a restart has lost it since.
     pub(crate) fn owner(&self, tx: u32) -> (AgentId, bool) {
         let (agent, restarts) = self.owners.get(&tx).copied().unwrap_or_default();

@@ -13,6 +13,14 @@ pub(crate) struct Declaration {
     pub(crate) is_definitional: bool,
     pub(crate) is_ordered: bool,
     pub(crate) allows_duplicates: bool,
+    has_inverse_maximum: bool,
+}
+
+impl Declaration {
+    /// The inverse's name, if only so many holons may have one member.
+    pub(super) fn bounded_inverse(self) -> Option<RelationshipName> {
+        self.inverse.filter(|_| self.has_inverse_maximum)
+    }
 }
 
 impl Model {
@@ -82,16 +90,17 @@ impl Model {
     }
 
     fn read_declaration(&self, member: Node) -> Declaration {
-        let inverse = self
-            .targets(member, "HasInverse")
-            .next()
-            .and_then(|it| self.type_name(it));
+        let inverse = self.targets(member, "HasInverse").next();
+        let has_inverse_maximum =
+            inverse.is_some_and(|it| self.properties(it).contains_key("MaxCardinality"));
+        let inverse = inverse.and_then(|it| self.type_name(it));
         let flag = |name| self.flag(member, name).unwrap_or(false);
         Declaration {
             inverse: inverse.map(|name| RelationshipName(name.into())),
             is_definitional: flag("IsDefinitional"),
             is_ordered: flag("IsOrdered"),
             allows_duplicates: flag("AllowsDuplicates"),
+            has_inverse_maximum,
         }
     }
 

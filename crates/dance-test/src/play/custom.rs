@@ -86,7 +86,8 @@ impl StepContext<'_> {
         let versions = holons
             .model
             .lineages_saved_by_case()
-            .flat_map(|root| holons.model.lineage(root));
+            .flat_map(|root| holons.model.lineage(root))
+            .filter(|version| !holons.model.is_deleted(*version));
         versions
             .map(|version| holons.reference(crate::model::Node::Version(version), context))
             .collect()

@@ -5,8 +5,11 @@ mod custom;
 mod executors;
 mod holons;
 mod matching;
+#[cfg(test)]
+mod network_tests;
 mod player;
 mod preflight;
+mod rehearsal;
 mod runner;
 mod saved;
 

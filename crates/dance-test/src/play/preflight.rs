@@ -2,6 +2,7 @@
 
 use holons_happ::COORDINATOR_ZOME;
 
+use super::rehearsal::rehearse;
 use crate::bootstrap::{Bootstrap, Lane};
 use crate::language::{DanceTestStep, DancesTestCase};
 use crate::report::{Failure, Verdict};
@@ -16,7 +17,7 @@ pub(super) fn preflight(case: &DancesTestCase, bootstrap: &Bootstrap) -> Option<
     if let Some(reason) = &case.skip_reason {
         return Some(Refusal::Unplayed(Verdict::Skipped, reason.clone()));
     }
-    if let Some(failure) = malformed(case, bootstrap) {
+    if let Some(failure) = malformed(case, bootstrap).or_else(|| rehearse(case, bootstrap)) {
         return Some(Refusal::Failed(failure));
     }
     let reason =

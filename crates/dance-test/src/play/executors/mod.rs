@@ -19,6 +19,11 @@ use crate::language::DanceTestStep;
 
 impl Player<'_> {
     pub(super) fn play(&mut self, step: &DanceTestStep) -> Checked {
+        let outcome = self.execute(step);
+        outcome.map_err(|failure| self.with_sight(*failure, step).into())
+    }
+
+    fn execute(&mut self, step: &DanceTestStep) -> Checked {
         use DanceTestStep as Step;
         match step {
             Step::BeginTransaction { .. } => self.begin(step),

@@ -6,6 +6,7 @@ use holons_model::LocalId;
 
 use crate::bootstrap::{Lack, Lacked};
 use crate::language::DanceTestStep;
+use crate::model::Sight;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, ExecutionHolons, agree};
@@ -49,6 +50,21 @@ impl Player<'_> {
         self.runtime.context().space_manager().clear_caches();
         self.holons.model.apply(step);
         Ok(())
+    }
+
+    /// Adds what the step depends on and the acting agent cannot have.
+    pub(super) fn with_sight(&self, failure: Failure, step: &DanceTestStep) -> Failure {
+        let model = &self.holons.model;
+        let (Some(network), Some((_, write))) =
+            (&model.network, model.write_behind(step, Sight::Cannot))
+        else {
+            return failure;
+        };
+        let [reader, author] = [network.acting, write.author].map(|it| &network.agents[it].name);
+        let what = model.tell(write);
+        failure.with_hint(format!(
+            "{reader} cannot yet see {what}, which {author} wrote while they were apart"
+        ))
     }
 
     pub(super) fn ensure_refusals(&self, expected: usize) -> Checked {

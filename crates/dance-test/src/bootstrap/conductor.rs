@@ -32,9 +32,18 @@ pub(super) fn restore(
     } else {
         template.lease()
     }?;
+    if bootstrap.agents.is_some() {
+        // Each peer validates all of Core, so one template serves whatever zomes are added.
+        coordinators(bootstrap).try_for_each(|zome| lease.add_coordinator(zome))?;
+    }
     let space = ConductorSpace::new(lease.cast());
     *space.lease.lock() = Some(lease);
     Ok((Arc::new(space), template.output().clone()))
+}
+
+fn coordinators(bootstrap: &Bootstrap) -> impl Iterator<Item = Coordinator> {
+    let zomes = bootstrap.coordinators.iter();
+    zomes.map(|(name, wasm)| Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME))
 }
 
 fn template(
@@ -42,15 +51,13 @@ fn template(
     prepared: &Prepared,
 ) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
     let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
-    for (name, wasm) in &bootstrap.coordinators {
-        stage =
-            stage.coordinator(Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME));
-    }
     if let Some(agents) = &bootstrap.agents {
         let unvalidated = bootstrap.unvalidated.iter();
         stage = unvalidated.fold(stage.agents(agents).networked(), |stage, agent| {
             stage.without_self_validation(agent)
         });
+    } else {
+        stage = coordinators(bootstrap).fold(stage, Stage::coordinator);
     }
     if let Some(folder) = &bootstrap.cache_dir {
         stage = stage.cache_dir(folder);

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Installs and builds what the suite needs, then runs it. Arguments go to Vitest.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+cargo build -p dance-cli
+cargo run --quiet -p holons-happ --features zomes --example export_zomes
+cargo run --quiet -p notes-happ --example pack_notes -- ../../dist/notes.happ
+
+target=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
+export DANCE_BIN=$target/debug/dance
+# Whatever confines Cargo's tests confines these too.
+exec ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} node_modules/.bin/vitest run "$@"

@@ -1,0 +1,41 @@
+import { fileURLToPath } from "node:url";
+
+import { AdminWebsocket } from "@holochain/client";
+import { expect, test } from "vitest";
+
+import { withPlayers } from "../support/players.js";
+import { serve } from "../support/server.js";
+
+const happ = fileURLToPath(new URL("../../../../dist/notes.happ", import.meta.url));
+
+test("the players work for a hApp without holons", () =>
+  withPlayers({ happ }, async ({ alice }) => {
+    await alice.call("notes", "add_note", "Buy ink");
+
+    await expect(alice.call("notes", "add_note", "")).rejects.toThrow("a note is never empty");
+    expect(await alice.call("notes", "list_notes")).toEqual(["Buy ink"]);
+  }));
+
+test("the client's own grant is refused, which is why the players send another", () =>
+  withPlayers({ happ }, async ({ alice }) => {
+    const [cell] = [...alice.cells.values()];
+
+    await expect(alice.admin.authorizeSigningCredentials(cell!)).rejects.toThrow(/deserialize/i);
+  }));
+
+test("the admin port refuses a browser's origin", async () => {
+  const server = await serve({ happ });
+  try {
+    const url = new URL(`ws://${server.host}:${server.agents[0]!.admin_port}`);
+    const connect = (origin: string) => AdminWebsocket.connect({ url, wsClientOptions: { origin } });
+
+    await expect(connect("http://localhost:5173")).rejects.toThrow("400");
+    await (await connect(server.origin)).client.close();
+  } finally {
+    await server.stop();
+  }
+});
+
+test("a server that cannot start says why", async () => {
+  await expect(serve({ happ: "missing.happ" })).rejects.toThrow("missing.happ");
+});

@@ -86,6 +86,11 @@ impl Dance {
             ..Recorder::default()
         }));
         fixture(&dance);
+        if Rc::strong_count(&dance.0) > 1 {
+            dance.note_mistake(
+                "a handle outlives this plan, so what is said through it would be lost",
+            );
+        }
         match dance.0.mistake.get() {
             Some(mistake) => Err(mistake.clone()),
             None => dance.0.script.take().compile(&dance.fixture_context()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use holons_core::TransactionContext;
+use holons_core::{TransactionContext, TransientReference};
 use holons_model::{HolonError, SerializableHolonPool};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,35 @@ pub struct DancesTestCase {
     /// The ledger that minted the case's tokens, once an adder has used one.
     #[serde(skip)]
     pub(crate) ledger: u64,
+    /// The hand-built load sets that steps name, until `finalize` has seen where they were built.
+    #[serde(skip)]
+    pub(crate) load_sets: Vec<TransientReference>,
+    format: Format,
+}
+
+/// The version of a case's serialised form.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "u32", try_from = "u32")]
+struct Format;
+
+impl From<Format> for u32 {
+    fn from(_: Format) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(found: u32) -> Result<Self, String> {
+        let known = u32::from(Self);
+        if found != known {
+            return Err(format!(
+                "the case has format {found}, and this version reads {known}"
+            ));
+        }
+        Ok(Self)
+    }
 }
 
 /// What the fixture phase hands to the execution phase.
@@ -87,6 +116,17 @@ impl DancesTestCase {
             )));
         }
         self.adopt(fixture_holons)?;
+        if !self
+            .load_sets
+            .iter()
+            .all(|set| Arc::ptr_eq(set.context(), fixture_context))
+        {
+            return Err(HolonError::InvalidParameter(format!(
+                "a load set of the case {:?} was not built in its fixture context",
+                self.name
+            )));
+        }
+        self.load_sets.clear();
         self.test_session_state = TestSessionState {
             transient_holons: fixture_context.export_transients(),
             fixture_head_index: fixture_holons.head_index(),

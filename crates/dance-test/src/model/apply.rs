@@ -132,27 +132,10 @@ impl Model {
         Some(draft)
     }
 
-    /// The one live head with `key`; failing that, a holon of which only the key is known.
+    /// The newest live head with `key`; failing that, a holon of which only the key is known. The
+    /// ledger knows no schema, so it may see several heads where the space has one.
     pub(crate) fn look_up(&mut self, key: &str) -> VersionId {
-        match self.heads_with_key(key).as_slice() {
-            [only] => *only,
-            _ => self.add_unknown(key),
-        }
-    }
-
-    fn note_names(&mut self, step: &DanceTestStep) {
-        match step {
-            DanceTestStep::NewHolon { properties, .. }
-            | DanceTestStep::WithProperties { properties, .. } => {
-                self.used_names
-                    .extend(properties.keys().map(ToString::to_string));
-            }
-            DanceTestStep::AddRelatedHolons {
-                relationship_name, ..
-            } => {
-                self.used_names.insert(relationship_name.to_string());
-            }
-            _ => {}
-        }
+        let newest = self.heads_with_key(key).pop();
+        newest.unwrap_or_else(|| self.add_unknown(key))
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use holons_model::{
     BaseValue, CoreRelationshipTypeName, MapString, PropertyMap, RelationshipName, ToPropertyName,
+    key_of,
 };
 
 use super::{DraftId, Links, Model, Node, VersionId};
@@ -44,6 +45,15 @@ pub(crate) struct Draft {
 impl Model {
     pub(super) fn add_draft(&mut self, phase: Phase, properties: PropertyMap) -> DraftId {
         let id = self.drafts.len();
+        let keyless_name = match key_of(&properties) {
+            Some(key) => format!("the former {key}"),
+            None => {
+                // Staging makes a holon's second draft, which should have its first one's number.
+                let count = &mut self.keyless_counts[usize::from(phase == Phase::Transient)];
+                *count += 1;
+                format!("keyless holon {count}")
+            }
+        };
         self.drafts.push(Draft {
             tx: self.tx,
             phase,
@@ -52,7 +62,7 @@ impl Model {
             source: None,
             copied: Links::new(),
             change: Change::Nothing,
-            keyless_name: format!("keyless holon {}", id + 1),
+            keyless_name,
         });
         id
     }
@@ -112,6 +122,8 @@ impl Model {
         if let Node::Version(source) = original {
             self.drafts[update].relationships.remove("Predecessor");
             self.drafts[update].source = Some(source);
+            self.drafts[update].keyless_name =
+                self.versions[self.versions[source].root].name.clone();
             self.drafts[update].copied = self.saved_members(update);
         }
         update

@@ -8,6 +8,7 @@ mod apply;
 mod commit;
 mod drafts;
 mod load;
+mod names;
 mod network;
 mod races;
 mod reads;
@@ -22,6 +23,7 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 
 pub(crate) use commit::{CommitEffect, StatedOutcomes};
 pub(crate) use drafts::{Change, Draft, Phase};
+pub(crate) use names::NameKind;
 pub(crate) use network::{Network, Sight, Write};
 pub(crate) use versions::{Provenance, SPACE, Version};
 
@@ -51,8 +53,10 @@ pub(crate) struct Model {
     holons: BTreeMap<usize, Node>,
     /// The versions that the case saved, linked to or deleted.
     pub(crate) touched: BTreeSet<VersionId>,
-    /// Property and relationship names that steps have used.
-    used_names: BTreeSet<String>,
+    /// The names and keys that steps have used, whether or not the runtime accepted them.
+    used_names: BTreeSet<(NameKind, String)>,
+    /// How many holons were made without a key: staged ones, and transient ones.
+    keyless_counts: [usize; 2],
     /// The active transaction.
     pub(crate) tx: u32,
     transactions_begun: u32,
@@ -61,6 +65,8 @@ pub(crate) struct Model {
     pub(crate) has_blind_spots: bool,
     /// With one, the transaction and the saved state above are the acting agent's.
     pub(crate) network: Option<Network>,
+    /// Whether a load was refused before its keys were read.
+    pub(crate) has_unread_keys: bool,
 }
 
 impl Default for Model {
@@ -72,11 +78,13 @@ impl Default for Model {
             holons: BTreeMap::new(),
             touched: BTreeSet::new(),
             used_names: BTreeSet::new(),
+            keyless_counts: [0; 2],
             tx: 0,
             transactions_begun: 0,
             is_open: true,
             has_blind_spots: false,
             network: None,
+            has_unread_keys: false,
         };
         model.add_unknown(versions::SPACE_KEY);
         model
@@ -182,25 +190,5 @@ impl Model {
             .map(|name| (name.clone(), self.members(node, name.as_str())))
             .filter(|(_, members)| !members.is_empty())
             .collect()
-    }
-
-    /// Every name that a schema declares or a step has used.
-    pub(crate) fn member_names(&self) -> impl Iterator<Item = &str> {
-        let declared = self.versions.iter().flat_map(|version| {
-            let type_name = version
-                .properties
-                .get("TypeName")
-                .and_then(|name| name.as_str());
-            let properties = version.properties.keys().map(|name| name.as_str());
-            type_name
-                .into_iter()
-                .chain(properties)
-                .chain(version.forward.keys().map(|name| name.as_str()))
-        });
-        let built_in = ["Key", "DescribedBy", "Predecessor", "Successor"];
-        built_in
-            .into_iter()
-            .chain(self.used_names.iter().map(String::as_str))
-            .chain(declared)
     }
 }

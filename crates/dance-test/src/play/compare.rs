@@ -12,7 +12,7 @@ use crate::model::{Change, DraftId, Node, Phase};
 use crate::report::Difference;
 
 /// Past this many members, a difference shows only those that differ.
-const LISTED_IN_FULL: usize = 12;
+pub(super) const LISTED_IN_FULL: usize = 12;
 const VALUE_WIDTH: usize = 200;
 
 /// A real holon, as far as the model knows it.
@@ -105,16 +105,18 @@ impl ExecutionHolons {
         target: &HolonReferenceWire,
         key: Option<&MapString>,
     ) -> Member {
-        match (self.node(target), key) {
-            (Some(node), Some(key)) if self.model.key(node) != Some(key.as_str()) => {
-                Member::Stranger(format!(
-                    "{} (linked under the key {key})",
-                    self.model.name(node)
-                ))
-            }
-            (Some(node), _) => Member::Known(node),
-            (None, _) => stranger(key),
+        let Some(node) = self.node(target) else {
+            return stranger(key);
+        };
+        let tagged = key.map_or("", MapString::as_str);
+        if self.model.key(node).unwrap_or_default() == tagged {
+            return Member::Known(node);
         }
+        let name = self.model.name(node);
+        Member::Stranger(match key {
+            Some(key) => format!("{name} (linked under the key {key})"),
+            None => format!("{name} (linked without its key)"),
+        })
     }
 
     /// The author's name for a holon, with its phase where that tells it from a namesake.
@@ -181,13 +183,10 @@ impl ExecutionHolons {
         };
         let (missing, unexpected) = (surplus(1), surplus(-1));
         let in_full = is_ordered || expected.len().max(found.len()) <= LISTED_IN_FULL;
-        let side = |all: &[Member], own: &[Member]| match in_full {
-            true => self.list(all),
-            false => format!(
-                "{} and {} that match",
-                self.list(own),
-                all.len() - own.len()
-            ),
+        let side = |all: &[Member], own: &[Member]| match (in_full, all.len() - own.len()) {
+            (true, _) | (_, 0) => self.list(all),
+            (_, shared) if own.is_empty() => format!("the {shared} in common"),
+            (_, shared) => format!("{} and the {shared} in common", self.list(own)),
         };
         let labels = |own: &[Member]| own.iter().map(|it| self.label(it)).collect();
         Some(Difference {
@@ -282,10 +281,10 @@ impl ExecutionHolons {
         let StagedState::Committed(id) = state else {
             return format!("{state:?}");
         };
-        let version = self
-            .node_of_id(id)
-            .map_or_else(|| stranger(None), Member::Known);
-        format!("Committed as {:?}", self.label(&version))
+        match self.node_of_id(id) {
+            Some(version) => format!("Committed as {:?}", self.model.name(version)),
+            None => "Committed under an id that was not planned".to_owned(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use holons_model::{HolonError, HolonReferenceWire, LocalId};
 use crate::bootstrap::Provisioned;
 use crate::language::TestReference;
 use crate::model::{DraftId, Model, Node, VersionId};
+use crate::report::{log, replace_ids};
 
 /// Maps tokens to what really came back. Holons pair by identity, never by key.
 pub struct ExecutionHolons {
@@ -98,10 +99,6 @@ impl ExecutionHolons {
         self.node(&HolonReferenceWire::Smart(id.clone()))
     }
 
-    pub(super) fn is_provisioned(&self, id: &LocalId) -> bool {
-        self.provisioned.position(id).is_some()
-    }
-
     pub(super) fn record_draft(&mut self, draft: DraftId, reference: HolonReference) {
         self.nodes.insert(reference.to_wire(), Node::Draft(draft));
         self.drafts.insert(draft, reference);
@@ -126,26 +123,14 @@ impl ExecutionHolons {
             HolonReferenceWire::Smart(id.clone()),
             Node::Version(version),
         );
+        log::name(id.clone(), self.model.name(Node::Version(version)));
         self.ids.insert(version, id);
     }
 
     /// `text`, with the author's name in place of each id that it spells out.
     pub(super) fn with_names(&self, text: &str) -> String {
-        let ids = self
-            .provisioned
-            .ids
-            .iter()
-            .enumerate()
-            .chain(self.ids.iter().map(|(version, id)| (*version, id)));
-        let has_an_id = text
-            .split(|letter: char| !letter.is_ascii_hexdigit())
-            .any(|run| run.len() >= 64);
-        ids.filter(|_| has_an_id)
-            .fold(text.to_owned(), |text, (version, id)| {
-                text.replace(
-                    &id.to_string(),
-                    &format!("{:?}", self.model.name(Node::Version(version))),
-                )
-            })
+        replace_ids(text, |id| {
+            Some(self.model.name(self.node_of_id(id)?).to_owned())
+        })
     }
 }

@@ -7,13 +7,13 @@ use holons_client::{
     CommitOutcome, HolonAction, MapCommand, MapResult, TransactionAction, suggest,
 };
 use holons_core::HolonReference;
-use holons_model::{HolonError, HolonErrorKind};
+use holons_model::{CommitStatus, HolonError, HolonErrorKind};
 
 use super::compare::figure;
 use super::{Checked, ExecutionHolons, agree};
 use crate::bootstrap::{Bootstrap, TestRuntime};
 use crate::language::{DanceTestStep, DancesTestCase, TestReference};
-use crate::model::{Node, Phase};
+use crate::model::{NameKind, Node, Phase};
 use crate::report::{Difference, Failure};
 
 pub(super) struct Player<'a> {
@@ -24,6 +24,8 @@ pub(super) struct Player<'a> {
     pub(super) cancelled: &'a AtomicBool,
     pub(super) last_commit: Option<CommitOutcome>,
     pub(super) started: Instant,
+    /// How many actions had been written before this step, if it may have to write none.
+    pub(super) written_before: Option<u64>,
 }
 
 impl<'a> Player<'a> {
@@ -46,6 +48,7 @@ impl<'a> Player<'a> {
             cancelled,
             last_commit: None,
             started: Instant::now(),
+            written_before: None,
         }
     }
 
@@ -97,26 +100,56 @@ impl<'a> Player<'a> {
             Ok(_) => Err(Failure::mismatch("outcome", wanted(), "success").into()),
             Err(error) if expected == Some(error.kind()) => {
                 self.holons.model.apply(step);
-                self.check_unchanged(
-                    reaches_the_space(step),
-                    "the error came, but something changed",
-                )?;
+                self.check_unchanged("the error came, but something changed")?;
                 Ok(None)
             }
             Err(error) => {
                 let failure =
-                    Failure::mismatch("outcome", wanted(), format!("{}: {error}", error.kind()));
+                    Failure::mismatch("outcome", wanted(), error.kind()).explained_by([&error]);
                 Err(self.advise(failure, step, error.kind()).into())
             }
         }
     }
 
-    /// Checks that the transaction and, if asked, the space are still as the model has them.
-    pub(super) fn check_unchanged(&self, space_too: bool, complaint: &str) -> Checked {
+    /// Counts the actions written so far, if `step` reaches the space and may leave it as it is.
+    pub(super) fn count_before(&mut self, step: &DanceTestStep) -> Checked {
+        use DanceTestStep as Step;
+        let may_write_nothing = match step {
+            Step::Commit {
+                expected_status: CommitStatus::Rejected,
+                ..
+            }
+            | Step::LoadFiles { .. }
+            | Step::LoadHolonsInternal { .. }
+            | Step::CallZome { .. }
+            | Step::Dance { .. }
+            | Step::Custom { .. } => true,
+            Step::Commit { .. } | Step::DeleteHolon { .. } => step.expected_error().is_some(),
+            _ => false,
+        };
+        let count = may_write_nothing.then(|| self.runtime.actions_written());
+        self.written_before = count.transpose()?;
+        Ok(())
+    }
+
+    /// How many actions the step has written, if they were counted before it.
+    pub(super) fn written_in_step(&self) -> Checked<u64> {
+        Ok(match self.written_before {
+            Some(before) => self.runtime.actions_written()?.abs_diff(before),
+            None => 0,
+        })
+    }
+
+    /// Checks that the transaction is still as the model has it, and that nothing was written.
+    pub(super) fn check_unchanged(&self, complaint: &str) -> Checked {
         let mut differences = self.transaction_differences()?;
         let model = &self.holons.model;
-        if space_too && !model.has_blind_spots && !model.has_writes_in_flight() {
+        if self.written_before.is_some() && !model.has_blind_spots && !model.has_writes_in_flight()
+        {
             differences.extend(self.saved_differences(true)?);
+        }
+        if differences.is_empty() {
+            differences.extend(figure("actions written", 0, self.written_in_step()?));
         }
         agree(differences).map_err(|failure| failure.saying(complaint).into())
     }
@@ -149,27 +182,26 @@ impl<'a> Player<'a> {
         Ok(differences)
     }
 
-    /// Refuses a name that nothing declares or uses: saying that it is empty could never fail.
-    pub(super) fn require_known_name(&self, name: &str) -> Checked {
+    /// Refuses a name that nothing declares or uses: saying that it is absent could never fail.
+    pub(super) fn require_known(&self, kind: NameKind, name: &str) -> Checked {
         let model = &self.holons.model;
-        if model.has_blind_spots || model.member_names().any(|known| known == name) {
+        let may_be_unknown =
+            model.has_blind_spots || kind == NameKind::Key && model.has_unread_keys;
+        if may_be_unknown || model.names(kind).any(|known| known == name) {
             return Ok(());
         }
         let failure = Failure::new(format!(
-            "no type declares {name:?} and no step uses it, so this check could never fail"
+            "no schema or step has the {kind} {name:?}, so this check could never fail"
         ));
-        Err(failure
-            .suggesting(suggest(name, model.member_names()))
-            .into())
+        Err(failure.suggesting(suggest(name, model.names(kind))).into())
     }
 
     /// Adds the nearest key, if `key` is not one that a lookup can find.
     pub(super) fn suggest_key(&self, failure: Failure, key: &str) -> Failure {
-        let keys = self.holons.model.live_keys();
-        failure.suggesting(suggest(key, keys).filter(|nearest| *nearest != key))
+        failure.suggesting(nearest_other(key, self.holons.model.live_keys()))
     }
 
-    /// Adds the nearest name that the holon's type lists under `list`.
+    /// Adds the nearest name that the holon's type lists under `list`, if `name` is not one.
     pub(super) fn suggest_member(
         &self,
         failure: Failure,
@@ -182,9 +214,7 @@ impl<'a> Player<'a> {
             .type_of(holon)
             .into_iter()
             .flat_map(|it| model.declared(it, list));
-        failure.suggesting(
-            suggest(name, declared.map(|(name, _)| name)).filter(|nearest| *nearest != name),
-        )
+        failure.suggesting(nearest_other(name, declared.map(|(name, _)| name)))
     }
 
     fn advise(&self, failure: Failure, step: &DanceTestStep, kind: HolonErrorKind) -> Failure {
@@ -194,6 +224,9 @@ impl<'a> Player<'a> {
                 .with_hint("a complete commit or load ends the transaction; begin another first"),
             (HolonErrorKind::CrossTransactionReference, _) => failure
                 .with_hint("a holon that was never committed stays behind in its transaction"),
+            (HolonErrorKind::NotAccessible, _) => failure.with_hint(
+                "a saved or abandoned holon cannot change; to edit a saved one, stage an update",
+            ),
             (HolonErrorKind::HolonNotFound, LookupSavedHolonByKey { key, .. }) => {
                 self.suggest_key(failure, key.as_str())
             }
@@ -227,18 +260,19 @@ impl<'a> Player<'a> {
             .differences
             .iter_mut()
             .flat_map(|it| [&mut it.expected, &mut it.found]);
-        for text in failure.message.iter_mut().chain(found) {
+        let words = failure.message.iter_mut().chain(&mut failure.hints);
+        for text in words.chain(found) {
             *text = self.holons.with_names(text);
         }
         failure
     }
 }
 
-/// Whether the step could write to the space.
-fn reaches_the_space(step: &DanceTestStep) -> bool {
-    use DanceTestStep::{Commit, Dance, DeleteHolon, LoadFiles};
-    matches!(
-        step,
-        Commit { .. } | DeleteHolon { .. } | LoadFiles { .. } | Dance { .. }
-    )
+/// The nearest of the `known` words, unless `word` is itself one of them.
+pub(super) fn nearest_other<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let known = Vec::from_iter(known);
+    (!known.contains(&word)).then(|| suggest(word, known))?
 }

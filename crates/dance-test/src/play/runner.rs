@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use holons_model::HolonError;
+use tracing::Span;
 
 use super::player::Player;
 use super::preflight::{Refusal, preflight};
@@ -44,8 +45,9 @@ pub async fn run_dance_test_case(case: impl IntoCase, bootstrap: &Bootstrap) -> 
     let (case, bootstrap, rerun) = (case.into_case(), bootstrap.clone(), rerun_command());
     let (sender, receiver) = futures::channel::oneshot::channel();
     // Should the thread not start, the sender is dropped and the wait below ends.
-    let _ =
-        std::thread::Builder::new().spawn(move || drop(sender.send(supervise(case, &bootstrap))));
+    let span = Span::current();
+    let report = move || span.in_scope(|| supervise(case, &bootstrap));
+    let _ = std::thread::Builder::new().spawn(move || drop(sender.send(report())));
     let lost = |_| {
         CaseReport::unplayed(
             "a case",
@@ -73,9 +75,14 @@ fn supervise(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) ->
     emit(planned(case.as_ref().ok(), bootstrap));
     let playable = match case {
         Ok(case) => preflight(&case, bootstrap).map_or(Ok(case), Err),
-        Err(error) => Err(Refusal::Failed(Failure::new(format!(
-            "the fixture could not plan its case: {error}"
-        )))),
+        Err(error) => {
+            let why = match error {
+                HolonError::InvalidParameter(why) => why,
+                other => other.to_string(),
+            };
+            let failure = Failure::new(why).saying("the fixture could not plan its case");
+            Err(Refusal::Failed(failure))
+        }
     };
     let (verdict, reason) = match playable {
         Ok(case) => (watch(Arc::new(case), bootstrap, &mut emit), None),
@@ -139,7 +146,9 @@ fn watch(
         .name("dance case".to_owned())
         .stack_size(CASE_STACK_BYTES);
     // Should the thread not start, the channel closes with no step passed, which is a failure.
-    let _ = thread.spawn(move || play(&own_case, &bootstrap, &own_controls, &sender));
+    let span = Span::current();
+    let _ =
+        thread.spawn(move || span.in_scope(|| play(&own_case, &bootstrap, &own_controls, &sender)));
 
     let (mut since, mut limit) = (Instant::now(), START_LIMIT);
     let (mut running, mut passed, mut has_failed) = (None, 0, false);

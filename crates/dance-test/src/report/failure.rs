@@ -80,9 +80,18 @@ impl Failure {
         self
     }
 
+    /// The same failure, with what the runtime said about it, one thing a line.
+    pub(crate) fn explained_by(mut self, lines: impl IntoIterator<Item = impl ToString>) -> Self {
+        let lines = lines.into_iter().map(|line| line.to_string());
+        let lines = self.message.take().into_iter().chain(lines);
+        self.message = lines.reduce(|all, next| all + "\n" + &next);
+        self
+    }
+
     pub(crate) fn suggesting(mut self, nearest: Option<&str>) -> Self {
-        self.hints
-            .extend(nearest.map(|name| format!("did you mean {name:?}?")));
+        let hint = nearest.map(|name| format!("did you mean {name:?}?"));
+        let hint = hint.filter(|hint| !self.hints.contains(hint));
+        self.hints.extend(hint);
         self
     }
 }
@@ -128,6 +137,6 @@ impl From<Vec<Difference>> for Failure {
 
 impl From<HolonError> for Failure {
     fn from(error: HolonError) -> Self {
-        Self::new(format!("{}: {error}", error.kind()))
+        Self::new(format!("{error} ({})", error.kind()))
     }
 }

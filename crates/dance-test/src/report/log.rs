@@ -1,15 +1,22 @@
 //! Tracing: `RUST_LOG` for the terminal, and a log of its own for each case.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Once;
 
+use holons_model::LocalId;
 use tracing::field::Field;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::{EnvFilter, Targets};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-type Sink = Box<dyn Fn(String)>;
+use super::replace_ids;
+
+struct Sink {
+    send: Box<dyn Fn(String)>,
+    names: HashMap<LocalId, String>,
+}
 
 thread_local! {
     /// Each case has a thread of its own, so the thread tells whose line an event is.
@@ -35,7 +42,10 @@ pub(crate) fn install() {
 
 /// Sends this thread's lines to `sink`, until the result is dropped.
 pub(crate) fn capture(sink: impl Fn(String) + 'static) -> Capture {
-    SINK.set(Some(Box::new(sink)));
+    SINK.set(Some(Sink {
+        send: Box::new(sink),
+        names: HashMap::new(),
+    }));
     Capture
 }
 
@@ -53,10 +63,19 @@ pub(crate) fn note(line: String) {
     send(|| line);
 }
 
+/// From now on, this case's log shows `name` in place of `id`. `RUST_LOG` still shows the id.
+pub(crate) fn name(id: LocalId, name: &str) {
+    SINK.with_borrow_mut(|sink| {
+        if let Some(sink) = sink {
+            sink.names.insert(id, name.to_owned());
+        }
+    });
+}
+
 fn send(line: impl FnOnce() -> String) {
     let _ = SINK.try_with(|sink| {
         if let Some(sink) = &*sink.borrow() {
-            sink(line());
+            (sink.send)(replace_ids(&line(), |id| sink.names.get(id).cloned()));
         }
     });
 }

@@ -3,6 +3,7 @@
 mod event;
 mod failure;
 mod graph;
+mod ids;
 pub(crate) mod log;
 mod rerun;
 mod text;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use event::CaseEvent;
 pub use failure::{Difference, Failure};
 pub use graph::{GraphHolon, HolonGraph};
+pub(crate) use ids::replace_ids;
 pub(crate) use rerun::rerun_command;
 
 use crate::bootstrap::Lane;

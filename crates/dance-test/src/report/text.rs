@@ -19,7 +19,9 @@ impl fmt::Display for CaseReport {
         let reason = Plain(self.reason.as_deref().unwrap_or_default());
         match self.verdict {
             Verdict::Passed => {
-                return write!(f, "\"{name}\" passed{lane}, in {} steps", self.steps.len());
+                let count = self.steps.len();
+                let steps = if count == 1 { "step" } else { "steps" };
+                return write!(f, "\"{name}\" passed{lane}, in {count} {steps}");
             }
             Verdict::Skipped => {
                 return write!(f, "\"{name}\" was skipped, which is not a pass: {reason}");
@@ -144,7 +146,7 @@ struct Plain<'a>(&'a str);
 impl fmt::Display for Plain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|letter| {
-            let reorders = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            let reorders = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
             if letter.is_control() || reorders {
                 write!(f, "{}", letter.escape_default())
             } else {

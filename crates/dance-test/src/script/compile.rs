@@ -76,6 +76,9 @@ impl Compiler {
         if let Some(token) = made.filter(|_| statement.fails_with.is_none()) {
             self.tokens.insert(statement.id, token);
         }
+        if let Action::Call { .. } | Action::Dance(..) | Action::Custom { .. } = statement.action {
+            self.lookups.clear();
+        }
         let steps = &mut self.case.steps[first..];
         if statement.fails_with.is_some()
             && steps.iter().all(|step| step.expected_error().is_none())

@@ -170,6 +170,7 @@ impl DancesTestCase {
         expect_status: ExpectedLoadStatus,
     ) -> Result<(), HolonError> {
         refuse_staged_members(&set.snapshot()?)?;
+        self.load_sets.push(set.clone());
         self.append(step!(
             LoadHolonsInternal {
                 set_id: set.temporary_id().clone(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::language::TestReference;
 
 /// How a commit must end.
-pub type ExpectedCommitStatus = holons_model::CommitStatus;
+pub use holons_model::CommitStatus as ExpectedCommitStatus;
 
 /// What a commit must do with a live holon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use holons_model::HolonErrorKind;
 use serde::{Deserialize, Serialize};
 
 /// How a load must end.
-pub type ExpectedLoadStatus = holons_model::LoadStatus;
+pub use holons_model::LoadStatus as ExpectedLoadStatus;
 
 /// How a load of import files must end. By default it saves every record, with no error.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

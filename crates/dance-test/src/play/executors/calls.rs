@@ -31,8 +31,7 @@ impl Player<'_> {
             Err(CallFailure::Undelivered(why)) => return Err(Failure::new(why).into()),
         };
         self.check_result(expected, result)?;
-        self.holons.model.apply(step);
-        Ok(())
+        self.follow_writes(step)
     }
 
     pub(super) fn dance(
@@ -47,15 +46,17 @@ impl Player<'_> {
             .dance(request.clone())
             .and_then(DanceResponse::into_result);
         let result = match (result, expected) {
-            (Err(error), ExpectedResult::FailsSaying(_)) => Err(error.to_string()),
+            (Err(error), ExpectedResult::FailsSaying(_)) => {
+                self.check_unchanged("the error came, but something changed")?;
+                Err(error.to_string())
+            }
             (result, _) => match self.settle(step, result)? {
                 Some(body) => Ok(encode(&body)?),
                 None => return Ok(()),
             },
         };
         self.check_result(expected, result)?;
-        self.holons.model.apply(step);
-        Ok(())
+        self.follow_writes(step)
     }
 
     pub(super) fn custom(
@@ -67,14 +68,17 @@ impl Player<'_> {
     ) -> Checked {
         let unknown = || Failure::new(format!("no executor is registered for {name:?}"));
         let executor = self.bootstrap.executors.get(name).ok_or_else(unknown)?;
-        let written = self.runtime.actions_written()?;
         executor.execute(&StepContext {
             player: self,
             payload,
             tokens,
         })?;
-        // A step that wrote nothing leaves the model as sure of the space as it was.
-        if self.runtime.actions_written()? != written {
+        self.follow_writes(step)
+    }
+
+    /// A step that wrote nothing leaves the model as sure of the space as it was.
+    fn follow_writes(&mut self, step: &DanceTestStep) -> Checked {
+        if self.written_in_step()? > 0 {
             self.holons.model.apply(step);
         }
         Ok(())

@@ -49,7 +49,13 @@ impl Player<'_> {
             let effect = self.holons.model.commit(&stated);
             agree(self.stated_differences(&effect, candidates, retried))?;
             agree(self.pair_saved(&effect)?)?;
-            agree(self.outcome_differences(&effect, &outcome, &before)?)?;
+            if let Err(failure) = agree(self.outcome_differences(&effect, &outcome, &before)?) {
+                return Err(self.explain(*failure, &before)?.into());
+            }
+            // Which nodes and links an incomplete commit wrote is part of what the step states.
+            if expected == CommitStatus::Incomplete && !self.holons.model.has_blind_spots {
+                agree(self.saved_differences(false)?)?;
+            }
         }
         self.last_commit = Some(outcome);
         Ok(())
@@ -122,7 +128,7 @@ impl Player<'_> {
             lines.extend(
                 errors
                     .iter()
-                    .map(|error| format!("{name}: {}: {error}", error.kind())),
+                    .map(|error| format!("{name}: {error} ({})", error.kind())),
             );
             let findings = entry.findings()?;
             lines.extend(findings.iter().map(ToString::to_string));
@@ -130,20 +136,12 @@ impl Player<'_> {
                 failure = self.suggest_declared(failure, draft);
             }
         }
-        Ok(if lines.is_empty() {
-            failure
-        } else {
-            failure.saying(&lines.join("\n"))
-        })
+        Ok(failure.explained_by(lines))
     }
 
     fn suggest_declared(&self, mut failure: Failure, draft: DraftId) -> Failure {
         let (node, holon) = (Node::Draft(draft), &self.holons.model.drafts[draft]);
-        for name in holon
-            .properties
-            .keys()
-            .filter(|name| name.as_str() != "Key")
-        {
+        for name in holon.properties.keys() {
             failure = self.suggest_member(failure, node, "InstanceProperties", name.as_str());
         }
         for name in holon.relationships.keys() {
@@ -216,7 +214,7 @@ impl Player<'_> {
                         continue;
                     }
                 },
-                other => format!("none; it is {other:?}"),
+                other => format!("none, in the state {other:?}"),
             };
             differences.push(Difference::new("id", "a new one", found).of(self.draft_name(draft)));
         }
@@ -235,13 +233,8 @@ impl Player<'_> {
             let expected = kinds(effect.errors.get(&draft).cloned().unwrap_or_default());
             let errors = Self::new_errors(entry, before.get(&draft))?;
             let found = kinds(errors.iter().map(HolonError::kind).collect());
-            if expected != found {
-                let texts: String = errors.iter().map(|error| format!(" ({error})")).collect();
-                differences.push(
-                    Difference::new("new errors", expected, found + &texts)
-                        .of(self.draft_name(draft)),
-                );
-            }
+            let difference = figure("new errors", expected, found);
+            differences.extend(difference.map(|it| it.of(self.draft_name(draft))));
         }
         let with = |wanted: fn(ExpectedDisposition) -> bool| {
             let drafts = effect

@@ -1,15 +1,15 @@
 //! Steps that read holons as a client does.
 
-use holons_client::{query_relationships, suggest};
+use holons_client::query_relationships;
 use holons_core::{HolonReference, ReadableHolon};
-use holons_model::{HolonError, HolonReferenceWire, QueryExpression, RelationshipName};
+use holons_model::{HolonError, QueryExpression, RelationshipName};
 
 use crate::language::{
     Claim, DanceTestStep, EdgePresence, ExpectedPersistedGraph, PersistedSubject, TestReference,
 };
-use crate::model::{Node, Provenance};
-use crate::play::compare::{Member, figure, show_value, value_difference};
-use crate::play::player::Player;
+use crate::model::{NameKind, Node, Provenance};
+use crate::play::compare::{LISTED_IN_FULL, Member, figure, show_value, value_difference};
+use crate::play::player::{Player, nearest_other};
 use crate::play::{Checked, agree};
 use crate::report::{Difference, Failure, log};
 
@@ -20,19 +20,28 @@ impl Player<'_> {
             Some(difference) => Failure::from(vec![difference]),
             None => return Ok(()),
         };
-        let some = self
+        let shown = self
             .holons
-            .list(&self.holons.members(&counted[..counted.len().min(12)]));
-        Err(failure
-            .with_hint(format!(
-                "the count is of the space and its lineages, starting {some}"
-            ))
-            .into())
+            .members(&counted[..counted.len().min(LISTED_IN_FULL)]);
+        let more = match counted.len() - shown.len() {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        let hint = format!(
+            "the space counts too; found {}{more}",
+            self.holons.list(&shown)
+        );
+        Err(failure.with_hint(hint).into())
     }
 
     /// The space holon and the lineages that provisioning did not save.
     fn listed_since_provisioning(&self) -> Checked<Vec<HolonReference>> {
-        let is_core = |holon: &HolonReference| matches!(holon.to_wire(), HolonReferenceWire::Smart(id) if self.holons.is_provisioned(&id) && &id != self.runtime.space_id());
+        let is_core = |holon: &HolonReference| {
+            let Some(Node::Version(version)) = self.holons.node(&holon.to_wire()) else {
+                return false;
+            };
+            self.holons.model.versions[version].provenance == Provenance::Provisioned
+        };
         Ok(self
             .listed()?
             .into_iter()
@@ -75,7 +84,7 @@ impl Player<'_> {
         };
         let name = query.relationship_name.as_str();
         if found.is_empty() {
-            self.require_known_name(name)?;
+            self.require_known(NameKind::Relationship, name)?;
         }
         let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
         let model = &self.holons.model;
@@ -123,13 +132,14 @@ impl Player<'_> {
     }
 
     fn suggest_name(&self, failure: Failure, claim: &Claim<Node>) -> Failure {
-        let name = match claim {
-            Claim::Property(name, _) => name.as_str(),
-            Claim::Related(name, _) | Claim::Edge(name, ..) => name.as_str(),
+        let (kind, name) = match claim {
+            Claim::Property(name, _) => (NameKind::Property, name.as_str()),
+            Claim::Related(name, _) | Claim::Edge(name, ..) => {
+                (NameKind::Relationship, name.as_str())
+            }
             _ => return failure,
         };
-        let names = || self.holons.model.member_names();
-        failure.suggesting(suggest(name, names()).filter(|_| names().all(|known| known != name)))
+        failure.suggesting(nearest_other(name, self.holons.model.names(kind)))
     }
 
     fn key_difference(&self, key: &str) -> Checked<Option<Difference>> {
@@ -140,7 +150,10 @@ impl Player<'_> {
             .get_saved_holon_by_key(&key.into())
         {
             Ok(_) => "readable",
-            Err(HolonError::HolonNotFound(_)) => "gone",
+            Err(HolonError::HolonNotFound(_)) => {
+                self.require_known(NameKind::Key, key)?;
+                "gone"
+            }
             Err(other) => return Err(other.into()),
         };
         Ok(figure("state", "gone", found).map(|it| it.of(key)))
@@ -179,7 +192,7 @@ impl Player<'_> {
             }
             Claim::Property(name, expected) => {
                 if expected.is_none() {
-                    self.require_known_name(name.as_str())?;
+                    self.require_known(NameKind::Property, name.as_str())?;
                 }
                 value_difference(
                     name.as_str(),
@@ -228,7 +241,7 @@ impl Player<'_> {
         holds_if_empty: bool,
     ) -> Checked<Vec<Member>> {
         if holds_if_empty {
-            self.require_known_name(name.as_str())?;
+            self.require_known(NameKind::Relationship, name.as_str())?;
         }
         Ok(self.holons.members(holon.related_holons(name)?.members()))
     }

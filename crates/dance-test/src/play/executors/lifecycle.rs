@@ -16,6 +16,7 @@ impl Player<'_> {
         let result = self.runtime.begin_transaction().map(drop);
         if self.settle(step, result)?.is_some() {
             self.holons.model.apply(step);
+            self.last_commit = None;
         }
         agree(self.transaction_differences()?)
     }

@@ -16,7 +16,7 @@ use crate::play::compare::figure;
 use crate::play::matching::pair_off;
 use crate::play::player::Player;
 use crate::play::{Checked, agree};
-use crate::report::{Difference, Failure};
+use crate::report::Difference;
 
 const FIGURES: [&str; 6] = [
     "HolonsStaged",
@@ -45,6 +45,8 @@ impl Player<'_> {
             content_set: files.clone(),
         });
         let Some(response) = self.settle(step, result)? else {
+            // Keys cannot be read from files that do not parse, so no key counts as misspelt.
+            self.holons.model.has_unread_keys = true;
             return Ok(());
         };
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
@@ -67,21 +69,16 @@ impl Player<'_> {
                 listed(&found),
             ));
         }
-        if !differences.is_empty() {
-            let diagnostics =
-                explain_load_errors(&outcome.errors, files, self.holons.model.live_keys());
-            let message = diagnostics
-                .iter()
-                .map(ToString::to_string)
-                .reduce(|all, next| all + "\n" + &next);
-            return Err(Failure {
-                message,
-                ..differences.into()
-            }
-            .into());
-        }
+        agree(differences).map_err(|failure| {
+            let known_keys = self.holons.model.live_keys();
+            failure.explained_by(explain_load_errors(&outcome.errors, files, known_keys))
+        })?;
+        let mut differences = Vec::new();
         if outcome.status == LoadStatus::Complete {
             differences.extend(figure_differences(complete_figures(&records), &outcome));
+        } else {
+            let stated = expected.errors.len() as i64;
+            differences.extend(figure("ErrorCount", stated, outcome.error_count));
         }
         if let Some((holons, links)) = expected.figures {
             differences.extend(figure("holons", holons, outcome.committed));
@@ -113,30 +110,20 @@ impl Player<'_> {
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
         let mut differences = Vec::from_iter(figure("status", status, outcome.status));
         differences.extend(figure_differences(figures, &outcome));
-        if !differences.is_empty() {
-            let message = outcome
-                .errors
-                .iter()
-                .map(ToString::to_string)
-                .reduce(|all, next| all + "\n" + &next);
-            return Err(Failure {
-                message,
-                ..differences.into()
-            }
-            .into());
-        }
+        agree(differences).map_err(|failure| failure.explained_by(&outcome.errors))?;
         self.follow_load(&records, &outcome)
     }
 
     /// Lets the model load what the runtime loaded, and learns the ids.
     fn follow_load(&mut self, records: &LoadSet, outcome: &LoadOutcome) -> Checked {
+        self.holons.model.note_records(records);
         if matches!(outcome.status, LoadStatus::Skipped | LoadStatus::Rejected) {
             agree(Vec::from_iter(figure(
                 "HolonsCommitted",
                 0,
                 outcome.committed,
             )))?;
-            return self.check_unchanged(true, "the load was refused, but something changed");
+            return self.check_unchanged("the load was refused, but something changed");
         }
         let known = self.holons.model.versions.len();
         let drafts = self.holons.model.stage_records(records);

@@ -25,6 +25,7 @@ impl Player<'_> {
 
     fn execute(&mut self, step: &DanceTestStep) -> Checked {
         use DanceTestStep as Step;
+        self.count_before(step)?;
         match step {
             Step::BeginTransaction { .. } => self.begin(step),
             Step::NewHolon {

@@ -49,7 +49,7 @@ impl Player<'_> {
             false,
         ));
         agree(differences)?;
-        self.check_unchanged(true, "the commit was rejected, but something changed")
+        self.check_unchanged("the commit was rejected, but something changed")
     }
 
     pub(super) fn verify_rejection(
@@ -63,12 +63,12 @@ impl Player<'_> {
             .filter(|it| it.status == CommitStatus::Rejected)
         else {
             return Err(Failure::new(
-                "the last commit was not rejected, so there are no findings to check",
+                "this transaction's last commit was not rejected, so it has no findings to check",
             )
             .into());
         };
         let model = &self.holons.model;
-        let mut differences = Vec::new();
+        let (mut differences, mut messages) = (Vec::new(), Vec::new());
         for (draft, entry) in self.assessed_entries() {
             let stated: Vec<_> = expected
                 .iter()
@@ -81,6 +81,8 @@ impl Player<'_> {
                 .filter_map(|it| figure("validation state", it.validation_state, state))
                 .collect();
             if !pair_off(&wished, &found, |wish, finding| fits(wish, finding)) {
+                messages.extend(found.iter().map(ToString::to_string));
+                let found = Vec::from_iter(found.iter().map(summary));
                 own.push(Difference::new("findings", listed(&wished), listed(&found)));
             }
             differences.extend(own.into_iter().map(|it| it.of(self.draft_name(draft))));
@@ -103,7 +105,21 @@ impl Player<'_> {
                 outcome.violation_count,
             ));
         }
-        agree(differences)
+        agree(differences).map_err(|failure| failure.explained_by(messages).into())
+    }
+}
+
+/// The finding as an author would state it.
+fn summary(finding: &Finding) -> ExpectedFinding {
+    use ExpectedFindingSubject as Wished;
+    ExpectedFinding {
+        rule: finding.rule(),
+        subject: Some(match &finding.subject {
+            FindingSubject::Property { name, .. } => Wished::Property(name.clone()),
+            FindingSubject::Value { property, .. } => Wished::Value(property.clone()),
+            FindingSubject::Relationship { name, .. } => Wished::Relationship(name.clone()),
+            _ => Wished::Holon,
+        }),
     }
 }
 
@@ -119,22 +135,14 @@ pub(super) fn listed(items: &[impl ToString]) -> String {
 }
 
 fn fits(wish: &ExpectedFinding, finding: &Finding) -> bool {
-    use ExpectedFindingSubject as Wished;
-    let is_about_it = match (&wish.subject, &finding.subject) {
-        (None, _) | (Some(Wished::Holon), FindingSubject::Holon { .. }) => true,
-        (
-            Some(Wished::Property(wished) | Wished::Member(wished)),
-            FindingSubject::Property { name, .. },
-        )
-        | (
-            Some(Wished::Value(wished) | Wished::Member(wished)),
-            FindingSubject::Value { property: name, .. },
-        )
-        | (
-            Some(Wished::Relationship(wished) | Wished::Member(wished)),
-            FindingSubject::Relationship { name, .. },
-        ) => wished == name,
-        _ => false,
+    use ExpectedFindingSubject::{Member, Property, Relationship, Value};
+    let found = summary(finding);
+    let is_about_it = match (&wish.subject, &found.subject) {
+        (None, _) => true,
+        (Some(Member(wished)), Some(Property(name) | Value(name) | Relationship(name))) => {
+            wished == name
+        }
+        (wished, subject) => wished == subject,
     };
-    is_about_it && wish.rule == finding.rule()
+    is_about_it && wish.rule == found.rule
 }

@@ -5,7 +5,7 @@ mod zome_support;
 use std::time::Duration;
 
 use dance_test::conductor_support::*;
-use holons_happ::COORDINATOR_ZOME;
+use holons_happ::{COORDINATOR_ZOME, PROBES_ZOME};
 use holons_model::*;
 use sweet_stage::holochain::prelude::{ActionData, ActionType};
 use sweet_stage::{Stage, Zome};
@@ -282,4 +282,33 @@ async fn what_two_agents_wrote_while_apart_reads_the_same_to_both() {
         assert_eq!(get(holons, &late_version), None);
         assert_eq!(expand_all(holons, &fan), expected);
     }
+}
+
+#[tokio::test]
+async fn what_a_peer_wrote_against_the_rules_cannot_be_read() {
+    let stage = Stage::new(production_happ())
+        .agents(["alice", "bob"])
+        .networked();
+    let stage = stage
+        .coordinator(probes_coordinator())
+        .without_self_validation("bob");
+    let network = stage.template().unwrap().lease_async().await.unwrap();
+    let [alice, bob] = ["alice", "bob"].map(|name| network.agent(name).unwrap());
+    let (holons, probes) = (alice.zome(COORDINATOR_ZOME), bob.zome(PROBES_ZOME));
+
+    // Apart, so that everything arrives before Alice learns to shun its author.
+    bob.go_offline().unwrap();
+    let entries = [node("Ada"), node_with("", 1)].each_ref().map(entry);
+    let [valid, refused]: [LocalId; 2] = probes.call("probe_create_nodes", entries).unwrap();
+    let bad_link = (LinkKind::SmartLink, &valid, &valid, MapBytes(vec![0; 3]));
+    probes
+        .call::<_, LocalId>("probe_create_link", bad_link)
+        .unwrap();
+    bob.go_online().unwrap();
+    network.wait_until_agreed(Duration::from_secs(120)).unwrap();
+
+    assert_eq!(alice.refused_actions().unwrap().len(), 2);
+    assert_eq!(get(&holons, &valid).unwrap().holon_node, node("Ada"));
+    assert_eq!(get(&holons, &refused), None);
+    assert_eq!(expand_all(&holons, &valid), []);
 }

@@ -2,7 +2,9 @@
 
 use hdk::prelude::*;
 use holons_guest::{Storage, StoredLink};
-use holons_model::{HolonError, LinkKind, LinkWrite, LocalId, StoredAction};
+use holons_model::{
+    HolonError, LinkKind, LinkWrite, LocalId, StoredAction, check_smartlink, is_action_hash,
+};
 use zome_records::{action_hash, id_of, stored_action};
 
 /// The DNA has one integrity zome, with one entry type. Asking the host would cost every call
@@ -44,25 +46,14 @@ impl Storage for CellStorage {
     }
 
     fn get_actions(&self, ids: &[LocalId]) -> Result<Vec<Option<StoredAction>>, HolonError> {
-        // An action never changes, so peers are asked only for one that this node lacks.
-        let input = |id| {
-            Ok(GetInput::new(
-                action_hash(id)?.into(),
-                GetOptions::network(),
-            ))
-        };
-        let inputs = ids
-            .iter()
-            .map(input)
-            .collect::<ExternResult<_>>()
-            .map_err(host_error)?;
-        let records = HDK
-            .with(|hdk| hdk.borrow().get(inputs))
-            .map_err(host_error)?;
-        Ok(records
-            .into_iter()
-            .map(|record| record.as_ref().map(stored_action))
-            .collect())
+        let mut found = details(ids.iter(), GetOptions::local())?;
+        // Peers are asked only for what this node lacks.
+        let lacking = ids.iter().zip(&found).filter(|(_, it)| it.is_none());
+        let fetched = details(lacking.map(|(id, _)| id), GetOptions::network())?;
+        for (slot, details) in found.iter_mut().filter(|it| it.is_none()).zip(fetched) {
+            *slot = details;
+        }
+        Ok(found.into_iter().map(live_action).collect())
     }
 
     fn anchor(&self, path: &str) -> Result<LocalId, HolonError> {
@@ -100,6 +91,7 @@ impl Storage for CellStorage {
         // Every node holds the whole DHT, so gossip brings each link here; asking peers as well
         // would make every read wait for the slowest of them.
         let mut links = get_links(query, GetStrategy::Local).map_err(host_error)?;
+        links.retain(|link| is_well_formed(kind, link));
         // One author's timestamps strictly increase, and the hash settles ties between authors.
         links.sort_unstable_by(|a, b| {
             (a.timestamp, &a.create_link_hash).cmp(&(b.timestamp, &b.create_link_hash))
@@ -114,6 +106,42 @@ impl Storage for CellStorage {
 
     fn max_actions_per_call(&self) -> usize {
         MAX_ACTIONS_PER_CALL
+    }
+}
+
+/// Not `get`, which also returns a record that this node's validation refused.
+fn details<'a>(
+    ids: impl Iterator<Item = &'a LocalId>,
+    options: GetOptions,
+) -> Result<Vec<Option<Details>>, HolonError> {
+    let input = |id| Ok(GetInput::new(action_hash(id)?.into(), options.clone()));
+    let inputs: Vec<_> = ids
+        .map(input)
+        .collect::<ExternResult<_>>()
+        .map_err(host_error)?;
+    if inputs.is_empty() {
+        return Ok(Vec::new());
+    }
+    HDK.with(|hdk| hdk.borrow().get_details(inputs))
+        .map_err(host_error)
+}
+
+fn live_action(details: Option<Details>) -> Option<StoredAction> {
+    let Details::Record(details) = details? else {
+        return None;
+    };
+    let is_live =
+        details.validation_status == ValidationStatus::Valid && details.deletes.is_empty();
+    is_live.then(|| stored_action(&details.record))
+}
+
+/// Holochain lists a peer's link even if this node's validation refused it, and one bad tag would
+/// fail every read from its base. These are the rules that need no other record.
+fn is_well_formed(kind: LinkKind, link: &Link) -> bool {
+    let target = link.target.get_raw_39();
+    match kind {
+        LinkKind::SmartLink => check_smartlink(link.base.get_raw_39(), target, &link.tag.0).is_ok(),
+        _ => is_action_hash(target),
     }
 }
 

@@ -19,21 +19,27 @@
 //! memory lane is built, and nothing of Holochain.
 
 mod bootstrap;
+mod case_file;
 mod concise;
 #[cfg(feature = "conductor")]
 pub mod conductor_support;
 mod language;
 mod model;
+mod package;
 mod play;
 pub mod prelude;
 mod report;
 mod script;
+mod suite;
+mod yaml;
 
 pub use bootstrap::{LoadFigures, SharedStorage};
+pub use case_file::{CASE_FILE_SCHEMA, CaseFile, CaseFileError};
 pub use concise::{
     Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
     PlannedStep,
 };
+pub use package::{Package, PackageSet, check_packages};
 pub use play::{ExecutionHolons, IntoCase};
 pub use prelude::*;
 pub use report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};
@@ -49,6 +55,14 @@ pub use holons_model;
 /// Conductors for any hApp.
 #[cfg(feature = "conductor")]
 pub use sweet_stage;
+
+/// What `dance_case!` expands to. It is no part of the public surface.
+#[doc(hidden)]
+pub mod __private {
+    pub use inventory;
+
+    pub use crate::suite::DiscoveredCase;
+}
 
 #[cfg(doctest)]
 mod manual {

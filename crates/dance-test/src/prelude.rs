@@ -15,6 +15,7 @@ pub use holons_model::{
 
 pub use crate::bootstrap::{Bootstrap, BootstrapError, Lane, TestRuntime, init_test_runtime};
 pub use crate::concise::{Dance, PlannedHolon};
+pub use crate::dance_case;
 pub use crate::language::{
     BOOK_DESCRIPTOR_KEY, BOOK_KEY, BOOK_PERSON_INVERSE_METRICS, BOOK_TO_PERSON_RELATIONSHIP,
     CORE_SCHEMA_METRICS, CoreSchemaLoadMetrics, DanceTestStep, DancesTestCase, EDITOR_FOR,
@@ -28,3 +29,4 @@ pub use crate::language::{
 };
 pub use crate::play::{StepContext, StepExecutor, play_dance_test_case, run_dance_test_case};
 pub use crate::report::{CaseReport, Failure, Verdict};
+pub use crate::suite::{Suite, SuiteReport};

@@ -17,6 +17,7 @@ pub use failure::{Difference, Failure};
 pub use graph::{GraphHolon, HolonGraph};
 pub(crate) use ids::replace_ids;
 pub(crate) use rerun::rerun_command;
+pub(crate) use text::Plain;
 
 use crate::bootstrap::Lane;
 use crate::language::Origin;

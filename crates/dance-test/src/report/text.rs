@@ -141,7 +141,7 @@ fn source_line(origin: &Origin) -> Option<String> {
 }
 
 /// Users' text, with what a terminal would obey written out as escapes.
-struct Plain<'a>(&'a str);
+pub(crate) struct Plain<'a>(pub(crate) &'a str);
 
 impl fmt::Display for Plain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

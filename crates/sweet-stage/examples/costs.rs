@@ -1,25 +1,31 @@
 //! Measures what leases, calls and networks cost, each beside plain sweettest in the same run.
 //!
-//! `cargo run -p sweet-stage --example costs -- [leases] [dedicated] [calls] [network] [crowd]`
+//! `cargo run -p sweet-stage --example costs -- [PART]...`
 //!
-//! With no argument it runs all five. Memory and descriptors are read from Linux's `/proc`.
+//! With no argument it runs every part that `main` lists.
+//! Memory and descriptors are read from Linux's `/proc`.
 
 use std::time::{Duration, Instant};
 
-use sweet_stage::holochain::prelude::{ActionHash, DnaBundle};
+use sweet_stage::holochain::prelude::{ActionHash, AppBundleSource, DnaBundle, InstallAppPayload};
 use sweet_stage::holochain::sweettest::{SweetConductorBatch, await_consistency_s};
 use sweet_stage::{BoxError, Cast, Happ, Stage, Template, block_on};
 
 type Result<T = ()> = std::result::Result<T, BoxError>;
 
+type Part = (&'static str, fn() -> Result);
+
 /// Two actions each, which makes a chain of 2,100.
 const NOTES: usize = 1050;
+/// Fewer, because a peer takes far longer to validate a chain than its author took to write it.
+const NETWORK_NOTES: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(900);
 
 fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
-    let parts: [(&str, fn() -> Result); 5] = [
+    let parts: [Part; 6] = [
         ("leases", leases),
+        ("reinstall", reinstall),
         ("dedicated", dedicated),
         ("calls", calls),
         ("network", network),
@@ -41,13 +47,13 @@ fn happ() -> Result<Happ> {
     Ok(Happ::from_dna_manifest(manifest, wasms)?)
 }
 
-fn texts() -> Vec<String> {
-    (0..NOTES).map(|n| format!("note {n}")).collect()
+fn texts(count: usize) -> Vec<String> {
+    (0..count).map(|n| format!("note {n}")).collect()
 }
 
-fn long_chain(stage: Stage) -> Result<Template<Vec<ActionHash>>> {
-    let stage = stage.fingerprint(format!("{NOTES} notes"));
-    Ok(stage.set_up(|cast| Ok(cast.zome("notes").call("add_notes", texts())?))?)
+fn with_notes(stage: Stage, count: usize) -> Result<Template<Vec<ActionHash>>> {
+    let stage = stage.fingerprint(format!("{count} notes"));
+    Ok(stage.set_up(|cast| Ok(cast.zome("notes").call("add_notes", texts(count))?))?)
 }
 
 fn a_few_calls(cast: &Cast) -> Result {
@@ -61,7 +67,7 @@ fn a_few_calls(cast: &Cast) -> Result {
 }
 
 fn leases() -> Result {
-    let template = long_chain(Stage::new(happ()?))?;
+    let template = with_notes(Stage::new(happ()?), NOTES)?;
     for first in (1..300).step_by(50) {
         let label = format!("leases {first} to {}, four calls each", first + 49);
         measure(&label, 50, || a_few_calls(&*template.lease()?))?;
@@ -69,8 +75,37 @@ fn leases() -> Result {
     Ok(())
 }
 
+/// The reset that leases avoid, here without even restoring any data.
+fn reinstall() -> Result {
+    let happ = happ()?;
+    let lease = Stage::new(happ.clone()).template()?.dedicated()?;
+    let alice = lease.agent("alice")?;
+    for _ in 0..2 {
+        measure("  uninstall and install, four calls", 5, || {
+            let (conductor, app) = (alice.conductor()?, alice.name().to_owned());
+            let payload = InstallAppPayload {
+                source: AppBundleSource::Bytes(happ.to_bytes().to_vec().into()),
+                agent_key: Some(alice.key().clone()),
+                installed_app_id: Some(app.clone()),
+                network_seed: None,
+                roles_settings: None,
+                ignore_genesis_failure: false,
+                restore_from_dht: false,
+            };
+            block_on(async move {
+                conductor.clone().uninstall_app(&app, false).await?;
+                conductor.clone().install_app_bundle(payload).await?;
+                conductor.enable_app(app).await.map(drop)
+            })?;
+            lease.zome("notes").call_raw("init", Vec::new())?;
+            a_few_calls(&lease)
+        })?;
+    }
+    Ok(())
+}
+
 fn dedicated() -> Result {
-    let template = long_chain(Stage::new(happ()?))?;
+    let template = with_notes(Stage::new(happ()?), NOTES)?;
     for _ in 0..2 {
         measure("dedicated, four calls", 5, || {
             a_few_calls(&*template.dedicated()?)
@@ -80,7 +115,7 @@ fn dedicated() -> Result {
 }
 
 fn calls() -> Result {
-    let lease = long_chain(Stage::new(happ()?))?.lease()?;
+    let lease = with_notes(Stage::new(happ()?), NOTES)?.lease()?;
     let (alice, notes) = (lease.agent("alice")?, lease.zome("notes"));
     let note = &lease.output()[0];
     a_few_calls(&lease)?;
@@ -98,7 +133,7 @@ fn calls() -> Result {
         })?)
     })?;
     measure("writing 100 actions", 10, || {
-        let written = notes.call::<_, Vec<ActionHash>>("add_notes", &texts()[..50]);
+        let written = notes.call::<_, Vec<ActionHash>>("add_notes", texts(50));
         Ok(written.map(drop)?)
     })
 }
@@ -116,7 +151,10 @@ fn exchange(template: &Template<impl Sized>) -> Result {
 }
 
 fn network() -> Result {
-    let template = long_chain(Stage::new(happ()?).agents(["alice", "bob"]).networked())?;
+    let template = with_notes(
+        Stage::new(happ()?).agents(["alice", "bob"]).networked(),
+        NETWORK_NOTES,
+    )?;
     measure("two agents, one exchange", 3, || exchange(&template))?;
     measure(
         "  SweetConductorBatch, set-up, await_consistency",
@@ -128,7 +166,9 @@ fn network() -> Result {
                 let mut batch = SweetConductorBatch::standard(2).await;
                 let ((alice,), (bob,)) = batch.setup_app("notes", [&dna]).await?.into_tuples();
                 let notes = alice.zome("notes");
-                let _: Vec<ActionHash> = batch[0].call(&notes, "add_notes", texts()).await;
+                let _: Vec<ActionHash> = batch[0]
+                    .call(&notes, "add_notes", texts(NETWORK_NOTES))
+                    .await;
                 let note: ActionHash = batch[0].call(&notes, "add_note", "hello").await;
                 await_consistency_s(PATIENCE, [&alice, &bob]).await?;
                 let text: Option<String> =

@@ -18,6 +18,8 @@ pub(crate) struct Plan {
     pub membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
     pub coordinators: Vec<Coordinator>,
     pub networked: bool,
+    /// Whether a network's agents are offline during the set-up.
+    pub apart: bool,
     pub cache: Cache,
 }
 

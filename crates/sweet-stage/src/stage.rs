@@ -38,6 +38,7 @@ impl Stage {
                 membrane_proofs: BTreeMap::new(),
                 coordinators: Vec::new(),
                 networked: false,
+                apart: false,
                 cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
             },
             unvalidated: BTreeSet::new(),
@@ -59,6 +60,15 @@ impl Stage {
     pub fn networked(mut self) -> Self {
         self.plan.networked = true;
         self
+    }
+
+    /// As [`networked`](Self::networked), but every agent is offline during the set-up, and then
+    /// gets a copy of what the others wrote without validating it again.
+    ///
+    /// A large set-up then takes as long as on one conductor, however many agents there are.
+    pub fn networked_after_set_up(mut self) -> Self {
+        self.plan.apart = true;
+        self.networked()
     }
 
     /// Replaces the DNA properties of a role.

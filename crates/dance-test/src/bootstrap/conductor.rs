@@ -33,7 +33,7 @@ pub(super) fn restore(
         template.lease()
     }?;
     if bootstrap.agents.is_some() {
-        // Each peer validates all of Core, so one template serves whatever zomes are added.
+        // A network is never reused, so one template can serve whatever zomes are added.
         coordinators(bootstrap).try_for_each(|zome| lease.add_coordinator(zome))?;
     }
     let space = ConductorSpace::new(lease.cast());
@@ -53,7 +53,7 @@ fn template(
     let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
     if let Some(agents) = &bootstrap.agents {
         let unvalidated = bootstrap.unvalidated.iter();
-        stage = unvalidated.fold(stage.agents(agents).networked(), |stage, agent| {
+        stage = unvalidated.fold(stage.agents(agents).networked_after_set_up(), |stage, agent| {
             stage.without_self_validation(agent)
         });
     } else {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, WasmHash, ZomeHash};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePool, SqlitePoolOptions};
+use sqlx::{Sqlite, Transaction};
 
 use crate::error::{At, During, Result};
 
@@ -67,15 +68,24 @@ impl Database {
         query.execute(&self.0).await.map(drop).during("checkpoint")
     }
 
-    /// Records that every op has been published. Peers got some by gossip instead, and each copy
-    /// of the template would send those again.
+    /// Keeps every other writer out, until the result is dropped.
+    pub async fn freeze(&self) -> Result<Transaction<'static, Sqlite>> {
+        let lock = self.0.begin_with("BEGIN IMMEDIATE").await;
+        lock.during("pause the conductor's writes")
+    }
+
+    /// Records that every op has been published and acknowledged, or each copy of the template
+    /// would send what was outstanding.
     pub async fn mark_published(&self) -> Result<()> {
-        sqlx::query("UPDATE ChainOpPublish SET last_publish_time = ?")
-            .bind(Timestamp::now().as_micros())
-            .execute(&self.0)
-            .await
-            .map(drop)
-            .during("mark ops as published")
+        sqlx::query(
+            "UPDATE ChainOpPublish SET last_publish_time = ?;
+             UPDATE ChainOp SET require_receipt = 0 WHERE require_receipt",
+        )
+        .bind(Timestamp::now().as_micros())
+        .execute(&self.0)
+        .await
+        .map(drop)
+        .during("mark ops as published")
     }
 
     /// The hashes of `author`'s actions from position `first` on.

@@ -5,6 +5,7 @@ mod database;
 mod install;
 mod journal;
 mod keys;
+mod merge;
 mod node;
 
 pub(crate) use config::Settings;

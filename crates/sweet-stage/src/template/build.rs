@@ -76,32 +76,34 @@ async fn create(plan: Arc<Plan>) -> Result<(Troupe, Vec<crate::troupe::Head>)> {
 async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
     let networked = troupe.plan.networked;
     for node in troupe.nodes() {
-        if !node.settles().await {
+        if !node.settles().await || troupe.has_scheduled_functions().await? {
             troupe.spoil();
         }
     }
-    if networked {
+    if troupe.plan.apart {
+        troupe.share_writes().await?;
+    } else if networked {
         for agent in 0..troupe.plan.agents.len() {
             troupe.set_online(agent, true).await?;
         }
         troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
     }
-    let contents = Contents {
-        roster: troupe.roster.clone(),
-        heads: troupe.heads().await?,
-    };
+    // Peers go on exchanging receipts long after they agree, and a schedule never stops.
+    let mut frozen = Vec::new();
     for node in troupe.nodes() {
         for dna in node.dnas() {
             if networked {
                 node.database(&dna).mark_published().await?;
             }
             node.database(&dna).checkpoint().await?;
+            frozen.push(node.database(&dna).freeze().await?);
         }
         node.definitions.checkpoint().await?;
     }
-    if networked || troupe.is_spoiled() {
-        troupe.retire().await;
-    }
+    let contents = Contents {
+        roster: troupe.roster.clone(),
+        heads: troupe.heads().await?,
+    };
     tokio::task::block_in_place(|| {
         for (conductor, node) in troupe.nodes().iter().enumerate() {
             files::snapshot(&node.root, &conductor_folder(folder, conductor))?;

@@ -51,6 +51,7 @@ impl Key {
             membrane_proofs,
             coordinators,
             networked,
+            apart,
             cache: _,
         } = plan;
         let mut digest = Sha256::new();
@@ -61,6 +62,9 @@ impl Key {
         let counts = (coordinators.len(), inputs.len());
         add(format!("{:?}", (environment(), counts, networked)).as_bytes());
         add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
+        if *apart {
+            add(b"apart");
+        }
         add(happ.digest());
         for zome in coordinators {
             add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());

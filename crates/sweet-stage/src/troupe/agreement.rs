@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use holochain::prelude::holo_hash::hash_type::AnyLinkable;
 use holochain::prelude::{Action, ActionHash, DhtOpHash, DnaHash, OpBasis};
-use kitsune2_api::PublishOp;
+use kitsune2_api::{KEY_PREFIX_ROOT, META_KEY_UNRESPONSIVE, PublishOp};
 
 use super::Troupe;
 use super::network::card;
@@ -15,8 +15,10 @@ use crate::conductor::{Node, Op};
 use crate::error::{During, Result, StageError};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
-/// How long publishing gets, before an agent is made to fetch what it lacks.
-const FETCH_INTERVAL: Duration = Duration::from_millis(500);
+/// How long nothing may arrive before an agent is made to fetch what it lacks. It doubles with
+/// each fetch, because asking again for ops that are on their way only slows them.
+const FIRST_PATIENCE: Duration = Duration::from_millis(300);
+const LONGEST_PATIENCE: Duration = Duration::from_secs(10);
 const LINES_SHOWN: usize = 20;
 
 /// Who lacked what when a wait for agreement ran out.
@@ -71,7 +73,8 @@ struct Gap {
 impl Troupe {
     pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
         let started = Instant::now();
-        let mut fetched = started;
+        let (mut last_change, mut last_absent) = (started, 0);
+        let mut patience = FIRST_PATIENCE;
         loop {
             let round = Instant::now();
             let gaps = self.gaps().await?;
@@ -81,11 +84,16 @@ impl Troupe {
             if started.elapsed() >= limit {
                 return Err(StageError::NoAgreement(self.describe(gaps).await?));
             }
-            if fetched.elapsed() >= FETCH_INTERVAL {
-                for gap in &gaps {
+            let absences = self.absences(gaps).await?;
+            let absent: usize = absences.iter().map(|gap| gap.ops.len()).sum();
+            if absent != last_absent {
+                (last_change, last_absent) = (Instant::now(), absent);
+            } else if absent > 0 && last_change.elapsed() >= patience {
+                for gap in &absences {
                     self.fetch(gap).await?;
                 }
-                fetched = Instant::now();
+                last_change = Instant::now();
+                patience = (patience * 2).min(LONGEST_PATIENCE);
             }
             // In proportion, so that comparing a large DHT leaves the cores to validation.
             let pause = (round.elapsed() * 4).max(SHORTEST_PAUSE);
@@ -127,22 +135,32 @@ impl Troupe {
         Ok(gaps)
     }
 
+    /// Narrows `gaps` to the ops that have not even arrived.
+    async fn absences(&self, mut gaps: Vec<Gap>) -> Result<Vec<Gap>> {
+        for gap in &mut gaps {
+            let database = self.node(gap.lacking).database(&gap.dna);
+            let waiting: HashSet<_> = database.waiting_ops().await?.into_iter().collect();
+            gap.ops.retain(|op| !waiting.contains(&op.hash));
+        }
+        gaps.retain(|gap| !gap.ops.is_empty());
+        Ok(gaps)
+    }
+
     /// Does now what a gossip round would do later. The ops still cross the network and are
     /// validated on arrival.
     async fn fetch(&self, gap: &Gap) -> Result<()> {
-        let node = self.node(gap.lacking);
-        let waiting = node.database(&gap.dna).waiting_ops().await?;
-        let waiting: HashSet<_> = waiting.into_iter().collect();
-        let absent = gap.ops.iter().filter(|op| !waiting.contains(&op.hash));
-        let wanted: Vec<_> = absent.map(request_for).collect();
+        const ACTION: &str = "fetch from a peer";
         let holder = &self.roster.keys[gap.holder];
         let card = card(&self.node(gap.holder), &gap.dna, holder).await?;
-        if let Some(source) = card.url.clone().filter(|_| !wanted.is_empty()) {
-            let space = node.space(&gap.dna).await?;
-            let requested = space.fetch().request_ops(wanted, source).await;
-            requested.during("fetch from a peer")?;
-        }
-        Ok(())
+        let source = card.url.clone().ok_or("it has no address").during(ACTION)?;
+        let space = self.node(gap.lacking).space(&gap.dna).await?;
+        // One slow handshake on a busy machine makes a peer shun another for twenty minutes.
+        let mark = format!("{KEY_PREFIX_ROOT}:{META_KEY_UNRESPONSIVE}");
+        let forgiven = space.peer_meta_store().delete(source.clone(), mark).await;
+        forgiven.during(ACTION)?;
+        let wanted = gap.ops.iter().map(request_for).collect();
+        let requested = space.fetch().request_ops(wanted, source).await;
+        requested.during(ACTION)
     }
 
     async fn describe(&self, gaps: Vec<Gap>) -> Result<Disagreement> {

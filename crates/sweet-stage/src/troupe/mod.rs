@@ -50,7 +50,8 @@ pub(crate) fn conductor_folder(parent: &Path, conductor: usize) -> PathBuf {
 impl Troupe {
     /// Starts empty conductors, then installs and initialises the hApp for every agent.
     pub async fn create(plan: Arc<Plan>) -> Result<Self> {
-        let mut troupe = Self::empty(plan.clone(), Arc::default(), scratch::folder()?).await;
+        let meets = plan.networked && !plan.apart;
+        let mut troupe = Self::empty(plan.clone(), Arc::default(), scratch::folder()?, meets).await;
         let starts = (0..plan.conductor_count()).map(|conductor| {
             let (root, settings) = troupe.place(conductor, true);
             async move { Node::create(&root, settings).await }
@@ -100,7 +101,7 @@ impl Troupe {
         for name in &plan.agents {
             agent_key(name).await?;
         }
-        let mut troupe = Self::empty(plan.clone(), roster, folder).await;
+        let mut troupe = Self::empty(plan.clone(), roster, folder, plan.networked).await;
         let starts = (0..plan.conductor_count()).map(|conductor| {
             let validates = !unvalidated.contains(&plan.agents[conductor]);
             let (root, settings) = troupe.place(conductor, validates);
@@ -111,9 +112,9 @@ impl Troupe {
         Ok(troupe)
     }
 
-    async fn empty(plan: Arc<Plan>, roster: Arc<Roster>, folder: TempDir) -> Self {
+    async fn empty(plan: Arc<Plan>, roster: Arc<Roster>, folder: TempDir, meets: bool) -> Self {
         // Each network has its own: two copies of one agent that met would be a chain fork.
-        let rendezvous = match plan.networked {
+        let rendezvous = match meets {
             true => Some(SweetLocalRendezvous::new().await),
             false => None,
         };

@@ -54,8 +54,25 @@ impl Troupe {
         Ok(())
     }
 
+    /// Gives each agent the public part of what the others hold, without a network.
+    pub async fn share_writes(&self) -> Result<()> {
+        let nodes = self.nodes();
+        for dna in nodes.first().map(|node| node.dnas()).unwrap_or_default() {
+            let mut holdings = Vec::new();
+            for node in &nodes {
+                holdings.push(node.database(&dna).public_rows().await?);
+            }
+            for (receiver, node) in nodes.iter().enumerate() {
+                for (_, rows) in holdings.iter().enumerate().filter(|it| it.0 != receiver) {
+                    node.database(&dna).insert_public_rows(rows).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub async fn set_online(&self, agent: usize, online: bool) -> Result<()> {
-        if !self.plan.networked {
+        if self.rendezvous.is_none() {
             return Err(StageError::Invalid(
                 "only an agent of a networked stage goes offline or online".into(),
             ));

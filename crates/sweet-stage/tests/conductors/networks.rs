@@ -84,3 +84,31 @@ fn a_wait_that_runs_out_says_who_lacks_what() {
     let line = format!("alice lacks bob's Create #4 ({reply})");
     assert!(report.to_string().contains(&line), "{report}");
 }
+
+#[test]
+fn a_set_up_made_apart_is_shared_but_for_private_entries() {
+    let template = pair().networked_after_set_up().set_up(|cast| {
+        let (alice, bob) = (cast.zome("notes"), cast.agent("bob")?.zome("notes"));
+        alice.call::<_, ()>("remove_note", add(&alice, "Removed"))?;
+        let hers = add(&alice, "A");
+        add(&bob, "B");
+        assert_eq!([list(&alice), list(&bob)], [["A"], ["B"]]);
+        Ok((hers, alice.call::<_, ActionHash>("save_draft", "private")?))
+    });
+    let lease = template.unwrap().lease().unwrap();
+    let (hers, draft) = lease.output().clone();
+    let bob = lease.agent("bob").unwrap();
+    let lists = || [lease.zome("notes"), bob.zome("notes")].map(|notes| list(&notes));
+    assert_eq!(lists(), [["A", "B"]; 2]);
+
+    let (conductor, cell) = (bob.conductor().unwrap(), bob.cell_id("notes").unwrap());
+    let store = conductor.get_dht_store(cell.dna_hash()).unwrap().as_read();
+    let author = lease.agent("alice").unwrap().key().clone();
+    let held = async move { store.retrieve_record(&draft, Some(&author)).await };
+    let held = sweet_stage::block_on(held).unwrap();
+    assert!(held.is_none_or(|record| record.entry.as_option().is_none()));
+
+    bob.zome("notes").call::<_, ()>("remove_note", hers).unwrap();
+    lease.wait_until_agreed(PATIENCE).unwrap();
+    assert_eq!(lists(), [["B"]; 2]);
+}

@@ -98,7 +98,7 @@ fn processes_that_ask_at_once_share_one_build_and_leave_nothing_behind() {
     let outputs = [(); 3].map(|()| machine.start("")).map(finish);
     let builders = outputs.iter().filter(|text| text.contains("built: true"));
     assert_eq!(builders.count(), 1);
-    assert_eq!(entries(&machine.path("tmp")), [Path::new(""); 0]);
+    assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn a_process_killed_while_it_builds_costs_the_next_only_the_build() {
     assert_eq!(entries(&machine.path("tmp")).len(), 1);
 
     assert!(machine.builds(""));
-    assert_eq!(entries(&machine.path("tmp")), [Path::new(""); 0]);
+    assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
 }
 
 #[test]

@@ -123,6 +123,18 @@ fn a_set_up_runs_once_and_a_different_one_is_never_mistaken_for_it() {
 }
 
 #[test]
+fn a_set_up_that_never_stops_writing_still_gives_a_template() {
+    let template = pair().coordinator(probes()).set_up(|cast| {
+        add(&cast.zome("notes"), "Welcome");
+        Ok(cast
+            .zome("probes")
+            .call::<_, ()>("write_on_a_schedule", ())?)
+    });
+    let lease = template.unwrap().lease().unwrap();
+    assert_eq!(list(&lease.zome("notes"))[0], "Welcome");
+}
+
+#[test]
 fn a_failed_set_up_leaves_no_template() {
     let cache = tempfile::tempdir().unwrap();
     let stage = || pair().cache_dir(cache.path()).fingerprint("same");

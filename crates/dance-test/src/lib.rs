@@ -74,4 +74,6 @@ mod manual {
     struct HowItWorks;
     #[doc = include_str!("../../../docs/porting.md")]
     struct Porting;
+    #[doc = include_str!("../../../docs/networks.md")]
+    struct Networks;
 }

@@ -59,6 +59,14 @@ impl SpaceArgs {
     }
 }
 
+/// A path that is not there is a slip in the command, not a fault of a package.
+pub fn require_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    match paths.into_iter().find(|path| matches!(path.try_exists(), Ok(false))) {
+        Some(path) => Err(Error::Usage(format!("{}: no such file or folder", path.display()))),
+        None => Ok(()),
+    }
+}
+
 pub fn no_conductor(what: &str) -> Error {
     Error::Usage(format!(
         "this `dance` was built without Holochain, which {what} needs; \

@@ -20,6 +20,12 @@ pub enum Exit {
     Trouble = 2,
 }
 
+impl Exit {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Success } else { Self::Failure }
+    }
+}
+
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(exit as u8)

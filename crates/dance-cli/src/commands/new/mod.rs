@@ -1,0 +1,65 @@
+//! `dance new`: a small package that passes.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::exit::{Error, Exit};
+use crate::terminal::{self, plain};
+
+const SCHEMA: &str = include_str!("schema.json");
+const SCHEMA_NAME: &str = "\"BooksSchema\"";
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Args {
+    /// The package's folder, which must be new or empty
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(Args { folder }: Args) -> Result<Exit, Error> {
+    let shown = folder.to_string_lossy();
+    if is_taken(&folder) {
+        return Err(Error::Usage(format!(
+            "{shown} already exists, and is not an empty folder; nothing was written"
+        )));
+    }
+    create(&folder).map_err(|source| Error::Write {
+        path: folder.clone(),
+        source,
+    })?;
+    terminal::print(&format!(
+        "Created {}, with schema.json and tests/books.yaml. Next: dance test {}",
+        plain(&shown),
+        terminal::shell_path(&folder),
+    ))?;
+    Ok(Exit::Success)
+}
+
+/// Hidden entries, such as `.git`, do not count.
+fn is_taken(folder: &Path) -> bool {
+    match fs::read_dir(folder) {
+        Ok(entries) => entries
+            .flatten()
+            .any(|it| !it.file_name().to_string_lossy().starts_with('.')),
+        Err(_) => folder.symlink_metadata().is_ok(),
+    }
+}
+
+/// Writes the files under a hidden name and then moves them, so that a full disk leaves none.
+fn create(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let real = fs::canonicalize(folder)?;
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    // Each package has a schema of its own, which others name in `DependsOn`.
+    let schema_name = serde_json::to_string(&format!("{} Schema", name.trim()))?;
+    let draft = tempfile::tempdir_in(folder)?;
+    let at = |name| draft.path().join(name);
+    fs::write(at("schema.json"), SCHEMA.replace(SCHEMA_NAME, &schema_name))?;
+    fs::create_dir(at("tests"))?;
+    fs::write(at("tests/books.yaml"), include_str!("books.yaml"))?;
+    fs::write(at("tests/.case-file.schema.json"), dance_test::CASE_FILE_SCHEMA)?;
+    ["tests", "schema.json"]
+        .into_iter()
+        .try_for_each(|name| fs::rename(at(name), folder.join(name)))
+}

@@ -1,0 +1,89 @@
+//! `dance test`: `dance check` for chosen cases, once or after every change.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use dance_test::PackageSet;
+use walkdir::WalkDir;
+
+use super::check::{self, Selection};
+use crate::exit::{Error, Exit};
+use crate::terminal;
+
+/// Polling also works on shared and container folders, which send no events.
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
+const READ_EXTENSIONS: [&str; 4] = ["json", "yaml", "yml", "wasm"];
+
+#[derive(clap::Args, Clone, Debug)]
+#[group(id = "test")]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// Run again whenever a file that the run reads changes
+    #[arg(long, short)]
+    watch: bool,
+    #[command(flatten)]
+    check: check::Args,
+}
+
+/// The size and time of each file that a run may read.
+type Snapshot = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    args.check.require_paths()?;
+    if !args.watch {
+        return args.check.run_once(Some(&args.selection));
+    }
+    let reports = args.check.reports.files();
+    loop {
+        let roots = args.check.inputs(&PackageSet::read(&args.check.paths));
+        // Taken before the run, so that an edit made during it is not missed.
+        let before = snapshot(&roots, &reports);
+        let exit = args.check.run_once(Some(&args.selection))?;
+        if terminal::has_lost_its_reader() {
+            return Ok(exit);
+        }
+        terminal::note("watching for changes; Ctrl-C stops");
+        wait_for_change(&before, || snapshot(&roots, &reports));
+        terminal::note("\n");
+    }
+}
+
+/// Returns once the files differ from `before` and have come to rest, since editors save in steps.
+fn wait_for_change(before: &Snapshot, look: impl Fn() -> Snapshot) {
+    let mut last = before.clone();
+    loop {
+        sleep(POLL_INTERVAL);
+        let now = look();
+        if now == last && now != *before {
+            return;
+        }
+        last = now;
+    }
+}
+
+fn snapshot(roots: &[PathBuf], reports: &[PathBuf]) -> Snapshot {
+    let is_ignored = |entry: &walkdir::DirEntry| {
+        entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with(['.', '#', '~'])
+    };
+    let is_read = |entry: &walkdir::DirEntry| {
+        let extension = entry.path().extension().unwrap_or_default();
+        entry.depth() == 0 || READ_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+    };
+    let real_roots = roots.iter().filter_map(|root| fs::canonicalize(root).ok());
+    let entries = real_roots.flat_map(|root| {
+        let walk = WalkDir::new(root).follow_links(true).into_iter();
+        walk.filter_entry(|entry| !is_ignored(entry)).flatten()
+    });
+    entries
+        .filter(|it| it.file_type().is_file() && is_read(it))
+        .filter(|it| !reports.iter().any(|report| report == it.path()))
+        .filter_map(|it| {
+            let metadata = it.metadata().ok()?;
+            Some((it.into_path(), (metadata.len(), metadata.modified().ok())))
+        })
+        .collect()
+}

@@ -1,0 +1,188 @@
+//! Where reports go. A reader sees the old report or the new one, never a part of either.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Run, html, junit};
+use crate::exit::Error;
+
+/// Enough of a file's start to tell whether it is a report.
+const OPENING_BYTES: u64 = 256;
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    /// Write JUnit XML to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write JSON to this file, or with `-` to stdout in place of the text
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write one offline page, with each case's steps and graph, to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+struct Form {
+    flag: &'static str,
+    /// What the opening of every report of this form holds.
+    mark: &'static str,
+    write: fn(&Run, &mut dyn Write) -> io::Result<()>,
+}
+
+const JUNIT: Form = Form {
+    flag: "--junit",
+    mark: "<testsuite",
+    write: junit::write,
+};
+const JSON: Form = Form {
+    flag: "--json",
+    mark: "\"dance_version\"",
+    write: |run, out| {
+        serde_json::to_writer_pretty(&mut *out, run)?;
+        writeln!(out)
+    },
+};
+const HTML: Form = Form {
+    flag: "--html",
+    mark: html::GENERATOR,
+    write: html::write,
+};
+
+impl ReportArgs {
+    fn wanted(&self) -> impl Iterator<Item = (&Path, Form)> {
+        let all = [(&self.junit, JUNIT), (&self.json, JSON), (&self.html, HTML)];
+        all.into_iter()
+            .filter_map(|(path, form)| Some((path.as_deref()?, form)))
+    }
+
+    pub fn needs_graphs(&self) -> bool {
+        self.json.is_some() || self.html.is_some()
+    }
+
+    pub fn takes_stdout(&self) -> bool {
+        self.wanted().any(|(path, _)| is_stdout(path))
+    }
+
+    /// The reports' files, in the form that [`fs::canonicalize`] gives.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.wanted().map(|(path, _)| resolved(path)).collect()
+    }
+
+    /// Refuses, before anything runs, a report that would harm a file or one of `packages`.
+    pub fn check(&self, packages: &[PathBuf]) -> Result<(), Error> {
+        let mut taken = Vec::new();
+        for (path, form) in self.wanted() {
+            let file = resolved(path);
+            let objection = if taken.contains(&file) {
+                "another report goes there"
+            } else if is_stdout(path) {
+                taken.push(file);
+                continue;
+            } else if file.is_dir() {
+                "that is a folder; name a file"
+            } else if holds_something_else(&file, &form) {
+                "that file is not such a report, and would be lost"
+            } else if packages.iter().any(|it| would_be_imported(&file, it)) {
+                "the next run would load it as an import file; \
+                 write it outside the package, or start its name with a dot"
+            } else {
+                taken.push(file);
+                continue;
+            };
+            let (flag, path) = (form.flag, path.display());
+            return Err(Error::Usage(format!("{flag} {path}: {objection}")));
+        }
+        Ok(())
+    }
+
+    /// Writes every report that can be written, and returns the first failure.
+    pub fn write(&self, run: &Run) -> Result<(), Error> {
+        let outcomes = self.wanted().map(|(path, form)| {
+            let content = |out: &mut dyn Write| {
+                let mut out = BufWriter::new(out);
+                (form.write)(run, &mut out)?;
+                out.flush()
+            };
+            let outcome = match fs::metadata(path) {
+                _ if is_stdout(path) => content(&mut io::stdout().lock()),
+                // A device or a named pipe must stay what it is.
+                Ok(it) if !it.is_file() => File::create(path).and_then(|mut it| content(&mut it)),
+                _ => replace(&resolved(path), content),
+            };
+            match outcome {
+                Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write {
+                    path: path.to_owned(),
+                    source,
+                }),
+                _ => Ok(()),
+            }
+        });
+        outcomes.collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// As [`fs::canonicalize`], for a path whose end need not exist.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |start: &Path| {
+        let mut real = fs::canonicalize(start).ok()?;
+        real.extend(path.strip_prefix(start).ok()?);
+        Some(real)
+    };
+    path.ancestors().find_map(through).unwrap_or(path.clone())
+}
+
+fn holds_something_else(file: &Path, form: &Form) -> bool {
+    let mut opening = Vec::new();
+    if file.is_file() {
+        let _ = File::open(file).and_then(|it| it.take(OPENING_BYTES).read_to_end(&mut opening));
+    }
+    !opening.is_empty() && !String::from_utf8_lossy(&opening).contains(form.mark)
+}
+
+fn would_be_imported(file: &Path, package: &Path) -> bool {
+    let is_read = |name: &std::ffi::OsStr| {
+        name != "tests" && !name.to_string_lossy().starts_with(['.', '#', '~'])
+    };
+    let is_json = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let inside = file.strip_prefix(resolved(package));
+    is_json && inside.is_ok_and(|it| it.iter().all(is_read))
+}
+
+fn replace(file: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let folder = file.parent().unwrap_or(file);
+    fs::create_dir_all(folder)?;
+    // Created as any file is, for a temporary file would be readable by its owner alone.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    content(&mut draft)?;
+    draft.as_file().sync_all()?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_report_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("report.xml");
+        fs::write(&file, "old").unwrap();
+
+        let outcome = replace(&file, |out| {
+            out.write_all(b"half")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+
+        assert!(outcome.is_err());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -205,4 +205,42 @@ mod tests {
             );
         }
     }
+
+    #[test]
+    fn a_dance_that_fails_fails_provisioning() {
+        struct Unreachable;
+        impl DanceTransport for Unreachable {
+            fn send(&self, _: DanceRequestEnvelope) -> Result<DanceResponseEnvelope, HolonError> {
+                Err(HolonError::ConductorError("no answer".into()))
+            }
+        }
+        let prepared = Bootstrap::in_memory().prepare().unwrap();
+        let error = provision(Arc::new(Unreachable), &prepared).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "provisioning failed: conductor error: no answer"
+        );
+    }
+
+    #[test]
+    fn a_template_of_another_space_is_refused() {
+        // Files of its own keep the spoilt template from every other test.
+        let file = holons_model::FileData {
+            filename: "spoilt.json".into(),
+            raw_contents: r#"{ "holons": [] }"#.into(),
+        };
+        let files = holons_model::ContentSet {
+            files_to_load: vec![file],
+        };
+        let bootstrap = Bootstrap::in_memory().with_package_files(files);
+        let provisioned = Provisioned {
+            ids: vec![LocalId(vec![7; 39])],
+            loads: Vec::new(),
+            positions: OnceLock::new(),
+        };
+        let template = Ok((holons_guest::MemoryStorage::new(), Arc::new(provisioned)));
+        assert!(bootstrap.prepare().unwrap().memory.set(template).is_ok());
+        let outcome = crate::init_test_runtime(&bootstrap);
+        assert!(matches!(outcome, Err(BootstrapError::WrongSpace)));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use holons_model::{BaseValue, CoreRelationshipTypeName, HolonErrorKind, PropertyMap};
+use holons_model::{BaseValue, CoreRelationshipTypeName, HolonErrorKind, PropertyMap, encode};
 
 use super::schema::Declaration;
 use super::{Change, DraftId, Links, Model, Node, Phase, VersionId};
@@ -238,15 +238,13 @@ fn fits_in_a_tag(key: &str) -> bool {
 
 /// The Integrity limits on a node, stated apart from the code that enforces them.
 fn fits_in_a_node(properties: &PropertyMap) -> bool {
-    let mut total = 0;
-    let mut fits = |name: &str, value: &BaseValue| {
+    let fits = |name: &str, value: &BaseValue| {
         let (length, allowed) = match value {
             BaseValue::StringValue(text) => (text.0.len(), 0..=16_384),
             BaseValue::EnumValue(token) => (token.0.0.len(), 1..=256),
             BaseValue::BytesValue(bytes) => (bytes.0.len(), 0..=131_072),
             BaseValue::BooleanValue(_) | BaseValue::IntegerValue(_) => (0, 0..=0),
         };
-        total += name.len() + length;
         (1..=128).contains(&name.len())
             && name.trim() == name
             && !name.contains(char::is_control)
@@ -256,5 +254,6 @@ fn fits_in_a_node(properties: &PropertyMap) -> bool {
         && properties
             .iter()
             .all(|(name, value)| fits(name.as_str(), value))
-        && total < 262_144
+        && encode(&BTreeMap::from([("property_map", properties)]))
+            .is_ok_and(|entry| entry.len() <= 262_144)
 }

@@ -49,7 +49,10 @@ impl Model {
             Some(key) => format!("the former {key}"),
             None => {
                 // Staging makes a holon's second draft, which should have its first one's number.
-                let count = &mut self.keyless_counts[usize::from(phase == Phase::Transient)];
+                let count = match phase {
+                    Phase::Transient => &mut self.keyless_transients,
+                    _ => &mut self.keyless_staged,
+                };
                 *count += 1;
                 format!("keyless holon {count}")
             }

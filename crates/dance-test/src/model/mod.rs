@@ -55,8 +55,9 @@ pub(crate) struct Model {
     pub(crate) touched: BTreeSet<VersionId>,
     /// The names and keys that steps have used, whether or not the runtime accepted them.
     used_names: BTreeSet<(NameKind, String)>,
-    /// How many holons were made without a key: staged ones, and transient ones.
-    keyless_counts: [usize; 2],
+    /// How many holons were made without a key, which reports number.
+    keyless_transients: usize,
+    keyless_staged: usize,
     /// The active transaction.
     pub(crate) tx: u32,
     transactions_begun: u32,
@@ -78,7 +79,8 @@ impl Default for Model {
             holons: BTreeMap::new(),
             touched: BTreeSet::new(),
             used_names: BTreeSet::new(),
-            keyless_counts: [0; 2],
+            keyless_transients: 0,
+            keyless_staged: 0,
             tx: 0,
             transactions_begun: 0,
             is_open: true,

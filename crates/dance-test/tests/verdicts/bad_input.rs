@@ -164,6 +164,31 @@ fn holons_that_the_fixture_staged_itself() {
 }
 
 #[test]
+fn a_race_is_refused_before_any_lane_is_chosen() {
+    let play = |waits: bool| {
+        play_on(&honest(), |d| {
+            d.agents(["alice", "bob"]);
+            let fitzroy = d.stage("FitzRoy").described_by("Sailor.HolonType");
+            d.commit();
+            d.await_agreement();
+            for agent in ["alice", "bob"] {
+                d.act_as(agent);
+                d.begin();
+                ship(d, agent)
+                    .with("CallSign", "ABC")
+                    .relate("CaptainedBy", [&fitzroy]);
+                d.commit();
+                if waits {
+                    d.await_agreement();
+                }
+            }
+        })
+    };
+    assert_eq!(play(true).verdict(), Verdict::NeedsConductor);
+    assert_snapshot!(without_places(&cause(&play(false))));
+}
+
+#[test]
 fn a_fixture_context_cannot_dance() {
     let context = init_fixture_context();
     let request = DanceRequest::standalone(DanceRequest::GET_ALL_HOLONS, RequestBody::None);

@@ -21,6 +21,14 @@ struct Node {
     holon_node: HolonNode,
 }
 
+#[derive(Serialize)]
+struct Link {
+    source_id: SavedId,
+    target_id: SavedId,
+    relationship_name: &'static str,
+    canonical_key: &'static str,
+}
+
 fn holon_node(key: &str) -> HolonNode {
     let property_map = properties(&[("Key", key.to_base_value())]);
     HolonNode { property_map }
@@ -242,6 +250,19 @@ fn writes_that_the_model_cannot_see() {
         d.expect("Log")
             .related("Mentions", [t.pick("Outsider", "Log")]);
         d.expect_saved();
+    });
+    all.add("a query is held against the author's word alone", |d, t| {
+        let (notes, ada) = (book(d, "Notes"), person(d, "Ada"));
+        d.commit();
+        let link = Link {
+            source_id: notes.id(),
+            target_id: ada.id(),
+            relationship_name: "AuthoredBy",
+            canonical_key: "Ada",
+        };
+        d.call("holons", "smartlink_put", link);
+        d.query(&notes, "AuthoredBy")
+            .returns([t.pick(&ada, &notes)]);
     });
     all.add("the whole space no longer matches", |d, t| {
         by_call(d);

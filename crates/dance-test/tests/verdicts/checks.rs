@@ -1,5 +1,6 @@
 //! A failing control for each statement that only reads.
 
+use dance_test::Expectation;
 use dance_test::prelude::*;
 use insta::assert_snapshot;
 
@@ -170,6 +171,10 @@ fn a_misspelling_cannot_satisfy_a_claim_of_absence() {
         d.stage("Notes");
         d.expect(t.pick("Notes", "Ntoes")).gone();
     });
+    all.add("gone, of a clone", |d, t| {
+        d.clone_as(d.stage("Notes"), "Second");
+        d.expect(t.pick("Second", "Secnod")).gone();
+    });
     all.add("after a call that only reads", |d, t| {
         d.call("holons", "holon_storage_get_many", [0; 0]);
         d.expect(d.stage("Notes")).lacks(t.pick("Title", "Titel"));
@@ -302,4 +307,25 @@ fn types() {
         });
     }
     assert_snapshot!(all);
+}
+
+#[test]
+fn a_difference_lists_what_is_missing_and_what_is_unexpected() {
+    type Claim = fn(Expectation) -> Expectation;
+    let claims: [(Claim, &[&str], &[&str]); 3] = [
+        (
+            |it| it.related("AuthoredBy", ["Babbage"]),
+            &["Babbage"],
+            &["Ada"],
+        ),
+        (|it| it.links_to("AuthoredBy", "Babbage"), &["Babbage"], &[]),
+        (|it| it.does_not_link_to("AuthoredBy", "Ada"), &[], &["Ada"]),
+    ];
+    for (claim, missing, unexpected) in claims {
+        let report = play_on(&honest(), |d| drop(claim(d.expect(&shelf(d)[2]))));
+        let failure = report.failure().unwrap();
+        assert_eq!(failure.holon.as_deref(), Some("Notes"));
+        assert_eq!(failure.differences[0].missing, missing);
+        assert_eq!(failure.differences[0].unexpected, unexpected);
+    }
 }

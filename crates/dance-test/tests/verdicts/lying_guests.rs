@@ -1,5 +1,7 @@
 //! Faults that are too narrow for the catalogue: each reaches one comparison that no other does.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use dance_test::holons_model::{
     HolonReferenceWire, LinkKind, LinkWrite, LocalId, ResponseBody, SmartLink, StagedState,
 };
@@ -199,4 +201,32 @@ fn deletes() {
     });
     all.note("the author and the guest both delete twice", &report);
     assert_snapshot!(all);
+}
+
+#[test]
+fn a_deleted_version_that_comes_back() {
+    static HAS_FORGOTTEN: AtomicBool = AtomicBool::new(false);
+    let forgetful = Fault::GetLinks(|kind, links| {
+        if kind == LinkKind::DeletedLineage && HAS_FORGOTTEN.load(Ordering::Relaxed) {
+            links.clear();
+        }
+    });
+    let forget = |_: &StepContext| -> Result<(), Box<Failure>> {
+        HAS_FORGOTTEN.store(true, Ordering::Relaxed);
+        Ok(())
+    };
+    let report = play_on(
+        &storage(honest(), forgetful).with_step("forget", forget),
+        |d| {
+            let notes = book(d, "Notes");
+            save(d);
+            d.update(&notes).with("Title", "Second");
+            save(d);
+            d.delete(&notes);
+            d.expect_saved();
+            d.custom("forget", (), &[]);
+            d.expect_saved();
+        },
+    );
+    assert_snapshot!(cause(&report));
 }

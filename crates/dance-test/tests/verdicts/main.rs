@@ -18,4 +18,5 @@ mod runner;
 #[path = "../sabotage/mod.rs"]
 mod sabotage;
 mod sabotaged_guests;
+mod schemas;
 mod support;

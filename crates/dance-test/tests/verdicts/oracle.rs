@@ -9,7 +9,7 @@ use crate::support::*;
 
 /// Plays the fixture, then compares the whole space with the model.
 #[track_caller]
-fn agrees(fixture: impl FnOnce(&Dance)) {
+pub fn agrees(fixture: impl FnOnce(&Dance)) {
     let report = play_on(&honest(), |d| {
         fixture(d);
         d.expect_saved();
@@ -17,7 +17,7 @@ fn agrees(fixture: impl FnOnce(&Dance)) {
     report.assert_passed();
 }
 
-fn typed(d: &Dance, key: &str, kind: &str) -> PlannedHolon {
+pub fn typed(d: &Dance, key: &str, kind: &str) -> PlannedHolon {
     d.stage(key).described_by(format!("{kind}.HolonType"))
 }
 
@@ -220,6 +220,14 @@ fn a_node_is_refused_just_past_each_limit() {
     let many = |count, value: BaseValue| {
         Vec::from_iter((0..count).map(|it| (format!("P{it}"), value.clone())))
     };
+    // 92 bytes of the entry are the key, the names and MessagePack's framing.
+    let entry_of = |size: usize| {
+        [
+            one("A", bytes(131_072)),
+            one("B", bytes(size - 131_072 - 92)),
+        ]
+        .concat()
+    };
     let (yes, long) = (true.to_base_value(), "A".repeat(128));
     for (fits, does_not) in [
         (one("A", text(16_384)), one("A", text(16_385))),
@@ -231,7 +239,7 @@ fn a_node_is_refused_just_past_each_limit() {
         (one("A", text(0)), one("A\u{1}b", text(0))),
         (one("A", text(0)), one("", text(0))),
         (many(255, yes.clone()), many(256, yes.clone())),
-        (many(15, text(16_384)), many(16, text(16_384))),
+        (entry_of(262_144), entry_of(262_145)),
     ] {
         for (pairs, status) in [
             (fits, ExpectedCommitStatus::Complete),
@@ -254,6 +262,7 @@ fn a_node_is_refused_just_past_each_limit() {
 fn a_link_is_refused_if_either_key_does_not_fit_in_a_tag() {
     agrees(|d| {
         book(d, &"a".repeat(256));
+        book(d, "nul\0");
         let long = book(d, &"b".repeat(257));
         let notes = book(d, "Notes").relate("Cites", [&long]);
         d.commit().cannot_link(&notes, PvlViolation);
@@ -275,51 +284,5 @@ fn a_load_saves_records_defaults_and_the_authors_own_holons() {
             .saves(3, 4);
         d.expect(own).listed();
         d.expect("Beagle").has("Seaworthy", true);
-    });
-}
-
-#[test]
-fn a_schema_that_the_case_loads_is_followed() {
-    let report = play_on(&Bootstrap::in_memory(), |d| {
-        d.load("../../tests/sweetests/schemas/library")
-            .saves(14, 70);
-        d.begin();
-        book(d, "Notes").relate("AuthoredBy", [person(d, "Ada")]);
-        d.commit();
-        d.expect_saved();
-        d.expect_count(17);
-    });
-    report.assert_passed();
-}
-
-#[test]
-fn a_default_fills_only_a_required_property() {
-    agrees(|d| {
-        let edge = |name, target| json!({ "name": name, "target": target });
-        let descriptor = |key, kind, properties, parent, own| {
-            let edges = [
-                edge("ComponentOf", "RulesSchema"),
-                edge("Extends", parent),
-                own,
-            ];
-            json!({ "key": key, "type": kind, "properties": properties, "relationships": edges })
-        };
-        let colour = descriptor(
-            "Colour.PropertyType",
-            "MetaPropertyType.MetaTypeDescriptor",
-            json!({ "TypeName": "Colour", "DefaultValue": "red", "IsValueRequired": false }),
-            "PropertyType.TypeDescriptor",
-            edge("ValueType", "MapStringValueType.StringValueType"),
-        );
-        let buoy = descriptor(
-            "Buoy.HolonType",
-            "MetaHolonType.MetaTypeDescriptor",
-            json!({ "TypeName": "Buoy" }),
-            "HolonType.TypeDescriptor",
-            edge("InstanceProperties", "Colour.PropertyType"),
-        );
-        d.load_json("buoy.json", json!({ "holons": [colour, buoy] }));
-        d.begin();
-        d.expect(typed(d, "Marker", "Buoy")).lacks("Colour");
     });
 }

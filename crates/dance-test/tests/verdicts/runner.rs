@@ -131,6 +131,29 @@ fn a_case_that_is_not_played_is_not_a_pass() {
     assert_snapshot!(texts.join("\n"));
 }
 
+#[test]
+fn a_case_on_the_adders_takes_the_same_settings() {
+    let waits = |step: &StepContext| {
+        while !step.is_cancelled() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Checked::Ok(())
+    };
+    let verdict = |set: fn(&mut DancesTestCase)| {
+        let case = with_adders(|init| {
+            set(&mut init.test_case);
+            init.test_case.add_custom_step("wait", (), Vec::new(), None)
+        });
+        play_dance_test_case(case, &honest().with_step("wait", waits)).verdict()
+    };
+    assert_eq!(verdict(|it| it.skip("not today")), Verdict::Skipped);
+    assert_eq!(
+        verdict(|it| it.require_conductor()),
+        Verdict::NeedsConductor
+    );
+    assert_eq!(verdict(|it| it.set_deadline(SHORT)), Verdict::TimedOut);
+}
+
 #[tokio::test]
 async fn the_report_is_what_the_events_add_up_to() {
     let events = Arc::new(Mutex::new(Vec::new()));

@@ -88,8 +88,7 @@ impl Player<'_> {
         }
         let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
         let model = &self.holons.model;
-        let is_unknown = matches!(node, Node::Version(it) if model.versions[it].provenance == Provenance::Unknown);
-        let trusts_model = stated.is_none() || !(model.has_blind_spots || is_unknown);
+        let trusts_model = stated.is_none() || !model.has_blind_spots;
         let predicted = trusts_model.then(|| model.members(node, name));
         let difference = stated.into_iter().chain(predicted).find_map(|expected| {
             self.holons.member_difference(

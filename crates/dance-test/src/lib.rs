@@ -76,4 +76,6 @@ mod manual {
     struct Porting;
     #[doc = include_str!("../../../docs/networks.md")]
     struct Networks;
+    #[doc = include_str!("../../../docs/packages.md")]
+    struct Packages;
 }

@@ -4,6 +4,8 @@ mod cases;
 mod find;
 mod rows;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod values;
 mod vocabulary;
 mod write;

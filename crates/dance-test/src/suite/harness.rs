@@ -25,7 +25,10 @@ impl Suite {
     /// ```
     #[must_use = "return this from `main`, or a failure will not fail the run"]
     pub fn main(self) -> ExitCode {
-        let mut arguments = Arguments::from_args();
+        self.main_with(Arguments::from_args())
+    }
+
+    fn main_with(self, mut arguments: Arguments) -> ExitCode {
         arguments.test_threads = arguments.test_threads.or(self.threads);
         let suite = Arc::new(self);
         let trials = suite.chosen().map(|entry| {
@@ -57,5 +60,32 @@ impl Suite {
             return ExitCode::from(101);
         }
         outcome.exit_code()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn a_run_succeeds_only_if_a_case_passes_and_none_fails() {
+        let empty = Suite::new(Bootstrap::in_memory());
+        let suite = (empty.clone())
+            .case("good", || Dance::plan("", |d| d.expect_count(1)))
+            .case("bad", || Dance::plan("", |d| d.expect_count(2)))
+            .case("later", || Dance::plan("", |d| d.skip("not today")));
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let succeeds = |suite: &Suite, words: &[&str]| {
+            let start = ["test", "--logfile", log.path().to_str().unwrap()];
+            suite.clone().main_with(Arguments::from_iter(start.iter().chain(words))) == ExitCode::SUCCESS
+        };
+        assert!(succeeds(&suite, &["--skip", "bad"]));
+        assert!(std::fs::read_to_string(&log).unwrap().contains("skipped: not today"));
+        assert!(succeeds(&suite, &["of another target"]));
+        assert!(!succeeds(&suite, &[]));
+        assert!(!succeeds(&suite, &["later"]));
+        assert!(!succeeds(&empty, &[]));
     }
 }

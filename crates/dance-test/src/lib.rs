@@ -23,6 +23,7 @@ mod case_file;
 mod concise;
 #[cfg(feature = "conductor")]
 pub mod conductor_support;
+mod explore;
 mod language;
 mod model;
 mod package;
@@ -40,6 +41,9 @@ pub use concise::{
     PlannedStep,
 };
 pub use package::{Package, PackageSet, check_packages};
+pub use explore::{
+    Counterexample, Exploration, ExplorationReport, ExploreError, Move, Reached, sample_schema,
+};
 pub use play::{ExecutionHolons, IntoCase};
 pub use prelude::*;
 pub use report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};

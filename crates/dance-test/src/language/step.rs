@@ -129,8 +129,9 @@ steps! {
     StageNewVersion {
         /// From the saved holon to its update.
         step_token: TestReference,
-        /// How many holons the Nursery then has under that key.
-        version_count: MapInteger,
+        /// How many holons the Nursery then has under that key. `None` leaves this and the next
+        /// field to the runner's model, which also knows what loads have staged.
+        version_count: Option<MapInteger>,
         /// The error that fetching the one staged holon with that key must give.
         expected_staging_error: Option<HolonErrorKind>,
     }

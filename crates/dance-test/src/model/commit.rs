@@ -58,6 +58,14 @@ impl Model {
             .collect()
     }
 
+    /// How many entries a complete commit would now list as saved.
+    pub(crate) fn entries_to_save(&self) -> usize {
+        self.nursery()
+            .filter(|draft| self.drafts[*draft].phase == Phase::Live)
+            .filter(|draft| self.disposition(*draft) != ExpectedDisposition::NoAction)
+            .count()
+    }
+
     /// What a commit does with a live entry whose node can be written.
     pub(crate) fn disposition(&self, draft: DraftId) -> ExpectedDisposition {
         match (self.drafts[draft].source, self.drafts[draft].change) {

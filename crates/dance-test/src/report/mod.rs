@@ -219,6 +219,12 @@ impl CaseReport {
         self
     }
 
+    /// For a case that no test command would play again.
+    pub(crate) fn without_rerun(mut self) -> Self {
+        self.rerun = None;
+        self
+    }
+
     /// Panics with the report unless the case passed. A skip is not a pass.
     #[track_caller]
     pub fn assert_passed(&self) {

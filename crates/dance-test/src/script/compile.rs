@@ -11,10 +11,9 @@ use holons_model::{
 use super::{Action, CommitPlan, Ref, Script, Statement, Var};
 use crate::language::{
     DancesTestCase, ExpectedCommitCandidate, ExpectedDisposition, ExpectedPersistedGraph,
-    ExpectedRejectedHolon, ExpectedResult, ExpectedRetryParticipant, FixtureHolons, Origin,
-    Payload, PersistedSubject, TestHolonState, TestReference,
+    ExpectedRejectedHolon, ExpectedResult, FixtureHolons, Origin,
+    Payload, PersistedSubject, TestReference,
 };
-use crate::model::Node;
 
 /// Plans one statement at a time.
 pub(crate) struct Compiler {
@@ -128,7 +127,11 @@ impl Compiler {
                     None,
                 )
             }
-            Action::Update(original) => self.update(original, error),
+            Action::Update(original) => {
+                let original = self.token(original)?;
+                self.case
+                    .add_update(&mut self.ledger, original, error, None, None)
+            }
             Action::Lookup(key) => {
                 self.case
                     .add_lookup(&mut self.ledger, key.as_str().into(), error, None)
@@ -314,33 +317,6 @@ impl Compiler {
         }
     }
 
-    fn update(
-        &mut self,
-        original: &Ref,
-        error: Option<HolonErrorKind>,
-    ) -> Result<TestReference, HolonError> {
-        let original = self.token(original)?;
-        self.ledger.catch_up(&self.case.steps);
-        let model = &self.ledger.model;
-        let key = model
-            .head(original.holon())
-            .and_then(|head| model.key(head));
-        let others = model
-            .nursery()
-            .filter(|it| key.is_some() && model.key(Node::Draft(*it)) == key)
-            .count();
-        let count = MapInteger(others as i64 + i64::from(error.is_none()));
-        let fetch_error = (error.is_none() && others > 0).then_some(HolonErrorKind::DuplicateError);
-        self.case.add_stage_new_version_step(
-            &mut self.ledger,
-            original,
-            error,
-            count,
-            fetch_error,
-            None,
-        )
-    }
-
     fn commit(
         &mut self,
         plan: &CommitPlan,
@@ -352,9 +328,7 @@ impl Compiler {
         if error.is_some() && status != holons_model::CommitStatus::Complete {
             return Err(mistake("a commit that is expected to fail has no status"));
         }
-        self.ledger.catch_up(&self.case.steps);
         let mut candidates = Vec::new();
-        let mut retried = Vec::new();
         for (holon, disposition) in &plan.saves {
             candidates.push(ExpectedCommitCandidate::new(
                 self.variable(*holon)?,
@@ -370,22 +344,19 @@ impl Compiler {
             let token = self.variable(*holon)?;
             if let Some(stated) = candidates.iter_mut().find(|it| it.token == token) {
                 stated.new_errors.push(*kind);
-            } else if self.ledger.model.state_of(token.holon()) == Some(TestHolonState::Staged) {
+            } else {
                 candidates.push(ExpectedCommitCandidate {
                     token,
                     disposition: None,
                     new_errors: vec![*kind],
                 });
-            } else {
-                retried
-                    .push(ExpectedRetryParticipant::new(token).with_expected_new_errors([*kind]));
             }
         }
         self.case.add_commit_step_with_dispositions(
             &mut self.ledger,
             status,
             candidates,
-            retried,
+            Vec::new(),
             error,
             None,
         )?;

@@ -11,6 +11,8 @@ use holons_model::{
     BaseValue, ContentSet, DanceRequest, HolonErrorKind, PropertyName, RelationshipName,
 };
 
+pub(crate) use compile::Compiler;
+
 use crate::language::{
     Claim, ExpectedCommitStatus, ExpectedDescriptor, ExpectedDisposition, ExpectedFinding,
     ExpectedLoad, ExpectedLoadStatus, ExpectedResult, Origin, Payload,

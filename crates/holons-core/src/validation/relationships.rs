@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use holons_model::{HolonError, RelationshipName, Rule};
 
 use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
-use crate::descriptors::{RelationshipShape, TypeShape};
+use crate::descriptors::{DESCRIBED_BY, RelationshipShape, TypeShape};
 
 impl<G: SpaceGraph> Validator<'_, G> {
     pub(super) fn check_relationships(
@@ -19,9 +19,7 @@ impl<G: SpaceGraph> Validator<'_, G> {
             match shape.relationships.named(name.as_str()) {
                 Some(declared) if with_targets => self.check_targets(it, declared)?,
                 Some(_) => {}
-                // Successor records lineage, so not even an open type may write one.
-                None if shape.allows_additional_relationships && name.as_str() != "Successor" => {}
-                None => self.check_undeclared(it, descriptor, name)?,
+                None => self.check_undeclared(it, descriptor, shape, name)?,
             }
         }
         Ok(())
@@ -31,18 +29,20 @@ impl<G: SpaceGraph> Validator<'_, G> {
         &self,
         it: &mut Assessment<G::Holon>,
         descriptor: G::Holon,
+        shape: &TypeShape<G::Holon>,
         name: &RelationshipName,
     ) -> Result<(), HolonError> {
         if self.graph.related(it.holon, name.as_str())?.is_empty() {
             return Ok(());
         }
         let subject = it.relationship(name.as_str(), None);
+        // A link does not record its direction, so not even an open type may write an inverse.
         if self.descriptors.inverse_names(descriptor)?.contains(name)
             || self.descriptors.inverse_names(it.holon)?.contains(name)
         {
             let text = format!("has {name}, which is an inverse; write it from the other end");
             it.report(Rule::RelationshipOccurrenceBinding, subject, &text);
-        } else {
+        } else if !shape.allows_additional_relationships {
             let descriptor = self.graph.identity(descriptor);
             let text = format!("has the relationship {name}, which {descriptor} does not declare");
             it.report(Rule::AdditionalRelationshipPolicy, subject, &text);
@@ -88,8 +88,9 @@ impl<G: SpaceGraph> Validator<'_, G> {
     /// Whether the chain of `target` or of its descriptor reaches any version of `target_type`.
     fn fits(&self, target: G::Holon, target_type: G::Holon) -> Result<bool, HolonError> {
         let mut ancestors = Vec::new();
-        let descriptor = self.descriptors.described_by(target)?;
-        for first in descriptor.into_iter().chain([target]) {
+        // A target with several descriptors has a finding of its own, and is no fault of its source.
+        let descriptors = self.graph.related(target, DESCRIBED_BY)?;
+        for first in descriptors.iter().copied().chain([target]) {
             let chain = self.descriptors.chain(first)?;
             if chain.contains(&target_type) {
                 return Ok(true);
@@ -117,7 +118,7 @@ impl<G: SpaceGraph> Validator<'_, G> {
                 let name = declared.name.as_str();
                 let mut lineages = HashSet::new();
                 for source in self.graph.referrers(target, name, inverse.as_str())? {
-                    let Some(descriptor) = self.descriptors.described_by(source)? else {
+                    let [descriptor] = *self.graph.related(source, DESCRIBED_BY)? else {
                         continue;
                     };
                     if let Some(theirs) = self

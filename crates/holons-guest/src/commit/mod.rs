@@ -10,6 +10,8 @@ use holons_model::{
     StagedState, TxId, ValidationState,
 };
 
+pub(crate) use write::nul_refusal;
+
 use crate::context::{Failure, GuestContext, Properties};
 use crate::graph::{Graph, Holon};
 use crate::storage::HolonStore;
@@ -59,7 +61,10 @@ pub(crate) fn attempt(store: &HolonStore, graph: &Graph) -> Result<Attempt, Fail
     let mut attempt = Attempt::default();
     for (position, entry) in graph.entries.iter().enumerate() {
         if entry.staged_state.is_live() {
-            let (state, findings) = validator.assess(Holon::Entry(position), entry)?;
+            let (state, findings) = match graph.has_ended(position)? {
+                true => (ValidationState::ValidationRequired, Vec::new()),
+                false => validator.assess(Holon::Entry(position), entry)?,
+            };
             attempt.assessments.push((position, state, findings));
         }
     }

@@ -146,6 +146,14 @@ impl<'a> Graph<'a> {
                     members.push(member);
                 }
             }
+            // A new version also follows its source, whatever predecessor its author gave it.
+            if name.as_str() == "Predecessor"
+                && !members.is_empty()
+                && !is_graph_only(entry)
+                && let Some(source) = &entry.versioned_source_id
+            {
+                members.extend(self.surviving(source)?);
+            }
             relationships.push((name.clone(), distinct(members)));
         }
         Ok(relationships)
@@ -171,6 +179,15 @@ impl<'a> Graph<'a> {
     /// The holon that the entry at `position` stands for, unless it was abandoned or deleted.
     pub fn stand_in(&self, position: usize) -> Option<Holon> {
         self.stand_ins.get(&self.entries[position].id.0).copied()
+    }
+
+    /// Whether the entry at `position` is an update of a deleted lineage. It will never be saved, so
+    /// it breaks no rule and stands in nobody's way.
+    pub fn has_ended(&self, position: usize) -> Result<bool, HolonError> {
+        match &self.entries[position].versioned_source_id {
+            Some(source) => self.store.is_deleted(source),
+            None => Ok(false),
+        }
     }
 
     /// The relationships of the entry at `position`, emptied ones included.

@@ -31,7 +31,11 @@ impl HolonGraph for Graph<'_> {
         // What an edit leaves of a saved relationship is among the staged referrers.
         sources.retain(|source| !self.edited.contains_key(&(*source, name.to_owned())));
         let staged = self.referrers.get_or_init(|| self.staged_referrers());
-        sources.extend(staged.get(&(holon, name.to_owned())).into_iter().flatten());
+        for &source in staged.get(&(holon, name.to_owned())).into_iter().flatten() {
+            if !matches!(source, Holon::Entry(position) if self.has_ended(position)?) {
+                sources.push(source);
+            }
+        }
         Ok(sources)
     }
 
@@ -132,6 +136,7 @@ impl Graph<'_> {
         let mut owners = HashMap::with_capacity(self.entries.len());
         for (position, entry) in self.entries.iter().enumerate() {
             if entry.staged_state.writes_node()
+                && !self.has_ended(position)?
                 && let Some(key) = key_of(&entry.property_map)
             {
                 let lineage = Some(self.lineage(Holon::Entry(position))?);

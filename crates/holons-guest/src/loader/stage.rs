@@ -9,6 +9,7 @@ use holons_model::{
 };
 
 use super::report::Report;
+use crate::commit::nul_refusal;
 use crate::context::FreshIds;
 use crate::storage::HolonStore;
 
@@ -101,6 +102,8 @@ pub(super) fn preflight(entries: &[StagedHolon], report: &mut Report) {
             report.error(index, key, &violation.into(), None);
         } else if key.len() > MAX_KEY_BYTES {
             report.error(index, key, &PvlViolation::CanonicalKeyTooLarge.into(), None);
+        } else if let Some(refusal) = nul_refusal(key) {
+            report.error(index, key, &refusal, None);
         }
     }
 }

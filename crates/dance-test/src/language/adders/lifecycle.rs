@@ -134,6 +134,21 @@ impl DancesTestCase {
                 "an update that is expected to fail is not fetched, so it has no staging error",
             );
         }
+        let namesakes = Some((version_count, expected_staging_error));
+        self.add_update(fixture_holons, step_token, expected_error, namesakes, description)
+    }
+
+    #[track_caller]
+    pub(crate) fn add_update(
+        &mut self,
+        fixture_holons: &mut FixtureHolons,
+        step_token: TestReference,
+        expected_error: Option<HolonErrorKind>,
+        namesakes: Option<(MapInteger, Option<HolonErrorKind>)>,
+        description: Option<String>,
+    ) -> Result<TestReference, HolonError> {
+        let (version_count, expected_staging_error) = namesakes.unzip();
+        let expected_staging_error = expected_staging_error.flatten();
         let (token, name) = self.act_on(
             fixture_holons,
             &step_token,

@@ -30,7 +30,7 @@ pub enum ExpectedDisposition {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpectedCommitCandidate {
     pub(crate) token: TestReference,
-    /// `None` leaves it to the model which way the node is saved.
+    /// `None` leaves it to the model which way the node is saved, and whether by this attempt.
     pub(crate) disposition: Option<ExpectedDisposition>,
     pub(crate) new_errors: Vec<HolonErrorKind>,
 }

@@ -101,17 +101,19 @@ impl Player<'_> {
         let model = &self.holons.model;
         let stated = candidates
             .iter()
-            .map(|it| (&it.token, true))
-            .chain(retried.iter().map(|it| (&it.token, false)));
+            .map(|it| (&it.token, it.disposition.map(|_| true)))
+            .chain(retried.iter().map(|it| (&it.token, Some(false))));
         for (token, must_be_live) in stated {
             let draft = model
                 .draft_of(token.holon())
                 .map(|it| &model.drafts[it])
                 .filter(|it| it.tx == model.tx);
             let role = match (draft.map(|it| it.phase), must_be_live) {
-                (Some(Phase::Live), true) | (Some(Phase::Committed(_)), false) => continue,
-                (_, true) => "staged and live",
-                (_, false) => "saved by an earlier attempt",
+                (Some(Phase::Live), Some(true) | None)
+                | (Some(Phase::Committed(_)), Some(false) | None) => continue,
+                (_, Some(true)) => "staged and live",
+                (_, Some(false)) => "saved by an earlier attempt",
+                (_, None) => "live, or saved by an earlier attempt,",
             };
             let name = model.name(self.holons.head(token.holon())?);
             return Err(Failure::new(format!("{name:?} is not {role} in this transaction")).into());

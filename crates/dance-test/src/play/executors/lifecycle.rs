@@ -79,11 +79,17 @@ impl Player<'_> {
         &mut self,
         step: &DanceTestStep,
         token: &TestReference,
-        version_count: i64,
-        fetch_error: Option<HolonErrorKind>,
+        stated: Option<(i64, Option<HolonErrorKind>)>,
     ) -> Checked {
         let (source, _) = self.subject(token)?;
         let key = self.holons.model.key(source).map(MapString::from);
+        let (version_count, fetch_error) = stated.unwrap_or_else(|| {
+            let (model, is_staged) = (&self.holons.model, step.expected_error().is_none());
+            let is_namesake = |it: &_| key.is_some() && model.key(Node::Draft(*it)) == model.key(source);
+            let others = model.nursery().filter(is_namesake).count() as i64;
+            let fetch_error = (is_staged && others > 0).then_some(HolonErrorKind::DuplicateError);
+            (others + i64::from(is_staged), fetch_error)
+        });
         let update = self.stage(step, token, |current_version| {
             TransactionAction::StageNewVersion { current_version }
         })?;

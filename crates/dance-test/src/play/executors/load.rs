@@ -75,7 +75,8 @@ impl Player<'_> {
         })?;
         let mut differences = Vec::new();
         if outcome.status == LoadStatus::Complete {
-            differences.extend(figure_differences(complete_figures(&records), &outcome));
+            let figures = complete_figures(&records, self.holons.model.entries_to_save());
+            differences.extend(figure_differences(figures, &outcome));
         } else {
             let stated = expected.errors.len() as i64;
             differences.extend(figure("ErrorCount", stated, outcome.error_count));
@@ -163,8 +164,8 @@ impl Player<'_> {
     }
 }
 
-/// The figures of a load that saves all of `set`.
-fn complete_figures(set: &LoadSet) -> [i64; 6] {
+/// The figures of a load that saves all of `set`, and this many holons that steps staged.
+fn complete_figures(set: &LoadSet, staged: usize) -> [i64; 6] {
     let records = || set.bundles.iter().flat_map(|bundle| &bundle.records);
     let edges = records().map(|record| {
         let edges = record
@@ -174,7 +175,7 @@ fn complete_figures(set: &LoadSet) -> [i64; 6] {
         edges.collect::<HashSet<_>>().len()
     });
     let holons = records().count();
-    [holons, holons, edges.sum(), 0, set.bundles.len(), holons].map(|count| count as i64)
+    [holons, holons + staged, edges.sum(), 0, set.bundles.len(), holons].map(|count| count as i64)
 }
 
 fn figure_differences(

@@ -114,7 +114,10 @@ impl Player<'_> {
                 version_count,
                 expected_staging_error,
                 ..
-            } => self.stage_new_version(step, step_token, version_count.0, *expected_staging_error),
+            } => {
+                let namesakes = version_count.as_ref().map(|it| (it.0, *expected_staging_error));
+                self.stage_new_version(step, step_token, namesakes)
+            }
             Step::AbandonStagedChanges { step_token, .. } => self.abandon(step, step_token),
             Step::Commit {
                 expected_status,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use dance_test::{Bootstrap, Lane};
+use dance_test::{Bootstrap, Lane, PackageSet};
 
 use crate::exit::Error;
 
@@ -61,10 +61,24 @@ impl SpaceArgs {
 
 /// A path that is not there is a slip in the command, not a fault of a package.
 pub fn require_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
-    match paths.into_iter().find(|path| matches!(path.try_exists(), Ok(false))) {
-        Some(path) => Err(Error::Usage(format!("{}: no such file or folder", path.display()))),
+    match paths
+        .into_iter()
+        .find(|path| matches!(path.try_exists(), Ok(false)))
+    {
+        Some(path) => Err(Error::Usage(format!(
+            "{}: no such file or folder",
+            path.display()
+        ))),
         None => Ok(()),
     }
+}
+
+/// `base` with every package of `set`, and all that they depend on.
+pub fn with_packages(base: &Bootstrap, set: &PackageSet) -> Result<Bootstrap, Error> {
+    set.bootstrap(base).map_err(|errors| {
+        let texts: Vec<String> = errors.iter().map(ToString::to_string).collect();
+        Error::Packages(texts.join("\n\n"))
+    })
 }
 
 pub fn no_conductor(what: &str) -> Error {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use dance_test::BootstrapError;
+use dance_test::{BootstrapError, ExploreError};
 
 pub const HELP: &str = "\
 Exit codes:
@@ -37,6 +37,8 @@ impl From<Exit> for ExitCode {
 pub enum Error {
     #[error("{0}")]
     Usage(String),
+    #[error("the packages do not load\n{0}")]
+    Packages(String),
     #[error("cannot write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot {action}: {source}")]
@@ -46,15 +48,28 @@ pub enum Error {
     },
     #[error(transparent)]
     Bootstrap(#[from] BootstrapError),
+    #[error(transparent)]
+    Explore(ExploreError),
     #[cfg(feature = "conductor")]
     #[error(transparent)]
     Stage(#[from] dance_test::sweet_stage::StageError),
 }
 
+impl From<ExploreError> for Error {
+    fn from(error: ExploreError) -> Self {
+        match error {
+            ExploreError::Bootstrap(error) => Self::Bootstrap(error),
+            other => Self::Explore(other),
+        }
+    }
+}
+
 impl Error {
     pub fn exit(&self) -> Exit {
         match self {
-            Self::Bootstrap(BootstrapError::LoadIncomplete { .. }) => Exit::Failure,
+            Self::Packages(_) | Self::Bootstrap(BootstrapError::LoadIncomplete { .. }) => {
+                Exit::Failure
+            }
             _ => Exit::Trouble,
         }
     }

@@ -3,13 +3,14 @@
 mod args;
 mod commands;
 mod exit;
+mod report;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::serve;
+use crate::commands::{check, explore, new, self_test, serve, test};
 use crate::exit::{Error, Exit};
 
 /// Checks MAP schema packages, runs their cases and serves conductors.
@@ -22,12 +23,27 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a small package that passes
+    New(new::Args),
+    /// Load each package, and run its cases
+    Check(check::Args),
+    /// As `check`, for chosen cases or after each edit; it fails if no case ran
+    Test(test::Args),
+    /// Generate cases from the packages' types, and shrink the first that fails
+    Explore(explore::Args),
+    /// Show that this build passes what is right and fails what is wrong
+    SelfTest(self_test::Args),
     /// Start a conductor or a network on loopback, for clients in other processes
     Serve(serve::Args),
 }
 
 fn run(command: Command) -> Result<Exit, Error> {
     match command {
+        Command::New(args) => new::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Explore(args) => explore::run(args),
+        Command::SelfTest(args) => self_test::run(args),
         Command::Serve(args) => serve::run(args),
     }
 }

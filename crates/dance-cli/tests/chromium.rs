@@ -34,9 +34,16 @@ fn the_page_shows_text_as_text_and_its_drawing_fits() {
 
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     browser
-        .args(["--headless", "--no-sandbox", "--disable-background-networking"])
+        .args([
+            "--headless",
+            "--no-sandbox",
+            "--disable-background-networking",
+        ])
         .args(["--allow-file-access-from-files", "--dump-dom"])
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
+        .arg(format!(
+            "--user-data-dir={}",
+            desk.path("profile").display()
+        ))
         .arg(desk.path("inspector.html"));
 
     let seen = "scripts=0 named=true marked=1 fits=true scrolls=false cases=2,1";

@@ -37,7 +37,13 @@ impl Server {
 
     fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.running.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn close_stdin(&mut self) {
@@ -110,7 +116,10 @@ fn a_stop_during_the_start_leaves_nothing_either() {
 #[test]
 fn any_happ_is_served_with_a_conductor_for_each_agent() {
     let desk = Desk::empty();
-    desk.write("any.happ", dance_test::conductor_support::production_happ().to_bytes());
+    desk.write(
+        "any.happ",
+        dance_test::conductor_support::production_happ().to_bytes(),
+    );
     let mut server = Server::start(desk, &["--happ", "any.happ", "--agents", "ann, bob"]);
     let ready = server.ready();
     let [ann, bob] = &ready["agents"].as_array().unwrap()[..] else {
@@ -128,7 +137,9 @@ fn what_cannot_be_served_is_named() {
     let desk = Desk::with_package();
     let serve = |args: &[&str]| desk.dance(&[&["serve", "--ignore-stdin"], args].concat());
     serve(&["--happ", SCHEMA]).exits(2).complains(SCHEMA);
-    serve(&["--agents", "ann,ann"]).exits(2).complains("named twice");
+    serve(&["--agents", "ann,ann"])
+        .exits(2)
+        .complains("named twice");
     desk.edit(SCHEMA, "\"type\"", "\"tpye\"");
     assert_eq!(serve(&["x"]).exits(1).complains("tpye").stdout, "");
 }
@@ -137,10 +148,16 @@ fn what_cannot_be_served_is_named() {
 fn the_conductor_lane_passes_and_fails_the_same_cases() {
     let desk = Desk::with_package();
     let args = ["test", "x", "--lane", "conductor"];
-    desk.dance(&args).exits(0).prints("x: 6 holons").prints("(conductor lane");
+    desk.dance(&args)
+        .exits(0)
+        .prints("x: 6 holons")
+        .prints("(conductor lane");
 
     let line = desk.edit(CASES, "AuthorOf: [Notes]", "AuthorOf: []");
 
-    let failed = desk.dance(&args).exits(1).prints(&format!("--> {CASES}:{line}:"));
+    let failed = desk
+        .dance(&args)
+        .exits(1)
+        .prints(&format!("--> {CASES}:{line}:"));
     failed.prints("rerun: dance test x --lane conductor --exact");
 }

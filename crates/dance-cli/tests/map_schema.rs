@@ -9,7 +9,11 @@ use support::{Desk, Outcome};
 fn check(args: &[&str]) -> Outcome {
     let folder = std::env::var_os("MAP_SCHEMA_DIR").expect("MAP_SCHEMA_DIR is not set");
     let desk = Desk::empty();
-    Outcome::of(desk.command(&["check"]).args(args).current_dir(Path::new(&folder)))
+    Outcome::of(
+        desk.command(&["check"])
+            .args(args)
+            .current_dir(Path::new(&folder)),
+    )
 }
 
 #[test]

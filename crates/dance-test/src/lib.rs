@@ -40,10 +40,10 @@ pub use concise::{
     Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
     PlannedStep,
 };
-pub use package::{Package, PackageSet, check_packages};
 pub use explore::{
     Counterexample, Exploration, ExplorationReport, ExploreError, Move, Reached, sample_schema,
 };
+pub use package::{Package, PackageSet, check_packages};
 pub use play::{ExecutionHolons, IntoCase};
 pub use prelude::*;
 pub use report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};

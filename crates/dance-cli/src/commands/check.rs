@@ -72,7 +72,13 @@ impl Args {
             filter: selection.and_then(|it| it.filter.as_deref()),
         };
         let command = if selection.is_some() { "test" } else { "check" };
-        let run = Run::new(command, self.space.lane(), packages, policy, started.elapsed());
+        let run = Run::new(
+            command,
+            self.space.lane(),
+            packages,
+            policy,
+            started.elapsed(),
+        );
         self.print(&text::conclusion(&run))?;
         self.reports.write(&run)?;
         Ok(Exit::of(run.passed))

@@ -1,3 +1,8 @@
 //! One module for each command.
 
+pub mod check;
+pub mod explore;
+pub mod new;
+pub mod self_test;
 pub mod serve;
+pub mod test;

@@ -53,8 +53,19 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 }
 
 impl Control {
-    fn new(name: &'static str, verdict: Verdict, evidence: &'static str, fixture: fn(&Dance)) -> Self {
-        Self { name, verdict, evidence, rig: |it| it, fixture }
+    fn new(
+        name: &'static str,
+        verdict: Verdict,
+        evidence: &'static str,
+        fixture: fn(&Dance),
+    ) -> Self {
+        Self {
+            name,
+            verdict,
+            evidence,
+            rig: |it| it,
+            fixture,
+        }
     }
 
     fn rigged(self, rig: fn(Bootstrap) -> Bootstrap) -> Self {
@@ -69,7 +80,9 @@ impl Control {
             return Ok(());
         }
         let (verdict, evidence) = (self.verdict, self.evidence);
-        Err(format!("expected {verdict:?}, saying {evidence:?}, and got:\n{report}"))
+        Err(format!(
+            "expected {verdict:?}, saying {evidence:?}, and got:\n{report}"
+        ))
     }
 }
 
@@ -97,23 +110,40 @@ fn controls(lane: Lane) -> Vec<Control> {
         Control::new("a wrong property fails", Failed, "Title: \"Draft\"", |d| {
             d.expect(&save_a_note(d)).has("Title", "Final");
         }),
-        Control::new("a wrong relationship fails", Failed, "Predecessor: []", |d| {
-            let note = save_a_note(d);
-            d.expect(&note).related("Predecessor", [&note]);
-        }),
+        Control::new(
+            "a wrong relationship fails",
+            Failed,
+            "Predecessor: []",
+            |d| {
+                let note = save_a_note(d);
+                d.expect(&note).related("Predecessor", [&note]);
+            },
+        ),
         Control::new("a wrong count fails", Failed, ": 7", |d| {
             save_a_note(d);
             d.expect_count(7);
         }),
-        Control::new("a refusal that never comes fails", Failed, "HolonNotFound", |d| {
-            let note = save_a_note(d);
-            d.begin();
-            d.delete(&note).fails_with(HolonErrorKind::HolonNotFound);
-        }),
-        Control::new("a guest that saves twice fails", Failed, "found ", count_one_note)
-            .rigged(|it| it.wrap_transport(|inner| Arc::new(Stutter(inner)))),
-        Control::new("a panic fails", Failed, "panicked", |d| d.custom("panic", (), &[]))
-            .rigged(|it| it.with_step("panic", panic_quietly)),
+        Control::new(
+            "a refusal that never comes fails",
+            Failed,
+            "HolonNotFound",
+            |d| {
+                let note = save_a_note(d);
+                d.begin();
+                d.delete(&note).fails_with(HolonErrorKind::HolonNotFound);
+            },
+        ),
+        Control::new(
+            "a guest that saves twice fails",
+            Failed,
+            "found ",
+            count_one_note,
+        )
+        .rigged(|it| it.wrap_transport(|inner| Arc::new(Stutter(inner)))),
+        Control::new("a panic fails", Failed, "panicked", |d| {
+            d.custom("panic", (), &[])
+        })
+        .rigged(|it| it.with_step("panic", panic_quietly)),
         Control::new("a case with no steps fails", Failed, "no steps", |_| {}),
         Control::new("a hang times out", TimedOut, "step 1 of 1", |d| {
             d.deadline(SHORT_DEADLINE);

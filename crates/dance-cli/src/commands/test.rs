@@ -67,11 +67,18 @@ fn wait_for_change(before: &Snapshot, look: impl Fn() -> Snapshot) {
 
 fn snapshot(roots: &[PathBuf], reports: &[PathBuf]) -> Snapshot {
     let is_ignored = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0 && entry.file_name().to_string_lossy().starts_with(['.', '#', '~'])
+        entry.depth() > 0
+            && entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(['.', '#', '~'])
     };
     let is_read = |entry: &walkdir::DirEntry| {
         let extension = entry.path().extension().unwrap_or_default();
-        entry.depth() == 0 || READ_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it))
+        entry.depth() == 0
+            || READ_EXTENSIONS
+                .iter()
+                .any(|it| extension.eq_ignore_ascii_case(it))
     };
     let real_roots = roots.iter().filter_map(|root| fs::canonicalize(root).ok());
     let entries = real_roots.flat_map(|root| {

@@ -150,7 +150,9 @@ fn would_be_imported(file: &Path, package: &Path) -> bool {
     let is_read = |name: &std::ffi::OsStr| {
         name != "tests" && !name.to_string_lossy().starts_with(['.', '#', '~'])
     };
-    let is_json = file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    let is_json = file
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("json"));
     let inside = file.strip_prefix(resolved(package));
     is_json && inside.is_ok_and(|it| it.iter().all(is_read))
 }

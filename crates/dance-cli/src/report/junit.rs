@@ -163,7 +163,9 @@ fn write_test(xml: &mut Writer<impl Write>, suite: &Suite<'_>, test: &Test<'_>) 
             Outcome::Passed => {}
             Outcome::Skipped(why) => {
                 let skipped = xml.create_element("skipped");
-                skipped.with_attribute(("message", &*plain(why))).write_empty()?;
+                skipped
+                    .with_attribute(("message", &*plain(why)))
+                    .write_empty()?;
             }
             Outcome::Failed {
                 kind,

@@ -76,7 +76,10 @@ pub fn conclusion(run: &Run) -> String {
         (BAD, "FAILED")
     };
     let (summary, time) = (summary(run), duration(run.seconds));
-    format!("{text}\n{style}{word}{style:#}: {summary} ({} lane, {time})", run.lane)
+    format!(
+        "{text}\n{style}{word}{style:#}: {summary} ({} lane, {time})",
+        run.lane
+    )
 }
 
 fn failure(case: &Case) -> String {

@@ -16,10 +16,14 @@ fn a_package_without_cases_passes_check_but_not_test() {
 fn skips_are_named_and_are_no_pass() {
     let desk = Desk::with_cases(json!([skipped("later")]));
     let outcome = desk.dance(&["check", "x"]).exits(1);
-    outcome.prints("skipped books: later (not today)").prints("none passed");
+    outcome
+        .prints("skipped books: later (not today)")
+        .prints("none passed");
 
     let desk = Desk::with_cases(json!([skipped("later"), passing("now")]));
-    desk.dance(&["check", "x"]).exits(0).prints("2 cases: 1 passed, 1 skipped");
+    desk.dance(&["check", "x"])
+        .exits(0)
+        .prints("2 cases: 1 passed, 1 skipped");
 }
 
 #[test]
@@ -27,23 +31,40 @@ fn a_lint_warns_and_fails_only_with_strict() {
     let desk = Desk::with_package();
     let line = desk.edit(SCHEMA, "IsDefinitional", "IsDefinitonal");
     let outcome = desk.dance(&["check", "x"]).exits(0).prints("warning");
-    outcome.prints(&format!("{SCHEMA}:{line}:")).prints("did you mean `IsDefinitional`");
-    desk.dance(&["check", "--strict", "x"]).exits(1).prints("--strict");
+    outcome
+        .prints(&format!("{SCHEMA}:{line}:"))
+        .prints("did you mean `IsDefinitional`");
+    desk.dance(&["check", "--strict", "x"])
+        .exits(1)
+        .prints("--strict");
 }
 
 #[test]
 fn an_unresolved_key_suggests_another_core_and_stops_no_other_package() {
     let desk = Desk::with_package();
     desk.dance(&["new", "y"]).exits(0);
-    desk.edit(SCHEMA, "MapStringValueType.StringValueType", "OnlyInAnotherCore");
-    let outcome = desk.dance(&["check", "x", "y"]).exits(1).prints("x: not loaded");
-    outcome.prints("--core").prints("y: 6 holons").prints("1 of 2 packages loaded");
+    desk.edit(
+        SCHEMA,
+        "MapStringValueType.StringValueType",
+        "OnlyInAnotherCore",
+    );
+    let outcome = desk
+        .dance(&["check", "x", "y"])
+        .exits(1)
+        .prints("x: not loaded");
+    outcome
+        .prints("--core")
+        .prints("y: 6 holons")
+        .prints("1 of 2 packages loaded");
 }
 
 #[test]
 fn a_broken_case_file_fails_though_the_others_pass() {
     let desk = Desk::with_package();
-    desk.write("x/tests/more.yaml", desk.read(CASES).replace("- commit", "- comit"));
+    desk.write(
+        "x/tests/more.yaml",
+        desk.read(CASES).replace("- commit", "- comit"),
+    );
     let outcome = desk.dance(&["check", "x"]).exits(1);
     outcome.prints("x/tests/more.yaml:").prints(" passed");
 }
@@ -54,7 +75,10 @@ fn wrong_arguments_exit_with_2_and_print_no_result() {
     let wrong: [(&[&str], &str); 5] = [
         (&["check"], "<PATH>"),
         (&["check", "nowhere"], "nowhere: no such file"),
-        (&["check", "--core", "nowhere", "x"], "nowhere: no such file"),
+        (
+            &["check", "--core", "nowhere", "x"],
+            "nowhere: no such file",
+        ),
         (&["check", "--lane", "memroy", "x"], "memory"),
         (&["serve", "--agents", "2"], "names"),
     ];
@@ -68,13 +92,19 @@ fn wrong_arguments_exit_with_2_and_print_no_result() {
 fn a_build_without_holochain_says_what_it_cannot_do() {
     let desk = Desk::with_package();
     for args in [&["check", "--lane", "conductor", "x"][..], &["serve"]] {
-        desk.dance(args).exits(2).complains("built without Holochain");
+        desk.dance(args)
+            .exits(2)
+            .complains("built without Holochain");
     }
 }
 
 #[test]
 fn the_self_test_passes_and_fails_on_a_core_that_does_not_load() {
     let desk = Desk::with_package();
-    desk.dance(&["self-test"]).exits(0).prints("all 12 controls");
-    desk.dance(&["self-test", "--core", "x"]).exits(1).prints("WRONG");
+    desk.dance(&["self-test"])
+        .exits(0)
+        .prints("all 12 controls");
+    desk.dance(&["self-test", "--core", "x"])
+        .exits(1)
+        .prints("WRONG");
 }

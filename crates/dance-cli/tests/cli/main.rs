@@ -1,6 +1,7 @@
 //! The program as its users meet it, on the memory lane.
 
 mod check;
+mod explore;
 mod new;
 mod output;
 mod reports;

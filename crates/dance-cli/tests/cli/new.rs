@@ -3,7 +3,9 @@ use crate::support::{CASES, Desk};
 #[test]
 fn a_new_package_passes_until_one_wrong_edit() {
     let desk = Desk::with_package();
-    desk.dance(&["test", "--strict", "x"]).exits(0).prints("x: 6 holons, ");
+    desk.dance(&["test", "--strict", "x"])
+        .exits(0)
+        .prints("x: 6 holons, ");
 
     let line = desk.edit(CASES, "AuthorOf: [Notes]", "AuthorOf: []");
 
@@ -25,7 +27,9 @@ fn nothing_is_overwritten() {
     let desk = Desk::empty();
     desk.write("x/schema.json", "mine");
     for taken in ["x", "x/schema.json"] {
-        desk.dance(&["new", taken]).exits(2).complains("already exists");
+        desk.dance(&["new", taken])
+            .exits(2)
+            .complains("already exists");
     }
     assert_eq!(desk.read("x/schema.json"), "mine");
     assert!(!desk.path("x/tests").exists());

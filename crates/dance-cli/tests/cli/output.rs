@@ -30,7 +30,10 @@ fn escape_codes_in_names_keys_and_paths_stay_text_on_a_terminal() {
         let outcome = Outcome::of(command.args(paths).env("CLICOLOR_FORCE", "1")).exits(code);
         let all = outcome.stdout + &outcome.stderr;
         assert!(all.contains("\\u{1b}[35m"), "{all}");
-        assert!(!all.contains("\u{1b}[35m") && !all.contains(['\u{1}', '\u{202e}']), "{all:?}");
+        assert!(
+            !all.contains("\u{1b}[35m") && !all.contains(['\u{1}', '\u{202e}']),
+            "{all:?}"
+        );
     }
 }
 

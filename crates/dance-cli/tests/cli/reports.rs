@@ -14,7 +14,9 @@ fn elements(xml: &str) -> Vec<(String, Value)> {
             Event::Eof => return found,
             Event::Start(tag) | Event::Empty(tag) => {
                 let attributes = tag.attributes().map(Result::unwrap).map(|it| {
-                    let value = quick_xml::escape::unescape(&text(&it.value)).unwrap().into_owned();
+                    let value = quick_xml::escape::unescape(&text(&it.value))
+                        .unwrap()
+                        .into_owned();
                     (text(it.key.as_ref()), Value::from(value))
                 });
                 found.push((text(tag.name().as_ref()), attributes.collect()));
@@ -28,8 +30,16 @@ fn mixed_run() -> Desk {
     let cases = [passing("one"), failing(AWKWARD, AWKWARD), skipped("three")];
     let desk = Desk::with_cases(json!(cases));
     desk.write("broken.json", "{");
-    let reports = ["--junit", "out/r.xml", "--json", "out/r.json", "--html", "out/r.html"];
-    desk.dance(&[&["check", "x", "broken.json"], &reports[..]].concat()).exits(1);
+    let reports = [
+        "--junit",
+        "out/r.xml",
+        "--json",
+        "out/r.json",
+        "--html",
+        "out/r.html",
+    ];
+    desk.dance(&[&["check", "x", "broken.json"], &reports[..]].concat())
+        .exits(1);
     desk
 }
 
@@ -38,7 +48,10 @@ fn junit_counts_cases_and_loads() {
     let found = elements(&mixed_run().read("out/r.xml"));
     let named = |name: &'static str| found.iter().filter(move |it| it.0 == name).map(|it| &it.1);
     let totals = named("testsuites").next().unwrap();
-    assert_eq!([&totals["tests"], &totals["failures"], &totals["skipped"]], ["5", "2", "1"]);
+    assert_eq!(
+        [&totals["tests"], &totals["failures"], &totals["skipped"]],
+        ["5", "2", "1"]
+    );
     let counts = ["testsuite", "testcase", "failure", "skipped", "script"];
     assert_eq!(counts.map(|it| named(it).count()), [2, 5, 2, 1, 0]);
     let awkward = named("testcase").nth(2).unwrap();
@@ -68,8 +81,14 @@ fn json_holds_the_run_and_users_text_as_it_is() {
 
 #[test]
 fn json_on_stdout_is_all_that_is_there() {
-    let stdout = Desk::with_package().dance(&["check", "x", "--json", "-"]).exits(0).stdout;
-    assert_eq!(serde_json::from_str::<Value>(&stdout).unwrap()["passed"], true);
+    let stdout = Desk::with_package()
+        .dance(&["check", "x", "--json", "-"])
+        .exits(0)
+        .stdout;
+    assert_eq!(
+        serde_json::from_str::<Value>(&stdout).unwrap()["passed"],
+        true
+    );
 }
 
 #[test]
@@ -125,7 +144,16 @@ fn a_report_that_would_do_harm_is_refused_before_the_run() {
 #[test]
 fn a_report_that_cannot_be_written_is_named_and_stops_no_other() {
     let desk = Desk::with_package();
-    let args = ["check", "x", "--junit", "x/schema.json/r.xml", "--html", "r.html"];
-    desk.dance(&args).exits(2).complains("cannot write x/schema.json/r.xml");
+    let args = [
+        "check",
+        "x",
+        "--junit",
+        "x/schema.json/r.xml",
+        "--html",
+        "r.html",
+    ];
+    desk.dance(&args)
+        .exits(2)
+        .complains("cannot write x/schema.json/r.xml");
     assert!(desk.path("r.html").exists());
 }

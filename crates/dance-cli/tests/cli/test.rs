@@ -8,10 +8,18 @@ use crate::support::{AWKWARD, CASES, Desk, Outcome, Running, SCHEMA, failing, pa
 #[test]
 fn a_filter_chooses_cases_and_must_match_one() {
     let desk = Desk::with_cases(json!([passing("one"), failing("one more", "Note")]));
-    desk.dance(&["test", "x", "-k", "one"]).exits(1).prints("2 cases");
-    desk.dance(&["test", "x", "-k", "more"]).exits(1).prints("1 case: 1 failed");
-    desk.dance(&["test", "x", "--exact", "-k", "books: one"]).exits(0).prints("1 case: 1 passed");
-    desk.dance(&["test", "x", "-k", "two"]).exits(1).prints("no case's name matches \"two\"");
+    desk.dance(&["test", "x", "-k", "one"])
+        .exits(1)
+        .prints("2 cases");
+    desk.dance(&["test", "x", "-k", "more"])
+        .exits(1)
+        .prints("1 case: 1 failed");
+    desk.dance(&["test", "x", "--exact", "-k", "books: one"])
+        .exits(0)
+        .prints("1 case: 1 passed");
+    desk.dance(&["test", "x", "-k", "two"])
+        .exits(1)
+        .prints("no case's name matches \"two\"");
 }
 
 #[test]
@@ -20,13 +28,18 @@ fn a_shell_can_run_each_rerun_command_as_printed() {
     let desk = Desk::with_cases(json!(names.map(|name| failing(name, "Note"))));
     std::fs::rename(desk.path("x"), desk.path("-my package")).unwrap();
     let stdout = desk.dance(&["check", "--", "-my package"]).exits(1).stdout;
-    let commands: Vec<_> = stdout.lines().filter_map(|it| it.strip_prefix("   rerun: ")).collect();
+    let commands: Vec<_> = stdout
+        .lines()
+        .filter_map(|it| it.strip_prefix("   rerun: "))
+        .collect();
     assert_eq!(commands.len(), names.len());
 
     let programs = Path::new(env!("CARGO_BIN_EXE_dance")).parent().unwrap();
     for command in commands {
         let mut shell = Command::new("bash");
-        shell.args(["-c", &format!("PATH=$0; {command}")]).arg(programs);
+        shell
+            .args(["-c", &format!("PATH=$0; {command}")])
+            .arg(programs);
         let again = Outcome::of(shell.current_dir(desk.path("")));
         again.exits(1).prints("1 case: 1 failed").prints(command);
     }
@@ -38,7 +51,9 @@ fn a_watch_runs_again_after_each_edit_and_outlives_a_broken_file() {
     let watch = Running::start(&mut desk.command(&["test", "x", "--watch", "--html", "x/r.html"]));
     let next_summary = || {
         let mut lines = std::iter::from_fn(|| watch.line());
-        lines.find(|it| it.starts_with("ok: ") || it.starts_with("FAILED: ")).unwrap()
+        lines
+            .find(|it| it.starts_with("ok: ") || it.starts_with("FAILED: "))
+            .unwrap()
     };
     assert!(next_summary().starts_with("ok: "));
 

@@ -40,7 +40,10 @@ impl Desk {
     /// Holds `x` with these cases in place of its own.
     pub fn with_cases(cases: Value) -> Self {
         let desk = Self::with_package();
-        desk.write(CASES, format!("{:#}", json!({ "version": 1, "cases": cases })));
+        desk.write(
+            CASES,
+            format!("{:#}", json!({ "version": 1, "cases": cases })),
+        );
         desk
     }
 
@@ -97,13 +100,21 @@ impl Outcome {
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in\n{}", self.stdout);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in\n{}",
+            self.stdout
+        );
         self
     }
 
     #[track_caller]
     pub fn complains(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in\n{}",
+            self.stderr
+        );
         self
     }
 }

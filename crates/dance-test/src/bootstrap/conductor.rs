@@ -53,9 +53,10 @@ fn template(
     let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
     if let Some(agents) = &bootstrap.agents {
         let unvalidated = bootstrap.unvalidated.iter();
-        stage = unvalidated.fold(stage.agents(agents).networked_after_set_up(), |stage, agent| {
-            stage.without_self_validation(agent)
-        });
+        stage = unvalidated.fold(
+            stage.agents(agents).networked_after_set_up(),
+            |stage, agent| stage.without_self_validation(agent),
+        );
     } else {
         stage = coordinators(bootstrap).fold(stage, Stage::coordinator);
     }

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use holons_model::{
-    BaseValue, HolonErrorKind, MapBytes, MapEnumValue, PropertyName, ToBaseValue,
-};
+use holons_model::{BaseValue, HolonErrorKind, MapBytes, MapEnumValue, PropertyName, ToBaseValue};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRng, TestRunner};
 use serde_json::{Value, json};
@@ -28,7 +26,9 @@ fn meaning(script: &Script) -> String {
 fn rewritten(script: &Script, seed: Option<u64>) -> Script {
     let text = write_case_file(script, seed).unwrap();
     let read = read_text("a.yaml", &text, cases::read);
-    let (read, read_seed) = read.unwrap_or_else(|it| panic!("{text}\n{}", it[0])).remove(0);
+    let (read, read_seed) = read
+        .unwrap_or_else(|it| panic!("{text}\n{}", it[0]))
+        .remove(0);
     assert_eq!(read_seed, seed);
     assert!(fits_schema(&text), "{text}");
     read
@@ -37,14 +37,21 @@ fn rewritten(script: &Script, seed: Option<u64>) -> Script {
 #[test]
 fn every_statement_reads_back_as_written() {
     for (script, seed) in read_text("a.yaml", SAMPLE, cases::read).unwrap() {
-        let mut expected = Script { statements: Vec::new(), ..script.clone() };
+        let mut expected = Script {
+            statements: Vec::new(),
+            ..script.clone()
+        };
         // Each claim about a type is written as a step of its own. The sample has them last.
         for statement in &script.statements {
             let mut actions = vec![statement.action.clone()];
             if let Action::ExpectType(holon, all) = &statement.action {
-                let alone = |claim| crate::ExpectedDescriptor { claims: vec![claim] };
+                let alone = |claim| crate::ExpectedDescriptor {
+                    claims: vec![claim],
+                };
                 let claims = all.claims.iter().cloned();
-                actions = claims.map(|it| Action::ExpectType(holon.clone(), alone(it))).collect();
+                actions = claims
+                    .map(|it| Action::ExpectType(holon.clone(), alone(it)))
+                    .collect();
             }
             for action in actions {
                 let id = expected.push(Origin::default(), action);
@@ -66,10 +73,16 @@ fn every_value_reads_back_as_written() {
         any::<i64>().prop_map(i64::to_base_value),
         any::<bool>().prop_map(bool::to_base_value),
     ];
-    let config = Config { failure_persistence: None, ..Config::default() };
+    let config = Config {
+        failure_persistence: None,
+        ..Config::default()
+    };
     let rng = TestRng::deterministic_rng(config.rng_algorithm);
     let check = |(key, name, value, float): (String, String, BaseValue, f64)| {
-        let mut script = Script { name: "it".to_owned(), ..Script::default() };
+        let mut script = Script {
+            name: "it".to_owned(),
+            ..Script::default()
+        };
         let data = json!({ name.clone(): [key, float, u64::MAX] });
         let (zome, function) = ("z".to_owned(), "f".to_owned());
         for action in [
@@ -77,7 +90,12 @@ fn every_value_reads_back_as_written() {
             Action::With(Ref::Holon(0), PropertyName(name.into()), value),
             Action::Lookup(key.clone()),
             Action::DescribedBy(Ref::Holon(2), Ref::Key(key)),
-            Action::Call { zome, function, input: Payload::new(data).unwrap(), expected: ExpectedResult::Succeeds },
+            Action::Call {
+                zome,
+                function,
+                input: Payload::new(data).unwrap(),
+                expected: ExpectedResult::Succeeds,
+            },
         ] {
             script.push(Origin::default(), action);
         }
@@ -85,7 +103,9 @@ fn every_value_reads_back_as_written() {
         Ok(())
     };
     let inputs = (text(), text(), value, any::<f64>());
-    TestRunner::new_with_rng(config, rng).run(&inputs, check).unwrap();
+    TestRunner::new_with_rng(config, rng)
+        .run(&inputs, check)
+        .unwrap();
 }
 
 fn schema() -> Value {
@@ -97,18 +117,29 @@ fn the_schema_has_the_words_of_the_reader() {
     fn words(value: &Value) -> BTreeSet<&str> {
         match value["properties"].as_object() {
             Some(fields) => fields.keys().map(String::as_str).collect(),
-            None => value["anyOf"][0]["enum"].as_array().unwrap().iter().filter_map(Value::as_str).collect(),
+            None => value["anyOf"][0]["enum"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter_map(Value::as_str)
+                .collect(),
         }
     }
     let schema = schema();
     let of = |name: &str| words(&schema["definitions"][name]);
     assert_eq!(words(&schema), FILE_FIELDS.iter().copied().collect());
     assert_eq!(of("case"), CASE_FIELDS.iter().copied().collect());
-    assert_eq!(of("error"), HolonErrorKind::ALL.iter().map(|it| it.as_str()).collect());
+    assert_eq!(
+        of("error"),
+        HolonErrorKind::ALL.iter().map(|it| it.as_str()).collect()
+    );
     assert_eq!(of("rule"), rules().map(|it| it.0).collect());
     assert_eq!(of("disposition"), DISPOSITIONS.map(|it| it.0).into());
     for (word, fields) in STEPS {
-        assert_eq!(of(&format!("{word}_step")), fields.iter().chain([word]).copied().collect());
+        assert_eq!(
+            of(&format!("{word}_step")),
+            fields.iter().chain([word]).copied().collect()
+        );
     }
     let steps = schema["definitions"]["step"]["anyOf"].as_array().unwrap();
     assert_eq!(steps.len(), 1 + STEPS.len());
@@ -146,7 +177,10 @@ fn fits_schema(text: &str) -> bool {
 fn as_json(node: &Node) -> Value {
     match &node.kind {
         Kind::List(items) => items.iter().map(as_json).collect(),
-        Kind::Map(pairs) => pairs.iter().map(|(k, v)| (k.text().unwrap(), as_json(v))).collect(),
+        Kind::Map(pairs) => pairs
+            .iter()
+            .map(|(k, v)| (k.text().unwrap(), as_json(v)))
+            .collect(),
         _ if node.is_blank() || node.is_null() => Value::Null,
         Kind::Plain(text) if !matches!(Scalar::of_plain(text), Ok(Scalar::Text(_)) | Err(_)) => {
             serde_json::from_str(text).unwrap()
@@ -157,7 +191,11 @@ fn as_json(node: &Node) -> Value {
 
 /// Validates with the few keywords that the schema uses, and panics at any other.
 fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
-    let all = |rule: &Value| rule.as_array().cloned().unwrap_or_else(|| vec![rule.clone()]);
+    let all = |rule: &Value| {
+        rule.as_array()
+            .cloned()
+            .unwrap_or_else(|| vec![rule.clone()])
+    };
     let fields = || value.as_object().into_iter().flatten();
     let kind = match value {
         Value::Null => "null",
@@ -171,21 +209,42 @@ fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
     let Some(keywords) = schema.as_object() else {
         return schema == true;
     };
-    keywords.iter().all(|(keyword, rule)| match keyword.as_str() {
-        "$schema" | "title" | "description" | "definitions" => true,
-        "$ref" => fits(value, root.pointer(&rule.as_str().unwrap()[1..]).unwrap(), root),
-        "anyOf" => rule.as_array().unwrap().iter().any(|it| fits(value, it, root)),
-        "enum" => all(rule).contains(value),
-        "type" => all(rule).iter().any(|it| it == kind || (it == "number" && value.is_number())),
-        "pattern" if rule == "^\\$" => value.as_str().is_none_or(|it| it.starts_with('$')),
-        "minimum" => value.as_f64().is_none_or(|it| Some(it) >= rule.as_f64()),
-        "minItems" => value.as_array().is_none_or(|it| Some(it.len() as u64) >= rule.as_u64()),
-        "items" => value.as_array().into_iter().flatten().all(|it| fits(it, rule, root)),
-        "required" => all(rule).iter().all(|it| value.get(it.as_str().unwrap()).is_some()),
-        "properties" => fields().all(|(name, it)| rule.get(name).is_none_or(|rule| fits(it, rule, root))),
-        "additionalProperties" => {
-            fields().all(|(name, it)| schema["properties"].get(name).is_some() || fits(it, rule, root))
-        }
-        other => panic!("the keyword {other} is not checked"),
-    })
+    keywords
+        .iter()
+        .all(|(keyword, rule)| match keyword.as_str() {
+            "$schema" | "title" | "description" | "definitions" => true,
+            "$ref" => fits(
+                value,
+                root.pointer(&rule.as_str().unwrap()[1..]).unwrap(),
+                root,
+            ),
+            "anyOf" => rule
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|it| fits(value, it, root)),
+            "enum" => all(rule).contains(value),
+            "type" => all(rule)
+                .iter()
+                .any(|it| it == kind || (it == "number" && value.is_number())),
+            "pattern" if rule == "^\\$" => value.as_str().is_none_or(|it| it.starts_with('$')),
+            "minimum" => value.as_f64().is_none_or(|it| Some(it) >= rule.as_f64()),
+            "minItems" => value
+                .as_array()
+                .is_none_or(|it| Some(it.len() as u64) >= rule.as_u64()),
+            "items" => value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .all(|it| fits(it, rule, root)),
+            "required" => all(rule)
+                .iter()
+                .all(|it| value.get(it.as_str().unwrap()).is_some()),
+            "properties" => {
+                fields().all(|(name, it)| rule.get(name).is_none_or(|rule| fits(it, rule, root)))
+            }
+            "additionalProperties" => fields()
+                .all(|(name, it)| schema["properties"].get(name).is_some() || fits(it, rule, root)),
+            other => panic!("the keyword {other} is not checked"),
+        })
 }

@@ -74,7 +74,9 @@ impl Relationship {
         let Some(wanted) = self.target_type else {
             return true;
         };
-        let mut starts = [member].into_iter().chain(model.targets(member, "DescribedBy"));
+        let mut starts = [member]
+            .into_iter()
+            .chain(model.targets(member, "DescribedBy"));
         starts.any(|start| model.chain(start).any(|it| it == wanted))
     }
 }
@@ -116,7 +118,11 @@ impl Catalog {
 
 /// `None` for what is no holon type, is malformed, or has schema content for instances.
 fn read_shape(model: &Model, descriptor: Node) -> Option<Shape> {
-    let extends = |name| model.chain(descriptor).any(|it| model.type_name(it) == Some(name));
+    let extends = |name| {
+        model
+            .chain(descriptor)
+            .any(|it| model.type_name(it) == Some(name))
+    };
     if !extends("HolonType") || extends("Schema") || extends("MetaTypeDescriptor") {
         return None;
     }
@@ -138,7 +144,10 @@ fn read_shape(model: &Model, descriptor: Node) -> Option<Shape> {
         is_abstract: model.flag(descriptor, "IsAbstractType").unwrap_or(false),
         allows_other_properties: inherits("AllowsAdditionalProperties"),
         allows_other_relationships: inherits("AllowsAdditionalRelationships"),
-        properties: properties.into_iter().map(property).collect::<Option<_>>()?,
+        properties: properties
+            .into_iter()
+            .map(property)
+            .collect::<Option<_>>()?,
         relationships: relationships
             .into_iter()
             .map(|(name, member)| read_relationship(model, name, member))
@@ -171,7 +180,10 @@ fn read_relationship(model: &Model, name: &str, member: Node) -> Option<Relation
         name: RelationshipName(name.into()),
         target_type: model.targets(member, "TargetType").next(),
         cardinality: least.unwrap_or(0)..=most.unwrap_or(i64::MAX),
-        most_sources: number(model.targets(member, "HasInverse").next()?, "MaxCardinality"),
+        most_sources: number(
+            model.targets(member, "HasInverse").next()?,
+            "MaxCardinality",
+        ),
         allows_duplicates: model.flag(member, "AllowsDuplicates").unwrap_or(false),
         fitting_types: Vec::new(),
         fitting_keys: Vec::new(),

@@ -81,18 +81,22 @@ impl Writer {
         let plain = |arguments: String| format!(".{}({arguments})", verb(&statement.action));
         let call = match &statement.action {
             Action::Stage(None) => ".stage_keyless()".to_owned(),
-            Action::Stage(Some(key)) | Action::Transient(Some(key)) | Action::Lookup(key) => plain(text(key)),
+            Action::Stage(Some(key)) | Action::Transient(Some(key)) | Action::Lookup(key) => {
+                plain(text(key))
+            }
             Action::StageFrom(holon)
             | Action::Update(holon)
             | Action::Abandon(holon)
             | Action::Delete(holon)
             | Action::DescribedBy(_, holon) => plain(self.holon(holon)),
             Action::CloneAs(holon, key) => plain(format!("{}, {}", self.holon(holon), text(key))),
-            Action::With(_, name, it) => plain(format!("{}, {}", property(name.as_str()), value(it))),
-            Action::Without(_, name) => plain(property(name.as_str())),
-            Action::Relate(_, name, targets) | Action::Unrelate(_, name, targets) => {
-                plain(format!("{}, {}", relationship(name.as_str()), self.holons(targets)))
+            Action::With(_, name, it) => {
+                plain(format!("{}, {}", property(name.as_str()), value(it)))
             }
+            Action::Without(_, name) => plain(property(name.as_str())),
+            Action::Relate(_, name, targets) | Action::Unrelate(_, name, targets) => plain(
+                format!("{}, {}", relationship(name.as_str()), self.holons(targets)),
+            ),
             Action::Commit(plan) => plain(String::new()) + &self.commit(plan),
             Action::Load(files, expected) => load(files, expected),
             Action::ExpectCount(count) => plain(count.to_string()),
@@ -101,9 +105,11 @@ impl Writer {
                 let claims: String = expected.claims.iter().map(members).collect();
                 plain(format!("{}, |it| it{claims}", self.holon(holon)))
             }
-            Action::Query(holon, name, _) => {
-                plain(format!("{}, {}", self.holon(holon), relationship(name.as_str())))
-            }
+            Action::Query(holon, name, _) => plain(format!(
+                "{}, {}",
+                self.holon(holon),
+                relationship(name.as_str())
+            )),
             Action::Custom { name, .. } => plain(format!("{name:?}, (), &[]")),
             _ => plain(String::new()),
         };
@@ -116,7 +122,10 @@ impl Writer {
     /// Names the holon that the statement makes after its key, or after its original.
     fn christen(&mut self, statement: &Statement) {
         let stem = match &statement.action {
-            Action::Stage(Some(key)) | Action::Transient(Some(key)) | Action::CloneAs(_, key) | Action::Lookup(key) => key,
+            Action::Stage(Some(key))
+            | Action::Transient(Some(key))
+            | Action::CloneAs(_, key)
+            | Action::Lookup(key) => key,
             Action::Update(Ref::Key(key)) => key,
             Action::Update(Ref::Holon(holon)) | Action::StageFrom(Ref::Holon(holon)) => {
                 self.names.get(holon).map_or("h", String::as_str)
@@ -127,7 +136,10 @@ impl Writer {
         let letter = stem.chars().next().filter(char::is_ascii_alphabetic);
         let letter = letter.unwrap_or('h').to_ascii_lowercase();
         let numbered = (1..).map(|number| format!("{letter}{number}"));
-        let mut options = (letter != 'd').then(|| letter.to_string()).into_iter().chain(numbered);
+        let mut options = (letter != 'd')
+            .then(|| letter.to_string())
+            .into_iter()
+            .chain(numbered);
         let name = options.find(|it| self.names.values().all(|taken| taken != it));
         self.names.extend(name.map(|name| (statement.id, name)));
     }
@@ -148,21 +160,36 @@ impl Writer {
     fn holons(&mut self, holons: &[Ref]) -> String {
         let mut items: Vec<String> = holons.iter().map(|it| self.holon(it)).collect();
         let kind = |item: &String| (item.starts_with('&'), item.ends_with(')'));
-        if items.windows(2).any(|pair| kind(&pair[0]) != kind(&pair[1])) {
-            items = items.iter().map(|it| format!("dance_test::HolonArg::from({it})")).collect();
+        if items
+            .windows(2)
+            .any(|pair| kind(&pair[0]) != kind(&pair[1]))
+        {
+            items = items
+                .iter()
+                .map(|it| format!("dance_test::HolonArg::from({it})"))
+                .collect();
         }
         format!("[{}]", items.join(", "))
     }
 
     fn commit(&mut self, plan: &CommitPlan) -> String {
         let mut calls = String::new();
-        for (method, failures) in [("cannot_save", &plan.cannot_save), ("cannot_link", &plan.cannot_link)] {
+        for (method, failures) in [
+            ("cannot_save", &plan.cannot_save),
+            ("cannot_link", &plan.cannot_link),
+        ] {
             for (holon, kind) in failures {
-                calls += &format!(".{method}(&{}, HolonErrorKind::{kind})", self.variable(*holon));
+                calls += &format!(
+                    ".{method}(&{}, HolonErrorKind::{kind})",
+                    self.variable(*holon)
+                );
             }
         }
         for (holon, finding) in &plan.rejects {
-            let (holon, rule) = (self.variable(*holon), finding.rule.map_or("", |it| it.as_str()));
+            let (holon, rule) = (
+                self.variable(*holon),
+                finding.rule.map_or("", |it| it.as_str()),
+            );
             calls += &match &finding.subject {
                 Some(ExpectedFindingSubject::Member(name)) => {
                     format!(".rejects_at(&{holon}, Rule::{rule}, {name:?})")
@@ -175,13 +202,19 @@ impl Writer {
 
     fn claim(&mut self, claim: &Claim<Ref>) -> String {
         match claim {
-            Claim::Property(name, Some(it)) => format!(".has({}, {})", property(name.as_str()), value(it)),
+            Claim::Property(name, Some(it)) => {
+                format!(".has({}, {})", property(name.as_str()), value(it))
+            }
             Claim::Property(name, None) => format!(".lacks({})", property(name.as_str())),
             Claim::Related(name, members) if members.is_empty() => {
                 format!(".unrelated({})", relationship(name.as_str()))
             }
             Claim::Related(name, members) => {
-                format!(".related({}, {})", relationship(name.as_str()), self.holons(members))
+                format!(
+                    ".related({}, {})",
+                    relationship(name.as_str()),
+                    self.holons(members)
+                )
             }
             _ => ".gone()".to_owned(),
         }
@@ -191,25 +224,48 @@ impl Writer {
 fn load(files: &ContentSet, expected: &ExpectedLoad) -> String {
     let mut calls = String::new();
     for file in &files.files_to_load {
-        let method = if calls.is_empty() { "load_json" } else { "and_json" };
+        let method = if calls.is_empty() {
+            "load_json"
+        } else {
+            "and_json"
+        };
         let json = match file.raw_contents.contains("\"#") || !file.raw_contents.is_ascii() {
             true => format!("{:?}", file.raw_contents),
             false => format!("r#\"{}\"#", file.raw_contents),
         };
         calls += &format!(".{method}({:?}, {json})", file.filename);
     }
-    calls.extend(expected.status.map(|it| format!(".ends(ExpectedLoadStatus::{it})")));
+    calls.extend(
+        expected
+            .status
+            .map(|it| format!(".ends(ExpectedLoadStatus::{it})")),
+    );
     for error in &expected.errors {
-        let key = error.key.as_ref().map(|key| format!(".key({key:?})")).unwrap_or_default();
-        calls += &format!(".reports(ExpectedLoadError::new(HolonErrorKind::{}){key})", error.kind);
+        let key = error
+            .key
+            .as_ref()
+            .map(|key| format!(".key({key:?})"))
+            .unwrap_or_default();
+        calls += &format!(
+            ".reports(ExpectedLoadError::new(HolonErrorKind::{}){key})",
+            error.kind
+        );
     }
     calls
 }
 
 fn members(claim: &DescriptorClaim) -> String {
     let (method, kind, names): (_, _, Vec<&str>) = match claim {
-        DescriptorClaim::Properties(names) => ("properties", "PropertyName", names.iter().map(|it| it.as_str()).collect()),
-        DescriptorClaim::Relationships(names) => ("relationships", "RelationshipName", names.iter().map(|it| it.as_str()).collect()),
+        DescriptorClaim::Properties(names) => (
+            "properties",
+            "PropertyName",
+            names.iter().map(|it| it.as_str()).collect(),
+        ),
+        DescriptorClaim::Relationships(names) => (
+            "relationships",
+            "RelationshipName",
+            names.iter().map(|it| it.as_str()).collect(),
+        ),
         _ => return String::new(),
     };
     if names.is_empty() {

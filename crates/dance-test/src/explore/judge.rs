@@ -56,7 +56,11 @@ fn disagreement(first: &CaseReport, second: CaseReport) -> Option<CaseReport> {
 
 fn holons(report: &CaseReport) -> Option<BTreeMap<&str, String>> {
     let holons = report.graph()?.holons.iter();
-    Some(holons.map(|it| (it.name.as_str(), format!("{it:?}"))).collect())
+    Some(
+        holons
+            .map(|it| (it.name.as_str(), format!("{it:?}")))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -81,7 +85,11 @@ mod tests {
 
         assert_eq!(against(played(1, 2, &lane)), None);
         assert!(against(played(1, 3, &lane)).unwrap().contains("count"));
-        assert!(against(played(2, 2, &lane)).unwrap().contains("another graph"));
+        assert!(
+            against(played(2, 2, &lane))
+                .unwrap()
+                .contains("another graph")
+        );
         let unread = played(1, 2, &Bootstrap::in_memory());
         assert!(against(unread).unwrap().contains("could not be read"));
     }

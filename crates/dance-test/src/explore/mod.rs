@@ -104,7 +104,11 @@ impl Exploration {
     }
 
     /// Runs `check` after each commit, load and delete, as a custom step of this name.
-    pub fn invariant(mut self, name: impl Into<String>, check: impl StepExecutor + 'static) -> Self {
+    pub fn invariant(
+        mut self,
+        name: impl Into<String>,
+        check: impl StepExecutor + 'static,
+    ) -> Self {
         let name = name.into();
         self.bootstrap = self.bootstrap.with_step(&name, check);
         self.recipe.invariants.retain(|other| *other != name);

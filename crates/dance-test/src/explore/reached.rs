@@ -9,9 +9,27 @@ use crate::script::{Action, Statement};
 
 /// Every verb that the generator has.
 const VERBS: [&str; 21] = [
-    "abandon", "begin", "clone_as", "commit", "delete", "described_by", "expect", "expect_count",
-    "expect_saved", "expect_type", "load", "lookup", "query", "relate", "stage", "stage_from",
-    "transient", "unrelate", "update", "with", "without",
+    "abandon",
+    "begin",
+    "clone_as",
+    "commit",
+    "delete",
+    "described_by",
+    "expect",
+    "expect_count",
+    "expect_saved",
+    "expect_type",
+    "load",
+    "lookup",
+    "query",
+    "relate",
+    "stage",
+    "stage_from",
+    "transient",
+    "unrelate",
+    "update",
+    "with",
+    "without",
 ];
 
 /// What the cases that passed went through.
@@ -34,7 +52,12 @@ impl Reached {
         let mut errors = Vec::from_iter(statement.fails_with);
         match &statement.action {
             Action::Commit(plan) => {
-                errors.extend(plan.cannot_save.iter().chain(&plan.cannot_link).map(|it| it.1));
+                errors.extend(
+                    plan.cannot_save
+                        .iter()
+                        .chain(&plan.cannot_link)
+                        .map(|it| it.1),
+                );
                 let rules = plan.rejects.iter().filter_map(|(_, finding)| finding.rule);
                 add(&mut self.rules, rules.map(|rule| (rule, 1)));
             }
@@ -101,7 +124,11 @@ impl fmt::Display for Reached {
     }
 }
 
-fn table<K: ToString>(f: &mut fmt::Formatter<'_>, title: &str, counts: &BTreeMap<K, u64>) -> fmt::Result {
+fn table<K: ToString>(
+    f: &mut fmt::Formatter<'_>,
+    title: &str,
+    counts: &BTreeMap<K, u64>,
+) -> fmt::Result {
     if counts.is_empty() {
         return writeln!(f, "{title}: none");
     }
@@ -110,5 +137,7 @@ fn table<K: ToString>(f: &mut fmt::Formatter<'_>, title: &str, counts: &BTreeMap
         .iter()
         .map(|(name, count)| format!("{count:>9} {:<34}", name.to_string()))
         .collect();
-    cells.chunks(2).try_for_each(|row| writeln!(f, "{}", row.concat().trim_end()))
+    cells
+        .chunks(2)
+        .try_for_each(|row| writeln!(f, "{}", row.concat().trim_end()))
 }

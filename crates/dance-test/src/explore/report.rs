@@ -121,7 +121,8 @@ impl fmt::Display for ExplorationReport {
         if let Some(counterexample) = &self.counterexample {
             writeln!(f, "{counterexample}")?;
         }
-        let counted = |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let counted =
+            |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         write!(f, "seed {}: {}", self.seed, counted(self.passed, "case"))?;
         if self.replayed > 0 {
             write!(f, " and {}", counted(self.replayed, "saved failure"))?;

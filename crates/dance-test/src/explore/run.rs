@@ -12,7 +12,9 @@ use super::generate::generate;
 use super::judge::Judge;
 use super::predict::Plan;
 use super::shrink::shrink;
-use super::{Counterexample, Exploration, ExplorationReport, ExploreError, Reached, sample_schema, saved};
+use super::{
+    Counterexample, Exploration, ExplorationReport, ExploreError, Reached, sample_schema, saved,
+};
 use crate::bootstrap::{Bootstrap, Lane, init_test_runtime};
 use crate::language::init_fixture_context;
 use crate::report::CaseReport;
@@ -74,9 +76,15 @@ impl Exploration {
         let fault = if self.cases == 0 {
             "an exploration needs at least one case".to_owned()
         } else if !(3..=1000).contains(&self.recipe.steps) {
-            format!("a generated case has from 3 to 1000 steps, not {}", self.recipe.steps)
+            format!(
+                "a generated case has from 3 to 1000 steps, not {}",
+                self.recipe.steps
+            )
         } else if !(1..=MOST_THREADS).contains(&self.threads) {
-            format!("an exploration has from 1 to {MOST_THREADS} threads, not {}", self.threads)
+            format!(
+                "an exploration has from 1 to {MOST_THREADS} threads, not {}",
+                self.threads
+            )
         } else if self.recipe.weights.values().all(|weight| *weight == 0) {
             "every move has the weight 0, so no case would do anything".to_owned()
         } else {
@@ -90,9 +98,17 @@ impl Exploration {
         self.check()?;
         let read = |bootstrap: Bootstrap, has_sample, with_core_types| {
             let prepared = bootstrap.prepare()?;
-            let first = if with_core_types { 0 } else { 1 + prepared.core_size() };
+            let first = if with_core_types {
+                0
+            } else {
+                1 + prepared.core_size()
+            };
             let catalog = Catalog::read(prepared.model(), first);
-            Ok::<_, ExploreError>(Ground { bootstrap, catalog, has_sample })
+            Ok::<_, ExploreError>(Ground {
+                bootstrap,
+                catalog,
+                has_sample,
+            })
         };
         let own = read(self.bootstrap.clone().pinned()?, false, false)?;
         if !own.catalog.concrete.is_empty() {
@@ -110,8 +126,14 @@ impl Exploration {
     fn judge(&self, bootstrap: &Bootstrap) -> Result<Judge, ExploreError> {
         let on = |lane| bootstrap.clone().on_lane(lane).with_graph();
         let judge = match self.is_differential {
-            true => Judge { first: on(Lane::Memory), second: Some(on(Lane::Conductor)) },
-            false => Judge { first: bootstrap.clone(), second: None },
+            true => Judge {
+                first: on(Lane::Memory),
+                second: Some(on(Lane::Conductor)),
+            },
+            false => Judge {
+                first: bootstrap.clone(),
+                second: None,
+            },
         };
         // A space that cannot start is no fault of any case.
         for lane in [&judge.first].into_iter().chain(&judge.second) {
@@ -157,7 +179,13 @@ impl Exploration {
     }
 
     /// Shrinks, prints and saves the case that failed with `report`.
-    fn explain(&self, ground: &Ground, judge: &Judge, number: u64, report: CaseReport) -> Counterexample {
+    fn explain(
+        &self,
+        ground: &Ground,
+        judge: &Judge,
+        number: u64,
+        report: CaseReport,
+    ) -> Counterexample {
         let plan = generate(&ground.catalog, &self.recipe, number);
         let before = plan.script.statements.len();
         let fails = |plan: &Plan| judge.fault(plan.case.clone()).is_some();
@@ -168,18 +196,30 @@ impl Exploration {
         if !is_minimal {
             notes.push("shrinking ran out of time, so a smaller case may fail too".to_owned());
         }
-        let report = judge.fault(script.compile(&init_fixture_context())).unwrap_or_else(|| {
-            notes.push("it does not fail every time; the failure shown is the first".to_owned());
-            report
-        });
+        let report = judge
+            .fault(script.compile(&init_fixture_context()))
+            .unwrap_or_else(|| {
+                notes
+                    .push("it does not fail every time; the failure shown is the first".to_owned());
+                report
+            });
         if ground.has_sample {
             script.description = "It needs dance_test::sample_schema().".to_owned();
-            notes.push("its Bootstrap needs .with_package_files(dance_test::sample_schema())".to_owned());
+            notes.push(
+                "its Bootstrap needs .with_package_files(dance_test::sample_schema())".to_owned(),
+            );
         }
         let mut file = None;
-        match self.failures.as_ref().map(|it| saved::save(it, &script, self.recipe.seed, number)) {
+        match self
+            .failures
+            .as_ref()
+            .map(|it| saved::save(it, &script, self.recipe.seed, number))
+        {
             Some(Ok(path)) => {
-                notes.push(format!("saved as {}, which is replayed first from now on", path.display()));
+                notes.push(format!(
+                    "saved as {}, which is replayed first from now on",
+                    path.display()
+                ));
                 file = Some(path);
             }
             Some(Err(why)) => notes.push(why),

@@ -12,8 +12,14 @@ use crate::script::Script;
 
 /// Plays the folder's case files in the order of their names. Gives how many passed, and the first
 /// that did not.
-pub(super) fn replay(folder: &Path, judge: &Judge) -> Result<(u64, Option<Counterexample>), ExploreError> {
-    let unreadable = |path: &Path, cause: String| ExploreError::Replay { path: path.to_owned(), cause };
+pub(super) fn replay(
+    folder: &Path,
+    judge: &Judge,
+) -> Result<(u64, Option<Counterexample>), ExploreError> {
+    let unreadable = |path: &Path, cause: String| ExploreError::Replay {
+        path: path.to_owned(),
+        cause,
+    };
     let mut passed = 0;
     for path in case_files(folder).map_err(|it| unreadable(folder, it.to_string()))? {
         for (script, _) in read_scripts(&path).map_err(|it| unreadable(&path, it.to_string()))? {
@@ -39,17 +45,29 @@ fn case_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,
     };
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| {
-        let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-        !is_hidden && path.extension().is_some_and(|it| it == "yaml" || it == "yml")
+        let is_hidden = path
+            .file_name()
+            .is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+        !is_hidden
+            && path
+                .extension()
+                .is_some_and(|it| it == "yaml" || it == "yml")
     });
     paths.sort();
     Ok(paths)
 }
 
 /// Writes `script` whole or not at all, and never over an earlier failure.
-pub(super) fn save(folder: &Path, script: &Script, seed: u64, number: u64) -> Result<PathBuf, String> {
+pub(super) fn save(
+    folder: &Path,
+    script: &Script,
+    seed: u64,
+    number: u64,
+) -> Result<PathBuf, String> {
     let unsaved = |why: String| format!("the failure was not saved in {}: {why}", folder.display());
     let text = write_case_file(script, Some(seed)).map_err(|it| unsaved(it.to_string()))?;
     let stem = format!("seed-{seed}-case-{number}");

@@ -82,7 +82,11 @@ impl Shrinker<'_> {
     /// Takes the first simpler form of any statement that still fails.
     fn simplify(&mut self) -> bool {
         let actions = self.best.actions();
-        let types = self.catalog.concrete.iter().map(|it| &self.catalog.shapes[it]);
+        let types = self
+            .catalog
+            .concrete
+            .iter()
+            .map(|it| &self.catalog.shapes[it]);
         let mut types: Vec<_> = types.collect();
         types.sort_by_key(|shape| {
             let properties = shape.properties.iter().filter(|it| it.is_required).count() as i64;
@@ -96,18 +100,23 @@ impl Shrinker<'_> {
             let (id, action) = &actions[index];
             let mut merged = earlier.iter().filter(|_| makes_a_holon(action));
             merged.any(|into| self.attempt(&merge(&actions, *id, *into)))
-                || simpler(action, &earlier, &types).into_iter().any(|simpler| {
-                    let mut actions = actions.clone();
-                    actions[index].1 = simpler;
-                    self.attempt(&actions)
-                })
+                || simpler(action, &earlier, &types)
+                    .into_iter()
+                    .any(|simpler| {
+                        let mut actions = actions.clone();
+                        actions[index].1 = simpler;
+                        self.attempt(&actions)
+                    })
         })
     }
 }
 
 pub(super) fn makes_a_holon(action: &Action) -> bool {
     use Action::{CloneAs, Lookup, Stage, StageFrom, Transient, Update};
-    matches!(action, Transient(_) | Stage(_) | StageFrom(_) | CloneAs(..) | Update(_) | Lookup(_))
+    matches!(
+        action,
+        Transient(_) | Stage(_) | StageFrom(_) | CloneAs(..) | Update(_) | Lookup(_)
+    )
 }
 
 /// The actions with holon `into` doing the work of holon `from`.
@@ -160,12 +169,15 @@ fn simpler(action: &Action, earlier: &[Var], types: &[&str]) -> Vec<Action> {
             .collect(),
         Action::DescribedBy(holon, Ref::Key(key)) => {
             let plainer = types.iter().take_while(|it| *it != key).take(8);
-            let describe = |it: &&str| Action::DescribedBy(holon.clone(), Ref::Key((*it).to_owned()));
+            let describe =
+                |it: &&str| Action::DescribedBy(holon.clone(), Ref::Key((*it).to_owned()));
             plainer.map(describe).collect()
         }
         Action::Load(files, expected) => {
             let smaller = smaller_files(files).into_iter();
-            smaller.map(|it| Action::Load(it, expected.clone())).collect()
+            smaller
+                .map(|it| Action::Load(it, expected.clone()))
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -183,7 +195,11 @@ fn simpler(action: &Action, earlier: &[Var], types: &[&str]) -> Vec<Action> {
 }
 
 fn simpler_values(value: &BaseValue) -> impl Iterator<Item = BaseValue> {
-    let plain = ["x".to_base_value(), "xxx".to_base_value(), 1.to_base_value()];
+    let plain = [
+        "x".to_base_value(),
+        "xxx".to_base_value(),
+        1.to_base_value(),
+    ];
     plain.into_iter().take_while(move |it| it != value)
 }
 
@@ -195,13 +211,19 @@ fn one_fewer<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
 
 /// The generated file without one record, or without one record's properties or relationships.
 fn smaller_files(files: &ContentSet) -> Vec<ContentSet> {
-    let parsed = files.files_to_load.first().map(|it| serde_json::from_str::<Value>(&it.raw_contents));
+    let parsed = files
+        .files_to_load
+        .first()
+        .map(|it| serde_json::from_str::<Value>(&it.raw_contents));
     let Some(records) = parsed.and_then(|it| it.ok()?.get("holons")?.as_array().cloned()) else {
         return Vec::new();
     };
     let mut forms: Vec<Vec<Value>> = one_fewer(&records).collect();
     for place in 0..records.len() {
-        for field in ["properties", "relationships"].into_iter().filter(|it| records[place].get(it).is_some()) {
+        for field in ["properties", "relationships"]
+            .into_iter()
+            .filter(|it| records[place].get(it).is_some())
+        {
             let mut form = records.clone();
             if let Some(record) = form[place].as_object_mut() {
                 record.retain(|name, _| name != field);

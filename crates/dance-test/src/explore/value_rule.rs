@@ -23,7 +23,10 @@ impl ValueRule {
         let value_type = model
             .chain(property)
             .find_map(|it| model.targets(it, "ValueType").next());
-        let chain: Vec<Node> = value_type.into_iter().flat_map(|it| model.chain(it)).collect();
+        let chain: Vec<Node> = value_type
+            .into_iter()
+            .flat_map(|it| model.chain(it))
+            .collect();
         let listed = |list| chain.iter().flat_map(move |it| model.targets(*it, list));
         let kind = chain.iter().find_map(|it| match model.type_name(*it)? {
             "StringValueType" => Some(Self::Text(0..=i64::MAX)),
@@ -43,17 +46,28 @@ impl ValueRule {
     }
 
     fn narrowed(mut self, model: &Model, constraint: Node) -> Option<Self> {
-        const KINDS: [&str; 4] = ["MinimumLength", "MaximumLength", "MinimumValue", "MaximumValue"];
+        const KINDS: [&str; 4] = [
+            "MinimumLength",
+            "MaximumLength",
+            "MinimumValue",
+            "MaximumValue",
+        ];
         let starts = [constraint].into_iter().chain(model.type_of(constraint));
         let kind = starts
             .flat_map(|start| model.chain(start))
             .find_map(|it| model.type_name(it).filter(|name| KINDS.contains(name)))?;
         let number = |name| model.properties(constraint).get(name)?.as_i64();
         let (range, bound, margin) = match &mut self {
-            Self::Text(range) if kind.ends_with("Length") => (range, number("ConstraintLength")?, 0),
+            Self::Text(range) if kind.ends_with("Length") => {
+                (range, number("ConstraintLength")?, 0)
+            }
             Self::Integer(range) if kind.ends_with("Value") => {
                 let is_exclusive = model.flag(constraint, "ConstraintIsInclusive") == Some(false);
-                (range, number("ConstraintIntegerValue")?, i64::from(is_exclusive))
+                (
+                    range,
+                    number("ConstraintIntegerValue")?,
+                    i64::from(is_exclusive),
+                )
             }
             _ => return None,
         };
@@ -70,7 +84,9 @@ impl ValueRule {
         use BaseValue::{BooleanValue, BytesValue, EnumValue, IntegerValue, StringValue};
         let unless = |holds: bool, rule| (!holds).then_some(rule);
         match (self, value) {
-            (Self::Any, _) | (Self::Boolean, BooleanValue(_)) | (Self::Bytes, BytesValue(_)) => None,
+            (Self::Any, _) | (Self::Boolean, BooleanValue(_)) | (Self::Bytes, BytesValue(_)) => {
+                None
+            }
             (Self::Text(lengths), StringValue(text)) => {
                 let length = text.0.chars().count() as i64;
                 unless(lengths.contains(&length), Rule::StringLength)
@@ -78,9 +94,10 @@ impl ValueRule {
             (Self::Integer(range), IntegerValue(number)) => {
                 unless(range.contains(&number.0), Rule::IntegerRange)
             }
-            (Self::Enum(variants), StringValue(_) | EnumValue(_)) => {
-                unless(variants.contains(&value.to_string()), Rule::EnumTokenMembership)
-            }
+            (Self::Enum(variants), StringValue(_) | EnumValue(_)) => unless(
+                variants.contains(&value.to_string()),
+                Rule::EnumTokenMembership,
+            ),
             (Self::Text(_), _) => Some(Rule::BaseValueKindMatchesString),
             (Self::Integer(_), _) => Some(Rule::BaseValueKindMatchesInteger),
             (Self::Boolean, _) => Some(Rule::BaseValueKindMatchesBoolean),

@@ -11,8 +11,8 @@ use holons_model::{
 use super::{Action, CommitPlan, Ref, Script, Statement, Var};
 use crate::language::{
     DancesTestCase, ExpectedCommitCandidate, ExpectedDisposition, ExpectedPersistedGraph,
-    ExpectedRejectedHolon, ExpectedResult, FixtureHolons, Origin,
-    Payload, PersistedSubject, TestReference,
+    ExpectedRejectedHolon, ExpectedResult, FixtureHolons, Origin, Payload, PersistedSubject,
+    TestReference,
 };
 
 /// Plans one statement at a time.

@@ -79,10 +79,17 @@ mod tests {
         let log = tempfile::NamedTempFile::new().unwrap();
         let succeeds = |suite: &Suite, words: &[&str]| {
             let start = ["test", "--logfile", log.path().to_str().unwrap()];
-            suite.clone().main_with(Arguments::from_iter(start.iter().chain(words))) == ExitCode::SUCCESS
+            suite
+                .clone()
+                .main_with(Arguments::from_iter(start.iter().chain(words)))
+                == ExitCode::SUCCESS
         };
         assert!(succeeds(&suite, &["--skip", "bad"]));
-        assert!(std::fs::read_to_string(&log).unwrap().contains("skipped: not today"));
+        assert!(
+            std::fs::read_to_string(&log)
+                .unwrap()
+                .contains("skipped: not today")
+        );
         assert!(succeeds(&suite, &["of another target"]));
         assert!(!succeeds(&suite, &[]));
         assert!(!succeeds(&suite, &["later"]));

@@ -6,7 +6,9 @@ use crate::{example, folder};
 
 fn play(text: &str) -> SuiteReport {
     let files = folder(&[("a.yaml", text)]);
-    Suite::new(Bootstrap::in_memory()).case_files(files.path()).run()
+    Suite::new(Bootstrap::in_memory())
+        .case_files(files.path())
+        .run()
 }
 
 fn errors(text: &str) -> Vec<Diagnostic> {
@@ -51,7 +53,10 @@ fn a_failure_names_its_line_however_the_file_was_saved() {
     for text in saved {
         let report = play(&text);
         let failure = report.reports()[0].failure().unwrap();
-        let origin = failure.origin.as_ref().unwrap_or_else(|| panic!("{report}"));
+        let origin = failure
+            .origin
+            .as_ref()
+            .unwrap_or_else(|| panic!("{report}"));
         assert_eq!((origin.line, origin.column), (9, 28), "{report}");
         assert_eq!(failure.differences[0].found, "1");
     }
@@ -112,19 +117,33 @@ fn a_slip_gets_one_error_at_its_place() {
 #[test]
 fn a_fault_of_the_whole_file_names_its_cause() {
     let good = with_steps("- begin");
-    let bomb: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+    let bomb: String = (1..40)
+        .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))
+        .collect();
     let rows: String = (0..1000).map(|n| format!("r{n}: {{}}, ")).collect();
-    let many_rows = format!("version: 1\ncases: {{name: a, rows: {{{rows}}}, steps: {{stage: {}}}}}", "a".repeat(1 << 20));
+    let many_rows = format!(
+        "version: 1\ncases: {{name: a, rows: {{{rows}}}, steps: {{stage: {}}}}}",
+        "a".repeat(1 << 20)
+    );
     let faults = [
         (String::new(), "is empty"),
         (good.replace("version: 1\n", ""), "`version` is missing"),
-        (good.replace("version: 1", "version: 2\nnovel: 1"), "version 2 is not known"),
+        (
+            good.replace("version: 1", "version: 2\nnovel: 1"),
+            "version 2 is not known",
+        ),
         (good.replace("    ", "\t"), "indent with spaces"),
         (format!("{good}---\n{good}"), "second YAML document"),
-        (format!("{good}  - {{name: it, steps: begin}}"), "another case is called"),
+        (
+            format!("{good}  - {{name: it, steps: begin}}"),
+            "another case is called",
+        ),
         (format!("{good}    deadline: 5"), "with its unit"),
         (format!("{good}    rows: {{}}"), "no rows"),
-        (format!("{good}    rows: {{a: {{n: 1}}}}"), "nothing uses the column"),
+        (
+            format!("{good}    rows: {{a: {{n: 1}}}}"),
+            "nothing uses the column",
+        ),
         (with_steps("  []"), "no steps"),
         ("version: 1\ncases: []".to_owned(), "no cases"),
         (format!("a0: &a0 x\n{bomb}"), "limit of 2000000 values"),
@@ -134,7 +153,10 @@ fn a_fault_of_the_whole_file_names_its_cause() {
     ];
     for (text, cause) in faults {
         let found = errors(&text);
-        assert!(matches!(&found[..], [it] if it.to_string().contains(cause)), "{cause}: {found:?}");
+        assert!(
+            matches!(&found[..], [it] if it.to_string().contains(cause)),
+            "{cause}: {found:?}"
+        );
     }
 }
 

@@ -24,13 +24,23 @@ fn base(name: &str) -> String {
 }
 
 fn check(root: &TempDir, names: &[&str]) -> Vec<Package> {
-    check_packages(names.iter().map(|it| root.path().join(it)), &Bootstrap::in_memory())
+    check_packages(
+        names.iter().map(|it| root.path().join(it)),
+        &Bootstrap::in_memory(),
+    )
 }
 
 #[track_caller]
 fn assert_says(package: &Package, causes: &[&str]) {
-    let said: Vec<_> = package.diagnostics().iter().map(ToString::to_string).collect();
-    let agree = said.iter().zip(causes).all(|(it, cause)| it.contains(cause));
+    let said: Vec<_> = package
+        .diagnostics()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
+    let agree = said
+        .iter()
+        .zip(causes)
+        .all(|(it, cause)| it.contains(cause));
     assert!(agree && said.len() == causes.len(), "{}", said.join("\n"));
 }
 
@@ -41,18 +51,32 @@ fn the_examples_pass() {
         assert_says(package, &[]);
         let report = package.suite().run();
         assert_eq!(report.count(Verdict::Passed), cases, "{report}");
-        assert_eq!(package.figures().map(|it| (it.holons, it.links)), Some(figures));
+        assert_eq!(
+            package.figures().map(|it| (it.holons, it.links)),
+            Some(figures)
+        );
     }
 }
 
 #[test]
 fn a_package_gets_its_closure_and_no_neighbour() {
-    let (b, c) = (schema("B", "A", "A.HolonType"), schema("C", "B", "A.HolonType"));
-    let root = folder(&[("a/s.json", &base("A")), ("b.json", &b), ("c/s.json", &c), ("d/s.json", &base("D"))]);
+    let (b, c) = (
+        schema("B", "A", "A.HolonType"),
+        schema("C", "B", "A.HolonType"),
+    );
+    let root = folder(&[
+        ("a/s.json", &base("A")),
+        ("b.json", &b),
+        ("c/s.json", &c),
+        ("d/s.json", &base("D")),
+    ]);
     let names = ["c", "d", "b.json", "a", "d/../a"];
     let packages = check(&root, &names);
     let loads = |it: &Bootstrap| init_test_runtime(it).unwrap().provisioned().len();
-    let found: Vec<_> = packages.iter().map(|it| (it.name(), loads(it.bootstrap().unwrap()))).collect();
+    let found: Vec<_> = packages
+        .iter()
+        .map(|it| (it.name(), loads(it.bootstrap().unwrap())))
+        .collect();
     assert_eq!(found, [("c", 4), ("d", 2), ("b.json", 3), ("a", 2)]);
     let set = PackageSet::read(names.map(|it| root.path().join(it)));
     assert_eq!(loads(&set.bootstrap(&Bootstrap::in_memory()).unwrap()), 5);
@@ -61,43 +85,82 @@ fn a_package_gets_its_closure_and_no_neighbour() {
 #[test]
 fn a_neighbour_does_not_hide_an_undeclared_dependency() {
     let b = schema("B", "MAP Core Schema-v0.0.7", "A.HolonType");
-    let root = folder(&[("a/s.json", &base("A")), ("b/s.json", &b), ("b/tests/x.yaml", CASE)]);
+    let root = folder(&[
+        ("a/s.json", &base("A")),
+        ("b/s.json", &b),
+        ("b/tests/x.yaml", CASE),
+    ]);
     let package = &check(&root, &["a", "b"])[1];
-    assert_says(package, &["is in the package `a`, which is not a dependency"]);
+    assert_says(
+        package,
+        &["is in the package `a`, which is not a dependency"],
+    );
     assert!(package.has_errors() && package.figures().is_none() && package.suite().is_empty());
     assert_says(&check(&root, &["b"])[0], &["--core"]);
 }
 
 #[test]
 fn a_missing_dependency_is_reported_once() {
-    let (b, c) = (schema("B", "A", "A.HolonType"), schema("C", "B", "A.HolonType"));
-    let root = folder(&[("b/s.json", &b), ("c/s.json", &c), ("c/dance.yaml", "version: 1\ndepends_on: ../b")]);
+    let (b, c) = (
+        schema("B", "A", "A.HolonType"),
+        schema("C", "B", "A.HolonType"),
+    );
+    let root = folder(&[
+        ("b/s.json", &b),
+        ("c/s.json", &c),
+        ("c/dance.yaml", "version: 1\ndepends_on: ../b"),
+    ]);
     let packages = check(&root, &["b", "c"]);
     assert_says(&packages[0], &["the dependency `A` is missing"]);
-    assert!(packages[0].diagnostics()[0].excerpt.as_ref().unwrap().contains("\"A\""));
+    assert!(
+        packages[0].diagnostics()[0]
+            .excerpt
+            .as_ref()
+            .unwrap()
+            .contains("\"A\"")
+    );
     assert_says(&packages[1], &["its dependency `b` does not load"]);
-    assert_says(&check(&root, &["c"])[0], &["`b` does not load", "`A` is missing"]);
+    assert_says(
+        &check(&root, &["c"])[0],
+        &["`b` does not load", "`A` is missing"],
+    );
 }
 
 #[test]
 fn cycles_and_ambiguous_dependencies_are_refused() {
     let on = |name, other| schema(name, other, "HolonType.TypeDescriptor");
-    let root = folder(&[("a.json", &on("A", "B")), ("b.json", &on("B", "A")), ("b2.json", &base("B"))]);
-    assert_says(&check(&root, &["a.json", "b.json"])[0], &["a.json -> b.json -> a.json"]);
-    assert_says(&check(&root, &["a.json", "b.json", "b2.json"])[0], &["is in both"]);
+    let root = folder(&[
+        ("a.json", &on("A", "B")),
+        ("b.json", &on("B", "A")),
+        ("b2.json", &base("B")),
+    ]);
+    assert_says(
+        &check(&root, &["a.json", "b.json"])[0],
+        &["a.json -> b.json -> a.json"],
+    );
+    assert_says(
+        &check(&root, &["a.json", "b.json", "b2.json"])[0],
+        &["is in both"],
+    );
 }
 
 #[test]
 fn strays_and_lints_are_warnings_and_a_broken_case_file_stops_no_other() {
     let root = folder(&[
-        ("a/s.json", &base("A").replace("\"TypeName\"", "\"Descripton\": \"\", \"TypeName\"")),
+        (
+            "a/s.json",
+            &base("A").replace("\"TypeName\"", "\"Descripton\": \"\", \"TypeName\""),
+        ),
         ("a/tests/good.YML", CASE),
         ("a/tests/more/bad.yaml", "version: 1"),
         ("a/tests/old.yaml.txt", CASE),
         ("a/tests/.hidden", ""),
     ]);
     let package = &check(&root, &["a"])[0];
-    assert_says(package, &["`cases` is missing", "Descripton", "old.yaml.txt"]);
+    assert_says(
+        package,
+        &["`cases` is missing", "Descripton", "old.yaml.txt"],
+    );
     assert!(package.has_errors());
     assert_eq!(package.suite().names(), ["good: counts"]);
     assert!(!check(&root, &["a/tests/good.YML"])[0].has_errors());
@@ -106,8 +169,14 @@ fn strays_and_lints_are_warnings_and_a_broken_case_file_stops_no_other() {
 #[test]
 fn the_memory_lane_leaves_coordinators_out() {
     let root = folder(&[
-        ("z/dance.yaml", "version: 1\ncoordinators: {cook: cook.wasm}"),
-        ("z/tests/z.yaml", "version: 1\ncases: {name: z, steps: {call: f, zome: cook}}"),
+        (
+            "z/dance.yaml",
+            "version: 1\ncoordinators: {cook: cook.wasm}",
+        ),
+        (
+            "z/tests/z.yaml",
+            "version: 1\ncases: {name: z, steps: {call: f, zome: cook}}",
+        ),
     ]);
     let package = &check(&root, &["z"])[0];
     assert_says(package, &[]);
@@ -119,7 +188,10 @@ fn the_memory_lane_leaves_coordinators_out() {
 #[test]
 fn a_manifest_names_the_core_unless_one_is_asked_for() {
     let core = example("../../happ/core-schema");
-    let root = folder(&[("a/s.json", &base("A")), ("a/dance.yaml", "version: 1\ncore: absent")]);
+    let root = folder(&[
+        ("a/s.json", &base("A")),
+        ("a/dance.yaml", "version: 1\ncore: absent"),
+    ]);
     assert_says(&check(&root, &["a"])[0], &["dance.yaml:2:7"]);
     let paths = [root.path().join("a"), core.clone()];
     let packages = check_packages(paths, &Bootstrap::in_memory().with_core(core));
@@ -132,14 +204,28 @@ fn a_manifest_names_the_core_unless_one_is_asked_for() {
 fn a_manifest_is_read_as_it_was_saved_or_names_its_fault() {
     let manifests: [(&str, &[&str]); 5] = [
         ("\u{feff}version: '1'\r\ndepends_on: ..\\a\r\n", &[]),
-        ("version: 1\ndepends_on: [../a, ../d]", &["`d` is not loaded"]),
-        ("version: 1\ndepends-on: [../a]", &["did you mean `depends_on`"]),
-        ("depends_on: [../x]", &["`version` is missing", "no such file"]),
+        (
+            "version: 1\ndepends_on: [../a, ../d]",
+            &["`d` is not loaded"],
+        ),
+        (
+            "version: 1\ndepends-on: [../a]",
+            &["did you mean `depends_on`"],
+        ),
+        (
+            "depends_on: [../x]",
+            &["`version` is missing", "no such file"],
+        ),
         ("version: 9", &["version 9"]),
     ];
     for (manifest, causes) in manifests {
         let b = schema("B", "A", "A.HolonType");
-        let files = [("a/s.json", &*base("A")), ("d/s.json", &base("D")), ("b/s.json", &b), ("b/dance.yaml", manifest)];
+        let files = [
+            ("a/s.json", &*base("A")),
+            ("d/s.json", &base("D")),
+            ("b/s.json", &b),
+            ("b/dance.yaml", manifest),
+        ];
         assert_says(&check(&folder(&files), &["b"])[0], causes);
     }
 }

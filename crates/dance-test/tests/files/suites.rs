@@ -26,16 +26,24 @@ fn suite() -> Suite {
 }
 
 fn verdicts(report: &SuiteReport) -> Vec<(&str, Verdict)> {
-    report.reports().iter().map(|it| (it.name(), it.verdict())).collect()
+    report
+        .reports()
+        .iter()
+        .map(|it| (it.name(), it.verdict()))
+        .collect()
 }
 
 #[test]
 fn each_row_has_a_verdict_and_a_failure_stops_no_other() {
     let report = suite()
-        .table("count", [("wrong", 5), ("panics", -1), ("right", 1)], |count| {
-            assert!(*count > 0, "a negative count");
-            counts(*count)
-        })
+        .table(
+            "count",
+            [("wrong", 5), ("panics", -1), ("right", 1)],
+            |count| {
+                assert!(*count > 0, "a negative count");
+                counts(*count)
+            },
+        )
         .run();
     let expected = [
         ("count [wrong]", Verdict::Failed),
@@ -45,7 +53,10 @@ fn each_row_has_a_verdict_and_a_failure_stops_no_other() {
     assert_eq!(verdicts(&report), expected);
     assert!(!report.is_success());
     let panicked = report.reports()[1].to_string();
-    assert!(panicked.contains("a negative count") && panicked.contains("suites.rs"), "{panicked}");
+    assert!(
+        panicked.contains("a negative count") && panicked.contains("suites.rs"),
+        "{panicked}"
+    );
 }
 
 #[test]
@@ -54,7 +65,9 @@ fn cases_run_side_by_side_and_are_reported_in_the_order_listed() {
     let (wait, order) = (Mutex::new(wait), Arc::new(Mutex::new(Vec::new())));
     let seen = order.clone();
     let report = suite()
-        .case("slow", move || wait.lock().unwrap().recv().map(|()| passes()).unwrap())
+        .case("slow", move || {
+            wait.lock().unwrap().recv().map(|()| passes()).unwrap()
+        })
         .case("quick", passes)
         .threads(2)
         .on_report(move |report| {
@@ -63,7 +76,10 @@ fn cases_run_side_by_side_and_are_reported_in_the_order_listed() {
         })
         .run();
     assert_eq!(*order.lock().unwrap(), ["quick", "slow"]);
-    assert_eq!(verdicts(&report), [("slow", Verdict::Passed), ("quick", Verdict::Passed)]);
+    assert_eq!(
+        verdicts(&report),
+        [("slow", Verdict::Passed), ("quick", Verdict::Passed)]
+    );
 }
 
 #[test]
@@ -74,7 +90,12 @@ fn what_did_not_run_is_counted_and_named_and_is_no_pass() {
     let report = unplayed.run();
     assert!(!report.is_success() && !report.has_failures());
     let text = report.to_string();
-    for part in ["\"later\" was skipped", "not today", "\"zome\" needs a conductor", "0 passed, 0 failed, 1 skipped, 1 not run"] {
+    for part in [
+        "\"later\" was skipped",
+        "not today",
+        "\"zome\" needs a conductor",
+        "0 passed, 0 failed, 1 skipped, 1 not run",
+    ] {
         assert!(text.contains(part), "{text}");
     }
     assert!(unplayed.case("passes", passes).run().is_success());
@@ -90,8 +111,14 @@ fn a_suite_with_no_cases_fails() {
 fn cases_are_discovered_and_filtered() {
     let found = suite().discovered();
     assert_eq!(found.names(), ["suites::is_skipped", "suites::passes"]);
-    assert_eq!(found.clone().retain(|it| it.ends_with("ed")).names(), ["suites::is_skipped"]);
-    assert_eq!(verdicts(&found.filter("pass").run()), [("suites::passes", Verdict::Passed)]);
+    assert_eq!(
+        found.clone().retain(|it| it.ends_with("ed")).names(),
+        ["suites::is_skipped"]
+    );
+    assert_eq!(
+        verdicts(&found.filter("pass").run()),
+        [("suites::passes", Verdict::Passed)]
+    );
 }
 
 #[test]
@@ -116,7 +143,10 @@ fn no_filter_hides_a_case_file_that_cannot_be_read() {
 
 #[test]
 fn a_case_with_no_verdict_has_failed() {
-    let report = suite().case("lost", passes).on_report(|_| panic!("a broken listener")).run();
+    let report = suite()
+        .case("lost", passes)
+        .on_report(|_| panic!("a broken listener"))
+        .run();
     assert_eq!(verdicts(&report), [("lost", Verdict::Failed)]);
 }
 
@@ -131,5 +161,8 @@ fn a_fixture_that_hangs_times_out() {
         .case("next", is_skipped)
         .threads(1)
         .run();
-    assert_eq!(verdicts(&report), [("hangs", Verdict::TimedOut), ("next", Verdict::Skipped)]);
+    assert_eq!(
+        verdicts(&report),
+        [("hangs", Verdict::TimedOut), ("next", Verdict::Skipped)]
+    );
 }

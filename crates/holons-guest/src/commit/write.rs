@@ -80,7 +80,9 @@ fn write_node(store: &HolonStore, entry: &StagedHolon) -> Result<Option<LocalId>
 /// A NUL ends a name or key in a tag, so neither may hold one.
 pub(crate) fn nul_refusal(text: &str) -> Option<HolonError> {
     text.contains('\0').then(|| {
-        HolonError::PvlViolation(format!("a link cannot carry {text:?}, which has a NUL character"))
+        HolonError::PvlViolation(format!(
+            "a link cannot carry {text:?}, which has a NUL character"
+        ))
     })
 }
 
@@ -133,7 +135,9 @@ impl LinkWriter<'_> {
                 }
             }
         }
-        let mut texts = links.iter().flat_map(|it| [it.relationship_name.as_str(), it.canonical_key.as_str()]);
+        let mut texts = links
+            .iter()
+            .flat_map(|it| [it.relationship_name.as_str(), it.canonical_key.as_str()]);
         if let Some(refusal) = texts.find_map(nul_refusal) {
             return Ok(Some(refusal));
         }

@@ -108,7 +108,9 @@ fn a_set_up_made_apart_is_shared_but_for_private_entries() {
     let held = sweet_stage::block_on(held).unwrap();
     assert!(held.is_none_or(|record| record.entry.as_option().is_none()));
 
-    bob.zome("notes").call::<_, ()>("remove_note", hers).unwrap();
+    bob.zome("notes")
+        .call::<_, ()>("remove_note", hers)
+        .unwrap();
     lease.wait_until_agreed(PATIENCE).unwrap();
     assert_eq!(lists(), [["B"]; 2]);
 }

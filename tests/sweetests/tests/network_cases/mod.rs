@@ -161,7 +161,12 @@ pub fn a_restart_keeps_what_was_complete() -> Case {
 
 /// Writes a link with a tag that is no SmartLink's. Reading its source's links would fail on it.
 pub fn forge_link(d: &Dance, holon: &PlannedHolon) -> dance_test::PlannedCall {
-    let link = (LinkKind::SmartLink, holon.id(), holon.id(), MapBytes(vec![0]));
+    let link = (
+        LinkKind::SmartLink,
+        holon.id(),
+        holon.id(),
+        MapBytes(vec![0]),
+    );
     d.call(PROBES_ZOME, "probe_create_link", link)
 }
 

@@ -58,7 +58,10 @@ fn create(folder: &Path) -> io::Result<()> {
     fs::write(at("schema.json"), SCHEMA.replace(SCHEMA_NAME, &schema_name))?;
     fs::create_dir(at("tests"))?;
     fs::write(at("tests/books.yaml"), include_str!("books.yaml"))?;
-    fs::write(at("tests/.case-file.schema.json"), dance_test::CASE_FILE_SCHEMA)?;
+    fs::write(
+        at("tests/.case-file.schema.json"),
+        dance_test::CASE_FILE_SCHEMA,
+    )?;
     ["tests", "schema.json"]
         .into_iter()
         .try_for_each(|name| fs::rename(at(name), folder.join(name)))

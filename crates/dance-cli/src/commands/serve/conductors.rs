@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use dance_test::sweet_stage::{Cast, Endpoint, Happ, Lease, Origins, Stage};
-use dance_test::{Bootstrap, TestRuntime, init_test_runtime};
+use dance_test::{Bootstrap, PackageSet, TestRuntime, init_test_runtime};
 use serde::Serialize;
 
 use super::Args;
-use crate::args::no_conductor;
+use crate::args::{no_conductor, require_paths, with_packages};
 use crate::exit::Error;
 
 const READY_FORMAT: u32 = 1;
@@ -72,10 +72,8 @@ fn bootstrap(args: &Args) -> Result<Bootstrap, Error> {
         [] => Bootstrap::conductor().dedicated(),
         agents => Bootstrap::network(agents),
     };
-    Ok(args
-        .paths
-        .iter()
-        .fold(args.core.apply(lane), Bootstrap::with_package))
+    require_paths(args.paths.iter().chain(&args.core.core))?;
+    with_packages(&args.core.apply(lane), &PackageSet::read(&args.paths))
 }
 
 fn lease_happ(file: &Path, agents: &[String]) -> Result<Lease, Error> {

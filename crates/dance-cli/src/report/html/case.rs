@@ -30,7 +30,11 @@ pub fn write(case: &Case, out: &mut dyn Write) -> io::Result<()> {
         let reason: String = reason.collect();
         write!(out, r#"<span class="{class}">{words}{reason}</span>"#)?;
     }
-    writeln!(out, "<time>{}</time></summary><div>", duration(case.seconds))?;
+    writeln!(
+        out,
+        "<time>{}</time></summary><div>",
+        duration(case.seconds)
+    )?;
     if !case.description.is_empty() {
         writeln!(out, r#"<p class="muted">{}</p>"#, Lines(&case.description))?;
     }
@@ -45,7 +49,10 @@ pub fn write(case: &Case, out: &mut dyn Write) -> io::Result<()> {
     if !case.log.is_empty() {
         let (count, log) = (counted(case.log.len(), "line"), case.log.join("\n"));
         let log = Lines(&log);
-        writeln!(out, "<details><summary>Log, {count}</summary><pre>{log}</pre></details>")?;
+        writeln!(
+            out,
+            "<details><summary>Log, {count}</summary><pre>{log}</pre></details>"
+        )?;
     }
     writeln!(out, "</div></details>")
 }
@@ -115,7 +122,10 @@ fn write_steps(case: &Case, out: &mut dyn Write) -> io::Result<()> {
         } else {
             let (calls, time) = (step.zome_calls, duration(step.seconds));
             let share = 100.0 * step.seconds / slowest;
-            writeln!(out, r#"<td>{calls}<td>{time}<td><u style="width:{share:.0}%"></u>"#)?;
+            writeln!(
+                out,
+                r#"<td>{calls}<td>{time}<td><u style="width:{share:.0}%"></u>"#
+            )?;
         }
     }
     end_table(case.steps.len(), out)?;
@@ -130,8 +140,10 @@ fn write_holons(
     if holons.is_empty() {
         return Ok(());
     }
-    let differing: std::collections::HashSet<&str> =
-        differences.iter().filter_map(|it| it.holon.as_deref()).collect();
+    let differing: std::collections::HashSet<&str> = differences
+        .iter()
+        .filter_map(|it| it.holon.as_deref())
+        .collect();
     let mut holons: Vec<&Holon> = holons.iter().collect();
     holons.sort_by_key(|it| !differing.contains(&*it.name));
     writeln!(
@@ -140,9 +152,17 @@ fn write_holons(
         counted(holons.len(), "saved holon"),
     )?;
     for holon in holons.iter().take(ROWS_SHOWN) {
-        let class = if differing.contains(&*holon.name) { "bad" } else { "" };
+        let class = if differing.contains(&*holon.name) {
+            "bad"
+        } else {
+            ""
+        };
         let note = if holon.deleted { " (deleted)" } else { "" };
-        write!(out, r#"<tr><td class="{class}">{}{note}<td>"#, Text(&holon.name))?;
+        write!(
+            out,
+            r#"<tr><td class="{class}">{}{note}<td>"#,
+            Text(&holon.name)
+        )?;
         for (name, value) in &holon.properties {
             write!(out, "{}: {}<br>", Text(name), Text(value))?;
         }

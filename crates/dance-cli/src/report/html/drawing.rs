@@ -43,7 +43,8 @@ pub fn write(scene: &Scene<'_>, out: &mut dyn Write) -> io::Result<()> {
         width * 0.75
     )?;
     for (index, edge) in scene.edges.iter().enumerate() {
-        let ends = [Side::Left, Side::Right].map(|it| port(&layout.nodes, &layout.routes, index, it));
+        let ends =
+            [Side::Left, Side::Right].map(|it| port(&layout.nodes, &layout.routes, index, it));
         write_edge(edge, &layout.routes[index], ends, out)?;
     }
     for (node, rect) in scene.nodes.iter().zip(&layout.nodes) {
@@ -106,15 +107,26 @@ fn write_edge(
     let slots = route.slots.iter().map(|it| (it.x, it.middle(), it.right()));
     for (left, level, right) in slots.chain([(end.0 - 6.0, end.1, end.0)]) {
         let bend = (x + left) / 2.0;
-        write!(out, "C{bend:.0} {y:.0} {bend:.0} {level:.0} {left:.0} {level:.0}H{right:.0}")?;
+        write!(
+            out,
+            "C{bend:.0} {y:.0} {bend:.0} {level:.0} {left:.0} {level:.0}H{right:.0}"
+        )?;
         (x, y) = (right, level);
     }
-    let tip = if edge.to == route.right { "end" } else { "start" };
+    let tip = if edge.to == route.right {
+        "end"
+    } else {
+        "start"
+    };
     write!(out, r#"" marker-{tip}="url(#{head})"/>"#)?;
     if let Some(slot) = route.slots.first() {
         let (x, y) = (slot.x + slot.width / 2.0, slot.middle() - 5.0);
         let words = cut(&label(edge));
-        write!(out, r#"<text x="{x:.0}" y="{y:.0}">{}</text>"#, Text(&words))?;
+        write!(
+            out,
+            r#"<text x="{x:.0}" y="{y:.0}">{}</text>"#,
+            Text(&words)
+        )?;
     }
     writeln!(out, "</g>")
 }
@@ -136,7 +148,11 @@ fn write_node(node: &Node<'_>, rect: &Rect, out: &mut dyn Write) -> io::Result<(
     )?;
     for ((class, words), line) in lines(node).zip(1..) {
         let (y, shown) = (f64::from(line) * LINE_HEIGHT + 2.0, cut(&words));
-        write!(out, r#"<text class="{class}" x="{PADDING}" y="{y}">{}"#, Text(&shown))?;
+        write!(
+            out,
+            r#"<text class="{class}" x="{PADDING}" y="{y}">{}"#,
+            Text(&shown)
+        )?;
         if shown != words {
             write!(out, "<title>{}</title>", Text(&words))?;
         }

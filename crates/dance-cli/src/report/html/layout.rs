@@ -20,7 +20,11 @@ pub struct Rect {
 
 impl Rect {
     pub fn sized(width: f64, height: f64) -> Self {
-        Self { width, height, ..Self::default() }
+        Self {
+            width,
+            height,
+            ..Self::default()
+        }
     }
 
     pub fn right(&self) -> f64 {
@@ -65,7 +69,10 @@ struct Item {
 
 pub fn arrange(nodes: &[Rect], links: &[Link]) -> Layout {
     let ranks = ranks(nodes.len(), links);
-    let item = |rect| Item { rect, neighbours: Vec::new() };
+    let item = |rect| Item {
+        rect,
+        neighbours: Vec::new(),
+    };
     let mut items: Vec<Item> = nodes.iter().copied().map(item).collect();
     let mut columns = vec![Vec::new(); 2 * ranks.iter().max().unwrap_or(&0) + 1];
     let mut paths = Vec::new();
@@ -76,7 +83,11 @@ pub fn arrange(nodes: &[Rect], links: &[Link]) -> Layout {
         for column in &mut columns[2 * ranks[ends[0]] + 1..2 * ranks[ends[1]]] {
             column.push(items.len());
             path.push(items.len());
-            items.push(item(if path.len() == 2 { link.label } else { Rect::default() }));
+            items.push(item(if path.len() == 2 {
+                link.label
+            } else {
+                Rect::default()
+            }));
         }
         path.push(ends[1]);
         for pair in path.windows(2) {
@@ -92,16 +103,20 @@ pub fn arrange(nodes: &[Rect], links: &[Link]) -> Layout {
     }
     place_columns(&mut items, &mut columns);
     let placed = columns.iter().flatten();
-    let bottom = placed.map(|it| items[*it].rect.bottom() + ROW_GAP).fold(MARGIN, f64::max);
+    let bottom = placed
+        .map(|it| items[*it].rect.bottom() + ROW_GAP)
+        .fold(MARGIN, f64::max);
     shelve(&mut items, &lone, bottom);
 
-    let extent = |edge: fn(&Rect) -> f64| {
-        MARGIN + items.iter().map(|it| edge(&it.rect)).fold(0.0, f64::max)
-    };
+    let extent =
+        |edge: fn(&Rect) -> f64| MARGIN + items.iter().map(|it| edge(&it.rect)).fold(0.0, f64::max);
     let routes = paths.iter().map(|path| Route {
         left: path[0],
         right: path[path.len() - 1],
-        slots: path[1..path.len() - 1].iter().map(|it| items[*it].rect).collect(),
+        slots: path[1..path.len() - 1]
+            .iter()
+            .map(|it| items[*it].rect)
+            .collect(),
     });
     Layout {
         nodes: items[..nodes.len()].iter().map(|it| it.rect).collect(),
@@ -139,7 +154,10 @@ fn ranks(count: usize, links: &[Link]) -> Vec<usize> {
 fn place_columns(items: &mut [Item], columns: &mut [Vec<usize>]) {
     let mut x = MARGIN;
     for column in columns.iter() {
-        let width = column.iter().map(|it| items[*it].rect.width).fold(0.0, f64::max);
+        let width = column
+            .iter()
+            .map(|it| items[*it].rect.width)
+            .fold(0.0, f64::max);
         let mut y = 0.0;
         for &index in column {
             let rect = &mut items[index].rect;
@@ -155,7 +173,9 @@ fn place_columns(items: &mut [Item], columns: &mut [Vec<usize>]) {
         }
     }
     let placed = || columns.iter().flatten();
-    let top = placed().map(|it| items[*it].rect.y).fold(f64::MAX, f64::min);
+    let top = placed()
+        .map(|it| items[*it].rect.y)
+        .fold(f64::MAX, f64::min);
     placed().for_each(|it| items[*it].rect.y += MARGIN - top);
 }
 
@@ -182,7 +202,9 @@ fn settle(items: &mut [Item], column: &mut Vec<usize>) {
         }
         groups.push((sum, size));
     }
-    let shifts = groups.iter().flat_map(|&(sum, size)| vec![sum / size as f64; size]);
+    let shifts = groups
+        .iter()
+        .flat_map(|&(sum, size)| vec![sum / size as f64; size]);
     for (index, shift) in column.iter().zip(shifts) {
         items[*index].rect.y += shift;
     }
@@ -211,9 +233,14 @@ mod tests {
         let pairs = (0..4).flat_map(|from| (0..4).map(move |to| (from, to)));
         let pairs: Vec<_> = pairs.filter(|(from, to)| from != to).collect();
         for subset in 0..1 << pairs.len() {
-            let chosen = pairs.iter().enumerate().filter(|(bit, _)| subset >> bit & 1 == 1);
+            let chosen = pairs
+                .iter()
+                .enumerate()
+                .filter(|(bit, _)| subset >> bit & 1 == 1);
             let label = Rect::sized(70.0, 18.0);
-            let links: Vec<_> = chosen.map(|(_, &(from, to))| Link { from, to, label }).collect();
+            let links: Vec<_> = chosen
+                .map(|(_, &(from, to))| Link { from, to, label })
+                .collect();
 
             let layout = arrange(&nodes, &links);
 
@@ -225,7 +252,10 @@ mod tests {
                 assert!(a.right() <= layout.width && a.bottom() <= layout.height);
                 for b in &boxes[..index] {
                     let beside = a.right() < b.x || b.right() < a.x;
-                    assert!(beside || a.bottom() < b.y || b.bottom() < a.y, "graph {subset}");
+                    assert!(
+                        beside || a.bottom() < b.y || b.bottom() < a.y,
+                        "graph {subset}"
+                    );
                 }
             }
         }

@@ -77,7 +77,9 @@ fn write_totals(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let totals = &run.totals;
     write!(out, r#"<div class="totals">"#)?;
     let verdicts = totals.verdicts();
-    let mut pills: Vec<_> = verdicts.map(|it| (tone(it.0), text::verdict_count(it))).collect();
+    let mut pills: Vec<_> = verdicts
+        .map(|it| (tone(it.0), text::verdict_count(it)))
+        .collect();
     pills.extend((totals.cases() == 0).then(|| ("muted", "no cases".to_owned())));
     pills.extend((totals.errors > 0).then(|| ("bad", counted(totals.errors, "error"))));
     pills.extend((totals.warnings > 0).then(|| ("caution", counted(totals.warnings, "warning"))));

@@ -150,7 +150,12 @@ impl<'a> Whole<'a> {
 
     fn link(&mut self, from: usize, name: &'a str, target: &'a str, mark: Mark) {
         let to = self.number(target);
-        self.edges.push(Edge { from, to, name, mark });
+        self.edges.push(Edge {
+            from,
+            to,
+            name,
+            mark,
+        });
     }
 
     /// The ends of the marked edges, the holons that differ, and then their neighbours.
@@ -245,7 +250,10 @@ mod tests {
             name: n.to_string(),
             relationships: [
                 ("Next".to_owned(), vec![((n + 1) % length).to_string()]),
-                ("Previous".to_owned(), vec![((n + length - 1) % length).to_string()]),
+                (
+                    "Previous".to_owned(),
+                    vec![((n + length - 1) % length).to_string()],
+                ),
             ]
             .into(),
             inverse_names: vec!["Previous".to_owned()],
@@ -271,8 +279,13 @@ mod tests {
         assert_eq!(names, ["42", "6999", "7000", "7001"]);
         assert_eq!(scene.undrawn_nodes, 9_996);
         assert_eq!(scene.edges.len() + scene.undrawn_edges, 10_001);
-        let from_7000 = scene.edges.iter().filter(|it| scene.nodes[it.from].name == "7000");
-        let arrows: Vec<_> = from_7000.map(|it| (scene.nodes[it.to].name, it.mark)).collect();
+        let from_7000 = scene
+            .edges
+            .iter()
+            .filter(|it| scene.nodes[it.from].name == "7000");
+        let arrows: Vec<_> = from_7000
+            .map(|it| (scene.nodes[it.to].name, it.mark))
+            .collect();
         assert_eq!(arrows, [("42", Mark::Missing), ("7001", Mark::Unexpected)]);
         assert_eq!(scene.nodes.iter().filter(|it| it.differs).count(), 1);
     }
@@ -281,14 +294,20 @@ mod tests {
     fn of_a_large_graph_without_differences_a_connected_part_is_drawn() {
         let holons = chain(10_000);
         let scene = Scene::of(&holons, &[]);
-        assert_eq!((scene.nodes.len(), scene.edges.len()), (MAX_NODES, MAX_NODES - 1));
+        assert_eq!(
+            (scene.nodes.len(), scene.edges.len()),
+            (MAX_NODES, MAX_NODES - 1)
+        );
     }
 
     #[test]
     fn a_link_to_itself_is_a_row() {
         let holons = chain(1);
         let scene = Scene::of(&holons, &[]);
-        assert_eq!(scene.nodes[0].rows, [Row::Plain("Next → itself".to_owned())]);
+        assert_eq!(
+            scene.nodes[0].rows,
+            [Row::Plain("Next → itself".to_owned())]
+        );
         assert_eq!((scene.edges.len(), scene.undrawn_edges), (0, 0));
     }
 }

@@ -31,9 +31,7 @@ impl Generator<'_> {
         for finding in &findings {
             self.correct(finding);
         }
-        let is_stuck = |this: &Self, holon| {
-            matches!(holon, Node::Draft(it) if this.is_live(holon) && this.planner.model.node_failure(it).is_some())
-        };
+        let is_stuck = |this: &Self, holon| matches!(holon, Node::Draft(it) if this.is_live(holon) && this.planner.model.node_failure(it).is_some());
         for holon in self.holons(is_stuck) {
             self.give_up(holon);
         }
@@ -75,6 +73,7 @@ impl Generator<'_> {
     }
 
     fn give_up(&mut self, holon: Ref) -> Option<Ref> {
-        self.allows(Move::Abandon).then(|| self.add(Action::Abandon(holon)))?
+        self.allows(Move::Abandon)
+            .then(|| self.add(Action::Abandon(holon)))?
     }
 }

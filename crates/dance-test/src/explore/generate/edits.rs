@@ -20,12 +20,17 @@ impl<'a> Generator<'a> {
         let wants_other = self.slips() || takes_others && self.dice.percent(50);
         let (name, value) = match declared.filter(|_| !wants_other) {
             _ if self.dice.percent(8) => ("Key", self.key().to_base_value()),
-            Some(it) if self.slips() || self.slips() => (it.name.as_str(), self.doubtful_value(&it.rule)),
+            Some(it) if self.slips() || self.slips() => {
+                (it.name.as_str(), self.doubtful_value(&it.rule))
+            }
             Some(it) => (it.name.as_str(), self.valid_value(&it.rule)),
-            None if takes_others || wants_other => (self.dice.one_of(OTHER_PROPERTIES), self.any_value()),
+            None if takes_others || wants_other => {
+                (self.dice.one_of(OTHER_PROPERTIES), self.any_value())
+            }
             None => ("Key", self.key().to_base_value()),
         };
-        self.add(Action::With(holon, PropertyName(name.into()), value)).map(drop)
+        self.add(Action::With(holon, PropertyName(name.into()), value))
+            .map(drop)
     }
 
     pub(super) fn remove_property(&mut self, holon: Ref) -> Option<()> {
@@ -42,7 +47,10 @@ impl<'a> Generator<'a> {
     pub(super) fn describe(&mut self, holon: Ref) -> Option<()> {
         let current = self.shape(&holon).filter(|_| self.dice.percent(30));
         let shape = current.or_else(|| self.some_type())?;
-        self.add(Action::DescribedBy(holon.clone(), Ref::Key(shape.key.clone())))?;
+        self.add(Action::DescribedBy(
+            holon.clone(),
+            Ref::Key(shape.key.clone()),
+        ))?;
         self.furnish(&holon, shape, 0)
     }
 
@@ -67,11 +75,19 @@ impl<'a> Generator<'a> {
                 let mut declared: Vec<&Relationship> = shape.relationships.iter().collect();
                 declared.retain(|it| it.is_built_in() == with_built_in);
                 let declared = *self.dice.pick(&declared)?;
-                let present = self.planner.model.targets(node, declared.name.as_str()).count();
+                let present = self
+                    .planner
+                    .model
+                    .targets(node, declared.name.as_str())
+                    .count();
                 let room = declared.cardinality.end().saturating_sub(present as i64);
                 let room = room + i64::from(room < 3 && self.slips());
                 for _ in 0..self.dice.one_of([1, 1, 2, 3]).min(room) {
-                    let avoided = if self.dice.percent(85) { &members[..] } else { &[] };
+                    let avoided = if self.dice.percent(85) {
+                        &members[..]
+                    } else {
+                        &[]
+                    };
                     let member = match self.slips() {
                         true => self.subject(|_, _| true),
                         false => self.fitting_member(node, declared, avoided, 1),
@@ -116,7 +132,9 @@ impl<'a> Generator<'a> {
             return self.some_type().map(|it| Ref::Key(it.key.clone()));
         }
         let mut options = self.holons(|this, it| {
-            (this.is_live(it) || this.is_saved(it) || this.is_transient(it) && this.is_transient(holon))
+            (this.is_live(it)
+                || this.is_saved(it)
+                || this.is_transient(it) && this.is_transient(holon))
                 && declared.fits(&this.planner.model, it)
         });
         if declared.fitting_types.is_empty() {
@@ -144,13 +162,21 @@ impl<'a> Generator<'a> {
                 let name = self.other_relationship(self.shape(&holon));
                 (name, vec![self.subject(|_, _| true)?])
             }
-            Some((name, _)) if self.dice.percent(15) => (name.clone(), vec![self.subject(|_, _| true)?]),
+            Some((name, _)) if self.dice.percent(15) => {
+                (name.clone(), vec![self.subject(|_, _| true)?])
+            }
             Some((name, members)) => {
                 let chosen = match self.dice.percent(25) {
                     true => members,
                     false => std::slice::from_ref(self.dice.pick(members)?),
                 };
-                (name.clone(), chosen.iter().filter_map(|it| self.planner.name(*it)).collect())
+                (
+                    name.clone(),
+                    chosen
+                        .iter()
+                        .filter_map(|it| self.planner.name(*it))
+                        .collect(),
+                )
             }
             None => return None,
         };

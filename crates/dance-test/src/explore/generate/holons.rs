@@ -31,7 +31,10 @@ impl<'a> Generator<'a> {
         if depth == 0 && self.slips() && self.allows(Move::Relate) {
             self.relate_as(holon.clone(), Some(shape));
         }
-        self.add(Action::DescribedBy(holon.clone(), Ref::Key(shape.key.clone())));
+        self.add(Action::DescribedBy(
+            holon.clone(),
+            Ref::Key(shape.key.clone()),
+        ));
         self.furnish(&holon, shape, depth);
         Some(holon)
     }
@@ -40,27 +43,48 @@ impl<'a> Generator<'a> {
     pub(super) fn furnish(&mut self, holon: &Ref, shape: &'a Shape, depth: usize) -> Option<()> {
         let node = self.planner.node(holon)?;
         for property in shape.properties.iter().filter(|it| it.is_required) {
-            if !self.planner.model.properties(node).contains_key(&property.name) && !self.slips() {
+            if !self
+                .planner
+                .model
+                .properties(node)
+                .contains_key(&property.name)
+                && !self.slips()
+            {
                 let value = self.valid_value(&property.rule);
                 self.add(Action::With(holon.clone(), property.name.clone(), value));
             }
         }
-        for declared in shape.relationships.iter().filter(|_| depth < DEEPEST_REQUIREMENT) {
-            let present = self.planner.model.targets(node, declared.name.as_str()).count();
+        for declared in shape
+            .relationships
+            .iter()
+            .filter(|_| depth < DEEPEST_REQUIREMENT)
+        {
+            let present = self
+                .planner
+                .model
+                .targets(node, declared.name.as_str())
+                .count();
             let least = MOST_REQUIRED_MEMBERS.min(*declared.cardinality.start());
             let mut members = Vec::new();
             for _ in present as i64..least {
                 members.extend(self.fitting_member(node, declared, &members, depth + 1));
             }
             if !members.is_empty() && !self.slips() {
-                self.add(Action::Relate(holon.clone(), declared.name.clone(), members));
+                self.add(Action::Relate(
+                    holon.clone(),
+                    declared.name.clone(),
+                    members,
+                ));
             }
         }
         Some(())
     }
 
     pub(super) fn transient(&mut self) -> Option<()> {
-        if let Some(source) = self.subject(Self::is_transient).filter(|_| self.dice.percent(70)) {
+        if let Some(source) = self
+            .subject(Self::is_transient)
+            .filter(|_| self.dice.percent(70))
+        {
             let staged = self.add(Action::StageFrom(source))?;
             return self.furnish(&staged, self.shape(&staged)?, 0);
         }
@@ -79,7 +103,12 @@ impl<'a> Generator<'a> {
     pub(super) fn update(&mut self) -> Option<()> {
         let original = self.saved_holon()?;
         let update = self.add(Action::Update(original))?;
-        let edits = [Move::SetProperty, Move::Relate, Move::Unrelate, Move::Update];
+        let edits = [
+            Move::SetProperty,
+            Move::Relate,
+            Move::Unrelate,
+            Move::Update,
+        ];
         match Some(self.dice.one_of(edits)).filter(|it| self.allows(*it))? {
             Move::SetProperty => self.set_property(update),
             Move::Relate => self.relate(update),

@@ -33,7 +33,11 @@ impl<'a> Generator<'a> {
     /// is built to keep the order of insertion.
     fn record(&mut self, key: &str, shape: &'a Shape, loaded: &[(String, &Shape)]) -> Value {
         let mut properties = Map::new();
-        for property in shape.properties.iter().filter(|it| it.name.as_str() != "Key") {
+        for property in shape
+            .properties
+            .iter()
+            .filter(|it| it.name.as_str() != "Key")
+        {
             if !property.is_required && self.dice.percent(70) {
                 continue;
             }
@@ -61,7 +65,11 @@ impl<'a> Generator<'a> {
         json!({"key": key, "properties": properties, "relationships": relationships, "type": shape.key})
     }
 
-    fn load_targets(&mut self, declared: &Relationship, loaded: &[(String, &Shape)]) -> Vec<String> {
+    fn load_targets(
+        &mut self,
+        declared: &Relationship,
+        loaded: &[(String, &Shape)],
+    ) -> Vec<String> {
         let planner = &self.planner;
         let is_fitting_type = |shape: &Shape| {
             let mut fitting = declared.fitting_types.iter();
@@ -71,7 +79,10 @@ impl<'a> Generator<'a> {
             let saved = planner.node(&Ref::Key((*key).clone()));
             saved.is_some_and(|it| declared.fits(&planner.model, it))
         };
-        let fresh = loaded.iter().filter(|it| is_fitting_type(it.1)).map(|it| &it.0);
+        let fresh = loaded
+            .iter()
+            .filter(|it| is_fitting_type(it.1))
+            .map(|it| &it.0);
         let saved = self.keys.iter().filter(is_fitting_key);
         let mut options: Vec<String> = fresh.chain(saved).cloned().collect();
         if self.slips() {
@@ -79,7 +90,8 @@ impl<'a> Generator<'a> {
         }
         let count = (*declared.cardinality.start()).max(self.dice.below(3) as i64);
         let mut targets = Vec::new();
-        while !options.is_empty() && (targets.len() as i64) < count.min(*declared.cardinality.end()) {
+        while !options.is_empty() && (targets.len() as i64) < count.min(*declared.cardinality.end())
+        {
             let target = options.remove(self.dice.below(options.len()));
             options.retain(|it| *it != target);
             targets.push(target);

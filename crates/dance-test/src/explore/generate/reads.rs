@@ -24,10 +24,19 @@ impl Generator<'_> {
         };
         let (model, node) = (&self.planner.model, self.planner.node(&holon)?);
         let mut names: Vec<_> = model.relationships(node).into_keys().collect();
-        names.extend(names.clone().into_iter().filter(|it| it.as_str() != "DescribedBy"));
+        names.extend(
+            names
+                .clone()
+                .into_iter()
+                .filter(|it| it.as_str() != "DescribedBy"),
+        );
         names.push("Successor".to_relationship_name());
         if let Some(shape) = self.planner.shape(node) {
-            names.extend(self.dice.pick(&shape.relationships).map(|it| it.name.clone()));
+            names.extend(
+                self.dice
+                    .pick(&shape.relationships)
+                    .map(|it| it.name.clone()),
+            );
         }
         let name = self.dice.pick(&names)?.clone();
         let properties: Vec<_> = model.properties(node).keys().cloned().collect();

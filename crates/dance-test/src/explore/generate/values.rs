@@ -18,7 +18,10 @@ impl Generator<'_> {
     /// A new key; or, by mistake, one that is in use.
     pub(super) fn plain_key(&mut self) -> String {
         if self.slips()
-            && let Some(key) = self.dice.pick(&self.keys).filter(|it| it.len() < 8 && !it.contains('\0'))
+            && let Some(key) = self
+                .dice
+                .pick(&self.keys)
+                .filter(|it| it.len() < 8 && !it.contains('\0'))
         {
             return key.clone();
         }
@@ -52,7 +55,9 @@ impl Generator<'_> {
 
     pub(super) fn any_value(&mut self) -> BaseValue {
         if self.slips() && self.dice.percent(40) {
-            return "x".repeat(LONGEST_TEXT + self.dice.below(2)).to_base_value();
+            return "x"
+                .repeat(LONGEST_TEXT + self.dice.below(2))
+                .to_base_value();
         }
         match self.dice.below(6) {
             0 => self.dice.one_of(NUMBERS).to_base_value(),
@@ -110,13 +115,19 @@ impl Generator<'_> {
     }
 
     fn outside(&mut self, range: &RangeInclusive<i64>) -> i64 {
-        self.dice.one_of([range.start().saturating_sub(1), range.end().saturating_add(1)])
+        self.dice.one_of([
+            range.start().saturating_sub(1),
+            range.end().saturating_add(1),
+        ])
     }
 
     /// Text of `length` characters, which may take more bytes than that.
     fn text(&mut self, length: i64) -> BaseValue {
         let length = length.clamp(0, LONGEST_TEXT as i64 + 1) as usize;
-        self.dice.one_of(["x", "x", "y", "é"]).repeat(length).to_base_value()
+        self.dice
+            .one_of(["x", "x", "y", "é"])
+            .repeat(length)
+            .to_base_value()
     }
 
     fn bytes(&mut self) -> BaseValue {

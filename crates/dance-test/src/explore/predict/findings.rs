@@ -74,7 +74,10 @@ fn members(model: &Model, draft: DraftId, name: &str) -> BTreeSet<Node> {
     let mut members = linkable(model, model.targets(source, name));
     for update in writers(model).filter(|it| model.identity(Node::Draft(*it)) == source) {
         let copied = model.drafts[update].copied.get(name).into_iter().flatten();
-        let (before, after) = (linkable(model, copied.map(|it| Node::Version(*it))), own(update));
+        let (before, after) = (
+            linkable(model, copied.map(|it| Node::Version(*it))),
+            own(update),
+        );
         members.retain(|it| after.contains(it) || !before.contains(it));
         members.extend(after.difference(&before));
     }
@@ -212,7 +215,11 @@ impl Check<'_> {
             let has_one_type = members(model, draft, "DescribedBy").len() == 1;
             if has_one_type && inverse_of(Node::Draft(draft)).as_ref() == Some(&inverse) {
                 sources.retain(|source| *source != writer);
-                sources.extend(members(model, draft, name).contains(&member).then_some(writer));
+                sources.extend(
+                    members(model, draft, name)
+                        .contains(&member)
+                        .then_some(writer),
+                );
             }
         }
         sources.into_iter().map(|it| lineage(model, it)).collect()

@@ -38,7 +38,8 @@ impl Planner<'_> {
             return None;
         }
         self.model = model;
-        self.reached.note_outcome(format!("load {}", LoadStatus::Complete));
+        self.reached
+            .note_outcome(format!("load {}", LoadStatus::Complete));
         Some(ExpectedLoad::default())
     }
 

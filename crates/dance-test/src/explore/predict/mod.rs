@@ -13,7 +13,9 @@ pub(super) use findings::Finding;
 
 use super::catalog::{Catalog, Shape};
 use super::reached::Reached;
-use crate::language::{DanceTestStep, DancesTestCase, ExpectedDisposition, Origin, init_fixture_context};
+use crate::language::{
+    DanceTestStep, DancesTestCase, ExpectedDisposition, Origin, init_fixture_context,
+};
 use crate::model::{DraftId, Model, Node, StatedOutcomes};
 use crate::script::{Action, CommitPlan, Compiler, Ref, Script, Statement, Var};
 
@@ -94,7 +96,10 @@ impl<'a> Planner<'a> {
         }
         for step in &self.compiler.case.steps[first..] {
             // Predicting a commit or a load has already applied it.
-            if !matches!(step, DanceTestStep::Commit { .. } | DanceTestStep::LoadFiles { .. }) {
+            if !matches!(
+                step,
+                DanceTestStep::Commit { .. } | DanceTestStep::LoadFiles { .. }
+            ) {
                 self.model.apply(step);
             }
         }
@@ -107,10 +112,14 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn finish(self) -> Plan {
-        let Compiler { mut case, ledger, .. } = self.compiler;
+        let Compiler {
+            mut case, ledger, ..
+        } = self.compiler;
         let case = match self.mistake {
             Some(mistake) => Err(mistake),
-            None => case.finalize(&init_fixture_context(), &ledger).map(|()| case),
+            None => case
+                .finalize(&init_fixture_context(), &ledger)
+                .map(|()| case),
         };
         Plan {
             script: self.script,
@@ -143,8 +152,14 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn variable(&self, draft: DraftId) -> Option<Var> {
-        let made = |holon: &Var| self.model.draft_of(self.compiler.tokens.get(holon)?.holon());
-        self.holons.iter().copied().find(|it| made(it) == Some(draft))
+        let made = |holon: &Var| {
+            self.model
+                .draft_of(self.compiler.tokens.get(holon)?.holon())
+        };
+        self.holons
+            .iter()
+            .copied()
+            .find(|it| made(it) == Some(draft))
     }
 
     /// Commits the model, unless validation must reject it.
@@ -152,7 +167,8 @@ impl<'a> Planner<'a> {
         let mut plan = CommitPlan::default();
         for finding in findings::findings(self.catalog, &self.model) {
             let holon = self.variable(finding.draft);
-            plan.rejects.extend(holon.map(|it| (it, finding.expected())));
+            plan.rejects
+                .extend(holon.map(|it| (it, finding.expected())));
         }
         if plan.rejects.is_empty() {
             let effect = self.model.commit(&StatedOutcomes::default());

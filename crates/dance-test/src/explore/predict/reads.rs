@@ -14,7 +14,8 @@ impl Planner<'_> {
             }
             Action::Query(source, name, _) => {
                 self.node(source)?;
-                self.is_known(NameKind::Relationship, name.as_str()).then_some(())?;
+                self.is_known(NameKind::Relationship, name.as_str())
+                    .then_some(())?;
             }
             Action::Expect(holon, claim) => *claim = self.claim(self.node(holon)?, claim)?,
             Action::ExpectType(descriptor, expected) => {

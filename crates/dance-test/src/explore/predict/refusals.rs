@@ -22,12 +22,12 @@ impl Planner<'_> {
             Action::Transient(_) | Action::Stage(_) | Action::Commit(_) | Action::Load(..) => {
                 self.open()
             }
-            Action::StageFrom(source) => self.stage(self.node(source)?, |phase| {
-                phase == Some(Phase::Transient)
-            }),
-            Action::CloneAs(original, _) => self.stage(self.own(original)?, |phase| {
-                phase != Some(Phase::Transient)
-            }),
+            Action::StageFrom(source) => {
+                self.stage(self.node(source)?, |phase| phase == Some(Phase::Transient))
+            }
+            Action::CloneAs(original, _) => {
+                self.stage(self.own(original)?, |phase| phase != Some(Phase::Transient))
+            }
             Action::Update(original) => self.stage(self.own(original)?, |phase| phase.is_none()),
             Action::Lookup(key) => self.look_up(key),
             Action::With(holon, ..) | Action::Without(holon, _) => {
@@ -129,7 +129,10 @@ impl Planner<'_> {
             return Ok(declared.allows_duplicates);
         }
         refuse_if(shape.inverse_names.contains(name), Kind::ValidationError)?;
-        refuse_if(!shape.allows_other_relationships, Kind::DescriptorDeclarationNotFound)?;
+        refuse_if(
+            !shape.allows_other_relationships,
+            Kind::DescriptorDeclarationNotFound,
+        )?;
         Ok(false)
     }
 
@@ -144,7 +147,10 @@ impl Planner<'_> {
         }
         let allows_duplicates = self.policy(draft, name)?;
         let is_unfit = |it: &_| matches!(it, Some(Phase::Transient | Phase::Abandoned));
-        refuse_if(self.phases(targets)?.iter().any(is_unfit), Kind::InvalidRelationship)?;
+        refuse_if(
+            self.phases(targets)?.iter().any(is_unfit),
+            Kind::InvalidRelationship,
+        )?;
         targets.iter().try_for_each(|it| self.surviving(*it))?;
         if allows_duplicates {
             return Ok(());
@@ -152,7 +158,10 @@ impl Planner<'_> {
         let model = &self.model;
         let mut members: Vec<Node> = model.targets(holon, name).collect();
         for &target in targets {
-            if members.iter().any(|it| model.identity(*it) == model.identity(target)) {
+            if members
+                .iter()
+                .any(|it| model.identity(*it) == model.identity(target))
+            {
                 continue;
             }
             let key = model.key(target);
@@ -169,7 +178,10 @@ impl Planner<'_> {
         if entry.source.is_some() {
             self.policy(draft, name)?;
         }
-        refuse_if(!entry.relationships.contains_key(name), Kind::InvalidRelationship)?;
+        refuse_if(
+            !entry.relationships.contains_key(name),
+            Kind::InvalidRelationship,
+        )?;
         self.phases(targets).map(drop)
     }
 

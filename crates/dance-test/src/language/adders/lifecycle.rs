@@ -135,7 +135,13 @@ impl DancesTestCase {
             );
         }
         let namesakes = Some((version_count, expected_staging_error));
-        self.add_update(fixture_holons, step_token, expected_error, namesakes, description)
+        self.add_update(
+            fixture_holons,
+            step_token,
+            expected_error,
+            namesakes,
+            description,
+        )
     }
 
     #[track_caller]

@@ -85,7 +85,8 @@ impl Player<'_> {
         let key = self.holons.model.key(source).map(MapString::from);
         let (version_count, fetch_error) = stated.unwrap_or_else(|| {
             let (model, is_staged) = (&self.holons.model, step.expected_error().is_none());
-            let is_namesake = |it: &_| key.is_some() && model.key(Node::Draft(*it)) == model.key(source);
+            let is_namesake =
+                |it: &_| key.is_some() && model.key(Node::Draft(*it)) == model.key(source);
             let others = model.nursery().filter(is_namesake).count() as i64;
             let fetch_error = (is_staged && others > 0).then_some(HolonErrorKind::DuplicateError);
             (others + i64::from(is_staged), fetch_error)

@@ -175,7 +175,15 @@ fn complete_figures(set: &LoadSet, staged: usize) -> [i64; 6] {
         edges.collect::<HashSet<_>>().len()
     });
     let holons = records().count();
-    [holons, holons + staged, edges.sum(), 0, set.bundles.len(), holons].map(|count| count as i64)
+    [
+        holons,
+        holons + staged,
+        edges.sum(),
+        0,
+        set.bundles.len(),
+        holons,
+    ]
+    .map(|count| count as i64)
 }
 
 fn figure_differences(

@@ -115,7 +115,9 @@ impl Player<'_> {
                 expected_staging_error,
                 ..
             } => {
-                let namesakes = version_count.as_ref().map(|it| (it.0, *expected_staging_error));
+                let namesakes = version_count
+                    .as_ref()
+                    .map(|it| (it.0, *expected_staging_error));
                 self.stage_new_version(step, step_token, namesakes)
             }
             Step::AbandonStagedChanges { step_token, .. } => self.abandon(step, step_token),

@@ -1,0 +1,95 @@
+//! `dance explore`: generated cases, and the smallest form of the first that fails.
+
+use std::path::{Path, PathBuf};
+
+use dance_test::{Exploration, PackageSet};
+
+use crate::args::{SpaceArgs, no_conductor, require_paths, with_packages};
+use crate::exit::{Error, Exit};
+use crate::terminal::{self, BAD, GOOD, plain_lines};
+
+const FAILURES_FOLDER: &str = "dance-failures";
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Args {
+    /// Packages or import files whose types the cases use; with none, a sample schema's
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    space: SpaceArgs,
+    /// How many cases to play
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    cases: u64,
+    /// One seed gives the same cases on every machine
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// About how many statements a case has [default: 40]
+    #[arg(long, value_name = "N")]
+    steps: Option<usize>,
+    /// How many cases to play at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Play each case on both lanes, which must agree
+    #[arg(long, conflicts_with = "lane")]
+    differential: bool,
+    /// Where failures are saved, and replayed from [default: dance-failures/PACKAGES]
+    #[arg(long, value_name = "DIR")]
+    failures: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    let exploration = args.exploration()?;
+    let spinner = terminal::spinner("provisioning");
+    let (progress, all) = (spinner.clone(), args.cases);
+    let report = exploration
+        .on_progress(move |done| progress.set_message(format!("{done} of {all} cases")))
+        .run();
+    spinner.finish_and_clear();
+    let report = report?;
+
+    let passed = report.counterexample().is_none();
+    let (style, word) = if passed {
+        (GOOD, "ok")
+    } else {
+        (BAD, "FAILED")
+    };
+    let text = plain_lines(&report.to_string());
+    let (details, summary) = text.split_at(text.rfind('\n').map_or(0, |end| end + 1));
+    terminal::print(&format!("{details}{style}{word}{style:#}: {summary}"))?;
+    Ok(Exit::of(passed))
+}
+
+impl Args {
+    fn exploration(&self) -> Result<Exploration, Error> {
+        require_paths(self.paths.iter().chain(&self.space.core.core))?;
+        if self.differential && !cfg!(feature = "conductor") {
+            return Err(no_conductor("--differential"));
+        }
+        let set = PackageSet::read(&self.paths);
+        let failures = self.failures.clone().unwrap_or_else(|| failures_of(&set));
+        let mut exploration = Exploration::new(with_packages(&self.space.bootstrap()?, &set)?)
+            .cases(self.cases)
+            .seed(self.seed)
+            .failures_in(failures);
+        if let Some(steps) = self.steps {
+            exploration = exploration.steps(steps);
+        }
+        if let Some(threads) = self.threads {
+            exploration = exploration.threads(threads);
+        }
+        Ok(match self.differential {
+            true => exploration.differential(),
+            false => exploration,
+        })
+    }
+}
+
+/// A failure names its packages' types, so it can be replayed only with those packages.
+fn failures_of(set: &PackageSet) -> PathBuf {
+    let mut names: Vec<&str> = (0..set.len()).map(|it| set.name(it)).collect();
+    names.sort_unstable();
+    Path::new(FAILURES_FOLDER).join(match names.is_empty() {
+        true => "sample".to_owned(),
+        false => names.join("+"),
+    })
+}

@@ -1,0 +1,70 @@
+use crate::support::{Desk, SCHEMA};
+
+/// All that is printed before the line with the time.
+fn tables(desk: &Desk, args: &[&str]) -> String {
+    let stdout = desk
+        .dance(&[&["explore", "--cases", "10"], args].concat())
+        .exits(0)
+        .stdout;
+    stdout.split_once("ok: ").unwrap().0.to_owned()
+}
+
+#[test]
+fn it_tells_what_it_reached_and_leaves_no_file() {
+    let desk = Desk::with_package();
+    let outcome = desk
+        .dance(&["explore", "x", "--cases", "20", "--seed", "3"])
+        .exits(0);
+    outcome
+        .prints("steps:")
+        .prints("errors:")
+        .prints("ok: seed 3: 20 cases passed");
+    assert!(!desk.path("dance-failures").exists());
+}
+
+#[test]
+fn only_the_seed_decides_the_cases() {
+    let desk = Desk::empty();
+    let first = tables(&desk, &["--seed", "1", "--threads", "1"]);
+    assert_eq!(first, tables(&desk, &["--seed", "1", "--threads", "3"]));
+    assert_ne!(first, tables(&desk, &["--seed", "2"]));
+}
+
+#[test]
+fn a_saved_failure_is_replayed_first_and_only_with_its_packages() {
+    let desk = Desk::with_package();
+    let file = "dance-failures/x/old.yaml";
+    desk.write(
+        file,
+        "version: 1\ncases:\n- name: old\n  steps:\n  - expect_count: 2\n",
+    );
+    let explore = |paths: &[&str]| desk.dance(&[&["explore", "--cases", "2"], paths].concat());
+    explore(&["x"])
+        .exits(1)
+        .prints(&format!("--> {file}:5:"))
+        .prints("FAILED: seed 0: 0 cases");
+    explore(&[]).exits(0);
+
+    desk.edit(file, "count: 2", "count: 1");
+    explore(&["x"])
+        .exits(0)
+        .prints("2 cases and 1 saved failure passed");
+
+    desk.edit(file, "expect_count", "expect_cuont");
+    explore(&["x"]).exits(2).complains(file);
+}
+
+#[test]
+fn what_cannot_be_explored_is_named() {
+    let desk = Desk::with_package();
+    desk.dance(&["explore", "--cases", "0"])
+        .exits(2)
+        .complains("at least one case");
+    desk.dance(&["explore", "y"])
+        .exits(2)
+        .complains("y: no such file");
+    desk.edit(SCHEMA, "\"holons\": [", "\"holons\": [,");
+    desk.dance(&["explore", "x"])
+        .exits(1)
+        .complains(&format!("{SCHEMA}:2:"));
+}

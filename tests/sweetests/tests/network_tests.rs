@@ -51,7 +51,7 @@ fn network_dance_tests(#[case] case: Case) {
         r.elapsed(),
         r.steps().iter().map(|s| s.elapsed).sum::<Duration>()
     );
-    r.assert_passed();
+    r.assert_passed(); // DEBUG
 }
 
 #[test]

@@ -53,6 +53,10 @@ fn every_statement_reads_back_as_written() {
                     .map(|it| Action::ExpectType(holon.clone(), alone(it)))
                     .collect();
             }
+            // The writer spells out a status that the fields imply.
+            if let Action::Commit(plan) = &mut actions[0] {
+                plan.is_incomplete = plan.status() == Some(crate::ExpectedCommitStatus::Incomplete);
+            }
             for action in actions {
                 let id = expected.push(Origin::default(), action);
                 expected.statements[id].fails_with = statement.fails_with;

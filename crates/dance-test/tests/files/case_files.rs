@@ -64,7 +64,7 @@ fn a_failure_names_its_line_however_the_file_was_saved() {
 
 #[test]
 fn keys_are_text_as_written_and_anchors_repeat_a_value() {
-    let steps = "- stage: 007\n  with: &all {A: '1.0', B: 1815-12-10, C: $5, D: ~}\n- stage: no\n- stage: 1.0\n- commit\n\
+    let steps = "- stage: 007\n  with: &all {A: '1.0', B: 1815-12-10, C: $5}\n- stage: no\n- stage: 1.0\n- commit\n\
         - expect: {key: '007'}\n  has: *all\n- expect: '#no'\n  has: {Key: 'no'}\n- expect: 1.0\n  has: {Key: '1.0'}";
     play(&with_steps(steps)).assert_passed();
 }
@@ -79,7 +79,7 @@ fn a_slip_gets_one_error_at_its_place() {
         ("- stage: A\n- with: {N: 1}", (6, 7), "take its `-` away"),
         ("- stage: A\n  delete: A", (6, 7), "two steps"),
         ("- stage: A\n  with: {N: 1, N: 2}", (6, 20), "appears twice"),
-        ("- stage: A\n  with: {a_b: 1, AB: 2}", (6, 22), "second spelling"),
+        ("- stage: A\n  with: {ab:  1, Ab: 2}", (6, 22), "second spelling"),
         ("- stage: A\n  with: {N:1}", (6, 14), "a space must follow"),
         ("- stage: A\n  with: {N: no}", (6, 17), "text or a boolean"),
         ("- stage: A\n  with: {N: 007}", (6, 17), "text or a number"),

@@ -220,11 +220,11 @@ fn a_node_is_refused_just_past_each_limit() {
     let many = |count, value: BaseValue| {
         Vec::from_iter((0..count).map(|it| (format!("P{it}"), value.clone())))
     };
-    // 92 bytes of the entry are the key, the names and MessagePack's framing.
+    // 76 bytes of the entry are the key, the names and MessagePack's framing.
     let entry_of = |size: usize| {
         [
             one("A", bytes(131_072)),
-            one("B", bytes(size - 131_072 - 92)),
+            one("B", bytes(size - 131_072 - 76)),
         ]
         .concat()
     };

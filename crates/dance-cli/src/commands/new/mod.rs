@@ -52,7 +52,9 @@ fn create(folder: &Path) -> io::Result<()> {
     let real = fs::canonicalize(folder)?;
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     // Each package has a schema of its own, which others name in `DependsOn`.
-    let schema_name = serde_json::to_string(&format!("{} Schema", name.trim()))?;
+    // A reference drops a leading `#`, so the key cannot have one.
+    let name = name.trim_start_matches(['#', ' ']);
+    let schema_name = serde_json::to_string(format!("{name} Schema").trim())?;
     let draft = tempfile::tempdir_in(folder)?;
     let at = |name| draft.path().join(name);
     fs::write(at("schema.json"), SCHEMA.replace(SCHEMA_NAME, &schema_name))?;

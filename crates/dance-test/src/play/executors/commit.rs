@@ -113,7 +113,7 @@ impl Player<'_> {
                 | (Some(Phase::Committed(_)), Some(false) | None) => continue,
                 (_, Some(true)) => "staged and live",
                 (_, Some(false)) => "saved by an earlier attempt",
-                (_, None) => "live, or saved by an earlier attempt,",
+                (_, None) => "staged",
             };
             let name = model.name(self.holons.head(token.holon())?);
             return Err(Failure::new(format!("{name:?} is not {role} in this transaction")).into());

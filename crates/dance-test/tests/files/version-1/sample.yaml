@@ -34,6 +34,7 @@ cases:
         zome: holons
         input: []
         returns: []
+      - begin
       - dance: get_holon_by_key
         acts_on: Standalone
         body: {Key: Nobody}

@@ -1,6 +1,7 @@
 //! The benchmark behind `npm run bench`. Each figure is a ratio to a baseline of the same run.
 
 mod baseline;
+mod exploration;
 mod probe;
 mod sample;
 mod table;
@@ -39,6 +40,8 @@ enum Table {
     Scaling,
     /// Two agents and one exchange.
     Network,
+    /// Generated cases a second, in a release build.
+    Exploration,
 }
 
 fn main() -> Outcome<()> {
@@ -48,7 +51,7 @@ fn main() -> Outcome<()> {
         println!("{}", serde_json::to_string(&sample)?);
         return Ok(());
     }
-    let bench = table::Bench::new(options.core, options.runs.into())?;
+    let bench = table::Bench::new(options.core.clone(), options.runs.into())?;
     let tables = if options.tables.is_empty() {
         Table::value_variants()
     } else {
@@ -59,5 +62,6 @@ fn main() -> Outcome<()> {
         Table::Endurance => bench.endurance(),
         Table::Scaling => bench.scaling(),
         Table::Network => bench.network(),
+        Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })
 }

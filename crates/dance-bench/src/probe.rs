@@ -21,6 +21,8 @@ pub(crate) enum Probe {
     Dedicated(usize),
     Memory(usize),
     Network(usize),
+    /// One exchange among five agents.
+    Crowd,
     /// One commit, or one load, of this many holons.
     Commit(Lane, usize),
     Load(Lane, usize),
@@ -73,6 +75,10 @@ impl Probe {
             Self::Memory(cases) => repeated(cases, simplest, &on(Bootstrap::in_memory())),
             Self::Network(cases) => {
                 repeated(cases, exchange, &on(Bootstrap::network(["alice", "bob"])))
+            }
+            Self::Crowd => {
+                let agents = ["alice", "bob", "carol", "dan", "eve"];
+                once(|| whole_case(exchange, &on(Bootstrap::network(agents))))
             }
             Self::Commit(lane, holons) => last_step(&scaled(lane), |d| {
                 let mut last = d.stage("item 0").described_by(ITEM);

@@ -200,11 +200,20 @@ impl Bench {
             "Two agents, one exchange | Median | Range | Runs | Against the baseline | Target",
             &rows,
         );
+        let [building, warm] = [self.run(Probe::Crowd)?, self.run(Probe::Crowd)?];
+        let row = |name: &str, sample: Sample| {
+            let elapsed = time(sample.seconds[0]);
+            format!("{name} | {elapsed} | {:.0} MB | at most 3,000 MB", sample.peak_mb)
+        };
+        print_table(
+            "Five agents, one exchange | Time | Peak resident memory | Target",
+            &[row("Building the template", building), row("Warm template", warm)],
+        );
         Ok(())
     }
 }
 
-fn print_table(heading: &str, rows: &[String]) {
+pub(crate) fn print_table(heading: &str, rows: &[String]) {
     println!(
         "\n| {heading} |\n|{}",
         "---|".repeat(heading.split('|').count())

@@ -2,6 +2,7 @@
 
 mod support;
 
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
 use serde_json::json;
@@ -32,13 +33,13 @@ fn the_page_shows_text_as_text_and_its_drawing_fits() {
     desk.dance(&["test", "x", "--html", "r.html"]).exits(1);
     desk.write("inspector.html", INSPECTOR);
 
+    // Chromium's sandbox does not start for root.
+    let is_root = desk.path("r.html").metadata().unwrap().uid() == 0;
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     browser
-        .args([
-            "--headless",
-            "--no-sandbox",
-            "--disable-background-networking",
-        ])
+        .args(["--headless", "--disable-gpu", "--no-first-run"])
+        .args(["--disable-background-networking", "--disable-component-update"])
+        .args(is_root.then_some("--no-sandbox"))
         .args(["--allow-file-access-from-files", "--dump-dom"])
         .arg(format!(
             "--user-data-dir={}",

@@ -82,4 +82,6 @@ mod manual {
     struct Networks;
     #[doc = include_str!("../../../docs/packages.md")]
     struct Packages;
+    #[doc = include_str!("../../../docs/exploring.md")]
+    struct Exploring;
 }

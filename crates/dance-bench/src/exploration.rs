@@ -36,13 +36,34 @@ fn cases_a_second(core: Option<&Path>, threads: usize) -> Outcome<f64> {
     let failures = tempfile::tempdir()?;
     let mut dance = Command::new(env!("CARGO"));
     dance
-        .args(["run", "--quiet", "--release", "--no-default-features", "-p", "dance-cli", "--"])
-        .args(["explore", "--steps", "20", "--cases", CASES, "--threads", &threads.to_string()])
+        .args([
+            "run",
+            "--quiet",
+            "--release",
+            "--no-default-features",
+            "-p",
+            "dance-cli",
+            "--",
+        ])
+        .args([
+            "explore",
+            "--steps",
+            "20",
+            "--cases",
+            CASES,
+            "--threads",
+            &threads.to_string(),
+        ])
         .arg("--failures")
         .arg(failures.path())
         .args(core.iter().flat_map(|it| [Path::new("--core"), it]))
         .stderr(Stdio::inherit());
     let printed = String::from_utf8(dance.output()?.stdout)?;
-    let rate = printed.rsplit_once(" a second").and_then(|it| it.0.rsplit_once('('));
-    Ok(rate.ok_or(format!("the exploration failed:\n{printed}"))?.1.parse()?)
+    let rate = printed
+        .rsplit_once(" a second")
+        .and_then(|it| it.0.rsplit_once('('));
+    Ok(rate
+        .ok_or(format!("the exploration failed:\n{printed}"))?
+        .1
+        .parse()?)
 }

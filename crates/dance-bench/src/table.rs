@@ -203,11 +203,17 @@ impl Bench {
         let [building, warm] = [self.run(Probe::Crowd)?, self.run(Probe::Crowd)?];
         let row = |name: &str, sample: Sample| {
             let elapsed = time(sample.seconds[0]);
-            format!("{name} | {elapsed} | {:.0} MB | at most 3,000 MB", sample.peak_mb)
+            format!(
+                "{name} | {elapsed} | {:.0} MB | at most 3,000 MB",
+                sample.peak_mb
+            )
         };
         print_table(
             "Five agents, one exchange | Time | Peak resident memory | Target",
-            &[row("Building the template", building), row("Warm template", warm)],
+            &[
+                row("Building the template", building),
+                row("Warm template", warm),
+            ],
         );
         Ok(())
     }

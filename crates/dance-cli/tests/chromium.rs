@@ -38,7 +38,10 @@ fn the_page_shows_text_as_text_and_its_drawing_fits() {
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     browser
         .args(["--headless", "--disable-gpu", "--no-first-run"])
-        .args(["--disable-background-networking", "--disable-component-update"])
+        .args([
+            "--disable-background-networking",
+            "--disable-component-update",
+        ])
         .args(is_root.then_some("--no-sandbox"))
         .args(["--allow-file-access-from-files", "--dump-dom"])
         .arg(format!(

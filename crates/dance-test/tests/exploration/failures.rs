@@ -49,7 +49,10 @@ fn a_failure_is_saved_with_its_seed_and_replayed_first() {
     assert!(std::fs::read_to_string(file).unwrap().contains("seed: 7"));
 
     let again = explore(guest(), 8);
-    assert_eq!((again.passed(), again.counterexample().unwrap().file()), (0, Some(file)));
+    assert_eq!(
+        (again.passed(), again.counterexample().unwrap().file()),
+        (0, Some(file))
+    );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 
     let mended = explore(Bootstrap::in_memory(), 8);
@@ -67,7 +70,10 @@ fn a_failure_that_cannot_be_saved_is_still_told() {
     let exploration = Exploration::new(sabotaged("a root is not listed").on_event(block));
     let report = exploration.failures_in(folder).run().unwrap();
     assert_eq!(report.counterexample().unwrap().file(), None);
-    assert!(report.to_string().contains("the failure was not saved"), "{report}");
+    assert!(
+        report.to_string().contains("the failure was not saved"),
+        "{report}"
+    );
 }
 
 #[test]

@@ -16,7 +16,10 @@ fn the_honest_guest_passes_and_every_step_and_outcome_is_reached() {
     let reached = report.reached();
     assert_eq!(reached.steps.len(), 21, "{reached}");
     assert_eq!(reached.outcomes.len(), 11, "{reached}");
-    assert!(reached.errors.len() >= 12 && reached.rules.len() >= 12, "{reached}");
+    assert!(
+        reached.errors.len() >= 12 && reached.rules.len() >= 12,
+        "{reached}"
+    );
 }
 
 /// The snapshot is what makes this hold on every machine.
@@ -32,7 +35,11 @@ fn one_seed_gives_one_plan() {
 #[test]
 fn a_weight_makes_a_move_frequent_or_leaves_it_out() {
     let deletes = |weight| {
-        let report = honest().cases(10).weight(Move::Delete, weight).run().unwrap();
+        let report = honest()
+            .cases(10)
+            .weight(Move::Delete, weight)
+            .run()
+            .unwrap();
         report.reached().steps.get("delete").copied().unwrap_or(0)
     };
     assert_eq!(deletes(0), 0);
@@ -50,8 +57,14 @@ fn an_invariant_that_breaks_is_a_failure() {
     };
     let report = honest().cases(20).invariant("no B", no_b).run().unwrap();
     let found = report.counterexample().unwrap();
-    assert!(found.report().to_string().contains("B was saved"), "{found}");
-    assert!(found.fixture().unwrap().contains(r#"d.custom("no B""#), "{found}");
+    assert!(
+        found.report().to_string().contains("B was saved"),
+        "{found}"
+    );
+    assert!(
+        found.fixture().unwrap().contains(r#"d.custom("no B""#),
+        "{found}"
+    );
 }
 
 #[test]
@@ -66,14 +79,22 @@ fn progress_counts_each_case_once() {
 
 #[test]
 fn a_space_with_no_core_is_explored_with_undescribed_holons() {
-    let report = Exploration::new(Bootstrap::in_memory().without_core()).cases(20).run().unwrap();
+    let report = Exploration::new(Bootstrap::in_memory().without_core())
+        .cases(20)
+        .run()
+        .unwrap();
     report.assert_passed();
     assert!(!report.reached().steps.contains_key("described_by"));
 }
 
 #[test]
 fn settings_that_would_check_nothing_are_refused() {
-    for exploration in [honest().cases(0), honest().steps(2), honest().steps(1001), honest().threads(0)] {
+    for exploration in [
+        honest().cases(0),
+        honest().steps(2),
+        honest().steps(1001),
+        honest().threads(0),
+    ] {
         assert!(matches!(exploration.run(), Err(ExploreError::Settings(_))));
     }
     let nowhere = Exploration::new(Bootstrap::in_memory().with_core("no such folder"));

@@ -15,9 +15,21 @@ fn each_is_caught_and_shrunk() {
         let t = std::time::Instant::now();
         let report = exploration.seed(1).cases(MOST_CASES).run().unwrap();
         let statements = report.counterexample().map(|it| it.statements());
-        println!("case {:>4}, {statements:?} statements: {} {:?}", report.passed() + 1, guest.name, t.elapsed());
+        println!(
+            "case {:>4}, {statements:?} statements: {} {:?}",
+            report.passed() + 1,
+            guest.name,
+            t.elapsed()
+        );
         if statements.is_none_or(|it| it > MOST_STATEMENTS) {
-            shortfalls.push(format!("{}\n{}", guest.name, report.counterexample().map(|it| it.to_string()).unwrap_or_default()));
+            shortfalls.push(format!(
+                "{}\n{}",
+                guest.name,
+                report
+                    .counterexample()
+                    .map(|it| it.to_string())
+                    .unwrap_or_default()
+            ));
         }
     }
     assert!(shortfalls.is_empty(), "{}", shortfalls.join("\n\n"));

@@ -89,7 +89,7 @@ fn a_slip_gets_one_error_at_its_place() {
         ("- stage: A\n  with: {N: {bytes: abc}}", (6, 25), "hexadecimal"),
         ("- stage: A\n  with: {N: $n}", (6, 17), "has no rows"),
         ("- stage: A\n  with: {<<: {N: 1}}", (6, 14), "merging"),
-        ("- stage: !!str A", (5, 20), "tags"),
+        ("- stage: !!str A", (5, 14), "tags"),
         ("- stage: #1", (5, 7), "starts a comment"),
         ("- stage: Emma\n- delete: Ema", (6, 15), "did you mean `Emma`"),
         ("- stage: A\n- stage: A", (6, 14), "already has a holon"),

@@ -146,10 +146,6 @@ impl LinkWriter<'_> {
             Err(refusal @ (HolonError::PvlViolation(_) | HolonError::CommitFailure(_))) => {
                 return Ok(Some(refusal));
             }
-            // A key or a name with a NUL in it, which no tag can hold.
-            Err(HolonError::InvalidWireFormat(why)) => {
-                return Ok(Some(HolonError::PvlViolation(why)));
-            }
             Err(error) => return Err(error),
         }
         for Change { edit, inverse_name } in changes {

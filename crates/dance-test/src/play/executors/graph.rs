@@ -89,7 +89,10 @@ impl Player<'_> {
         let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
         let model = &self.holons.model;
         let trusts_model = stated.is_none() || !model.has_blind_spots;
-        let predicted = trusts_model.then(|| model.members(node, name));
+        // A staged holon keeps a member that was deleted, but a query hides it.
+        let mut members = model.members(node, name);
+        members.retain(|it| !matches!(it, Node::Version(id) if model.is_deleted(*id)));
+        let predicted = trusts_model.then_some(members);
         let difference = stated.into_iter().chain(predicted).find_map(|expected| {
             self.holons.member_difference(
                 name,

@@ -70,6 +70,8 @@ pub mod __private {
 
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
     #[doc = include_str!("../../../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../../../docs/steps.md")]

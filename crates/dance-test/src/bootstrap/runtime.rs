@@ -98,8 +98,8 @@ impl TestRuntime {
         Ok(&self.context)
     }
 
-    /// The active transaction if it is open, or else one that is only for reading.
-    pub(crate) fn reader(&self) -> Arc<TransactionContext> {
+    /// The active transaction if it is open, or else a new one to read through.
+    pub fn reader(&self) -> Arc<TransactionContext> {
         if self.context.is_open() {
             return self.context.clone();
         }

@@ -56,7 +56,7 @@ impl Model {
         NameKind::Property
     }
 
-    pub(super) fn note_names(&mut self, step: &DanceTestStep) {
+    pub(crate) fn note_names(&mut self, step: &DanceTestStep) {
         match step {
             DanceTestStep::NewHolon {
                 properties, key, ..

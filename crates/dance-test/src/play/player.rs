@@ -40,6 +40,10 @@ impl<'a> Player<'a> {
             runtime.provisioned.clone(),
         );
         holons.model.form_network(&bootstrap.agents_for(case));
+        // What only a later step makes may rightly be expected absent before it.
+        for step in &case.steps {
+            holons.model.note_names(step);
+        }
         Self {
             case,
             bootstrap,
@@ -187,7 +191,15 @@ impl<'a> Player<'a> {
         let model = &self.holons.model;
         let may_be_unknown =
             model.has_blind_spots || kind == NameKind::Key && model.has_unread_keys;
-        if may_be_unknown || model.names(kind).any(|known| known == name) {
+        let is_in_a_load = |step: &DanceTestStep| {
+            let quoted = serde_json::Value::from(name).to_string();
+            matches!(step, DanceTestStep::LoadFiles { content_set, .. }
+                if content_set.files_to_load.iter().any(|it| it.raw_contents.contains(&quoted)))
+        };
+        if may_be_unknown
+            || model.names(kind).any(|known| known == name)
+            || self.case.steps.iter().any(is_in_a_load)
+        {
             return Ok(());
         }
         let failure = Failure::new(format!(

@@ -329,3 +329,14 @@ fn a_difference_lists_what_is_missing_and_what_is_unexpected() {
         assert_eq!(failure.differences[0].unexpected, unexpected);
     }
 }
+
+#[test]
+fn what_a_later_step_makes_may_be_expected_absent_before_it() {
+    let case = |d: &Dance| {
+        d.expect("Notes").gone();
+        d.expect("First").gone();
+        d.stage("Notes");
+        d.load_json("books.json", books_file(&["First"]));
+    };
+    play_on(&honest(), case).assert_passed();
+}

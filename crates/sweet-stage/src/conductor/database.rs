@@ -88,6 +88,17 @@ impl Database {
         .during("mark ops as published")
     }
 
+    /// Holochain starts a DNA by scanning its ops twice for each of 512 sectors, through an index
+    /// that lacks the columns it reads. This is that index with those columns.
+    pub async fn index_for_gossip(&self) -> Result<()> {
+        let query = sqlx::query(
+            "CREATE INDEX IF NOT EXISTS SweetStage_gossip ON ChainOp(when_integrated,
+                 storage_center_loc, op_type, action_hash, basis_hash, serialized_size,
+                 locally_validated) WHERE locally_validated = 1",
+        );
+        query.execute(&self.0).await.map(drop).during("index ops")
+    }
+
     /// The hashes of `author`'s actions from position `first` on.
     pub async fn actions_from(&self, author: &AgentPubKey, first: u32) -> Result<Vec<ActionHash>> {
         let sql = "SELECT hash FROM Action WHERE author = ? AND seq >= ? ORDER BY seq";

@@ -94,6 +94,7 @@ async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
         for dna in node.dnas() {
             if networked {
                 node.database(&dna).mark_published().await?;
+                node.database(&dna).index_for_gossip().await?;
             }
             node.database(&dna).checkpoint().await?;
             frozen.push(node.database(&dna).freeze().await?);

@@ -52,10 +52,9 @@ fn a_link_to_a_holon_left_uncommitted_fails_and_names_it() {
     let report = play_dance_test_case(case, &bootstrap());
     let failure = report.failure().expect("the link is refused");
     assert_eq!(failure.step, Some(report.steps().len()));
-    let found = &failure.differences[0].found;
-    for word in ["CrossTransactionReference", "AuthoredBy", "Ada Lovelace"] {
-        assert!(found.contains(word), "{report}");
-    }
+    assert_eq!(failure.differences[0].found, "CrossTransactionReference");
+    let cause = "the AuthoredBy target \"Ada Lovelace\" is staged in transaction 1";
+    assert!(report.to_string().contains(cause), "{report}");
 }
 
 #[test]

@@ -40,18 +40,7 @@ fn network_dance_tests(#[case] case: Case) {
     let in_memory = furnished(Bootstrap::in_memory());
     let unplayed = play_dance_test_case(case.clone(), &in_memory);
     assert_eq!(unplayed.verdict(), Verdict::NeedsConductor, "{unplayed}");
-    let r = play(case);
-    for s in r.steps() {
-        if s.elapsed.as_millis() > 300 {
-            eprintln!("{:?} {}", s.elapsed, s.description);
-        }
-    }
-    eprintln!(
-        "total {:?} steps {:?}",
-        r.elapsed(),
-        r.steps().iter().map(|s| s.elapsed).sum::<Duration>()
-    );
-    r.assert_passed(); // DEBUG
+    play(case).assert_passed();
 }
 
 #[test]

@@ -43,7 +43,7 @@ pub fn core_schema_files() -> &'static [(&'static str, &'static str)] {
 mod tests {
     #[test]
     fn every_file_of_the_schema_folder_is_embedded() {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/core-schema");
+        let folder = "core-schema";
         let mut on_disk: Vec<_> = std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())

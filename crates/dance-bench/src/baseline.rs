@@ -2,7 +2,7 @@
 //! It runs on the same build and the same zomes.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use dance_test::conductor_support::production_happ;
@@ -13,15 +13,22 @@ use dance_test::holons_client::{
 use dance_test::holons_core::HolonSpaceManager;
 use dance_test::holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 use dance_test::prelude::*;
-use dance_test::sweet_stage::block_on;
 use dance_test::sweet_stage::holochain::prelude::{DnaBundle, DnaFile, DnaModifiersOpt};
 use dance_test::sweet_stage::holochain::sweettest::{
     SweetCell, SweetConductor, SweetConductorBatch, SweetConductorHandle, await_consistency_s,
 };
 
+use tokio::runtime::Runtime;
+
 use crate::Outcome;
 
 const AGREEMENT_LIMIT_SECONDS: u64 = 900;
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().expect("a runtime starts"));
+
+fn block_on<T>(work: impl Future<Output = T>) -> T {
+    RUNTIME.block_on(Box::pin(work))
+}
 
 struct SweetTransport(SweetConductorHandle, SweetCell);
 
@@ -96,6 +103,7 @@ fn ensure(holds: bool, complaint: &str) -> Outcome<()> {
 }
 
 pub(crate) fn one_agent(core: Option<&Path>) -> Outcome<Duration> {
+    let _context = RUNTIME.enter();
     let started = Instant::now();
     let dna = dna()?;
     let mut conductor = block_on(SweetConductor::standard());
@@ -114,6 +122,7 @@ pub(crate) fn one_agent(core: Option<&Path>) -> Outcome<Duration> {
 }
 
 pub(crate) fn two_agents(core: Option<&Path>) -> Outcome<Duration> {
+    let _context = RUNTIME.enter();
     let started = Instant::now();
     let dna = dna()?;
     let mut conductors = block_on(SweetConductorBatch::standard(2));
@@ -128,8 +137,8 @@ pub(crate) fn two_agents(core: Option<&Path>) -> Outcome<Duration> {
     block_on(await_consistency_s(AGREEMENT_LIMIT_SECONDS, &cells))?;
     read_notes(&bob)?;
     let elapsed = started.elapsed();
-    conductors
-        .iter_mut()
-        .for_each(|conductor| block_on(conductor.shutdown()));
+    for mut conductor in conductors.into_inner() {
+        block_on(conductor.shutdown());
+    }
     Ok(elapsed)
 }

@@ -30,8 +30,11 @@ fn the_memory_lane_gives_the_published_figures() {
 #[test]
 #[cfg(feature = "conductor")]
 fn so_does_the_conductor_lane() {
-    let outcome = check(&["--lane", "conductor", "--core", "core", "test"]);
-    outcome.exits(0).prints("test: 9 holons, 42 links\n");
+    let outcome = check(&["--lane", "conductor", "--core", "core", "core", "test"]);
+    outcome
+        .exits(0)
+        .prints("core: 191 holons, 863 links\n")
+        .prints("test: 9 holons, 42 links\n");
 }
 
 #[test]

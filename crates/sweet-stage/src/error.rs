@@ -1,5 +1,6 @@
 //! What can go wrong outside a zome call.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::{CallError, Disagreement};
@@ -109,4 +110,9 @@ impl<T> At<T> for std::io::Result<T> {
             source,
         })
     }
+}
+
+/// Not `eprintln!`, which a passing test would swallow.
+pub(crate) fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "sweet-stage: {text}");
 }

@@ -147,11 +147,11 @@ impl Stage {
         let identity = match &self.fingerprint {
             Some(bytes) => Some(SetUpIdentity::Fingerprint(bytes.clone())),
             None if size_of::<F>() > 0 && self.inputs.is_empty() => {
-                eprintln!(
-                    "sweet-stage: the set-up at {} captures variables, so its template is not \
+                crate::error::warn(&format!(
+                    "the set-up at {} captures variables, so its template is not \
                      kept; describe them with Stage::input",
                     Location::caller()
-                );
+                ));
                 None
             }
             None => SetUpIdentity::of_closure::<F>(),

@@ -9,7 +9,7 @@ use holons_happ::{COORDINATOR_ZOME, PROBES_WASM, PROBES_ZOME};
 use holons_model::{CommitStatus, LinkKind, LocalId, StoredSmartLink};
 use zome_support::link;
 
-const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/schemas/library");
+const LIBRARY: &str = "schemas/library";
 
 /// A saved book and publisher, and a staged update of the book that only links the two.
 struct PendingLink {

@@ -1,5 +1,8 @@
 //! Dance cases on networks of real conductors.
 
+// A fixture that no `#[case]` names is dead code, and so fails the build.
+#![deny(dead_code)]
+
 mod network_cases;
 
 use std::time::Duration;

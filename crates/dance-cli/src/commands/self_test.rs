@@ -108,7 +108,7 @@ fn controls(lane: Lane) -> Vec<Control> {
             d.delete(&note).fails_with(HolonErrorKind::HolonNotFound);
         }),
         Control::new("a wrong property fails", Failed, "Title: \"Draft\"", |d| {
-            d.expect(&save_a_note(d)).has("Title", "Final");
+            d.expect(save_a_note(d)).has("Title", "Final");
         }),
         Control::new(
             "a wrong relationship fails",

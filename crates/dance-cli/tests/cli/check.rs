@@ -108,3 +108,13 @@ fn the_self_test_passes_and_fails_on_a_core_that_does_not_load() {
         .exits(1)
         .prints("WRONG");
 }
+
+#[test]
+fn a_misspelt_member_is_shown_at_its_name_with_a_suggestion() {
+    let desk = Desk::with_package();
+    let line = desk.edit(SCHEMA, "\"ValueType\"", "\"ValueTpye\"");
+    let outcome = desk.dance(&["check", "x"]).exits(1);
+    outcome
+        .prints(&format!("{SCHEMA}:{line}:"))
+        .prints("did you mean `ValueType`?");
+}

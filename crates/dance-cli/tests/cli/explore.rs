@@ -68,3 +68,35 @@ fn what_cannot_be_explored_is_named() {
         .exits(1)
         .complains(&format!("{SCHEMA}:2:"));
 }
+
+#[test]
+fn a_type_that_no_case_can_use_is_named() {
+    let desk = Desk::with_package();
+    let explore = || desk.dance(&["explore", "x", "--cases", "2"]);
+    desk.edit(
+        SCHEMA,
+        "HolonType.TypeDescriptor",
+        "MapStringValueType.StringValueType",
+    );
+    explore()
+        .exits(0)
+        .prints("types: Person.HolonType\n")
+        .prints("not explored: Book.HolonType");
+    desk.edit(
+        SCHEMA,
+        "HolonType.TypeDescriptor",
+        "MapStringValueType.StringValueType",
+    );
+    explore()
+        .exits(2)
+        .complains("no type")
+        .complains("Person.HolonType: ");
+}
+
+#[test]
+fn a_schema_may_have_the_keys_that_cases_like() {
+    let desk = Desk::with_package();
+    let renamed = desk.read(SCHEMA).replace("\"Title.PropertyType", "\"A");
+    desk.write(SCHEMA, renamed.replace("\"x Schema", "\"B"));
+    desk.dance(&["explore", "x", "--cases", "30"]).exits(0);
+}

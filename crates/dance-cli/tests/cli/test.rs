@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::json;
@@ -34,7 +33,8 @@ fn a_shell_can_run_each_rerun_command_as_printed() {
         .collect();
     assert_eq!(commands.len(), names.len());
 
-    let programs = Path::new(env!("CARGO_BIN_EXE_dance")).parent().unwrap();
+    let program = crate::support::program();
+    let programs = program.parent().unwrap();
     for command in commands {
         let mut shell = Command::new("bash");
         shell

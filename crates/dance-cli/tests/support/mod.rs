@@ -16,6 +16,12 @@ const PATIENCE: Duration = Duration::from_secs(600);
 pub const CASES: &str = "x/tests/books.yaml";
 pub const SCHEMA: &str = "x/schema.json";
 
+/// nextest says where the program is once an archive has moved it.
+pub fn program() -> PathBuf {
+    let moved = std::env::var_os("NEXTEST_BIN_EXE_dance");
+    moved.map_or_else(|| env!("CARGO_BIN_EXE_dance").into(), PathBuf::from)
+}
+
 pub struct Desk(TempDir);
 
 #[derive(Debug)]
@@ -69,7 +75,7 @@ impl Desk {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dance"));
+        let mut command = Command::new(program());
         command.args(args).current_dir(self.0.path());
         for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "RUST_LOG"] {
             command.env_remove(name);

@@ -60,9 +60,6 @@ fn template(
     } else {
         stage = coordinators(bootstrap).fold(stage, Stage::coordinator);
     }
-    if let Some(folder) = &bootstrap.cache_dir {
-        stage = stage.cache_dir(folder);
-    }
     let mut refusal = None;
     let template = stage.set_up(|cast| {
         let transport = SpaceTransport(Arc::new(ConductorSpace::new(cast.clone())));
@@ -146,7 +143,7 @@ impl Space for ConductorSpace {
             .cast
             .counts()
             .map_err(|error| HolonError::ConductorError(error.to_string()))?;
-        Ok(counts.actions as u64)
+        Ok(counts.actions)
     }
 
     fn discard(&self) {
@@ -161,5 +158,28 @@ impl Space for ConductorSpace {
 
     fn cast(&self) -> Option<&Cast> {
         Some(&self.cast)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn each_edit_of_a_schema_file_gives_another_template() {
+        let folder = tempfile::tempdir().unwrap();
+        let digest = |text: &str| {
+            std::fs::write(folder.path().join("a.json"), text).unwrap();
+            let prepared = Bootstrap::conductor().with_package(folder.path()).prepare();
+            fingerprint(&prepared.unwrap()).unwrap().to_vec()
+        };
+        let text = r#"{"holons": [{"key": "Aa", "type": "Bb", "properties": {"Cc": "Dd"},
+            "relationships": [{"name": "Ee", "target": "Ff"}]}]}"#;
+        let edits = ["none", "Aa", "Bb", "Cc", "Dd", "Ee", "Ff"];
+        let digests = edits.map(|word| digest(&text.replace(word, "Zz")));
+        assert_eq!(HashSet::from(digests).len(), edits.len());
+        assert_eq!(digest(text), digest(&text.replace(": ", ":")));
     }
 }

@@ -99,7 +99,6 @@ pub struct Bootstrap {
     /// With these, the conductor lane is a network.
     pub(crate) agents: Option<Vec<String>>,
     unvalidated: Vec<String>,
-    cache_dir: Option<PathBuf>,
     pub(crate) deadline: Duration,
     pub(crate) executors: BTreeMap<String, Arc<dyn StepExecutor>>,
     transport_wrappers: Vec<TransportWrapper>,
@@ -120,7 +119,6 @@ impl Bootstrap {
             is_dedicated: false,
             agents: None,
             unvalidated: Vec::new(),
-            cache_dir: None,
             deadline: DEFAULT_DEADLINE,
             executors: BTreeMap::new(),
             transport_wrappers: Vec::new(),
@@ -197,12 +195,6 @@ impl Bootstrap {
     /// Gives each case a new conductor, instead of a running one that is reset.
     pub fn dedicated(mut self) -> Self {
         self.is_dedicated = true;
-        self
-    }
-
-    /// Keeps templates in this folder, instead of `DANCE_CACHE_DIR` or the user's cache.
-    pub fn with_cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.cache_dir = Some(folder.into());
         self
     }
 
@@ -333,7 +325,6 @@ impl fmt::Debug for Bootstrap {
             .field("lane", &self.lane)
             .field("is_dedicated", &self.is_dedicated)
             .field("agents", &self.agents)
-            .field("cache_dir", &self.cache_dir)
             .finish_non_exhaustive()
     }
 }

@@ -63,7 +63,7 @@ fn read_case(
             name: row.title(title),
             description: text("description").unwrap_or_default(),
             origin: name.map(|it| reader.origin(&it.0)).unwrap_or_default(),
-            skip_reason: text("skip"),
+            skip_reason: field("skip").and_then(|it| skip_reason(reader, &it)),
             deadline: field("deadline").and_then(|it| duration(reader, &it)),
             needs_conductor: field("needs_conductor").and_then(|it| reader.boolean(&it))
                 == Some(true),
@@ -108,4 +108,18 @@ fn duration(reader: &Reader<'_>, node: &Node) -> Option<Duration> {
     let time = seconds.and_then(|(unit, number)| Duration::try_from_secs_f64(unit * number).ok());
     time.filter(|it| !it.is_zero())
         .or_else(|| reader.expected(node, "a time with its unit, such as 500ms, 30s or 2m"))
+}
+
+fn skip_reason(reader: &Reader<'_>, node: &Node) -> Option<String> {
+    match reader.name(node)? {
+        word if word.eq_ignore_ascii_case("false") => None,
+        word if ["true", "yes", "no"]
+            .iter()
+            .any(|it| word.eq_ignore_ascii_case(it)) =>
+        {
+            let help = "say why the case is skipped, or write `false` to play it";
+            reader.advise(node, format!("`{word}` is no reason to skip"), help)
+        }
+        reason => Some(reason.to_owned()),
+    }
 }

@@ -53,7 +53,7 @@ pub(crate) fn find_cases(path: &Path) -> FoundCases {
 }
 
 /// Editors and file managers leave such files about.
-fn is_left_out(path: &Path) -> bool {
+pub(crate) fn is_left_out(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with(['.', '#', '~']) || name.ends_with('~')
 }

@@ -15,7 +15,7 @@ use std::path::Path;
 use holons_client::Diagnostic;
 use holons_model::HolonError;
 
-pub(crate) use find::{FoundCases, find_cases, is_yaml};
+pub(crate) use find::{FoundCases, find_cases, is_left_out, is_yaml};
 pub(crate) use write::write_case_file;
 
 use crate::language::{DancesTestCase, init_fixture_context};

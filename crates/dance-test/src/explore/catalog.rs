@@ -8,6 +8,10 @@ use holons_model::{BaseValue, PropertyName, RelationshipName};
 use super::value_rule::ValueRule;
 use crate::model::{Model, Node, SPACE, VersionId};
 
+/// The Integrity limits, with room for a key.
+const LONGEST_NAME: usize = 128;
+const MOST_PROPERTIES: usize = 255;
+
 pub(super) struct Catalog {
     /// The space as each case finds it.
     pub(super) model: Model,
@@ -15,6 +19,8 @@ pub(super) struct Catalog {
     pub(super) shapes: BTreeMap<VersionId, Shape>,
     /// Those that are not abstract.
     pub(super) concrete: Vec<VersionId>,
+    /// The key of each holon type that no case uses, and why.
+    pub(super) left_out: Vec<(String, &'static str)>,
 }
 
 /// What a type asks of its instances.
@@ -85,14 +91,19 @@ impl Catalog {
     /// Reads the types among the versions from `first` on.
     pub(super) fn read(model: &Model, first: VersionId) -> Self {
         let all = || (0..model.versions.len()).map(Node::Version);
-        let shapes: BTreeMap<VersionId, Shape> = (first..model.versions.len())
-            .filter_map(|id| Some((id, read_shape(model, Node::Version(id))?)))
-            .collect();
+        let (mut shapes, mut left_out) = (BTreeMap::new(), Vec::new());
+        for id in (first..model.versions.len()).filter(|id| is_holon_type(model, *id)) {
+            match read_shape(model, Node::Version(id)) {
+                Ok(shape) => drop(shapes.insert(id, shape)),
+                Err(why) => left_out.push((model.name(Node::Version(id)).to_owned(), why)),
+            }
+        }
         let concrete = shapes.iter().filter(|(_, shape)| !shape.is_abstract);
         let mut catalog = Self {
             model: model.clone(),
             concrete: concrete.map(|(id, _)| *id).collect(),
             shapes,
+            left_out,
         };
         let relationships = catalog.shapes.values_mut();
         for relationship in relationships.flat_map(|shape| &mut shape.relationships) {
@@ -116,22 +127,37 @@ impl Catalog {
     }
 }
 
-/// `None` for what is no holon type, is malformed, or has schema content for instances.
-fn read_shape(model: &Model, descriptor: Node) -> Option<Shape> {
+fn is_holon_type(model: &Model, id: VersionId) -> bool {
+    let reaches = |start, name| {
+        model
+            .chain(start)
+            .any(|it| model.type_name(it) == Some(name))
+    };
+    let holon = Node::Version(id);
+    reaches(holon, "HolonType")
+        || model
+            .type_of(holon)
+            .is_some_and(|it| reaches(it, "MetaHolonType"))
+}
+
+/// The shape, or why no case can use the type.
+fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
+    const SCHEMA_CONTENT: &str = "its instances are schema content";
+    const SHARED_NAME: &str = "two of its members have one name";
     let extends = |name| {
         model
             .chain(descriptor)
             .any(|it| model.type_name(it) == Some(name))
     };
-    if !extends("HolonType") || extends("Schema") || extends("MetaTypeDescriptor") {
-        return None;
+    if extends("Schema") || extends("MetaTypeDescriptor") {
+        return Err(SCHEMA_CONTENT);
     }
     let inherits = |flag| {
         let mut chain = model.chain(descriptor);
         chain.find_map(|it| model.flag(it, flag)).unwrap_or(false)
     };
-    let properties = members(model, descriptor, "InstanceProperties")?;
-    let relationships = members(model, descriptor, "InstanceRelationships")?;
+    let properties = members(model, descriptor, "InstanceProperties").ok_or(SHARED_NAME)?;
+    let relationships = members(model, descriptor, "InstanceRelationships").ok_or(SHARED_NAME)?;
     let property = |(name, member): (&str, Node)| {
         Some(Property {
             name: PropertyName(name.into()),
@@ -140,23 +166,44 @@ fn read_shape(model: &Model, descriptor: Node) -> Option<Shape> {
         })
     };
     let shape = Shape {
-        key: model.key(descriptor)?.to_owned(),
+        key: model.key(descriptor).ok_or("it has no key")?.to_owned(),
         is_abstract: model.flag(descriptor, "IsAbstractType").unwrap_or(false),
         allows_other_properties: inherits("AllowsAdditionalProperties"),
         allows_other_relationships: inherits("AllowsAdditionalRelationships"),
         properties: properties
             .into_iter()
             .map(property)
-            .collect::<Option<_>>()?,
+            .collect::<Option<_>>()
+            .ok_or("the value type of a property cannot be read")?,
         relationships: relationships
             .into_iter()
             .map(|(name, member)| read_relationship(model, name, member))
-            .collect::<Option<_>>()?,
+            .collect::<Option<_>>()
+            .ok_or("a relationship has no inverse")?,
         inverse_names: inverse_names(model, descriptor),
     };
     let is_structural = |name| shape.relationship(name).is_some();
     let makes_schema = ["ComponentOf", "Extends", "HasInverse"].map(is_structural);
-    (is_structural("DescribedBy") && !makes_schema.contains(&true)).then_some(shape)
+    let relationships = || shape.relationships.iter().map(|it| it.name.as_str());
+    let mut names = relationships().chain(shape.properties.iter().map(|it| it.name.as_str()));
+    let faults = [
+        (makes_schema.contains(&true), SCHEMA_CONTENT),
+        (
+            !extends("HolonType") || !is_structural("DescribedBy"),
+            "it does not extend HolonType",
+        ),
+        (
+            relationships().any(|it| shape.inverse_names.contains(it)),
+            "a relationship has the name of an inverse that comes back to it",
+        ),
+        (
+            names.any(|it| it.len() > LONGEST_NAME) || shape.properties.len() > MOST_PROPERTIES,
+            "its members are past the limits of a node",
+        ),
+    ];
+    drop(names);
+    let fault = faults.into_iter().find(|(applies, _)| *applies);
+    fault.map_or(Ok(shape), |(_, why)| Err(why))
 }
 
 /// What a type lists or inherits, unless two members share a name.

@@ -35,6 +35,8 @@ pub enum ExploreError {
 pub struct ExplorationReport {
     pub(super) seed: u64,
     pub(super) replayed: u64,
+    pub(super) types: Vec<String>,
+    pub(super) left_out: Vec<(String, &'static str)>,
     pub(super) passed: u64,
     pub(super) reached: Reached,
     pub(super) elapsed: Duration,
@@ -115,6 +117,13 @@ impl fmt::Display for Counterexample {
 
 impl fmt::Display for ExplorationReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.types.is_empty() {
+            true => writeln!(f, "types: none")?,
+            false => writeln!(f, "types: {}", self.types.join(", "))?,
+        }
+        for (key, why) in &self.left_out {
+            writeln!(f, "not explored: {key}, because {why}")?;
+        }
         if self.passed > 0 {
             writeln!(f, "{}", self.reached)?;
         }

@@ -58,6 +58,8 @@ impl Exploration {
         Ok(ExplorationReport {
             seed: self.recipe.seed,
             replayed,
+            types: Vec::from_iter(ground.catalog.shapes.values().map(|it| it.key.clone())),
+            left_out: ground.catalog.left_out,
             passed: tally.passed,
             reached: tally.reached,
             elapsed,
@@ -93,7 +95,7 @@ impl Exploration {
         Err(ExploreError::Settings(fault))
     }
 
-    /// The packages' types; failing that the sample's, if it loads on this Core; else the Core's.
+    /// The packages' types. With no package, the sample's if it loads on this Core, or else Core's.
     fn ground(&self) -> Result<Ground, ExploreError> {
         self.check()?;
         let read = |bootstrap: Bootstrap, has_sample, with_core_types| {
@@ -113,6 +115,14 @@ impl Exploration {
         let own = read(self.bootstrap.clone().pinned()?, false, false)?;
         if !own.catalog.concrete.is_empty() {
             return Ok(own);
+        }
+        if !own.bootstrap.packages.is_empty() {
+            let left_out = own.catalog.left_out.iter();
+            let reasons: String = left_out
+                .map(|(key, why)| format!("\n  {key}: {why}"))
+                .collect();
+            let fault = format!("the packages have no type that a case can give a holon{reasons}");
+            return Err(ExploreError::Settings(fault));
         }
         let with_sample = own.bootstrap.clone().with_package_files(sample_schema());
         let mut trial = Bootstrap::in_memory();

@@ -140,11 +140,7 @@ impl PackageSet {
             next += 1;
         }
         let files = match named {
-            Some(named) if !named.path.exists() => {
-                let message = format!("{}: no such file or folder", named.path.display());
-                let help = "a path starts at the folder of the manifest";
-                return Err(vec![named.error(message).with_help(help)]);
-            }
+            Some(named) if let Some(error) = named.absence() => return Err(vec![error]),
             Some(named) => SchemaSource::Path(named.path.clone()).read(),
             None => asked.read(),
         };
@@ -227,6 +223,11 @@ fn explain(error: BootstrapError) -> Errors {
             package: Some(_), ..
         } => {
             vec![Diagnostic::error("the import files hold no holons")]
+        }
+        BootstrapError::DescriptorIncomplete { .. } => {
+            let help = "a folder that holds a Core is loaded whole as Core; if this one holds \
+                        other packages too, give each as a path, and the Core with --core";
+            vec![Diagnostic::error(error.to_string()).with_help(help)]
         }
         other => vec![Diagnostic::error(other.to_string())],
     }

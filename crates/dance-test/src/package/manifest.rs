@@ -30,13 +30,11 @@ impl Mention {
         })
     }
 
-    fn read_existing(reader: &Reader<'_>, node: &Node) -> Option<Self> {
-        let mention = Self::read(reader, node)?;
-        if mention.path.exists() {
-            return Some(mention);
-        }
-        let message = format!("{}: no such file or folder", mention.path.display());
-        reader.advise(node, message, "a path starts at the folder of the manifest")
+    /// The error, if nothing is at the path.
+    pub(super) fn absence(&self) -> Option<Diagnostic> {
+        let message = format!("{}: no such file or folder", self.path.display());
+        let help = "a path starts at the folder of the manifest";
+        (!self.path.exists()).then(|| self.error(message).with_help(help))
     }
 
     pub(super) fn error(&self, message: String) -> Diagnostic {
@@ -64,7 +62,6 @@ impl Manifest {
 
     fn read(reader: &Reader<'_>, root: &Node) -> Option<Self> {
         let fields = reader.versioned(root, &FIELDS)?;
-        let existing = |node| Mention::read_existing(reader, node);
         // The WASM is looked for only when a conductor is to run it, as it may not be built yet.
         let coordinator = |(name, path): &(Node, Node)| {
             let (name, wasm) = (reader.name(name), Mention::read(reader, path));
@@ -72,12 +69,11 @@ impl Manifest {
         };
         let coordinators = fields.pairs("coordinators").iter();
         Some(Self {
-            // Another Core may be asked for, so this one need not exist.
             core: fields.get("core").and_then(|it| Mention::read(reader, it)),
             depends_on: fields
                 .items("depends_on")
                 .iter()
-                .filter_map(existing)
+                .filter_map(|it| Mention::read(reader, it))
                 .collect(),
             coordinators: coordinators.filter_map(coordinator).collect(),
         })

@@ -4,6 +4,7 @@ mod check;
 mod closure;
 mod manifest;
 mod source;
+mod unread;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -156,6 +157,7 @@ impl PackageSet {
                 .cloned(),
         );
         diagnostics.extend(warnings);
+        diagnostics.extend(unread::unread_files(source));
         let zomes = source.manifest.coordinators.iter();
         let zomes: Vec<_> = zomes.map(|it| identity(&it.1.path)).collect();
         let strays = found.strays.iter();

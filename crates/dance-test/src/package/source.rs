@@ -9,7 +9,7 @@ use holons_client::{
 };
 use holons_model::{ContentSet, HolonErrorKind, LoadError, LoadSet};
 
-use super::manifest::Manifest;
+use super::manifest::{Manifest, Mention};
 
 /// Every Core has these, and no package may have them again.
 const CORE_KEYS: [&str; 2] = ["Schema.HolonType", "HolonType.TypeDescriptor"];
@@ -105,6 +105,8 @@ impl Source {
             errors = found;
             Some(Manifest::default())
         });
+        let listed = manifest.iter().flat_map(|it| &it.depends_on);
+        errors.extend(listed.filter_map(Mention::absence));
         let content = match read_import_files(path) {
             // A manifest makes a package of a folder that has only a zome, or only cases.
             Err(ImportError::EmptyFolder(_)) if manifest.is_some() => Ok(Content::default()),

@@ -55,6 +55,7 @@ impl Suite {
         let outcome = libtest_mimic::run(&arguments, trials.collect());
         let chose_none = outcome.num_filtered_out > 0 && outcome.num_ignored == 0;
         let plays_nothing = arguments.list || arguments.bench || chose_none;
+        // nextest gives each case a process, and would take this one's success for a pass.
         if outcome.num_passed == 0 && !outcome.has_failed() && !plays_nothing {
             eprintln!("error: no case passed, so the suite has checked nothing");
             return ExitCode::from(101);

@@ -174,12 +174,6 @@ impl Suite {
         &self.bootstrap
     }
 
-    /// Changes where the cases run, or what they run with.
-    pub fn map_bootstrap(mut self, change: impl FnOnce(Bootstrap) -> Bootstrap) -> Self {
-        self.bootstrap = change(self.bootstrap);
-        self
-    }
-
     /// The names of the cases that would be played, in order.
     pub fn names(&self) -> Vec<&str> {
         self.chosen().map(|it| it.name.as_str()).collect()
@@ -213,7 +207,9 @@ impl Suite {
                 };
                 // A listener or an observer that panics leaves its case with no verdict.
                 let played = catch_unwind(AssertUnwindSafe(|| self.play(entry, &rerun)));
-                let _ = played.map(|report| reports[index].set(report));
+                if let Ok(report) = played {
+                    reports[index].get_or_init(|| report);
+                }
             }
         };
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);

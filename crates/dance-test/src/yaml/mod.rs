@@ -16,11 +16,13 @@ pub(crate) use tree::{Kind, MAX_VALUES, Node, Place};
 
 use crate::language::Origin;
 
+const COMMENT_HELP: &str = "a `#` starts a comment, unless it is in quotes";
 const MAX_ERRORS: usize = 1000;
 
 /// One file, and the errors found in it so far. A method that gives `None` has reported why.
 pub(crate) struct Reader<'a> {
     name: &'a str,
+    text: &'a str,
     source: SourceText<'a>,
     errors: RefCell<Vec<Diagnostic>>,
     /// Shared set-up and the steps of a table are read many times, and reported once.
@@ -50,6 +52,7 @@ pub(crate) fn read_text<T>(
 ) -> Result<T, Vec<Diagnostic>> {
     let reader = Reader {
         name,
+        text,
         source: SourceText::new(name, text),
         errors: RefCell::default(),
         reported: RefCell::default(),

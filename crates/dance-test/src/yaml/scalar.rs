@@ -2,7 +2,7 @@
 
 use holons_client::{Diagnostic, suggest};
 
-use super::{Kind, Node, Reader, shown};
+use super::{COMMENT_HELP, Kind, Node, Reader, shown};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scalar<'a> {
@@ -122,12 +122,19 @@ impl Reader<'_> {
         self.report(node.place, error);
     }
 
+    fn why_blank(&self, node: &Node) -> Option<&'static str> {
+        let start = self.source.offset(node.place.start.0 as usize, 1);
+        let line = self.text.get(start..)?.lines().next()?;
+        if line.contains('#') {
+            return Some(COMMENT_HELP);
+        }
+        (line.contains('{') && line.contains(','))
+            .then_some("put text that holds a comma in quotes")
+    }
+
     pub(crate) fn expected<T>(&self, node: &Node, what: &str) -> Option<T> {
         let (found, help) = match &node.kind {
-            _ if node.is_blank() => (
-                "nothing".to_owned(),
-                Some("a `#` starts a comment, unless it is in quotes"),
-            ),
+            _ if node.is_blank() => ("nothing".to_owned(), self.why_blank(node)),
             _ if node.is_null() => ("null".to_owned(), Some("if it is text, put it in quotes")),
             Kind::Plain(text) | Kind::Quoted(text) => (shown(text), None),
             Kind::List(_) => ("a list".to_owned(), None),

@@ -159,9 +159,18 @@ impl<'t> Builder<'_, 't> {
     fn syntax_error<T>(&self, error: &ScanError) -> Option<T> {
         let (line, column) = (error.marker().line(), error.marker().col() + 1);
         let mut diagnostic = Diagnostic::error(format!("this is not YAML: {}", error.info()));
-        let mut nearby = self.text.lines().skip(line.saturating_sub(2)).take(3);
-        if nearby.any(|line| line.trim_start_matches(' ').starts_with('\t')) {
+        let nearby = || self.text.lines().skip(line.saturating_sub(2)).take(3);
+        let is_cut_short = |line: &str| {
+            let (before, after) = line.split_once(" #").unwrap_or_default();
+            before.contains(['{', '[']) && after.contains(['}', ']'])
+        };
+        if nearby().any(|line| line.trim_start_matches(' ').starts_with('\t')) {
             diagnostic = diagnostic.with_help("indent with spaces; YAML allows no tabs there");
+        } else if nearby().any(|line| line.contains('\u{a0}')) {
+            let help = "there is a no-break space (U+00A0) near here; type a plain space";
+            diagnostic = diagnostic.with_help(help);
+        } else if nearby().any(is_cut_short) {
+            diagnostic = diagnostic.with_help(super::COMMENT_HELP);
         } else if error.info().contains("mapping values") {
             let help = "check the indentation, and put text that holds `: ` in quotes";
             diagnostic = diagnostic.with_help(help);

@@ -49,8 +49,8 @@ fn a_weight_makes_a_move_frequent_or_leaves_it_out() {
 #[test]
 fn an_invariant_that_breaks_is_a_failure() {
     let no_b = |step: &StepContext| -> Result<(), Box<Failure>> {
-        let lookup = step.runtime().reader().lookup();
-        match lookup.get_saved_holon_by_key(&"B".into()) {
+        let reader = step.runtime().reader();
+        match reader.lookup().get_saved_holon_by_key(&"B".into()) {
             Ok(_) => Err(Failure::new("B was saved").into()),
             Err(_) => Ok(()),
         }

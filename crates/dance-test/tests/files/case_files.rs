@@ -91,6 +91,10 @@ fn a_slip_gets_one_error_at_its_place() {
         ("- stage: A\n  with: {<<: {N: 1}}", (6, 14), "merging"),
         ("- stage: !!str A", (5, 14), "tags"),
         ("- stage: #1", (5, 7), "starts a comment"),
+        ("- stage: A\n  with: {N: a, b}", (6, 20), "holds a comma"),
+        ("- stage: Zoë\n- delete: Zoe\u{308}", (6, 15), "did you mean `Zoë`"),
+        ("- stage: A\n- expect: A\n  listed: true\n  includes: {R: []}", (8, 18), "states nothing"),
+        ("- begin\nskip: true", (6, 11), "no reason to skip"),
         ("- stage: Emma\n- delete: Ema", (6, 15), "did you mean `Emma`"),
         ("- stage: A\n- stage: A", (6, 14), "already has a holon"),
         ("- stage: A\n- expect: A", (6, 7), "states nothing"),
@@ -144,6 +148,14 @@ fn a_fault_of_the_whole_file_names_its_cause() {
             format!("{good}    rows: {{a: {{n: 1}}}}"),
             "nothing uses the column",
         ),
+        (
+            good.replace("version: ", "version:\u{a0}"),
+            "no-break space",
+        ),
+        (
+            with_steps("- stage: A\n  with: {N: No #4}\n- commit"),
+            "starts a comment",
+        ),
         (with_steps("  []"), "no steps"),
         ("version: 1\ncases: []".to_owned(), "no cases"),
         (format!("a0: &a0 x\n{bomb}"), "limit of 2000000 values"),
@@ -176,4 +188,28 @@ fn a_row_that_cannot_be_planned_fails_alone_at_its_line() {
     let origin = report.reports()[0].failure().unwrap().origin.clone();
     assert_eq!(origin.unwrap().line, 6);
     assert_eq!(errors(&with_steps(steps))[0].line, Some(6));
+}
+
+#[test]
+fn a_file_gives_its_cases_in_order_one_for_each_row() {
+    let text = with_steps("- expect_count: $n\nrows: {right: {n: 1}, wrong: {n: 2}}");
+    let files = folder(&[("a.yaml", &text)]);
+    let cases = CaseFile::read(files.path().join("a.yaml"))
+        .unwrap()
+        .into_cases();
+    let play = |case| play_dance_test_case(case, &Bootstrap::in_memory()).verdict();
+    assert_eq!(
+        Vec::from_iter(cases.into_iter().map(play)),
+        [Verdict::Passed, Verdict::Failed]
+    );
+}
+
+#[test]
+fn a_row_is_skipped_only_for_a_reason() {
+    let steps =
+        "- expect_count: 1\nskip: $why\nrows: {a: {why: false}, b: {why: null}, c: {why: later}}";
+    assert_eq!(
+        play(&with_steps(steps)).summary(),
+        "2 passed, 0 failed, 1 skipped"
+    );
 }

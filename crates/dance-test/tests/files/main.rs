@@ -9,9 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 fn example(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../examples/packages")
-        .join(name)
+    Path::new("../../examples/packages").join(name)
 }
 
 /// A folder, with a space in its name, that holds these files.

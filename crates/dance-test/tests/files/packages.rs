@@ -202,7 +202,7 @@ fn a_manifest_names_the_core_unless_one_is_asked_for() {
 
 #[test]
 fn a_manifest_is_read_as_it_was_saved_or_names_its_fault() {
-    let manifests: [(&str, &[&str]); 5] = [
+    let manifests: [(&str, &[&str]); 6] = [
         ("\u{feff}version: '1'\r\ndepends_on: ..\\a\r\n", &[]),
         (
             "version: 1\ndepends_on: [../a, ../d]",
@@ -212,10 +212,8 @@ fn a_manifest_is_read_as_it_was_saved_or_names_its_fault() {
             "version: 1\ndepends-on: [../a]",
             &["did you mean `depends_on`"],
         ),
-        (
-            "depends_on: [../x]",
-            &["`version` is missing", "no such file"],
-        ),
+        ("depends_on: [../x]", &["`version` is missing"]),
+        ("version: 1\ndepends_on: [../x]", &["no such file"]),
         ("version: 9", &["version 9"]),
     ];
     for (manifest, causes) in manifests {
@@ -228,4 +226,59 @@ fn a_manifest_is_read_as_it_was_saved_or_names_its_fault() {
         ];
         assert_says(&check(&folder(&files), &["b"])[0], causes);
     }
+}
+
+#[test]
+fn a_coordinator_must_be_wasm_and_have_a_name_of_its_own() {
+    let manifest = "version: 1\ncoordinators: {holons: a.wasm, cook: a.wasm}";
+    let root = folder(&[("z/dance.yaml", manifest), ("z/a.wasm", "text")]);
+    let package = &check_packages([root.path().join("z")], &Bootstrap::conductor())[0];
+    assert_says(package, &["`holons` is taken", "it is not WASM"]);
+}
+
+#[test]
+fn a_chain_of_dependencies_has_a_limit() {
+    let link = |n: usize| match n {
+        0 => ("p0.json".to_owned(), base("P0")),
+        _ => {
+            let below = format!("P{}", n - 1);
+            (
+                format!("p{n}.json"),
+                schema(&format!("P{n}"), &below, "HolonType.TypeDescriptor"),
+            )
+        }
+    };
+    let files = Vec::from_iter((0..=65).rev().map(link));
+    let root = folder(&Vec::from_iter(
+        files.iter().map(|(name, text)| (&**name, &**text)),
+    ));
+    let set = PackageSet::read(files.iter().map(|it| root.path().join(&it.0)));
+    assert_says(&set.check(0, &Bootstrap::in_memory()), &["limit of 64"]);
+}
+
+#[test]
+fn cases_and_manifests_that_nothing_reads_are_named() {
+    let root = folder(&[
+        ("a/s.json", &base("A")),
+        ("a/inner/dance.yaml", "version: 1"),
+        ("a/inner/tests/one.yaml", CASE),
+        ("a/other.yaml", "colour: red"),
+        ("a/test/two.yaml", CASE),
+        ("a/tests/three.yaml", CASE),
+    ]);
+    assert_says(
+        &check(&root, &["a"])[0],
+        &["inner/dance.yaml", "one.yaml", "two.yaml"],
+    );
+}
+
+#[test]
+fn a_dependency_that_is_not_there_yet_is_watched_for() {
+    let root = folder(&[("a/dance.yaml", "version: 1\ndepends_on: later")]);
+    assert_says(&check(&root, &["a"])[0], &["later: no such file or folder"]);
+    let watched = PackageSet::read([root.path().join("a")]).watched_paths();
+    assert!(
+        watched.iter().any(|it| it.ends_with("later")),
+        "{watched:?}"
+    );
 }

@@ -58,6 +58,13 @@ fn cases() {
             }
         });
     });
+    all.add("an instance in place of its type", |d, t| {
+        book(d, "Notes");
+        d.commit();
+        d.expect_type(t.pick("Book.HolonType", "Notes"), |it| {
+            it.is_abstract(false)
+        });
+    });
     all.add_steps("a graph of which nothing is stated", |init, t| {
         let nothing = ExpectedPersistedGraph::default();
         let expected = t.pick(nothing.clone().enumerated("Book.HolonType"), nothing);
@@ -202,4 +209,43 @@ fn a_fixture_context_cannot_dance() {
         [HolonErrorKind::ServiceNotAvailable; 3]
     );
     assert!(context.is_open());
+}
+
+#[test]
+fn expectations_that_contradict_each_other() {
+    let (error, mut all) = (HolonErrorKind::HolonNotFound, Controls::new());
+    let mut refused =
+        |label, fixture: &dyn Fn(&Dance)| all.note(label, &play_on(&honest(), fixture));
+    refused("rejected and incomplete", &|d| {
+        let beagle = ship(d, "Beagle");
+        d.commit()
+            .incomplete()
+            .rejects(&beagle, Rule::RequiredPropertyPresence);
+    });
+    refused("incomplete and refused", &|d| {
+        d.commit().incomplete().fails_with(error);
+    });
+    all.add_steps("a dance that returns and is refused", |init, t| {
+        let request = DanceRequest::standalone(DanceRequest::GET_ALL_HOLONS, RequestBody::None);
+        let refusal = ExpectedResult::FailsSaying("not found".to_owned());
+        let expected = t.pick(ExpectedResult::Succeeds, refusal);
+        init.test_case
+            .add_dance_step(request, expected, t.pick(None, Some(error)), None)
+    });
+    all.add_steps("defaults of a step that fails", |init, t| {
+        let (notes, kind) = (
+            add_staged(init, "Notes")?,
+            add_lookup(init, "Ship.HolonType")?,
+        );
+        let defaults = properties(&[("Seaworthy", true.to_base_value())]);
+        add!(init.add_with_descriptor_step(notes, kind, defaults, t.pick(None, Some(error))))
+            .map(drop)
+    });
+    all.add_steps("a staging error of an update that fails", |init, t| {
+        let notes = add_described(init, "Notes", "Book")?;
+        add_save(init)?;
+        let error = t.pick(None, Some(error));
+        add!(init.add_stage_new_version_step(notes, error, MapInteger(1), error)).map(drop)
+    });
+    assert_snapshot!(all);
 }

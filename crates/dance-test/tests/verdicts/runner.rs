@@ -110,7 +110,8 @@ fn a_case_that_is_not_played_is_not_a_pass() {
             true
         }
     }
-    let fixtures: [(Verdict, fn(&Dance)); 4] = [
+    type Fixture = fn(&Dance);
+    let fixtures: [(Verdict, Fixture); 4] = [
         (Verdict::Skipped, |d| d.skip("not today")),
         (Verdict::NeedsConductor, Dance::require_conductor),
         (Verdict::NeedsConductor, |d| {
@@ -287,7 +288,10 @@ fn every_kind_of_step(d: &Dance, count: i64) {
 
 #[test]
 fn a_case_survives_a_round_trip_and_still_plays() {
-    let look = |step: &StepContext| Checked::Ok(drop(step.resolve(&step.tokens()[0])?));
+    let look = |step: &StepContext| -> Checked {
+        step.resolve(&step.tokens()[0])?;
+        Ok(())
+    };
     let bootstrap = honest().with_step("look", look);
     for (count, verdict) in [(5, Verdict::Passed), (6, Verdict::Failed)] {
         let case = Dance::plan("a case", |d| every_kind_of_step(d, count)).unwrap();

@@ -16,8 +16,8 @@ const FEWEST_SUGGESTIONS: usize = 3;
 /// One diagnostic for each of the `errors` that loading `content` gave, in the same order.
 ///
 /// An unresolved key is shown where it is written, with the closest of `content`'s own keys and
-/// `known_keys`, which are those of Core and the other loaded packages. Any other error is shown
-/// at its holon's key. One that cannot be found in `content` keeps its file and key.
+/// `known_keys`, which are those of Core and the other loaded packages. An undeclared member is
+/// shown at its name, and any other error at its holon's key. One that cannot be found in `content` keeps its file and key.
 pub fn explain_load_errors<'k>(
     errors: &[LoadError],
     content: &ContentSet,
@@ -50,6 +50,7 @@ pub fn explain_load_errors<'k>(
         }
     }
 
+    let mut explained = 0;
     let explain = |error: &LoadError| {
         let meant = error
             .unresolved_key
@@ -65,12 +66,37 @@ pub fn explain_load_errors<'k>(
         if let Some(key) = &error.key {
             diagnostic = diagnostic.with_key(key);
         }
-        match places.find(error) {
-            Some((source, span)) => diagnostic.at(source, span),
-            None => diagnostic,
-        }
+        let Some((source, holon, span)) = places.find(error) else {
+            return diagnostic;
+        };
+        let Some((name, span)) = member_at_fault(error, holon) else {
+            return diagnostic.at(source, span);
+        };
+        explained += 1;
+        // By convention a member's key holds its name, as in `Title.PropertyType` or `-[Cites]->`.
+        let names = keys.iter().flat_map(|key| key.split(['.', '[', ']']));
+        let meant = (explained <= affordable)
+            .then(|| suggest(name, names))
+            .flatten();
+        diagnostic.with_suggestion(meant).at(source, span.clone())
     };
     errors.iter().map(explain).collect()
+}
+
+/// The property or relationship that `error` says the holon's type does not declare.
+fn member_at_fault<'p>(error: &LoadError, holon: &'p ParsedHolon) -> Option<(&'p str, &'p Span)> {
+    let properties = holon
+        .property_spans
+        .iter()
+        .map(|(name, at)| ("property", name.as_str(), &at.name));
+    let relationships = holon
+        .name_spans
+        .iter()
+        .map(|(name, at)| ("relationship", name.as_str(), at));
+    let (said, _) = error.message.rsplit_once(", which ")?;
+    let is_named = |kind: &str, name: &str| said.ends_with(&format!(" has the {kind} {name}"));
+    let mut members = properties.chain(relationships);
+    members.find_map(|(kind, name, span)| is_named(kind, name).then_some((name, span)))
 }
 
 /// Spells out two keys that may print alike: one has a combining accent or an unusual space.
@@ -130,7 +156,7 @@ impl<'p> Places<'p> {
     }
 
     /// Errors about one key in one holon take its mentions in turn.
-    fn find(&mut self, error: &LoadError) -> Option<(&'p SourceText<'p>, Span)> {
+    fn find(&mut self, error: &LoadError) -> Option<(&'p SourceText<'p>, &'p ParsedHolon, Span)> {
         let file = error.filename.as_deref();
         let at_offset = file
             .zip(error.offset)
@@ -148,6 +174,7 @@ impl<'p> Places<'p> {
         });
         Some((
             place.source,
+            place.holon,
             mention.unwrap_or(&place.holon.key_span).clone(),
         ))
     }

@@ -21,6 +21,8 @@ pub(super) struct ParsedHolon {
     pub record: LoadRecord,
     pub key_span: Span,
     pub property_spans: BTreeMap<PropertyName, PropertySpans>,
+    /// Where each relationship's name is written.
+    pub name_spans: Vec<(String, Span)>,
     /// One for each target of each of the record's relationships, in their order.
     target_spans: Vec<Span>,
 }
@@ -135,7 +137,7 @@ impl ParsedHolon {
         let [name, target] = known_fields(members, ["name", "target"], problems);
         let name = name
             .required(entry, "this relationship has no `name`", problems)
-            .and_then(|node| relationship_name(node, problems));
+            .and_then(|node| Some((relationship_name(node, problems)?, &node.span)));
         let Some(target) = target.required(entry, "this relationship has no `target`", problems)
         else {
             return;
@@ -155,7 +157,8 @@ impl ParsedHolon {
             .iter()
             .filter_map(|node| reference(node, "a target", problems))
             .collect();
-        if let Some(name) = name {
+        if let Some((name, span)) = name {
+            self.name_spans.push((name.to_owned(), span.clone()));
             self.push_edges(name, targets);
         }
     }

@@ -15,7 +15,7 @@ use super::{Diagnostic, ImportError, suggest};
 const EVERY_DESCRIPTOR: &str = "MetaTypeDescriptor.HolonType";
 
 /// Warns of slips in `package`'s descriptors that a load lets through: a property that is
-/// undeclared or has the wrong kind of value, and a minimum above its maximum.
+/// undeclared or has the wrong kind of value, a minimum above its maximum, and a missing part.
 ///
 /// `context` holds the files of Core and of the packages that `package` depends on. A holon whose
 /// type is in neither is passed over, as the load reports it. Fails if any file does not parse.
@@ -85,6 +85,8 @@ impl<'p> Linter<'p> {
         warnings.extend(self.check_default(holon));
         warnings.extend(check_cardinality(holon));
         warnings.extend(self.check_range(holon));
+        let faults = super::lint_parts::faults(&self.schema, holon).into_iter();
+        warnings.extend(faults.map(|fault| (&holon.key_span, fault)));
         warnings
     }
 

@@ -9,6 +9,7 @@ mod holon;
 mod json;
 mod limits;
 mod lint;
+mod lint_parts;
 mod parse;
 mod problem;
 mod schema;

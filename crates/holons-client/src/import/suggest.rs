@@ -1,5 +1,7 @@
 //! What a mistyped word probably meant.
 
+use unicode_normalization::UnicodeNormalization;
+
 const MAX_EDITS: usize = 3;
 /// Comparing costs the square of the length, and nobody types a longer name.
 const MAX_WORD_BYTES: usize = 512;
@@ -21,11 +23,11 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if word.len() > MAX_WORD_BYTES {
         return None;
     }
-    let folded = word.trim().to_lowercase();
+    let folded = fold(word.trim());
     let length = folded.chars().count();
     let allowed = (length / 3).min(MAX_EDITS);
     let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
+        let candidate = fold(candidate);
         let rest = candidate.strip_prefix(&folded);
         if rest.is_some_and(|rest| rest.starts_with('.')) {
             return Some(1);
@@ -40,4 +42,12 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter_map(|candidate| Some((distance(candidate)?, candidate)))
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// The same for texts that differ only in case, or in how their letters are encoded.
+fn fold(text: &str) -> String {
+    match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => text.nfkc().flat_map(char::to_lowercase).collect(),
+    }
 }

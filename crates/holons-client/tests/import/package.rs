@@ -30,12 +30,7 @@ fn records(content: &ContentSet) -> Vec<LoadRecord> {
 }
 
 fn shipped(folder: &str) -> ContentSet {
-    read_import_files(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../..")
-            .join(folder),
-    )
-    .unwrap()
+    read_import_files(Path::new("../..").join(folder)).unwrap()
 }
 
 pub fn bundled_core() -> ContentSet {

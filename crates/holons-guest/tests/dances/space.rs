@@ -18,7 +18,7 @@ pub struct Space {
 
 /// The import files in a folder, given absolutely or from the root of the repository.
 pub fn package(folder: impl AsRef<Path>) -> LoadSet {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let root = Path::new("../..");
     parse_content_set(&read_import_files(root.join(folder)).unwrap()).unwrap()
 }
 

@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::net::TcpSocket;
 use tokio::sync::OnceCell;
 
-use crate::error::{During, Result};
+use crate::error::{During, Result, warn};
 
 /// Long enough that an op which reached its peers is never published again.
 const NEVER: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
@@ -81,13 +81,10 @@ fn warn_of_a_live_port_mapper() {
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| {
         if !port_mapper_is_inert() {
-            // Not `eprintln!`, which a passing test would swallow.
-            let _ = std::io::Write::write_all(
-                &mut std::io::stderr(),
-                b"sweet-stage: Holochain's port mapper is live, so each conductor may ask your \
-                  router to open a port. To stop it, point `portmapper` at dance-test's \
-                  crates/inert-portmapper under [patch.crates-io] in your workspace's Cargo.toml \
-                  (see docs/happ-testing.md).\n",
+            warn(
+                "Holochain's port mapper is live, so each conductor may ask your router to open \
+                 a port. To stop it, point `portmapper` at dance-test's git URL under \
+                 [patch.crates-io] in your workspace's Cargo.toml (see docs/installing.md).",
             );
         }
     });

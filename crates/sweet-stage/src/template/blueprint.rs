@@ -145,3 +145,26 @@ impl Blueprint {
         Err(StageError::conductor("restore the template", reason))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Happ, Stage, block_on};
+
+    #[test]
+    fn a_restore_with_another_chain_head_is_refused() {
+        let happ = Happ::from_dna_manifest(notes_happ::DNA_MANIFEST, notes_happ::WASMS).unwrap();
+        let true_one = Stage::new(happ).template().unwrap().blueprint;
+        let copy = scratch::folder().unwrap();
+        files::copy(true_one.path(), copy.path()).unwrap();
+        let mut altered = Blueprint::read(true_one.plan.clone(), copy).unwrap();
+        altered.contents.heads.clear();
+
+        let restore = async move { altered.dedicated(&BTreeSet::new()).await.map(drop) };
+        let error = block_on(runtime::run(restore)).unwrap_err().to_string();
+        assert!(
+            error.contains("a chain head is not the template's"),
+            "{error}"
+        );
+    }
+}

@@ -170,8 +170,8 @@ fn load_or_build(
 }
 
 fn warn_unusable(error: &StageError) {
-    eprintln!(
-        "sweet-stage: cannot write the template cache ({error}), so the set-up runs again in \
+    crate::error::warn(&format!(
+        "cannot write the template cache ({error}), so the set-up runs again in \
          every process; set DANCE_CACHE_DIR to a folder of your own"
-    );
+    ));
 }

@@ -158,3 +158,12 @@ fn without_self_validation_an_invalid_write_is_kept() {
     let outcome = next.zome("notes").attempt("add_note", "");
     outcome.assert_rejected("a note is never empty");
 }
+
+#[tokio::test]
+async fn the_async_forms_do_as_the_blocking_ones() {
+    let lease = welcomed(pair()).dedicated_async().await.unwrap();
+    let outcome = lease.zome("notes").attempt_async("add_note", "").await;
+    outcome.assert_rejected("a note is never empty");
+    let limit = crate::support::PATIENCE;
+    lease.wait_until_agreed_async(limit).await.unwrap();
+}

@@ -4,6 +4,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use dance_test::prelude::*;
+use dance_test::{Exploration, check_packages};
 use holons_happ::{COORDINATOR_ZOME, PROBES_WASM, PROBES_ZOME};
 use holons_model::{LocalId, StoredHolonNode};
 
@@ -160,4 +161,44 @@ fn the_guest_writes_to_the_log_of_its_case() {
     assert_eq!(lines.len(), 1, "{lines:?}");
     assert!(lines[0].contains("Complete"), "{lines:?}");
     assert_eq!(lines, guest_lines(Lane::Memory));
+}
+
+#[test]
+fn generated_cases_agree_on_both_lanes() {
+    let exploration = Exploration::new(on_conductor()).seed(1).steps(20).cases(10);
+    exploration.differential().run().unwrap().assert_passed();
+}
+
+#[test]
+fn a_generated_case_that_fails_on_the_conductor_alone_is_found() {
+    let is_in_memory = |step: &StepContext| match step.runtime().conductor() {
+        Some(_) => Err(Box::new(Failure::new("this is a conductor"))),
+        None => Ok(()),
+    };
+    let exploration = Exploration::new(on_conductor().on_lane(Lane::Memory))
+        .steps(3)
+        .cases(1);
+    let exploration = exploration.invariant("is in memory", is_in_memory);
+    exploration.run().unwrap().assert_passed();
+    let report = exploration.differential().run().unwrap();
+    assert_eq!(
+        report.counterexample().unwrap().report().lane(),
+        Some(Lane::Conductor)
+    );
+}
+
+#[test]
+fn a_package_brings_its_own_coordinator() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, content: &[u8]| std::fs::write(folder.path().join(name), content).unwrap();
+    std::fs::create_dir(folder.path().join("tests")).unwrap();
+    write("own.wasm", PROBES_WASM);
+    write("dance.yaml", b"version: 1\ncoordinators: {own: own.wasm}");
+    let steps = "{call: probe_get_actions, zome: own, input: [], returns: []}";
+    write(
+        "tests/a.yaml",
+        format!("version: 1\ncases: {{name: a, steps: {steps}}}").as_bytes(),
+    );
+    let packages = check_packages([folder.path()], &Bootstrap::conductor());
+    packages[0].suite().run().assert_passed();
 }

@@ -37,6 +37,12 @@ impl Planner<'_> {
         }
         for (field, presence) in EDGES {
             for (name, key, members) in reader.by_relationship(fields.pairs(field)) {
+                if members.items().is_empty() && !members.is_null() {
+                    reader.error(
+                        key,
+                        format!("`{field}` lists no holon, so it states nothing"),
+                    );
+                }
                 let members = self.all(members.items()).into_iter();
                 claims.extend(members.map(|it| (key, Claim::Edge(name.clone(), it, presence))));
             }

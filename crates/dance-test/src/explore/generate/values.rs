@@ -30,6 +30,21 @@ impl Generator<'_> {
         if round > 0 {
             key += &round.to_string();
         }
+        self.adopt(key)
+    }
+
+    /// Notes a key of the case's own. A schema's key would lead later moves to the schema.
+    fn adopt(&mut self, mut key: String) -> String {
+        while self
+            .planner
+            .catalog
+            .model
+            .key_holders(&key)
+            .next()
+            .is_some()
+        {
+            key.push('_');
+        }
         self.keys.push(key.clone());
         key
     }
@@ -49,8 +64,7 @@ impl Generator<'_> {
             5 => format!("{other}\0"),
             _ => format!("{other}A"),
         };
-        self.keys.push(key.clone());
-        key
+        self.adopt(key)
     }
 
     pub(super) fn any_value(&mut self) -> BaseValue {

@@ -18,6 +18,16 @@ impl Player<'_> {
         expected: &ExpectedDescriptor,
     ) -> Checked {
         let node = self.node_of(descriptor)?;
+        let model = &self.holons.model;
+        let is_instance = model
+            .type_of(node)
+            .is_some_and(|it| model.type_name(it).is_some())
+            && model.type_name(node).is_none()
+            && model.targets(node, "Extends").next().is_none();
+        if is_instance {
+            let why = format!("{:?} is no type, so it declares nothing", model.name(node));
+            return Err(Failure::new(why).into());
+        }
         let context = self.runtime.reader();
         let effective = context.effective_descriptor(&self.holons.reference(node, &context)?)?;
         let differences: Vec<Difference> = expected

@@ -7,7 +7,7 @@ mod views;
 use crate::prelude::*;
 
 fn bootstrap() -> Bootstrap {
-    let schemas = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/sweetests/schemas");
+    let schemas = "../../tests/sweetests/schemas";
     Bootstrap::in_memory()
         .with_package(format!("{schemas}/library"))
         .with_package(format!("{schemas}/rules"))

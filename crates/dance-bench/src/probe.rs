@@ -112,7 +112,7 @@ fn simplest(d: &Dance) {
 }
 
 fn exchange(d: &Dance) {
-    d.act_as("alice");
+    d.agents(["alice", "bob"]);
     let notes = d.stage("Notes").with("Title", "Notes");
     d.commit();
     d.await_agreement();

@@ -183,8 +183,8 @@ impl Bench {
     }
 
     pub(crate) fn network(&self) -> Outcome<()> {
-        let baseline = self.run(Probe::NetworkBaseline)?.seconds;
         let ours = self.run(Probe::Network(self.runs))?.seconds;
+        let baseline = self.run(Probe::NetworkBaseline)?.seconds;
         let rows = [
             format!(
                 "Baseline: `SweetConductorBatch`, Core load, `await_consistency` | {} | | ",

@@ -156,6 +156,17 @@ fn hand_built_sets() {
 }
 
 #[test]
+fn a_key_of_a_refused_set_may_be_expected_gone() {
+    let mut all = Controls::on(Bootstrap::in_memory());
+    all.add("a key that the set never had", |d, t| {
+        let set = hand_built_set(&d.fixture_context());
+        d.load_set(set, [1, 0, 0, 1, 1, 1], Skipped);
+        d.expect(t.pick("Notes", "Ntoes")).gone();
+    });
+    assert!(all.to_string().contains("could never fail"), "{all}");
+}
+
+#[test]
 fn faulty_loaders() {
     let refused = |d: &Dance| drop(load_a_key_twice(d).refuses(DuplicateError, "Notes", "b.json"));
     let mut all = Controls::new();

@@ -68,7 +68,9 @@ if [[ $mode == full ]]; then
 else
   npm run --silent package:sources
 fi
-for file in "$own_target"/package/*-"$version".crate; do tar -xmzf "$file" -C "$work/vendor"; done
+for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,zome-builder}-"$version".crate; do
+  tar -xmzf "$file" -C "$work/vendor"
+done
 
 export CARGO_TARGET_DIR=$work/target-memory
 say "the library without Holochain, by git URL"

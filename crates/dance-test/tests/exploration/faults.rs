@@ -123,3 +123,17 @@ fn a_query_of_a_staged_holon_hides_a_deleted_member() {
         d.query(&ada, "Visits").returns_nothing();
     });
 }
+
+#[test]
+fn an_update_is_judged_with_the_links_that_its_holon_still_lacks() {
+    passes(|d| {
+        let ada = gardener(d, "Ada");
+        let row = d.stage("k".repeat(257)).described_by("Row.HolonType");
+        let row = row.relate("PlantedBy", [&ada]);
+        d.commit().cannot_link(&row, HolonErrorKind::PvlViolation);
+        d.delete(&ada);
+        let update = d.update(&row);
+        d.commit()
+            .rejects_at(&update, Rule::RelationshipCardinality, "PlantedBy");
+    });
+}

@@ -74,8 +74,18 @@ impl Graph<'_> {
             }
         }
         match holon {
-            Holon::Entry(position) => Ok(self.own_members(position, name)),
+            Holon::Entry(position) => Ok(self.own_members(self.holder_of_links(position), name)),
             Holon::Saved(_) => self.saved_links(holon, name),
+        }
+    }
+
+    /// The entry at `position`, or the one that an incomplete commit saved under the id which this
+    /// update keeps: the update could not copy links that were still to come.
+    fn holder_of_links(&self, position: usize) -> usize {
+        let source = &self.entries[position].versioned_source_id;
+        match source.as_ref().and_then(|_| self.stand_in(position)) {
+            Some(Holon::Entry(saved_by)) => saved_by,
+            _ => position,
         }
     }
 }

@@ -73,7 +73,11 @@ fn members(model: &Model, draft: DraftId, name: &str) -> BTreeSet<Node> {
     // Every update that keeps this id changes the same saved links, in turn.
     let mut members = linkable(model, model.targets(source, name));
     for update in writers(model).filter(|it| model.identity(Node::Draft(*it)) == source) {
-        let copied = model.drafts[update].copied.get(name).into_iter().flatten();
+        // The entry that made this version writes all its links, the copied ones too.
+        let entry = &model.drafts[update];
+        let keeps_its_id = entry.source.map(Node::Version) == Some(source);
+        let copied = entry.copied.get(name).filter(|_| keeps_its_id);
+        let copied = copied.into_iter().flatten();
         let (before, after) = (
             linkable(model, copied.map(|it| Node::Version(*it))),
             own(update),

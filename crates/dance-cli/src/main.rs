@@ -13,6 +13,10 @@ use clap::{Parser, Subcommand};
 use crate::commands::{check, explore, new, self_test, serve, test};
 use crate::exit::{Error, Exit};
 
+// The system's allocator takes a quarter of the time of a case on the memory lane.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Checks MAP schema packages, runs their cases and serves conductors.
 #[derive(Parser)]
 #[command(name = "dance", version, after_help = exit::HELP)]

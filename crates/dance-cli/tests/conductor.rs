@@ -5,6 +5,7 @@ mod support;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::Value;
 use support::{CASES, Desk, Running, SCHEMA};
@@ -102,15 +103,19 @@ fn each_signal_stops_it() {
 
 #[test]
 fn a_stop_during_the_start_leaves_nothing_either() {
-    let mut server = Server::start(Desk::with_package(), &["x"]);
-    while !server.has_data() {
-        assert_eq!(server.running.child.try_wait().unwrap(), None);
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    // The template's files are copied in the first milliseconds, and then a conductor starts.
+    for pause in (0..12).chain([50, 400]).map(Duration::from_millis) {
+        let mut server = Server::start(Desk::empty(), &[]);
+        while !server.has_data() {
+            assert_eq!(server.running.child.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_micros(100));
+        }
+        std::thread::sleep(pause);
+        server.close_stdin();
+        // It may have become ready meanwhile.
+        server.running.line();
+        server.assert_leaves_nothing();
     }
-    server.signal("TERM");
-    // It may have become ready meanwhile.
-    server.running.line();
-    server.assert_leaves_nothing();
 }
 
 #[test]

@@ -12,11 +12,13 @@ use crate::error::{At, Result};
 const PREFIX: &str = "sweet-stage-run-";
 /// Locked for as long as the process that owns the folder lives.
 const LOCK: &str = "alive";
+const REMOVAL_ATTEMPTS: usize = 100;
 
 static ROOT: Mutex<Option<(PathBuf, File)>> = Mutex::new(None);
 
 /// A new folder under this process's own.
 pub(crate) fn folder() -> Result<TempDir> {
+    let _work = crate::exit::postpone()?;
     let mut root = ROOT.lock();
     let (path, _) = match &mut *root {
         Some(root) => root,
@@ -27,7 +29,8 @@ pub(crate) fn folder() -> Result<TempDir> {
 
 pub(crate) fn remove_all() {
     if let Some((path, _)) = &*ROOT.lock() {
-        let _ = fs::remove_dir_all(path);
+        // Another thread may add a file to a folder between its emptying and its removal.
+        let _ = (0..REMOVAL_ATTEMPTS).any(|_| fs::remove_dir_all(path).is_ok());
     }
 }
 
@@ -49,7 +52,6 @@ fn claim_root() -> Result<(PathBuf, File)> {
     let lock = File::create(&unnamed).at(&unnamed)?;
     lock.lock().at(&unnamed)?;
     fs::rename(&unnamed, root.path().join(LOCK)).at(&unnamed)?;
-    crate::exit::clean_up_at_exit();
     Ok((root.keep(), lock))
 }
 

@@ -19,6 +19,7 @@ const KEY_FILE: &str = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8K1uxYmBkB3mIfzUsuRGXaDX
 
 /// Prepares an empty data folder for a new conductor.
 pub(super) fn seed_key(root: &Path) -> Result<()> {
+    let _work = crate::exit::postpone()?;
     let folder = root.join(FOLDER);
     std::fs::create_dir_all(&folder).at(&folder)?;
     let file = folder.join("db.key");

@@ -55,6 +55,7 @@ impl Node {
             .with_keystore(keystore().await?)
             .no_print_setup();
         let _turn = STARTS.acquire().await;
+        let _work = crate::exit::postpone()?;
         let conductor = Box::pin(builder.test()).await;
         let node = Arc::new(Self {
             conductor: conductor.during("start a conductor")?,

@@ -22,6 +22,7 @@ struct Manifest {
 }
 
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
+    let _work = crate::exit::postpone()?;
     for file in list(from)? {
         let (source, target) = (from.join(&file), to.join(&file));
         let folder = target.parent().unwrap_or(to);

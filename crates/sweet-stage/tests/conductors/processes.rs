@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use notes_happ::{DNA_MANIFEST, WASMS};
-use sweet_stage::{Happ, Stage};
+use sweet_stage::holochain::prelude::ActionHash;
+use sweet_stage::{Happ, Stage, Template};
 use tempfile::TempDir;
 
 use crate::support::{add, happ, list};
@@ -34,6 +35,9 @@ fn a_users_test() {
         Ok(hash)
     });
     let template = template.unwrap();
+    if mode() == "exit early" {
+        exit_amid_starts(&template);
+    }
     let lease = template.lease().unwrap();
     let notes = lease.zome("notes");
     let text: Option<String> = notes.call("read_note", lease.output()).unwrap();
@@ -41,6 +45,21 @@ fn a_users_test() {
     add(&notes, "mine");
     assert_eq!(list(&notes), ["Welcome", "mine"]);
     println!("\nbuilt: {}", template.was_built());
+}
+
+/// Ends the process as a harness does after a timeout: with threads that still ask for conductors.
+fn exit_amid_starts(template: &Template<ActionHash>) -> ! {
+    for _ in 0..4 {
+        let template = template.clone();
+        std::thread::spawn(move || {
+            loop {
+                drop(template.dedicated());
+            }
+        });
+    }
+    println!("\nbuilt: {}", template.was_built());
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    std::process::exit(0)
 }
 
 struct Machine {
@@ -99,6 +118,11 @@ fn processes_that_ask_at_once_share_one_build_and_leave_nothing_behind() {
     let builders = outputs.iter().filter(|text| text.contains("built: true"));
     assert_eq!(builders.count(), 1);
     assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
+
+    for _ in 0..3 {
+        assert!(!machine.builds("exit early"));
+        assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
+    }
 }
 
 #[test]

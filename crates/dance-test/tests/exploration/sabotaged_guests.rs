@@ -7,6 +7,8 @@ use crate::sabotage::catalogue;
 
 const MOST_CASES: u64 = 2000;
 const MOST_STATEMENTS: usize = 10;
+/// The indentation of a fixture's body.
+const BODY: &str = "        ";
 
 #[test]
 fn each_is_caught_and_shrunk() {
@@ -15,10 +17,13 @@ fn each_is_caught_and_shrunk() {
         let report = exploration.seed(1).cases(MOST_CASES).run().unwrap();
         let (name, case) = (guest.name, report.passed() + 1);
         let found = report.counterexample().expect(name);
-        println!(
-            "case {case:>4}, {:>2} statements: {name}",
-            found.statements()
-        );
-        assert!(found.statements() <= MOST_STATEMENTS, "{name}\n{found}");
+        // One printed statement may chain several calls.
+        let (calls, fixture) = (found.statements(), found.fixture().unwrap());
+        let printed = fixture
+            .lines()
+            .filter(|it| it.starts_with(BODY) && it.ends_with(';'))
+            .count();
+        println!("case {case:>4}, {printed:>2} statements of {calls:>2} calls: {name}");
+        assert!((1..=MOST_STATEMENTS).contains(&printed), "{name}\n{found}");
     }
 }

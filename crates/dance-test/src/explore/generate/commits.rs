@@ -16,7 +16,7 @@ impl Generator<'_> {
         self.add(Action::Commit(Default::default()));
         self.check_space();
         if !self.planner.model.is_open {
-            return Some(());
+            return self.look_up_namesakes();
         }
         match self.dice.below(10) {
             0 => Some(()),

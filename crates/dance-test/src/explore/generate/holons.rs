@@ -22,7 +22,9 @@ impl<'a> Generator<'a> {
 
     /// Stages a holon with what `shape` requires, barring slips.
     pub(super) fn create_as(&mut self, shape: Option<&'a Shape>, depth: usize) -> Option<Ref> {
-        let key = (!self.dice.percent(6)).then(|| self.key());
+        // Only holons without a type may be saved under one key.
+        let namesake = (shape.is_none() && self.dice.percent(30)).then(|| self.used_key());
+        let key = (namesake.flatten()).or_else(|| (!self.dice.percent(6)).then(|| self.key()));
         let holon = self.add(Action::Stage(key))?;
         let Some(shape) = shape else {
             return Some(holon);
@@ -103,6 +105,15 @@ impl<'a> Generator<'a> {
     pub(super) fn update(&mut self) -> Option<()> {
         let original = self.saved_holon()?;
         let update = self.add(Action::Update(original))?;
+        // Few saved holons have a link of the case's own, so the chance to remove one is taken.
+        let links = self
+            .planner
+            .model
+            .relationships(self.planner.node(&update)?);
+        let is_linked = links.keys().any(|name| name.as_str() != "DescribedBy");
+        if is_linked && self.allows(Move::Unrelate) && self.dice.percent(50) {
+            return self.unrelate(update);
+        }
         let edits = [
             Move::SetProperty,
             Move::Relate,

@@ -3,6 +3,7 @@
 use holons_model::ToRelationshipName;
 
 use super::Generator;
+use crate::explore::Move;
 use crate::language::Claim;
 use crate::script::{Action, Ref};
 
@@ -11,6 +12,16 @@ impl Generator<'_> {
         let key = self.dice.pick(&self.keys)?.clone();
         let is_unsaved = self.planner.model.key_holders(&key).next().is_none();
         if is_unsaved && self.dice.percent(50) {
+            return None;
+        }
+        self.add(Action::Lookup(key)).map(drop)
+    }
+
+    /// Asks for a key that several saved holons share, which `look_up` seldom hits.
+    pub(super) fn look_up_namesakes(&mut self) -> Option<()> {
+        let is_shared = |key: &&String| self.planner.model.heads_with_key(key).len() > 1;
+        let key = self.keys.iter().rfind(is_shared)?.clone();
+        if !self.allows(Move::Lookup) || self.dice.percent(50) {
             return None;
         }
         self.add(Action::Lookup(key)).map(drop)

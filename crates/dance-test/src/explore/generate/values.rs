@@ -18,12 +18,9 @@ impl Generator<'_> {
     /// A new key; or, by mistake, one that is in use.
     pub(super) fn plain_key(&mut self) -> String {
         if self.slips()
-            && let Some(key) = self
-                .dice
-                .pick(&self.keys)
-                .filter(|it| it.len() < 8 && !it.contains('\0'))
+            && let Some(key) = self.used_key()
         {
-            return key.clone();
+            return key;
         }
         let (letter, round) = (self.keys.len() % 26, self.keys.len() / 26);
         let mut key = char::from(b'A' + letter as u8).to_string();
@@ -31,6 +28,12 @@ impl Generator<'_> {
             key += &round.to_string();
         }
         self.adopt(key)
+    }
+
+    /// A plain key that the case has used before.
+    pub(super) fn used_key(&mut self) -> Option<String> {
+        let key = self.dice.pick(&self.keys);
+        key.filter(|it| it.len() < 8 && !it.contains('\0')).cloned()
     }
 
     /// Notes a key of the case's own. A schema's key would lead later moves to the schema.

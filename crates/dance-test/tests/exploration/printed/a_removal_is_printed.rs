@@ -1,15 +1,13 @@
 use dance_test::prelude::*;
 
 pub fn fixture() -> Result<DancesTestCase, HolonError> {
-    Dance::plan("seed 1, case 11", |d| {
-        d.load_json("records.json", r#"{"holons":[{"key":"C","type":"Gardener.HolonType"}]}"#);
+    Dance::plan("seed 1, case 29", |d| {
+        let d1 = d.stage("D").described_by("Gardener.HolonType");
+        d1.relate("Visits", [&d1]);
+        d.commit();
         d.begin();
-        d.load_json("records.json", r#"{"holons":[{"key":"D","type":"Gardener.HolonType"}]}"#);
-        d.begin();
-        d.load_json("records.json", "{\"holons\":[{\"key\":\"F\",\"properties\":{\"IsPruned\":false,\"Tag\":\"ééééé\"},\"relationships\":[{\"name\":\"TendedBy\",\"target\":[\"D\",\"C\"]}],\"type\":\"Tree.HolonType\"}]}");
-        d.begin();
-        d.update("F").unrelate("TendedBy", ["D"]);
-        d.load_json("records.json", r#"{"holons":[{"key":"J","type":"Gardener.HolonType"}]}"#);
+        d.update(&d1).unrelate("Visits", [&d1]);
+        d.commit();
         d.expect_saved();
     })
 }

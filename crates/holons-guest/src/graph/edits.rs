@@ -64,28 +64,25 @@ impl Graph<'_> {
 
     /// The members of a relationship once every edit gathered so far is applied.
     pub(super) fn members(&self, holon: Holon, name: &str) -> Result<Members, HolonError> {
-        if !self.edited.is_empty() {
-            let stand_in = match holon {
-                Holon::Entry(position) => self.stand_in(position).unwrap_or(holon),
-                Holon::Saved(_) => holon,
-            };
-            if let Some(members) = self.edited.get(&(stand_in, name.to_owned())) {
-                return Ok(members.clone());
+        let stand_in = match holon {
+            Holon::Entry(position) => self.stand_in(position).unwrap_or(holon),
+            Holon::Saved(_) => holon,
+        };
+        if !self.edited.is_empty()
+            && let Some(members) = self.edited.get(&(stand_in, name.to_owned()))
+        {
+            return Ok(members.clone());
+        }
+        match (holon, stand_in) {
+            (Holon::Saved(_), _) => self.saved_links(holon, name),
+            // The update keeps an id that an incomplete commit saved, and could not copy links
+            // that were still to come.
+            (Holon::Entry(update), Holon::Entry(saved_by))
+                if self.entries[update].versioned_source_id.is_some() =>
+            {
+                Ok(self.own_members(saved_by, name))
             }
-        }
-        match holon {
-            Holon::Entry(position) => Ok(self.own_members(self.holder_of_links(position), name)),
-            Holon::Saved(_) => self.saved_links(holon, name),
-        }
-    }
-
-    /// The entry at `position`, or the one that an incomplete commit saved under the id which this
-    /// update keeps: the update could not copy links that were still to come.
-    fn holder_of_links(&self, position: usize) -> usize {
-        let source = &self.entries[position].versioned_source_id;
-        match source.as_ref().and_then(|_| self.stand_in(position)) {
-            Some(Holon::Entry(saved_by)) => saved_by,
-            _ => position,
+            (Holon::Entry(position), _) => Ok(self.own_members(position, name)),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use blake2b_simd::blake2bp;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::key::FORMAT;
 use crate::conductor::is_template_file;
@@ -18,7 +18,7 @@ const SNAPSHOT_ATTEMPTS: usize = 5;
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Manifest {
     format: u32,
-    sha256: BTreeMap<PathBuf, String>,
+    digests: BTreeMap<PathBuf, String>,
 }
 
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
@@ -72,19 +72,20 @@ pub(super) fn size(folder: &Path) -> u64 {
 }
 
 fn describe(folder: &Path) -> Result<Manifest> {
-    let mut sha256 = BTreeMap::new();
+    let mut digests = BTreeMap::new();
     for file in list(folder)? {
         if file != Path::new(MANIFEST) {
             let path = folder.join(&file);
             let mut reader = BufReader::with_capacity(1 << 20, File::open(&path).at(&path)?);
-            let mut digest = Sha256::new();
+            // Several times faster than SHA-256 on a processor with no instructions for that.
+            let mut digest = blake2bp::State::new();
             io::copy(&mut reader, &mut digest).at(&path)?;
-            sha256.insert(file, format!("{:x}", digest.finalize()));
+            digests.insert(file, digest.finalize().to_hex().to_string());
         }
     }
     Ok(Manifest {
         format: FORMAT,
-        sha256,
+        digests,
     })
 }
 

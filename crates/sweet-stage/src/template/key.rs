@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::plan::Plan;
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
 
 /// What stands for the set-up's code, which cannot itself be hashed.
 #[derive(Debug)]

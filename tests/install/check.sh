@@ -66,7 +66,7 @@ if [[ $mode == full ]]; then
   npm run --silent package
   cargo run --quiet -p pack-happ -- "$work/users/app.happ"
 else
-  npm run --silent package:sources
+  npm run --silent package:sources -- --exclude-lockfile
 fi
 for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,zome-builder}-"$version".crate; do
   tar -xmzf "$file" -C "$work/vendor"

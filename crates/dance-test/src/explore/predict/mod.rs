@@ -6,6 +6,8 @@ mod findings;
 mod load;
 mod reads;
 mod refusals;
+#[cfg(test)]
+mod tests;
 
 use holons_model::{CommitStatus, HolonError};
 
@@ -191,41 +193,5 @@ impl<'a> Planner<'a> {
     /// What a commit would find now.
     pub(super) fn findings(&self) -> Vec<Finding> {
         findings::findings(self.catalog, &self.model)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use holons_model::{Rule, ToRelationshipName};
-
-    use super::*;
-    use crate::{Bootstrap, play_dance_test_case, sample_schema};
-
-    #[test]
-    fn an_update_is_judged_with_the_links_that_its_holon_still_lacks() {
-        let bootstrap = Bootstrap::in_memory().with_package_files(sample_schema());
-        let prepared = bootstrap.prepare().unwrap();
-        let catalog = Catalog::read(prepared.model(), 1 + prepared.core_size());
-        let (ada, row) = (|| Ref::Holon(0), || Ref::Holon(1));
-        let actions = [
-            Action::Stage(Some("Ada".into())),
-            // Too long a key to be linked, so the commit is incomplete.
-            Action::Stage(Some("k".repeat(257))),
-            Action::DescribedBy(ada(), Ref::Key("Gardener.HolonType".into())),
-            Action::DescribedBy(row(), Ref::Key("Row.HolonType".into())),
-            Action::Relate(row(), "PlantedBy".to_relationship_name(), vec![ada()]),
-            Action::Commit(CommitPlan::default()),
-            Action::Delete(ada()),
-            Action::Update(row()),
-        ];
-        let mut planner = Planner::new(&catalog, "an owed link");
-        for (id, action) in actions.into_iter().enumerate() {
-            planner.add(id, action).unwrap();
-        }
-        let rules = Vec::from_iter(planner.findings().iter().map(|it| it.rule));
-        assert_eq!(rules, [Rule::RelationshipCardinality]);
-
-        planner.add(8, Action::Commit(CommitPlan::default()));
-        play_dance_test_case(planner.finish().case, &bootstrap).assert_passed();
     }
 }

@@ -157,11 +157,11 @@ impl Planner<'_> {
         }
         let model = &self.model;
         let mut members: Vec<Node> = model.targets(holon, name).collect();
+        // A deleted member gives up its key, but an update that keeps its id is still that member.
+        let held = model.members(holon, name);
         for &target in targets {
-            if members
-                .iter()
-                .any(|it| model.identity(*it) == model.identity(target))
-            {
+            let mut present = held.iter().chain(&members);
+            if present.any(|it| model.identity(*it) == model.identity(target)) {
                 continue;
             }
             let key = model.key(target);

@@ -21,7 +21,8 @@ use crate::runtime::{self, eventually};
 
 const STOP_LIMIT: Duration = Duration::from_secs(10);
 const SETTLE_LIMIT: Duration = Duration::from_secs(2);
-const STEADY_SAMPLES: usize = 5;
+/// A third of a second or more, to outlast a workflow that is still running on a busy machine.
+const STEADY_SAMPLES: usize = 60;
 
 /// Each start needs a core and 256 MiB for a moment, to unlock its databases.
 static STARTS: LazyLock<Semaphore> = LazyLock::new(|| {
@@ -143,7 +144,8 @@ impl Node {
             std::future::ready(steady >= STEADY_SAMPLES)
         })
         .await;
-        self.idle_handles.store(lowest, Ordering::Relaxed);
+        // Too high a count would hide background work, so an earlier, lower one stands.
+        self.idle_handles.fetch_min(lowest, Ordering::Relaxed);
     }
 
     /// Waits for background work such as `post_commit` to end, and says whether it did.

@@ -9,11 +9,13 @@
 //! The crate then embeds `include_bytes!(concat!(env!("OUT_DIR"), "/posts.wasm"))`.
 //!
 //! Zomes are optimised for size, and their memory is capped at 1 GiB, which lets a conductor grow
-//! it without copying. Cargo flags and compiler wrappers of the outer build do not reach them.
+//! it without copying. Of the outer build's flags and compiler wrappers, only `--offline`,
+//! `--locked` and `--frozen` reach them.
 
 mod build;
 mod error;
 mod inputs;
+mod outer;
 mod toolchain;
 
 pub use build::{BuiltZomes, ZomeBuild};

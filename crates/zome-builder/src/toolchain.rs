@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::error::{BuildError, at};
+use crate::outer::binding_flags;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const PROFILE: &str = "zome";
@@ -61,6 +62,7 @@ pub fn cargo_build(manifest: &Path, target_dir: &Path) -> Command {
         .env("CARGO_BUILD_BUILD_DIR", target_dir);
     cargo.args(["build", "--lib", "--target", TARGET, "--profile", PROFILE]);
     cargo.arg("--manifest-path").arg(manifest);
+    cargo.args(binding_flags());
     for setting in PROFILE_SETTINGS {
         cargo
             .arg("--config")
@@ -79,6 +81,9 @@ pub fn ensure_target() -> Result<(), BuildError> {
         .map_err(at(&rustc))?;
     if Path::new(String::from_utf8_lossy(&answer.stdout).trim_end()).is_dir() {
         return Ok(());
+    }
+    if binding_flags().iter().any(|flag| *flag != "--locked") {
+        return Err(BuildError::MissingTarget("the build is offline".into()));
     }
     match Command::new("rustup")
         .args(["target", "add", TARGET])

@@ -111,3 +111,26 @@ fn the_outer_builds_flags_and_wrappers_do_not_reach_the_zome() {
     let report = String::from_utf8_lossy(&another_test.stdout);
     assert!(report.contains("1 passed"), "{report}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_outer_builds_locked_and_offline_bind_the_zome() {
+    // A shell with these words on its command line stands for the outer Cargo.
+    let under = |words: &[&str]| {
+        let script = r#""$0" --exact every_source_and_manifest_is_watched; exit"#;
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .arg(std::env::current_exe().unwrap());
+        String::from_utf8(shell.args(words).output().unwrap().stdout).unwrap()
+    };
+    // The project has no lock file, so the inner Cargo names the flag that forbids writing one.
+    for flag in ["--locked", "--frozen"] {
+        let report = under(&["test", flag]);
+        assert!(
+            report.contains(&format!("because {flag} was passed")),
+            "{report}"
+        );
+    }
+    assert!(under(&["test", "--offline", "--", "--locked"]).contains("1 passed"));
+}

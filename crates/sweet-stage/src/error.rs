@@ -1,6 +1,6 @@
 //! What can go wrong outside a zome call.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{CallError, Disagreement};
@@ -63,10 +63,30 @@ pub(crate) type Result<T, E = StageError> = std::result::Result<T, E>;
 
 impl StageError {
     pub(crate) fn conductor(action: impl Into<String>, reason: impl ToString) -> Self {
-        Self::Conductor {
+        let reason = reason.to_string();
+        Self::of_a_full_disk(&reason).unwrap_or(Self::Conductor {
             action: action.into(),
-            reason: reason.to_string(),
+            reason,
+        })
+    }
+
+    /// A conductor writes only to the temporary folder, and says neither that nor where it is.
+    pub(crate) fn of_a_full_disk(message: &str) -> Option<Self> {
+        let signs = ["disk is full", "No space left on device"];
+        let is_full = signs.iter().any(|sign| message.contains(sign));
+        is_full.then(Self::full_temporary_folder)
+    }
+
+    fn full_temporary_folder() -> Self {
+        let advice = "the temporary folder is full; free some space, or set TMPDIR to another";
+        Self::Io {
+            path: std::env::temp_dir(),
+            source: std::io::Error::new(ErrorKind::StorageFull, advice),
         }
+    }
+
+    pub(crate) fn is_lack_of_space(&self) -> bool {
+        matches!(self, Self::Io { source, .. } if source.kind() == ErrorKind::StorageFull)
     }
 
     pub(crate) fn bundle(origin: &str, reason: impl ToString) -> Self {
@@ -105,9 +125,16 @@ pub(crate) trait At<T> {
 
 impl<T> At<T> for std::io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|source| StageError::Io {
-            path: path.to_owned(),
-            source,
+        self.map_err(|source| {
+            let is_full = matches!(
+                source.kind(),
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded
+            );
+            if is_full && path.starts_with(std::env::temp_dir()) {
+                return StageError::full_temporary_folder();
+            }
+            let path = path.to_owned();
+            StageError::Io { path, source }
         })
     }
 }

@@ -11,7 +11,8 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::conductor::Node;
 use crate::error::{Result, StageError};
-use crate::{block_on, scratch};
+use crate::runtime::{THREAD_NAME, block_on};
+use crate::scratch;
 
 const PERMITS: u32 = 1 << 20;
 /// Far longer than a conductor takes to start.
@@ -24,6 +25,8 @@ static NODES: Mutex<Vec<Weak<Node>>> = Mutex::new(Vec::new());
 static WILL_CLEAN_UP: LazyLock<bool> = LazyLock::new(|| {
     // Left to start itself, OpenSSL frees its state at exit, under the encrypted databases.
     openssl_sys::init();
+    // Handlers run in reverse, and after wasmer's no zome can be loaded. This registers it first.
+    drop(wasmer_compiler::CodeMemory::new());
     // SAFETY: `clean_up` takes no arguments, does not unwind, and lasts as long as the process.
     unsafe { libc::atexit(clean_up) == 0 }
 });
@@ -35,6 +38,10 @@ static WILL_CLEAN_UP: LazyLock<bool> = LazyLock::new(|| {
 pub(crate) fn postpone() -> Result<SemaphorePermit<'static>> {
     let permit = WILL_CLEAN_UP.then(|| WORK.try_acquire().ok()).flatten();
     permit.ok_or_else(|| StageError::conductor("begin new work", "the process is ending"))
+}
+
+pub(crate) fn has_begun() -> bool {
+    WORK.is_closed()
 }
 
 pub(crate) fn stop_at_exit(node: &Arc<Node>) {
@@ -54,9 +61,22 @@ extern "C" fn clean_up() {
             let nodes: Vec<_> = nodes.iter().filter_map(Weak::upgrade).collect();
             futures::future::join_all(nodes.iter().map(|node| node.stop())).await;
         });
+        silence_our_threads();
         scratch::remove_all();
     });
     if let Ok(worker) = worker {
         let _ = worker.join();
     }
+}
+
+/// Work that outlasts the clean-up, such as a zome's compilation, finds its folder gone and wasmer
+/// closed. Nobody waits for it, so its panic would only mislead.
+fn silence_our_threads() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let thread = std::thread::current();
+        if !matches!(thread.name(), Some(THREAD_NAME | "holochain-tokio-thread")) {
+            report(panic);
+        }
+    }));
 }

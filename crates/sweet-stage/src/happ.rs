@@ -10,7 +10,9 @@ use holochain::prelude::{
 use mr_bundle::{Bundle, Manifest};
 use sha2::{Digest, Sha256};
 
+use crate::bundle::{self, Unpacked};
 use crate::error::{At, Result, StageError};
+use crate::release::{self, Mismatch};
 use crate::wasm::{Coordinator, ZomeCode, read_exports};
 
 /// A packed hApp. Cloning is cheap.
@@ -23,6 +25,7 @@ struct Contents {
     packed: Vec<u8>,
     digest: [u8; 32],
     roles: Vec<Role>,
+    mismatches: Vec<Mismatch>,
 }
 
 struct Role {
@@ -32,13 +35,13 @@ struct Role {
 }
 
 impl Happ {
-    /// Reads a `.happ` or a `.dna` file.
+    /// Reads a `.happ`, `.dna` or `.webhapp` file.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::unpack(&std::fs::read(path).at(path)?, &path.display().to_string())
     }
 
-    /// Reads the bytes of a `.happ` or a `.dna` file.
+    /// Reads the bytes of a `.happ`, `.dna` or `.webhapp` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Self::unpack(bytes, "bundle")
     }
@@ -91,6 +94,11 @@ impl Happ {
         &self.0.digest
     }
 
+    /// The zomes that were built for another release of Holochain than ours.
+    pub(crate) fn mismatches(&self) -> &[Mismatch] {
+        &self.0.mismatches
+    }
+
     /// Checks that `coordinator` fits this hApp, and names its role.
     pub(crate) fn place(&self, mut coordinator: Coordinator) -> Result<Coordinator> {
         let first = &self.0.roles[0].name;
@@ -108,6 +116,7 @@ impl Happ {
             }
         }
         check_module(&coordinator.code, "coordinator")?;
+        release::check(Mismatch::of(name, &coordinator.code.wasm).as_slice())?;
         Ok(coordinator)
     }
 
@@ -117,15 +126,9 @@ impl Happ {
     }
 
     fn unpack(bytes: &[u8], origin: &str) -> Result<Self> {
-        match AppBundle::unpack(bytes) {
-            Ok(bundle) => Self::describe(&bundle, bytes.to_vec(), origin),
-            Err(as_happ) => match DnaBundle::unpack(bytes) {
-                Ok(dna) => Self::around(dna, origin),
-                Err(as_dna) => Err(StageError::bundle(
-                    origin,
-                    format!("not a Holochain 0.7 .happ ({as_happ}) or .dna ({as_dna})"),
-                )),
-            },
+        match bundle::unpack(bytes, origin)? {
+            Unpacked::Happ(bundle, packed) => Self::describe(&bundle, packed, origin),
+            Unpacked::Dna(dna) => Self::around(dna, origin),
         }
     }
 
@@ -176,7 +179,12 @@ impl Happ {
         if roles.is_empty() {
             return Err(StageError::bundle(origin, "the hApp has no role"));
         }
+        // Coordinators first: their hdk is the version that an author knows.
+        let zomes = roles.iter().flat_map(|role| role.zomes.iter().rev());
         Ok(Self(Arc::new(Contents {
+            mismatches: zomes
+                .flat_map(|it| Mismatch::of(&it.name, &it.wasm))
+                .collect(),
             digest: Sha256::digest(&packed).into(),
             packed,
             roles,
@@ -216,7 +224,7 @@ fn pack_dna(yaml: &str, wasms: &[(&str, &[u8])], origin: &str) -> Result<DnaBund
 }
 
 fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
-    let dna = DnaBundle::unpack(dna).map_err(|error| StageError::bundle(origin, error))?;
+    let dna = bundle::unpack_dna(dna, origin)?;
     let DnaManifest::V0(manifest) = &dna.manifest().0;
     let mut zomes = Vec::new();
     for (index, zome) in manifest.all_zomes().enumerate() {

@@ -26,6 +26,7 @@
 
 #![recursion_limit = "256"]
 
+mod bundle;
 mod call;
 mod cast;
 mod conductor;
@@ -33,6 +34,7 @@ mod error;
 mod exit;
 mod happ;
 mod plan;
+mod release;
 mod runtime;
 mod scratch;
 mod stage;

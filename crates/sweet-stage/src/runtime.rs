@@ -1,4 +1,4 @@
-//! The one tokio runtime on which every conductor lives, so that it can outlast a test's own.
+//! The tokio runtime from which every conductor is driven, so that it can outlast a test's own.
 
 use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
@@ -8,6 +8,7 @@ use tokio::task::JoinHandle;
 
 use crate::error::{During, Result};
 
+pub(crate) const THREAD_NAME: &str = "sweet-stage";
 /// Holochain's unoptimised futures overflow tokio's default stack.
 const STACK_BYTES: usize = 16 << 20;
 /// The most that macOS grants.
@@ -17,14 +18,19 @@ const POLL_INTERVAL: Duration = Duration::from_millis(5);
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     allow_more_open_files();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    Builder::new_multi_thread()
-        .worker_threads(cores.max(2))
-        .thread_name("sweet-stage")
-        .thread_stack_size(STACK_BYTES)
-        .enable_all()
+    builder(cores.max(2))
         .build()
         .expect("the system refused threads for the conductors' runtime")
 });
+
+pub(crate) fn builder(workers: usize) -> Builder {
+    let mut builder = Builder::new_multi_thread();
+    builder.worker_threads(workers).enable_all();
+    builder
+        .thread_name(THREAD_NAME)
+        .thread_stack_size(STACK_BYTES);
+    builder
+}
 
 /// A stopped conductor's connections close only when they have idled for half a minute, which
 /// overruns the usual soft limits of 256 and 1,024.

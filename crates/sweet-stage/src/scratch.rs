@@ -29,9 +29,13 @@ pub(crate) fn folder() -> Result<TempDir> {
 
 pub(crate) fn remove_all() {
     if let Some((path, _)) = &*ROOT.lock() {
-        // Another thread may add a file to a folder between its emptying and its removal.
-        let _ = (0..REMOVAL_ATTEMPTS).any(|_| fs::remove_dir_all(path).is_ok());
+        remove(path);
     }
+}
+
+pub(crate) fn remove(folder: &Path) {
+    // Another thread may add a file to a folder between its emptying and its removal.
+    let _ = (0..REMOVAL_ATTEMPTS).any(|_| fs::remove_dir_all(folder).is_ok() || !folder.exists());
 }
 
 pub(crate) fn is_ours(metadata: &fs::Metadata) -> bool {

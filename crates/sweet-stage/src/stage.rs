@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{BoxError, Result, StageError};
+use crate::error::{BoxError, Result, StageError, warn};
 use crate::plan::Plan;
 use crate::template::{self, Cache, Key, SetUpIdentity};
-use crate::{Cast, Coordinator, Happ, Template};
+use crate::{Cast, Coordinator, Happ, Template, release};
 
 const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
 /// What the local rendezvous accepts in one space.
@@ -137,7 +137,8 @@ impl Stage {
     /// The closure runs on this thread, and only if no process has built the template yet. It is
     /// identified by the running executable, so any recompile runs it again. A closure that
     /// captures variables runs every time, unless [`input`](Self::input) or
-    /// [`fingerprint`](Self::fingerprint) describes them.
+    /// [`fingerprint`](Self::fingerprint) describes them. So does a `dyn Fn`, unless it has a
+    /// fingerprint.
     #[track_caller]
     pub fn set_up<T, F>(self, set_up: F) -> Result<Template<T>>
     where
@@ -146,15 +147,12 @@ impl Stage {
     {
         let identity = match &self.fingerprint {
             Some(bytes) => Some(SetUpIdentity::Fingerprint(bytes.clone())),
-            None if size_of::<F>() > 0 && self.inputs.is_empty() => {
-                crate::error::warn(&format!(
-                    "the set-up at {} captures variables, so its template is not \
-                     kept; describe them with Stage::input",
-                    Location::caller()
-                ));
-                None
+            None => {
+                let identity = SetUpIdentity::of(&set_up, !self.inputs.is_empty());
+                let place = Location::caller();
+                let warn = |why: &&str| warn(&format!("the set-up at {place} {why}"));
+                identity.inspect_err(warn).ok()
             }
-            None => SetUpIdentity::of_closure::<F>(),
         };
         self.obtain(identity, set_up)
     }
@@ -165,6 +163,7 @@ impl Stage {
         set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
     ) -> Result<Template<T>> {
         self.check()?;
+        release::check(self.plan.happ.mismatches())?;
         for coordinator in std::mem::take(&mut self.plan.coordinators) {
             let placed = self.plan.happ.place(coordinator)?;
             self.plan.coordinators.push(placed);

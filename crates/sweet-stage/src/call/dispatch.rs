@@ -29,10 +29,9 @@ pub(crate) async fn initialise(node: &Node, cell: &CellId) -> Result<(), CallErr
         nonce,
         expires_at,
     });
-    Box::pin(call)
-        .await?
-        .map(drop)
-        .map_err(CallError::from_ribosome)
+    let result = node.host(Box::pin(call)).await;
+    let result = result.map_err(CallError::from_stage)??;
+    result.map(drop).map_err(CallError::from_ribosome)
 }
 
 /// Makes Holochain compile a zome, which it otherwise leaves until the first call.
@@ -94,7 +93,8 @@ pub(super) async fn dispatch(
         triggers.publish_dht_ops,
         triggers.countersigning,
     );
-    let mut error = match Box::pin(workflow).await {
+    let result = node.host(Box::pin(workflow)).await;
+    let mut error = match result.map_err(CallError::from_stage)? {
         Ok(Ok(ZomeCallResponse::Ok(output))) => return Ok(output.0),
         Ok(Ok(refusal)) => other(refusal),
         Ok(Err(error)) => CallError::from_ribosome(error),

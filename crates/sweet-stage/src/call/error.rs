@@ -8,7 +8,7 @@ use holochain::holochain_wasmer_host::prelude::{WasmError, WasmErrorInner};
 use holochain::prelude::AnyDhtHash;
 use holochain_state::prelude::{IncompleteCommitReason, SourceChainError};
 
-use crate::StageError;
+use crate::{Happ, StageError};
 
 /// What Holochain puts before the reason that a `validate` callback gave.
 const REJECTION_PREFIX: &str = "Validation failed while committing: ";
@@ -135,6 +135,19 @@ impl CallError {
                 message: other.to_string(),
             },
         }
+    }
+
+    /// Adds the cause, where it is known and Holochain's text hides it.
+    pub(crate) fn explained(mut self, happ: &Happ) -> Self {
+        if let Self::Host { message } | Self::Other { message } = &mut self {
+            let mut mismatches = happ.mismatches().iter();
+            if let Some(mismatch) = mismatches.find(|it| it.explains(message)) {
+                *message = format!("a capability grant has the wrong shape: {mismatch}");
+            } else if let Some(full) = StageError::of_a_full_disk(message) {
+                *message = full.to_string();
+            }
+        }
+        self
     }
 
     fn from_chain(error: SourceChainError) -> Self {

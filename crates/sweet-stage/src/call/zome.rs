@@ -1,5 +1,6 @@
 //! A handle for calling one zome as one agent.
 
+use futures::TryFutureExt;
 use holochain::prelude::CellId;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -95,6 +96,7 @@ impl Zome {
                 located => located?,
             };
             let calling = dispatch(&node, cell, &zome.name, &function, payload);
+            let calling = calling.map_err(|error| error.explained(&troupe.plan.happ));
             if !read_back {
                 return Ok((calling.await, None));
             }

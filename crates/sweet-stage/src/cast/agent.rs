@@ -66,12 +66,14 @@ impl Agent {
 
     /// The conductor itself. Run its futures with [`block_on`](crate::block_on).
     ///
-    /// This handle cannot be revoked, so a conductor is not leased again while one is held. It is
-    /// stale after a restart, or after going offline or online.
+    /// This handle cannot be revoked, nor can all that it does be undone, so its conductor serves
+    /// no later lease. It is stale after a restart, or after going offline or online.
     pub fn conductor(&self) -> Result<ConductorHandle> {
         let agent = self.index;
-        let cast = &self.cast;
-        cast.block_on(move |troupe| async move { Ok(troupe.node(agent).conductor.clone()) })
+        self.cast.block_on(move |troupe| async move {
+            troupe.spoil();
+            Ok(troupe.node(agent).conductor.clone())
+        })
     }
 
     /// Cuts the agent off from its network. It can still read what it holds, and write.
@@ -96,7 +98,8 @@ impl Agent {
         let (agent, app_id) = (self.index, self.name().to_owned());
         self.cast.block_on(move |troupe| async move {
             troupe.spoil();
-            serve(&troupe.node(agent), app_id, origins).await
+            let node = troupe.node(agent);
+            node.host(serve(&node, app_id, origins)).await?
         })
     }
 

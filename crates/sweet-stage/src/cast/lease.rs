@@ -13,18 +13,20 @@ use crate::template::Ticket;
 /// idle pooled conductor goes back to the pool, and any other stops in the background.
 #[must_use = "the lease ends when it is dropped"]
 pub struct Lease<T = ()> {
-    cast: Cast,
-    ticket: Option<Ticket>,
+    tenancy: Tenancy,
     output: Arc<T>,
 }
 
+/// The part of a lease that ends it. It exists from the moment that conductors are supplied, so
+/// they are not lost if nobody waits for them any more.
+pub(crate) struct Tenancy {
+    pub cast: Cast,
+    pub ticket: Option<Ticket>,
+}
+
 impl<T> Lease<T> {
-    pub(crate) fn new(cast: Cast, ticket: Option<Ticket>, output: Arc<T>) -> Self {
-        Self {
-            cast,
-            ticket,
-            output,
-        }
+    pub(crate) fn new(tenancy: Tenancy, output: Arc<T>) -> Self {
+        Self { tenancy, output }
     }
 
     /// What the set-up returned.
@@ -34,12 +36,13 @@ impl<T> Lease<T> {
 
     /// A handle for other threads, which works until the lease ends.
     pub fn cast(&self) -> Cast {
-        self.cast.clone()
+        self.tenancy.cast.clone()
     }
 
-    /// Ends the lease, and waits while its conductors stop and their data is removed.
+    /// Ends the lease, and waits while its conductors stop, any zome that still runs is ended, and
+    /// their data is removed.
     pub fn discard(self) {
-        if let Some(troupe) = self.cast.revoke() {
+        if let Some(troupe) = self.tenancy.cast.revoke() {
             block_on(async move { troupe.retire().await });
         }
     }
@@ -49,11 +52,11 @@ impl<T> Deref for Lease<T> {
     type Target = Cast;
 
     fn deref(&self) -> &Cast {
-        &self.cast
+        &self.tenancy.cast
     }
 }
 
-impl<T> Drop for Lease<T> {
+impl Drop for Tenancy {
     fn drop(&mut self) {
         let Some(troupe) = self.cast.revoke() else {
             return;
@@ -69,6 +72,6 @@ impl<T> Drop for Lease<T> {
 
 impl<T> std::fmt::Debug for Lease<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Lease").field(&self.cast).finish()
+        f.debug_tuple("Lease").field(&self.tenancy.cast).finish()
     }
 }

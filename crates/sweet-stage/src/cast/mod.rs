@@ -4,6 +4,7 @@ mod agent;
 mod lease;
 mod serve;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -13,6 +14,7 @@ use tokio::sync::watch;
 
 pub use agent::Agent;
 pub use lease::Lease;
+pub(crate) use lease::Tenancy;
 pub use serve::{Endpoint, Origins};
 
 use crate::error::{Result, StageError};
@@ -32,6 +34,8 @@ struct Session {
     plan: Arc<Plan>,
     roster: Arc<Roster>,
     first_heads: Vec<Head>,
+    /// Of the conductors' data.
+    folder: PathBuf,
     /// Each piece of work holds a clone while it runs, so a sole owner knows that none does.
     troupe: Mutex<Option<Arc<Troupe>>>,
     ended: watch::Sender<bool>,
@@ -54,6 +58,7 @@ impl Cast {
             plan: troupe.plan.clone(),
             roster: troupe.roster.clone(),
             first_heads,
+            folder: troupe.folder().to_owned(),
             troupe: Mutex::new(Some(Arc::new(troupe))),
             ended: watch::Sender::new(false),
             zome_calls: AtomicU64::new(0),
@@ -111,8 +116,8 @@ impl Cast {
         self.perform(waiting).await
     }
 
-    /// Starts `work` on the conductors' runtime. It runs to its end even if the returned future is
-    /// dropped, but nobody waits for it past the end of the lease.
+    /// Starts `work` on the conductors' runtime. It goes on if the returned future is dropped, but
+    /// nobody waits for it past the end of the lease.
     pub(crate) fn perform<T, F, W>(
         &self,
         work: W,
@@ -158,6 +163,8 @@ impl Cast {
 
 impl std::fmt::Debug for Cast {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Cast").field(&self.0.plan.agents).finish()
+        let mut fields = f.debug_struct("Cast");
+        fields.field("agents", &self.0.plan.agents);
+        fields.field("folder", &self.0.folder).finish()
     }
 }

@@ -1,7 +1,8 @@
 //! Our own connection to a conductor's databases, for what Holochain's API does not offer.
 //!
-//! The queries follow the schema of the one Holochain version that this crate is pinned to.
+//! The queries follow the schema of the releases in `release.rs`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, WasmHash, ZomeHash};
@@ -32,6 +33,16 @@ pub(crate) fn is_template_file(name: &str) -> bool {
     !name.ends_with("-shm") && !name.starts_with("p2p-peer-meta-")
 }
 
+/// The names of the DHT databases under `root`: one for each DNA that was ever installed or tried.
+pub(crate) fn dht_files(root: &Path) -> Result<BTreeSet<String>> {
+    let (folder, mut names) = (root.join(FOLDER), BTreeSet::new());
+    for entry in std::fs::read_dir(&folder).at(&folder)? {
+        names.insert(entry.at(&folder)?.file_name().display().to_string());
+    }
+    names.retain(|name| name.starts_with("dht-") && name.ends_with(".db"));
+    Ok(names)
+}
+
 /// One piece of an action, as peers exchange it. The fields are raw 36-byte hashes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Op {
@@ -41,7 +52,7 @@ pub(crate) struct Op {
 }
 
 #[derive(Clone)]
-pub(crate) struct Database(pub(super) SqlitePool);
+pub(crate) struct Database(pub(crate) SqlitePool);
 
 impl Database {
     pub(super) fn dht(root: &Path, dna: &DnaHash) -> Self {
@@ -169,10 +180,5 @@ impl Database {
         let query = query.bind(hash.get_raw_39()).bind(module);
         let stored = query.execute(&self.0).await;
         stored.map(drop).during("supply a compiled zome")
-    }
-
-    pub async fn has_scheduled_functions(&self) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM ScheduledFunction)");
-        query.fetch_one(&self.0).await.during("read the schedule")
     }
 }

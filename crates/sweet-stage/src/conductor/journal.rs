@@ -38,6 +38,15 @@ impl Journal {
         Ok(Self { database, undo })
     }
 
+    /// Whether a row of the schedule was written since the mark, even if it has gone again.
+    pub async fn saw_a_schedule(&self) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM changed_ScheduledFunction)");
+        query
+            .fetch_one(&self.database.0)
+            .await
+            .during("read the schedule")
+    }
+
     /// Returns to the marked state, and says whether anything had changed.
     pub async fn undo(&self) -> Result<bool> {
         let changed = transact(&self.database, &self.undo).await;

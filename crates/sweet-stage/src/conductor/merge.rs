@@ -1,5 +1,5 @@
 //! Copies what one agent has written into another's database, as if it had arrived and been
-//! accepted. The tables are those of the one Holochain version that this crate is pinned to.
+//! accepted. The tables are those of the releases in `release.rs`.
 
 use sqlx::AssertSqlSafe;
 

@@ -3,14 +3,18 @@
 mod config;
 mod database;
 mod install;
+mod interrupt;
 mod journal;
 mod keys;
 mod merge;
 mod node;
+mod schedule;
+mod threads;
 
 pub(crate) use config::Settings;
-pub(crate) use database::{Database, Op, is_template_file};
+pub(crate) use database::{Database, Op, dht_files, is_template_file};
 pub(crate) use install::{add_coordinator, install};
 pub(crate) use journal::Journal;
 pub(crate) use keys::agent_key;
-pub(crate) use node::Node;
+pub(crate) use node::{Node, SETTLE_LIMIT};
+pub(crate) use schedule::{Pending, pending};

@@ -2,27 +2,26 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use holochain::conductor::{Conductor, ConductorHandle};
-use holochain::prelude::{ActionHash, CellId, DnaHash, Record};
+use holochain::prelude::{ActionHash, CellId, DnaHash, Record, Signal};
 use holochain_state::DhtStoreRead;
 use kitsune2_api::{DhtArc, DynSpace};
 use parking_lot::Mutex;
-use tokio::sync::{OnceCell, Semaphore};
+use tokio::sync::{OnceCell, Semaphore, broadcast, watch};
 
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
 use super::keys::keystore;
-use crate::error::{During, Result, StageError};
+use super::threads::Threads;
+use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
 
 const STOP_LIMIT: Duration = Duration::from_secs(10);
-const SETTLE_LIMIT: Duration = Duration::from_secs(2);
-/// A third of a second or more, to outlast a workflow that is still running on a busy machine.
-const STEADY_SAMPLES: usize = 60;
+/// Only a callback that never ends should reach it, however busy the machine.
+pub(crate) const SETTLE_LIMIT: Duration = Duration::from_secs(30);
 
 /// Each start needs a core and 256 MiB for a moment, to unlock its databases.
 static STARTS: LazyLock<Semaphore> = LazyLock::new(|| {
@@ -37,8 +36,8 @@ pub(crate) struct Node {
     databases: Mutex<HashMap<DnaHash, Database>>,
     /// Holds the code and the definition of each DNA.
     pub definitions: Database,
-    /// How many handles to the conductor exist while it does nothing.
-    idle_handles: AtomicUsize,
+    threads: &'static Threads,
+    stopping: watch::Sender<bool>,
     stopped: OnceCell<()>,
 }
 
@@ -57,19 +56,32 @@ impl Node {
             .no_print_setup();
         let _turn = STARTS.acquire().await;
         let _work = crate::exit::postpone()?;
-        let conductor = Box::pin(builder.test()).await;
+        let threads = Threads::claim()?;
+        let conductor = threads.host(Box::pin(builder.test())).await;
+        let conductor = conductor.inspect_err(|_| threads.release());
         let node = Arc::new(Self {
             conductor: conductor.during("start a conductor")?,
             root: root.to_owned(),
             settings,
             databases: Mutex::default(),
             definitions: Database::open(root, "wasm.db"),
-            idle_handles: AtomicUsize::new(usize::MAX),
+            threads,
+            stopping: watch::Sender::new(false),
             stopped: OnceCell::new(),
         });
         crate::exit::stop_at_exit(&node);
         node.hold_everything().await?;
         Ok(node)
+    }
+
+    /// Does `work`, which may run zomes, so that they end when this conductor stops.
+    pub async fn host<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let mut stopping = self.stopping.subscribe();
+        tokio::select! {
+            biased;
+            _ = stopping.wait_for(|stopping| *stopping) => Err(StageError::Revoked),
+            result = self.threads.host(work) => Ok(result),
+        }
     }
 
     /// Makes each agent an authority for the whole DHT now, as gossip would in time.
@@ -134,39 +146,32 @@ impl Node {
         Ok(records)
     }
 
-    /// Learns what [`settles`](Self::settles) waits for. Call it when no zome is running.
-    pub async fn note_idle(&self) {
-        let (mut lowest, mut steady) = (usize::MAX, 0);
-        eventually(SETTLE_LIMIT, || {
-            let handles = Arc::strong_count(&self.conductor);
-            steady = if handles < lowest { 0 } else { steady + 1 };
-            lowest = lowest.min(handles);
-            std::future::ready(steady >= STEADY_SAMPLES)
-        })
-        .await;
-        // Too high a count would hide background work, so an earlier, lower one stands.
-        self.idle_handles.fetch_min(lowest, Ordering::Relaxed);
-    }
-
-    /// Waits for background work such as `post_commit` to end, and says whether it did.
+    /// Waits until no zome call or callback is running or queued, and says whether that came.
     ///
-    /// Holochain does not report such work, but all of it holds a handle to the conductor; so does
-    /// a test that kept one.
-    pub async fn settles(&self) -> bool {
-        eventually(SETTLE_LIMIT, || {
-            let handles = Arc::strong_count(&self.conductor);
-            let idle = self.idle_handles.fetch_min(handles, Ordering::Relaxed);
-            std::future::ready(handles <= idle)
-        })
-        .await
+    /// Each of them owns a sender of its app's signals, from before its cause returns until its own
+    /// end. At rest only the conductor owns one for each app, and each cell one.
+    pub async fn settles(&self) -> Result<bool> {
+        let cells = self.conductor.running_cell_ids();
+        let mut apps: Vec<broadcast::Sender<Signal>> = Vec::new();
+        for cell in &cells {
+            let sender = self.conductor.get_signal_tx(cell).await;
+            let sender = sender.during("wait for callbacks")?;
+            if !apps.iter().any(|app| app.same_channel(&sender)) {
+                apps.push(sender);
+            }
+        }
+        let at_rest = 2 * apps.len() + cells.len();
+        let senders = || apps.iter().map(|app| app.strong_count()).sum::<usize>();
+        // Twice, because work can pass from one app to another while they are counted.
+        let is_at_rest = || std::future::ready(senders() <= at_rest && senders() <= at_rest);
+        Ok(eventually(SETTLE_LIMIT, is_at_rest).await)
     }
 
-    /// Stops the conductor. Later calls wait for the first.
+    /// Stops the conductor, and any zome that it still runs. Later calls wait for the first.
     pub async fn stop(&self) {
         let stopping = || async {
-            if self.conductor.check_running().is_ok() {
-                let _ = tokio::time::timeout(STOP_LIMIT, self.conductor.clone().shutdown()).await;
-            }
+            self.stopping.send_replace(true);
+            shut_down(self.conductor.clone(), self.threads).await;
             let mut databases: Vec<_> = self.databases.lock().values().cloned().collect();
             databases.push(self.definitions.clone());
             for database in databases {
@@ -185,9 +190,27 @@ impl Node {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        if self.conductor.check_running().is_ok() {
-            let conductor = self.conductor.clone();
-            runtime::spawn(async move { conductor.shutdown().await });
+        if !*self.stopping.borrow() {
+            runtime::spawn(shut_down(self.conductor.clone(), self.threads));
         }
+    }
+}
+
+async fn shut_down(conductor: ConductorHandle, threads: &'static Threads) {
+    // Holochain waits for a running `post_commit`, so zomes are ended meanwhile as well as after.
+    let end_zomes = || async {
+        let ended = tokio::task::spawn_blocking(|| threads.end_zomes()).await;
+        ended.unwrap_or(false)
+    };
+    let closing = async {
+        if conductor.check_running().is_ok() {
+            let _ = tokio::time::timeout(STOP_LIMIT, conductor.shutdown()).await;
+        }
+    };
+    let ((), ended) = tokio::join!(closing, end_zomes());
+    if ended && end_zomes().await {
+        threads.release();
+    } else {
+        warn("a zome of a stopped conductor is still running, and could not be ended");
     }
 }

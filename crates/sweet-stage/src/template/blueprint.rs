@@ -9,13 +9,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tokio::sync::OwnedSemaphorePermit;
+use tokio::task::JoinHandle;
 
 use super::files;
 use super::pool::Pool;
-use crate::error::{At, During, Result, StageError};
+use crate::error::{At, During, Result, StageError, warn};
 use crate::plan::Plan;
 use crate::troupe::{Head, Reset, Roster, Troupe};
-use crate::{runtime, scratch};
+use crate::{exit, runtime, scratch};
 
 const CONTENTS: &str = "contents.msgpack";
 const OUTPUT: &str = "output.msgpack";
@@ -24,7 +25,10 @@ const SEAT_LIMIT: Duration = Duration::from_secs(600);
 /// A blueprint's id, and the agents that do not validate.
 type Kind = (u64, BTreeSet<String>);
 
-static POOL: LazyLock<Pool<Kind, (Troupe, Reset)>> = LazyLock::new(|| {
+/// A conductor that is being reset. It comes to nothing if it cannot serve again.
+type Returning = JoinHandle<Option<(Troupe, Reset)>>;
+
+static POOL: LazyLock<Pool<Kind, Returning>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     Pool::new((2 * cores).max(8))
 });
@@ -33,7 +37,9 @@ static POOL: LazyLock<Pool<Kind, (Troupe, Reset)>> = LazyLock::new(|| {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contents {
     pub roster: Arc<Roster>,
-    pub heads: Vec<Head>,
+    pub heads: Arc<[Head]>,
+    /// Whether a function is scheduled. If so, the schedule is paused in the databases.
+    pub has_schedule: bool,
 }
 
 pub(crate) struct Blueprint {
@@ -49,15 +55,48 @@ pub(crate) struct Blueprint {
 pub(crate) struct Ticket {
     kind: Kind,
     reset: Reset,
+    heads: Arc<[Head]>,
     _seat: Option<OwnedSemaphorePermit>,
 }
 
 impl Ticket {
+    /// Resets the troupe at once, so that nothing of its lease goes on running in the pool.
     pub fn hand_back(self, troupe: Troupe) {
-        if let Some((surplus, _)) = POOL.put(self.kind, (troupe, self.reset)) {
-            runtime::spawn(async move { surplus.retire().await });
+        let returning = runtime::spawn(reset_or_retire(troupe, self.reset, self.heads));
+        if let Some(surplus) = POOL.put(self.kind, returning) {
+            runtime::spawn(async move {
+                if let Ok(Some((troupe, _))) = surplus.await {
+                    troupe.retire().await;
+                }
+            });
         }
     }
+}
+
+async fn reset_or_retire(
+    troupe: Troupe,
+    reset: Reset,
+    heads: Arc<[Head]>,
+) -> Option<(Troupe, Reset)> {
+    let restored = match reset.apply(&troupe).await {
+        Ok(true) => check_heads(&troupe, &heads).await.map(|()| true),
+        other => other,
+    };
+    match restored {
+        Ok(true) => return Some((troupe, reset)),
+        Err(doubt) if !exit::has_begun() => warn(&format!("a conductor is thrown away: {doubt}")),
+        Ok(false) | Err(_) => {}
+    }
+    runtime::spawn(async move { troupe.retire().await });
+    None
+}
+
+async fn check_heads(troupe: &Troupe, heads: &[Head]) -> Result<()> {
+    if troupe.heads().await? == heads {
+        return Ok(());
+    }
+    let reason = "a chain head is not the template's";
+    Err(StageError::conductor("restore the template", reason))
 }
 
 impl Blueprint {
@@ -91,13 +130,28 @@ impl Blueprint {
 
     /// Pools the conductor on which the template was built, which saves the first lease a start.
     pub(super) async fn adopt(&self, troupe: Troupe) -> Result<()> {
-        let ticket = Ticket {
-            kind: (self.id, BTreeSet::new()),
-            reset: Reset::mark(&troupe).await?,
-            _seat: None,
-        };
-        ticket.hand_back(troupe);
+        let reset = Reset::mark(&troupe).await?;
+        self.ticket(&BTreeSet::new(), reset, None).hand_back(troupe);
         Ok(())
+    }
+
+    fn ticket(
+        &self,
+        unvalidated: &BTreeSet<String>,
+        reset: Reset,
+        seat: Option<OwnedSemaphorePermit>,
+    ) -> Ticket {
+        Ticket {
+            kind: (self.id, unvalidated.clone()),
+            reset,
+            heads: self.contents.heads.clone(),
+            _seat: seat,
+        }
+    }
+
+    /// Whether its conductors can be reset. A scheduled function may write at any moment.
+    pub(super) fn is_pooled(&self) -> bool {
+        !self.plan.networked && !self.contents.has_schedule
     }
 
     pub(super) async fn dedicated(&self, unvalidated: &BTreeSet<String>) -> Result<Troupe> {
@@ -106,9 +160,10 @@ impl Blueprint {
         let (plan, roster) = (self.plan.clone(), self.contents.roster.clone());
         let troupe = Troupe::restore(plan, roster, folder, unvalidated).await?;
         // A scheduled function is entitled to write as soon as its conductor starts.
-        if !troupe.has_scheduled_functions().await? {
-            self.check_heads(&troupe).await?;
+        if !self.contents.has_schedule {
+            check_heads(&troupe, self.heads()).await?;
         }
+        troupe.resume_schedules().await?;
         Ok(troupe)
     }
 
@@ -116,33 +171,18 @@ impl Blueprint {
         &self,
         unvalidated: &BTreeSet<String>,
     ) -> Result<(Troupe, Option<Ticket>)> {
-        if self.plan.networked {
+        if !self.is_pooled() {
             return Ok((self.dedicated(unvalidated).await?, None));
         }
-        let _seat = Some(POOL.seat(SEAT_LIMIT).await?);
-        let kind = (self.id, unvalidated.clone());
-        while let Some((troupe, reset)) = POOL.take(&kind) {
-            let restored = async {
-                reset.apply(&troupe).await?;
-                self.check_heads(&troupe).await
-            };
-            match restored.await {
-                Ok(()) => return Ok((troupe, Some(Ticket { kind, reset, _seat }))),
-                Err(doubt) => tracing::info!(%doubt, "discarding a pooled conductor"),
+        let seat = Some(POOL.seat(SEAT_LIMIT).await?);
+        while let Some(returning) = POOL.take(&(self.id, unvalidated.clone())) {
+            if let Ok(Some((troupe, reset))) = returning.await {
+                return Ok((troupe, Some(self.ticket(unvalidated, reset, seat))));
             }
-            runtime::spawn(async move { troupe.retire().await });
         }
         let troupe = self.dedicated(unvalidated).await?;
         let reset = Reset::mark(&troupe).await?;
-        Ok((troupe, Some(Ticket { kind, reset, _seat })))
-    }
-
-    async fn check_heads(&self, troupe: &Troupe) -> Result<()> {
-        if troupe.heads().await? == self.heads() {
-            return Ok(());
-        }
-        let reason = "a chain head is not the template's";
-        Err(StageError::conductor("restore the template", reason))
+        Ok((troupe, Some(self.ticket(unvalidated, reset, seat))))
     }
 }
 
@@ -158,7 +198,7 @@ mod tests {
         let copy = scratch::folder().unwrap();
         files::copy(true_one.path(), copy.path()).unwrap();
         let mut altered = Blueprint::read(true_one.plan.clone(), copy).unwrap();
-        altered.contents.heads.clear();
+        altered.contents.heads = Arc::new([]);
 
         let restore = async move { altered.dedicated(&BTreeSet::new()).await.map(drop) };
         let error = block_on(runtime::run(restore)).unwrap_err().to_string();

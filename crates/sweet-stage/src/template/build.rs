@@ -4,12 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::try_join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blueprint::{Blueprint, Contents};
 use super::files;
-use crate::error::{BoxError, Result, StageError};
+use crate::conductor::{Database, Pending, pending};
+use crate::error::{BoxError, Result, StageError, warn};
 use crate::plan::Plan;
 use crate::runtime::{block_on, run};
 use crate::troupe::{Troupe, conductor_folder};
@@ -37,9 +39,11 @@ pub(super) fn build<T: Serialize + DeserializeOwned>(
         let folder = scratch::folder()?;
         capture(&troupe, folder.path(), &output).await?;
         let blueprint = Blueprint::read(plan.clone(), folder)?;
-        match plan.networked || troupe.is_spoiled() {
-            true => troupe.retire().await,
-            false => blueprint.adopt(troupe).await?,
+        if blueprint.is_pooled() && !troupe.is_spoiled() {
+            troupe.resume_schedules().await?;
+            blueprint.adopt(troupe).await?;
+        } else {
+            troupe.retire().await;
         }
         Ok(Arc::new(blueprint))
     }))
@@ -66,44 +70,35 @@ impl Drop for EndOnDrop<'_> {
 async fn create(plan: Arc<Plan>) -> Result<(Troupe, Vec<crate::troupe::Head>)> {
     let troupe = Troupe::create(plan).await?;
     troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
-    for node in troupe.nodes() {
-        node.note_idle().await;
-    }
     let heads = troupe.heads().await?;
     Ok((troupe, heads))
 }
 
 async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
-    let networked = troupe.plan.networked;
-    for node in troupe.nodes() {
-        if !node.settles().await || troupe.has_scheduled_functions().await? {
-            troupe.spoil();
-        }
+    for database in troupe.databases() {
+        database.pause_schedule().await?;
     }
-    if troupe.plan.apart {
-        troupe.share_writes().await?;
-    } else if networked {
-        for agent in 0..troupe.plan.agents.len() {
-            troupe.set_online(agent, true).await?;
+    // Each scheduled function runs at most once more, so this ends.
+    let (has_schedule, _frozen) = loop {
+        let before = pending_in(&troupe.databases()).await?;
+        bring_to_rest(troupe).await?;
+        let has_schedule = troupe.has_scheduled_functions().await?;
+        // Peers go on exchanging receipts long after they agree.
+        let (mut frozen, mut after) = (Vec::new(), Vec::new());
+        for database in troupe.databases() {
+            database.checkpoint().await?;
+            let mut lock = database.freeze().await?;
+            after.extend(pending(&mut *lock).await?);
+            frozen.push(lock);
         }
-        troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
-    }
-    // Peers go on exchanging receipts long after they agree, and a schedule never stops.
-    let mut frozen = Vec::new();
-    for node in troupe.nodes() {
-        for dna in node.dnas() {
-            if networked {
-                node.database(&dna).mark_published().await?;
-                node.database(&dna).index_for_gossip().await?;
-            }
-            node.database(&dna).checkpoint().await?;
-            frozen.push(node.database(&dna).freeze().await?);
+        if before == after {
+            break (has_schedule, frozen);
         }
-        node.definitions.checkpoint().await?;
-    }
+    };
     let contents = Contents {
         roster: troupe.roster.clone(),
-        heads: troupe.heads().await?,
+        heads: troupe.heads().await?.into(),
+        has_schedule,
     };
     tokio::task::block_in_place(|| {
         for (conductor, node) in troupe.nodes().iter().enumerate() {
@@ -111,4 +106,41 @@ async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
         }
         Blueprint::write(folder, &contents, output)
     })
+}
+
+async fn pending_in(databases: &[Database]) -> Result<Pending> {
+    let mut all = Vec::new();
+    for database in databases {
+        all.extend(pending(&database.0).await?);
+    }
+    Ok(all)
+}
+
+/// Lets what the set-up began run to its end, and gives every agent the outcome.
+async fn bring_to_rest(troupe: &Troupe) -> Result<()> {
+    let nodes = troupe.nodes();
+    try_join_all(nodes.iter().map(|node| node.finish_scheduler_round())).await?;
+    for node in &nodes {
+        if !node.settles().await? {
+            warn("a callback of the set-up is still running; the template holds its work so far");
+            troupe.spoil();
+        }
+        node.definitions.checkpoint().await?;
+    }
+    if !troupe.plan.networked {
+        return Ok(());
+    }
+    if troupe.plan.apart {
+        troupe.share_writes().await?;
+    } else {
+        for agent in 0..troupe.plan.agents.len() {
+            troupe.set_online(agent, true).await?;
+        }
+        troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+    }
+    for database in troupe.databases() {
+        database.mark_published().await?;
+        database.index_for_gossip().await?;
+    }
+    Ok(())
 }

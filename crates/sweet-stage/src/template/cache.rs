@@ -52,8 +52,10 @@ impl Cache {
     /// A private copy of the template, or none if it is absent or damaged.
     pub(super) fn load(&self, key: &Key) -> Result<Option<TempDir>> {
         let (template, copy) = (self.path(key, ""), scratch::folder()?);
-        if files::copy(&template, copy.path()).is_err() || !files::is_intact(copy.path()) {
-            return Ok(None);
+        match files::copy(&template, copy.path()) {
+            Ok(()) if files::is_intact(copy.path()) => {}
+            Err(error) if error.is_lack_of_space() => return Err(error),
+            _ => return Ok(None),
         }
         let manifest = File::open(template.join(MANIFEST));
         let _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));

@@ -1,15 +1,18 @@
 //! The digest of everything that shapes a template.
 
+use std::any::type_name;
 use std::os::unix::fs::MetadataExt;
 use std::panic::Location;
 
 use holochain::prelude::WasmHash;
 use sha2::{Digest, Sha256};
+use wasmer_types::target::CpuFeature;
 
 use crate::plan::Plan;
+use crate::{BoxError, Cast};
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 3;
 
 /// What stands for the set-up's code, which cannot itself be hashed.
 #[derive(Debug)]
@@ -20,21 +23,41 @@ pub(crate) enum SetUpIdentity {
 }
 
 impl SetUpIdentity {
-    /// A closure's type is unique within an executable, and editing it relinks the executable.
-    /// None when the executable cannot be examined.
+    /// A closure's type or a function's address is unique within an executable, and editing either
+    /// relinks the executable. The error says why nothing identifies `set_up`.
     #[track_caller]
-    pub fn of_closure<F>() -> Option<Self> {
+    pub fn of<T, F>(set_up: &F, has_inputs: bool) -> Result<Self, &'static str>
+    where
+        F: FnOnce(&Cast) -> Result<T, BoxError>,
+    {
+        let is_pointer = typeid::of::<F>() == typeid::of::<fn(&Cast) -> Result<T, BoxError>>();
+        let is_closure = type_name::<F>()
+            .trim_end_matches('>')
+            .ends_with("{{closure}}");
+        let mut address = None;
+        if is_pointer {
+            // SAFETY: `F` is a function pointer, which has the size of an address.
+            let absolute: usize = unsafe { std::mem::transmute_copy(set_up) };
+            // Each run loads the executable at another place.
+            address = Some(absolute.wrapping_sub(environment as *const () as usize));
+        } else if size_of::<F>() > 0 && !is_closure {
+            return Err("could be any function, so its template is not kept; \
+                        identify it with Stage::fingerprint");
+        } else if size_of::<F>() > 0 && !has_inputs {
+            return Err("captures variables, so its template is not kept; \
+                        describe them with Stage::input");
+        }
         // On Linux this is the running file even after a rebuild has replaced it.
         let executable = std::fs::metadata("/proc/self/exe")
             .or_else(|_| std::fs::metadata(std::env::current_exe()?))
-            .ok()?;
+            .map_err(|_| "is in a program that cannot be read, so its template is not kept")?;
         let build = (
             executable.len(),
             executable.mtime(),
             executable.mtime_nsec(),
         );
-        let closure = (typeid::of::<F>(), Location::caller().to_string());
-        Some(Self::Closure(format!("{build:?} {closure:?}")))
+        let closure = (typeid::of::<F>(), address, Location::caller().to_string());
+        Ok(Self::Closure(format!("{build:?} {closure:?}")))
     }
 }
 
@@ -96,9 +119,46 @@ impl Key {
     }
 }
 
-/// The platform is part of every key, because a template holds machine code.
+/// The platform is part of every key, because a template holds machine code, and that uses every
+/// feature of the processor that compiled it.
 fn environment() -> String {
     let (ours, theirs) = (env!("CARGO_PKG_VERSION"), holochain::HOLOCHAIN_VERSION);
     let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
-    format!("{FORMAT} {ours} {theirs} {system} {processor}")
+    let features = CpuFeature::for_host();
+    format!("{FORMAT} {ours} {theirs} {system} {processor} {features:?}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type SetUp = fn(&Cast) -> Result<u8, BoxError>;
+
+    fn identity(
+        set_up: impl FnOnce(&Cast) -> Result<u8, BoxError>,
+    ) -> Result<String, &'static str> {
+        SetUpIdentity::of(&set_up, true).map(|identity| format!("{identity:?}"))
+    }
+
+    #[test]
+    fn set_ups_of_one_type_are_told_apart_or_not_kept() {
+        let [one, two]: [SetUp; 2] = [|_| Ok(1), |_| Ok(2)];
+        assert_eq!(identity(one).unwrap(), identity(one).unwrap());
+        assert_ne!(identity(one).unwrap(), identity(two).unwrap());
+
+        let boxed: Box<dyn Fn(&Cast) -> Result<u8, BoxError>> = Box::new(one);
+        for refused in [identity(&*boxed), identity(Box::new(one)), identity(boxed)] {
+            assert!(refused.unwrap_err().contains("Stage::fingerprint"));
+        }
+        let described = 3;
+        assert!(identity(move |_| Ok(described)).is_ok());
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn a_key_names_the_processors_features() {
+        let has_avx2 = std::is_x86_feature_detected!("avx2");
+        assert!(environment().contains("SSE2"));
+        assert_eq!(environment().contains("AVX2"), has_avx2);
+    }
 }

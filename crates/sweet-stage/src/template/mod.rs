@@ -23,10 +23,10 @@ pub(crate) use cache::Cache;
 pub(crate) use compiled::with_compiled;
 pub(crate) use key::{Key, SetUpIdentity};
 
+use crate::cast::Tenancy;
 use crate::error::{BoxError, Result, StageError};
 use crate::plan::Plan;
 use crate::runtime::{block_on, run};
-use crate::troupe::Troupe;
 use crate::{Cast, Lease};
 
 /// The state that a set-up left, and `T`, what it returned. Cloning is cheap.
@@ -36,8 +36,6 @@ pub struct Template<T = ()> {
     output: Arc<T>,
     was_built: bool,
 }
-
-type Supply = (Troupe, Option<Ticket>);
 
 impl<T> Template<T> {
     /// What the set-up returned, whichever process ran it.
@@ -50,7 +48,8 @@ impl<T> Template<T> {
         self.was_built
     }
 
-    /// A running conductor, reset to the template. A network is always started anew.
+    /// A running conductor, reset to the template. A network, or a template with a scheduled
+    /// function, is always started anew.
     ///
     /// At most eight leases, or two for each core, are out at once; another waits its turn.
     pub fn lease(&self) -> Result<Lease<T>> {
@@ -72,19 +71,20 @@ impl<T> Template<T> {
         Ok(self.wrap(self.supply(false).await?))
     }
 
-    fn supply(&self, pooled: bool) -> BoxFuture<'static, Result<Supply>> {
+    fn supply(&self, pooled: bool) -> BoxFuture<'static, Result<Tenancy>> {
         let (blueprint, unvalidated) = (self.blueprint.clone(), self.unvalidated.clone());
         Box::pin(run(async move {
-            match pooled {
-                true => blueprint.lease(&unvalidated).await,
-                false => Ok((blueprint.dedicated(&unvalidated).await?, None)),
-            }
+            let (troupe, ticket) = match pooled {
+                true => blueprint.lease(&unvalidated).await?,
+                false => (blueprint.dedicated(&unvalidated).await?, None),
+            };
+            let cast = Cast::new(troupe, blueprint.heads().to_vec());
+            Ok(Tenancy { cast, ticket })
         }))
     }
 
-    fn wrap(&self, (troupe, ticket): Supply) -> Lease<T> {
-        let cast = Cast::new(troupe, self.blueprint.heads().to_vec());
-        Lease::new(cast, ticket, self.output.clone())
+    fn wrap(&self, tenancy: Tenancy) -> Lease<T> {
+        Lease::new(tenancy, self.output.clone())
     }
 }
 

@@ -63,6 +63,7 @@ impl fmt::Display for Disagreement {
 }
 
 /// Ops of one DNA that one agent lacks and another holds.
+#[derive(Clone)]
 struct Gap {
     dna: DnaHash,
     lacking: usize,
@@ -73,18 +74,21 @@ struct Gap {
 impl Troupe {
     pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
         let started = Instant::now();
-        let (mut last_change, mut last_absent) = (started, 0);
-        let mut patience = FIRST_PATIENCE;
-        loop {
-            let round = Instant::now();
-            let gaps = self.gaps().await?;
-            if gaps.is_empty() {
-                return Ok(());
-            }
-            if started.elapsed() >= limit {
-                return Err(StageError::NoAgreement(self.describe(gaps).await?));
-            }
-            let absences = self.absences(gaps).await?;
+        // One comparison always finishes, so that any limit gives a verdict.
+        let mut gaps = self.gaps().await?;
+        let rest = limit.saturating_sub(started.elapsed());
+        if let Ok(result) = tokio::time::timeout(rest, self.close(&mut gaps)).await {
+            return result;
+        }
+        Err(StageError::NoAgreement(self.describe(gaps).await?))
+    }
+
+    /// Returns when there is no gap. Until then `gaps` are those of the last whole comparison.
+    async fn close(&self, gaps: &mut Vec<Gap>) -> Result<()> {
+        let (mut last_change, mut last_absent) = (Instant::now(), 0);
+        let (mut patience, mut pause) = (FIRST_PATIENCE, SHORTEST_PAUSE);
+        while !gaps.is_empty() {
+            let absences = self.absences(gaps.clone()).await?;
             let absent: usize = absences.iter().map(|gap| gap.ops.len()).sum();
             if absent != last_absent {
                 (last_change, last_absent) = (Instant::now(), absent);
@@ -95,10 +99,13 @@ impl Troupe {
                 last_change = Instant::now();
                 patience = (patience * 2).min(LONGEST_PATIENCE);
             }
+            tokio::time::sleep(pause).await;
+            let round = Instant::now();
+            *gaps = self.gaps().await?;
             // In proportion, so that comparing a large DHT leaves the cores to validation.
-            let pause = (round.elapsed() * 4).max(SHORTEST_PAUSE);
-            tokio::time::sleep(pause.min(limit.saturating_sub(started.elapsed()))).await;
+            pause = (round.elapsed() * 4).max(SHORTEST_PAUSE);
         }
+        Ok(())
     }
 
     async fn gaps(&self) -> Result<Vec<Gap>> {

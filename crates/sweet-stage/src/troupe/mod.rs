@@ -21,7 +21,7 @@ pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};
 
 use crate::call::{compile, initialise};
-use crate::conductor::{Node, Settings, add_coordinator, agent_key, install};
+use crate::conductor::{Database, Node, Settings, add_coordinator, agent_key, install};
 use crate::error::{Result, StageError};
 use crate::plan::Plan;
 use crate::scratch;
@@ -66,7 +66,9 @@ impl Troupe {
         for (agent, name) in plan.agents.iter().enumerate() {
             let (node, key) = (troupe.node(agent), agent_key(name).await?);
             let installing = async {
-                let cells = install(&node, &plan, name, key.clone()).await?;
+                let cells = node
+                    .host(install(&node, &plan, name, key.clone()))
+                    .await??;
                 for (role, cell) in &cells {
                     for zome in plan.happ.zomes(role)? {
                         compile(&node, cell, &zome.name).await?;
@@ -86,7 +88,8 @@ impl Troupe {
         for (agent, cell) in troupe.roster.all_cells() {
             let initialised = initialise(&troupe.node(agent), cell).await;
             let action = || format!("initialise the hApp for {}", plan.agents[agent]);
-            initialised.map_err(|error| StageError::conductor(action(), error))?;
+            let explained = initialised.map_err(|error| error.explained(&plan.happ));
+            explained.map_err(|error| StageError::conductor(action(), error))?;
         }
         Ok(troupe)
     }
@@ -176,20 +179,34 @@ impl Troupe {
                 add_coordinator(&node, &self.plan.agents[agent], cell, coordinator).await?;
                 Ok(compile(&node, cell, &coordinator.code.name).await?)
             };
-            with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await?;
+            let added = with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await;
+            added.inspect_err(|_| self.spoil())?;
         }
         Ok(())
     }
 
+    /// The DHT database of each DNA on each conductor.
+    pub fn databases(&self) -> Vec<Database> {
+        let nodes = self.nodes().into_iter();
+        let each = nodes.flat_map(|node| node.dnas().into_iter().map(move |it| node.database(&it)));
+        each.collect()
+    }
+
     pub async fn has_scheduled_functions(&self) -> Result<bool> {
-        for node in self.nodes() {
-            for dna in node.dnas() {
-                if node.database(&dna).has_scheduled_functions().await? {
-                    return Ok(true);
-                }
+        for database in self.databases() {
+            if database.has_scheduled_functions().await? {
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Lets the functions run that were held still for the template's copy.
+    pub async fn resume_schedules(&self) -> Result<()> {
+        for database in self.databases() {
+            database.resume_schedule().await?;
+        }
+        Ok(())
     }
 
     /// Notes a change that no reset undoes.
@@ -201,9 +218,14 @@ impl Troupe {
         self.spoiled.load(Ordering::Relaxed)
     }
 
-    /// Stops every conductor for good. The folder goes with the last reference to `self`.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Stops every conductor for good, and removes their data.
     pub async fn retire(&self) {
         *self.retired.lock().await = true;
         join_all(self.nodes().iter().map(|node| node.stop())).await;
+        scratch::remove(self.folder());
     }
 }

@@ -87,23 +87,24 @@ impl Troupe {
     /// Offline is a restart without the rendezvous: the new conductor has an address that nobody
     /// knows and knows nobody, so nothing slips through on an old connection.
     async fn replace_conductor(&self, agent: usize, online: Option<bool>) -> Result<()> {
-        let retired = self.retired.lock().await;
-        if *retired {
-            return Err(StageError::Revoked);
-        }
-        let old = self.node(agent);
-        let was_online = old.settings.rendezvous.is_some();
-        if online == Some(was_online) {
+        let conductor = self.plan.conductor_of(agent);
+        let is_online = || self.node(agent).settings.rendezvous.is_some();
+        if online == Some(is_online()) {
             return Ok(());
         }
         self.spoil();
-        let conductor = self.plan.conductor_of(agent);
+        // Before `retired`, which the end of the lease needs in order to stop an endless call.
         let mut turns = Vec::new();
         for (resident, turn) in self.turns.iter().enumerate() {
             if self.plan.conductor_of(resident) == conductor {
                 turns.push(turn.lock().await);
             }
         }
+        let retired = self.retired.lock().await;
+        if *retired {
+            return Err(StageError::Revoked);
+        }
+        let (old, was_online) = (self.node(agent), is_online());
 
         let mut peer_stores = Vec::new();
         for dna in old.dnas() {

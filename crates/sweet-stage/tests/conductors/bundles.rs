@@ -1,17 +1,44 @@
 //! Reading and packing, with no conductor.
 
+use std::collections::BTreeMap;
+
+use mr_bundle::ResourceBytes;
 use notes_happ::{DNA_MANIFEST, WASMS};
+use serde_json::{Value, json};
 use sweet_stage::{Happ, exported_functions};
 
 use crate::support::happ;
 
+/// A bundle file with any manifest at all.
+fn bundle(manifest: Value, files: &[(&str, &[u8])]) -> Vec<u8> {
+    #[derive(serde::Serialize)]
+    struct Bundle<'a> {
+        manifest: Value,
+        resources: BTreeMap<&'a str, ResourceBytes>,
+    }
+    let resources = files
+        .iter()
+        .map(|(name, bytes)| (*name, bytes.to_vec().into()));
+    let resources = resources.collect();
+    mr_bundle::pack(&Bundle {
+        manifest,
+        resources,
+    })
+    .unwrap()
+    .to_vec()
+}
+
 #[test]
-fn a_happ_and_a_dna_are_read_from_a_file_or_from_bytes() {
+fn each_kind_of_bundle_is_read_from_a_file_or_from_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let packed = happ();
+    let web =
+        json!({"manifest_version": "0", "ui": {"path": "ui.zip"}, "happ": {"path": "a.happ"}});
+    let web = bundle(web, &[("ui.zip", b"PK"), ("a.happ", packed.to_bytes())]);
     for (file, bytes) in [
         ("notes.happ", packed.to_bytes()),
         ("notes.dna", packed.dna_bytes("notes").unwrap()),
+        ("notes.webhapp", &web[..]),
     ] {
         let path = folder.path().join(file);
         std::fs::write(&path, bytes).unwrap();
@@ -62,5 +89,31 @@ fn bad_input_is_named() {
     ] {
         let message = result.unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_wrong_bundle_gets_one_short_sentence() {
+    let lost = json!({"name": "z", "path": "z.wasm", "dependencies": [{"name": "lost"}]});
+    let dna = json!({"manifest_version": "0", "name": "d", "integrity": {"zomes": [lost]}});
+    let dna = bundle(dna, &[("z.wasm", b"\0asm\x01\0\0\0")]);
+    let roles = json!([{"name": "r", "dna": {"path": "d.dna"}}]);
+    let happ = json!({"manifest_version": "0", "name": "h", "roles": roles});
+    // One data segment, with the name of a source file.
+    let old_zome = b"\0asm\x01\0\0\0\x0b\x11\x01\x01\x0e/hdk-0.4.2/src";
+    let old_dna = bundle(json!({"manifest_version": "1"}), &[("z.wasm", old_zome)]);
+    let old_happ = json!({"manifest_version": "1", "roles": []});
+    for (bytes, expected) in [
+        (dna.clone(), "dependency lost"),
+        (bundle(happ, &[("d.dna", &dna)]), "dependency lost"),
+        (
+            bundle(old_happ, &[("d.dna", &old_dna)]),
+            "wants Holochain 0.4.2",
+        ),
+        (old_dna, "wants Holochain 0.4.2"),
+    ] {
+        let message = Happ::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+        assert!(message.len() < 200 && !message.contains("::"), "{message}");
     }
 }

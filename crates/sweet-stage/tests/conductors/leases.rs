@@ -2,8 +2,12 @@
 
 use std::sync::Barrier;
 
-use sweet_stage::holochain::prelude::{ActionHash, CreateCloneCellPayload, DnaModifiersOpt};
-use sweet_stage::{Agent, CallError, Cast, Coordinator, Lease, StageError, block_on};
+use futures::FutureExt;
+use sweet_stage::holochain::prelude::{
+    ActionHash, Block, BlockTarget, BlockTargetId, CellBlockReason, InclusiveTimestampInterval,
+    Timestamp,
+};
+use sweet_stage::{Agent, CallError, Cast, Coordinator, Lease, StageError, Template, block_on};
 
 use crate::support::{add, conductor_id, failure_of, list, pair, probes, unshared, welcomed};
 
@@ -34,17 +38,18 @@ fn write_all_over(lease: &Lease<ActionHash>) {
 fn the_same_conductor_comes_back_exactly_as_the_template_left_it() {
     let template = unshared("exact");
     let pristine = dump(&alice(&template.dedicated().unwrap()));
-    let mut conductors = Vec::new();
+    let first = conductor_id(&template.lease().unwrap());
     for _ in 0..3 {
         let lease = template.lease().unwrap();
-        assert!(dump(&alice(&lease)) == pristine);
+        assert_eq!(conductor_id(&lease), first);
         assert_eq!(list(&lease.zome("notes")), ["Welcome"]);
         write_all_over(&lease);
-        assert!(dump(&alice(&lease)) != pristine);
-        conductors.push(conductor_id(&alice(&lease)));
     }
-    conductors.dedup();
-    assert_eq!(conductors.len(), 1);
+    let last = template.lease().unwrap();
+    assert_eq!(conductor_id(&last), first);
+    assert!(dump(&alice(&last)) == pristine);
+    write_all_over(&last);
+    assert!(dump(&alice(&last)) != pristine);
 }
 
 #[test]
@@ -72,7 +77,7 @@ fn parallel_leases_see_only_their_own_writes() {
 fn a_panic_returns_the_lease_and_revokes_its_handles() {
     let template = unshared("exact after a panic");
     let lease = template.lease().unwrap();
-    let (stale, first) = (lease.cast(), conductor_id(&alice(&lease)));
+    let (stale, first) = (lease.cast(), conductor_id(&lease));
     failure_of(move || {
         assert!(
             add(&lease.zome("notes"), "lost") == *lease.output(),
@@ -82,7 +87,7 @@ fn a_panic_returns_the_lease_and_revokes_its_handles() {
     });
 
     let next = template.lease().unwrap();
-    assert_eq!(conductor_id(&alice(&next)), first);
+    assert_eq!(conductor_id(&next), first);
     let late = stale
         .zome("notes")
         .call::<_, ActionHash>("add_note", "late");
@@ -95,31 +100,10 @@ fn a_panic_returns_the_lease_and_revokes_its_handles() {
 }
 
 #[test]
-fn a_lease_that_ends_during_a_call_frees_the_caller_and_is_not_reused() {
-    let template = welcomed(pair().coordinator(probes()));
-    let lease = template.lease().unwrap();
-    let (agent, probes) = (alice(&lease), lease.zome("probes"));
-    let notes = lease.zome("notes");
-    notes.call::<_, ()>("remove_note", lease.output()).unwrap();
-    let (conductor, first) = (agent.conductor().unwrap(), conductor_id(&agent));
-    let mut started = conductor.subscribe_to_app_signals("alice".into());
-    drop(conductor);
-    let stuck = std::thread::spawn(move || probes.call::<_, ActionHash>("write_after_a_note", ()));
-    started.blocking_recv().unwrap();
-
-    drop(lease);
-
-    assert_eq!(stuck.join().unwrap(), Err(CallError::Revoked));
-    let next = template.lease().unwrap();
-    assert_ne!(conductor_id(&alice(&next)), first);
-    assert_eq!(list(&next.zome("notes")), ["Welcome"]);
-}
-
-#[test]
 fn a_coordinator_added_to_a_lease_goes_with_it() {
     let template = unshared("coordinators");
     let lease = template.lease().unwrap();
-    let first = conductor_id(&alice(&lease));
+    let first = conductor_id(&lease);
     lease.add_coordinator(probes()).unwrap();
     let impostor = Coordinator::new("notes", notes_happ::PROBES_WASM);
     lease.add_coordinator(impostor).unwrap();
@@ -130,7 +114,7 @@ fn a_coordinator_added_to_a_lease_goes_with_it() {
     drop(lease);
 
     let next = template.lease().unwrap();
-    assert_eq!(conductor_id(&alice(&next)), first);
+    assert_eq!(conductor_id(&next), first);
     for agent in next.agents() {
         let probed = agent.zome("probes").call_raw("trap", vec![]);
         assert!(matches!(probed, Err(CallError::UnknownZome { .. })));
@@ -138,46 +122,98 @@ fn a_coordinator_added_to_a_lease_goes_with_it() {
     }
 }
 
+/// Whether the conductor on which `meddle` ran serves the next lease, which must be pristine.
+fn is_reused(template: &Template<ActionHash>, meddle: impl FnOnce(&Cast)) -> bool {
+    let lease = template.lease().unwrap();
+    let first = conductor_id(&lease);
+    meddle(&lease);
+    drop(lease);
+    let next = template.lease().unwrap();
+    assert_eq!(list(&next.zome("notes")), ["Welcome"]);
+    conductor_id(&next) == first
+}
+
+fn probe(cast: &Cast, function: &str) {
+    cast.zome("probes").call_raw(function, vec![0xc0]).unwrap();
+}
+
 #[test]
 fn work_left_in_the_background_never_reaches_the_next_lease() {
     let template = welcomed(pair().coordinator(probes()).input("background"));
-    for function in ["write_again_later", "write_on_a_schedule"] {
-        let lease = template.lease().unwrap();
-        lease.zome("probes").call_raw(function, vec![0xc0]).unwrap();
-        drop(lease);
+    assert!(is_reused(&template, |cast| probe(
+        cast,
+        "write_again_later"
+    )));
+    // The probe writes after a fifth of a second, and there is no event for its not doing so.
+    let next = template.lease().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(list(&next.zome("notes")), ["Welcome"]);
+    drop(next);
 
-        let next = template.lease().unwrap();
-        // The probe writes after a fifth of a second, and there is no event for its not doing so.
-        std::thread::sleep(std::time::Duration::from_secs(1));
-        assert_eq!(list(&next.zome("notes")), ["Welcome"], "{function}");
+    assert!(!is_reused(&template, |cast| probe(
+        cast,
+        "write_on_a_schedule"
+    )));
+}
+
+#[test]
+fn a_conductor_is_not_reused_after_its_zome_made_a_clone_or_tried_to() {
+    let template = welcomed(pair().coordinator(probes()).input("clones"));
+    for password in [None, Some("unknown")] {
+        assert!(!is_reused(&template, |cast| {
+            let cloned = cast.zome("probes").attempt("clone_cell", password);
+            assert_eq!(cloned.result().is_ok(), password.is_none(), "{cloned:?}");
+        }));
     }
 }
 
 #[test]
-fn a_conductor_in_doubt_is_thrown_away() {
-    let template = unshared("doubt");
-    let replaced = |meddle: &mut dyn FnMut(Agent)| {
-        let lease = template.lease().unwrap();
-        let first = conductor_id(&alice(&lease));
-        meddle(alice(&lease));
-        drop(lease);
-        let next = template.lease().unwrap();
-        assert_eq!(list(&next.zome("notes")), ["Welcome"]);
-        conductor_id(&alice(&next)) != first
-    };
-    let mut kept = None;
-    assert!(!replaced(&mut |agent| drop(agent.conductor())));
-    assert!(replaced(&mut |agent| kept = agent.conductor().ok()));
-    assert!(replaced(&mut |agent| {
-        let conductor = agent.conductor().unwrap();
-        let clone = CreateCloneCellPayload {
-            role_name: "notes".into(),
-            modifiers: DnaModifiersOpt::none().with_network_seed("other".into()),
-            membrane_proof: None,
-            name: None,
-        };
-        block_on(async move { conductor.create_clone_cell(&"alice".into(), clone).await }).unwrap();
-    }));
+fn nothing_taken_through_a_raw_handle_reaches_the_next_lease() {
+    let template = welcomed(pair().coordinator(probes()).input("raw"));
+    let lease = template.lease().unwrap();
+    let conductor = alice(&lease).conductor().unwrap();
+    let cell = alice(&lease).cell_id("notes").unwrap();
+    let mut signals = conductor.subscribe_to_app_signals("alice".into());
+    let store = conductor.get_dht_store(cell.dna_hash()).unwrap().as_read();
+    let token = conductor.issue_app_authentication_token("alice".to_owned().into());
+    let blocked = BlockTarget::Cell(cell.clone(), CellBlockReason::BadCrypto);
+    let for_ever = InclusiveTimestampInterval::try_new(Timestamp::MIN, Timestamp::MAX);
+    let block = Block::new(blocked, for_ever.unwrap());
+    block_on(async move { conductor.get_spaces().block(block).await }).unwrap();
+    drop(lease);
+
+    let next = template.lease().unwrap();
+    let note = add(&next.zome("notes"), "next");
+    probe(&next, "write_after_a_note");
+
+    assert!(signals.try_recv().is_err());
+    let read = block_on(async move { store.retrieve_action(&note).await });
+    assert!(!matches!(read, Ok(Some(_))));
+    let conductor = alice(&next).conductor().unwrap();
+    let authenticated = conductor.authenticate_app_token(token.unwrap().token, None);
+    assert!(authenticated.is_err());
+    let now = Timestamp::now();
+    let is_blocked = async move { conductor.is_blocked(BlockTargetId::Cell(cell), now).await };
+    assert!(!block_on(is_blocked).unwrap());
+}
+
+#[test]
+fn a_lease_that_nobody_waits_for_goes_back_to_the_pool() {
+    let template = unshared("abandoned");
+    let first = conductor_id(&template.lease().unwrap());
+    // It finishes in the background, with nobody to take its result.
+    drop(template.lease_async().now_or_never());
+
+    // One that comes too soon finds the pool empty, and is held so that the next looks again.
+    let mut others = Vec::new();
+    while others
+        .last()
+        .is_none_or(|it: &Lease<_>| conductor_id(it) != first)
+    {
+        assert!(others.len() < 3, "the conductor is lost");
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        others.push(template.lease().unwrap());
+    }
 }
 
 #[test]
@@ -189,7 +225,7 @@ fn a_restart_keeps_what_was_written_and_a_discard_removes_it() {
     assert_eq!(list(&notes), ["Welcome", "kept"]);
     assert!(alice(&lease).go_offline().is_err());
 
-    let folder = conductor_id(&alice(&lease));
+    let folder = conductor_id(&lease);
     assert!(folder.exists());
     lease.discard();
     assert!(!folder.exists());

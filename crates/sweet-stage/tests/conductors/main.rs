@@ -2,6 +2,7 @@
 
 mod bundles;
 mod calls;
+mod endings;
 mod leases;
 mod networks;
 mod processes;

@@ -26,6 +26,9 @@ fn a_users_test() {
         }
         _ => happ(),
     };
+    if mode() == "exit while building" {
+        exit_while_building(happ);
+    }
     let template = Stage::new(happ).set_up(|cast| {
         let hash = add(&cast.zome("notes"), "Welcome");
         if std::env::var(MODE).is_ok_and(|mode| mode == "hang") {
@@ -59,6 +62,30 @@ fn exit_amid_starts(template: &Template<ActionHash>) -> ! {
     }
     println!("\nbuilt: {}", template.was_built());
     std::thread::sleep(std::time::Duration::from_millis(2));
+    std::process::exit(0)
+}
+
+/// Ends the process slowly, so that a zome is ready to load after wasmer's own exit handler.
+fn exit_while_building(happ: Happ) -> ! {
+    extern "C" fn linger() {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+    }
+    // SAFETY: `linger` takes no arguments and does not unwind. It comes first, so it runs last.
+    unsafe { libc::atexit(linger) };
+    let running = Stage::new(happ.clone()).template().unwrap().dedicated();
+    std::thread::spawn(|| Stage::new(happ).agents(["bob"]).template());
+    std::thread::spawn(move || {
+        while running
+            .as_ref()
+            .unwrap()
+            .agent("alice")
+            .unwrap()
+            .restart()
+            .is_ok()
+        {}
+    });
+    println!("\nbuilt: partly");
+    std::thread::sleep(std::time::Duration::from_millis(300));
     std::process::exit(0)
 }
 
@@ -103,6 +130,7 @@ fn finish(child: Child) -> String {
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(output.status.success(), "{}\n{text}", output.status);
     assert!(text.contains("built: "), "{text}");
+    assert!(!text.contains("panicked"), "{text}");
     text
 }
 
@@ -119,8 +147,13 @@ fn processes_that_ask_at_once_share_one_build_and_leave_nothing_behind() {
     assert_eq!(builders.count(), 1);
     assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
 
-    for _ in 0..3 {
-        assert!(!machine.builds("exit early"));
+    for mode in [
+        "exit early",
+        "exit early",
+        "exit early",
+        "exit while building",
+    ] {
+        assert!(!machine.builds(mode));
         assert_eq!(entries(&machine.path("tmp")), Vec::<PathBuf>::new());
     }
 }

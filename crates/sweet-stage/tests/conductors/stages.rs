@@ -1,11 +1,13 @@
 //! What a stage installs, and when its set-up runs again.
 
+use std::time::{Duration, Instant};
+
 use notes_happ::{DNA_MANIFEST, WASMS};
 use serde_json::json;
 use sweet_stage::holochain::prelude::AppManifest;
 use sweet_stage::{Coordinator, Happ, Stage, StageError, block_on};
 
-use crate::support::{add, happ, list, pair, probes, welcomed};
+use crate::support::{PATIENCE, add, happ, list, pair, probes, welcomed};
 
 const TWO_ROLES: &str = "
 manifest_version: '0'
@@ -123,15 +125,23 @@ fn a_set_up_runs_once_and_a_different_one_is_never_mistaken_for_it() {
 }
 
 #[test]
-fn a_set_up_that_never_stops_writing_still_gives_a_template() {
+fn a_function_that_is_always_running_stays_on_the_templates_schedule() {
     let template = pair().coordinator(probes()).set_up(|cast| {
         add(&cast.zome("notes"), "Welcome");
-        Ok(cast
-            .zome("probes")
-            .call::<_, ()>("write_on_a_schedule", ())?)
+        cast.zome("probes")
+            .call::<_, ()>("write_on_a_schedule", ())?;
+        // After its first note it spends most of its time running, and so off the schedule.
+        while list(&cast.zome("notes")).len() < 2 {}
+        std::thread::sleep(Duration::from_millis(100));
+        Ok(())
     });
     let lease = template.unwrap().lease().unwrap();
-    assert_eq!(list(&lease.zome("notes"))[0], "Welcome");
+    let first = list(&lease.zome("notes"));
+    assert_eq!(first[0], "Welcome");
+    let began = Instant::now();
+    while list(&lease.zome("notes")).len() < first.len() + 2 {
+        assert!(began.elapsed() < PATIENCE, "the function is lost");
+    }
 }
 
 #[test]
@@ -148,4 +158,22 @@ fn a_failed_set_up_leaves_no_template() {
         .set_up(|cast| Ok(list(&cast.zome("notes"))))
         .unwrap();
     assert!(second.was_built() && second.output().is_empty());
+}
+
+/// The notes hApp, as if it had been built with this hdk.
+fn built_with(hdk: &str) -> Happ {
+    let mut wasm = WASMS[1].1.to_vec();
+    let places: Vec<_> = memchr::memmem::find_iter(&wasm, "/hdk-").collect();
+    for place in places {
+        wasm[place + "/hdk-".len()..][..hdk.len()].copy_from_slice(hdk.as_bytes());
+    }
+    Happ::from_dna_manifest(DNA_MANIFEST, &[WASMS[0], (WASMS[1].0, &wasm)]).unwrap()
+}
+
+#[test]
+fn a_happ_for_an_older_holochain_is_refused_before_anything_starts() {
+    let refused = Stage::new(built_with("0.6.1")).set_up::<(), _>(|_| panic!("it started"));
+    let message = refused.unwrap_err().to_string();
+    let cause = r#"the zome "notes" was built with hdk 0.6.1, so it wants Holochain 0.6.1"#;
+    assert!(message.starts_with(cause), "{message}");
 }

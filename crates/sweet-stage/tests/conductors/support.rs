@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use sweet_stage::holochain::prelude::ActionHash;
-use sweet_stage::{Agent, Cast, Coordinator, Happ, Stage, Template, Zome};
+use sweet_stage::{Cast, Coordinator, Happ, Stage, Template, Zome};
 
 /// Far beyond what any wait needs, so that a busy machine fails no test.
 pub const PATIENCE: Duration = Duration::from_secs(180);
@@ -41,9 +41,10 @@ pub fn list(notes: &Zome) -> Vec<String> {
     notes.call("list_notes", ()).unwrap()
 }
 
-/// Tells running conductors apart.
-pub fn conductor_id(agent: &Agent) -> std::path::PathBuf {
-    agent.conductor().unwrap().root_db_dir().clone()
+/// The data folder of a lease, which tells conductors apart with no use of a raw handle.
+pub fn conductor_id(cast: &Cast) -> std::path::PathBuf {
+    let text = format!("{cast:?}");
+    text.rsplit('"').nth(1).unwrap().into()
 }
 
 /// The message with which `assertion` panics.

@@ -1,6 +1,8 @@
 //! Does what the notes coordinator never would, so that tests can see how that is reported.
 #![allow(missing_docs, reason = "the hdk macros add undocumented items")]
 
+use std::collections::BTreeMap;
+
 use hdk::prelude::*;
 use notes_integrity::LinkTypes;
 
@@ -25,6 +27,42 @@ fn write_after_a_note(_: ()) -> ExternResult<ActionHash> {
     link_with_tag(0)
 }
 
+/// Signals that it has started, and never returns. Time in host calls does not spend its meter.
+#[hdk_extern]
+fn spin(asks_the_time: bool) -> ExternResult<()> {
+    emit_signal(())?;
+    loop {
+        if std::hint::black_box(asks_the_time) {
+            sys_time()?;
+        }
+    }
+}
+
+/// Writes a claim, which `post_commit` answers by spinning.
+#[hdk_extern]
+fn spin_later(_: ()) -> ExternResult<ActionHash> {
+    let grantor = agent_info()?.agent_initial_pubkey;
+    create_cap_claim(CapClaim::new("spin".into(), grantor, [0; 64].into()))?;
+    link_with_tag(0)
+}
+
+/// Clones its own cell. With a password, which it then does not present, genesis fails.
+#[hdk_extern]
+fn clone_cell(password: Option<String>) -> ExternResult<ClonedCell> {
+    // The hdk's own input has modifiers only with a feature that would build Holochain again.
+    #[derive(Debug, Serialize)]
+    struct Input {
+        cell_id: CellId,
+        modifiers: DnaModifiersOpt<BTreeMap<String, String>>,
+    }
+    let modifiers = DnaModifiersOpt {
+        network_seed: Some("clone".into()),
+        properties: password.map(|it| [("password".into(), it)].into()),
+    };
+    let cell_id = CellId::new(dna_info()?.hash, agent_info()?.agent_initial_pubkey);
+    host_call(__hc__create_clone_cell_1, Input { cell_id, modifiers })
+}
+
 /// Writes a claim, which `post_commit` answers with a note.
 #[hdk_extern]
 fn write_again_later(_: ()) -> ExternResult<ActionHash> {
@@ -35,7 +73,10 @@ fn write_again_later(_: ()) -> ExternResult<ActionHash> {
 #[hdk_extern(infallible)]
 fn post_commit(actions: Vec<SignedActionHashed>) {
     if actions[0].action().entry_type() == Some(&EntryType::CapClaim) {
-        let _ = add_late_note();
+        let _ = match actions.len() {
+            1 => add_late_note().map(drop),
+            _ => spin(true),
+        };
     }
 }
 

@@ -1,0 +1,90 @@
+//! Holds a conductor's scheduled functions still while it is copied.
+//!
+//! Holochain takes a function off the schedule to run it, and puts it back afterwards, so a copy
+//! made in between would lose it. While the schedule is paused, whatever is put on it is due in the
+//! far future.
+
+use std::time::Duration;
+
+use holochain::prelude::Timestamp;
+use sqlx::{AssertSqlSafe, SqliteExecutor};
+
+use super::{Database, Node};
+use crate::error::{During, Result, StageError};
+use crate::runtime::eventually;
+
+/// 146,000 years, in microseconds.
+const DELAY: i64 = 1 << 62;
+const ROUND_LIMIT: Duration = Duration::from_secs(120);
+const ACTION: &str = "pause the scheduled functions";
+
+/// The functions that leave the schedule while they run, each with its time.
+pub(crate) type Pending = Vec<(Vec<u8>, String, String, i64)>;
+
+pub(crate) async fn pending(database: impl SqliteExecutor<'_>) -> Result<Pending> {
+    let query = sqlx::query_as(
+        "SELECT author, zome_name, scheduled_fn, start_at FROM ScheduledFunction
+         WHERE ephemeral ORDER BY 1, 2, 3",
+    );
+    query.fetch_all(database).await.during(ACTION)
+}
+
+impl Database {
+    pub async fn has_scheduled_functions(&self) -> Result<bool> {
+        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM ScheduledFunction)");
+        query.fetch_one(&self.0).await.during("read the schedule")
+    }
+
+    /// From now on each function runs at most once more.
+    pub async fn pause_schedule(&self) -> Result<()> {
+        let trigger = |event: &str| {
+            format!(
+                "CREATE TRIGGER paused_{event} AFTER {event} ON ScheduledFunction
+                 WHEN NEW.start_at < {DELAY} AND NEW.end_at > 0 BEGIN
+                     UPDATE ScheduledFunction SET start_at = start_at + {DELAY}
+                     WHERE (author, zome_name, scheduled_fn)
+                         = (NEW.author, NEW.zome_name, NEW.scheduled_fn);
+                 END;"
+            )
+        };
+        let script = trigger("INSERT") + &trigger("UPDATE");
+        let paused = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
+        paused.map(drop).during(ACTION)
+    }
+
+    pub async fn resume_schedule(&self) -> Result<()> {
+        let script = format!(
+            "DROP TRIGGER IF EXISTS paused_INSERT;
+             DROP TRIGGER IF EXISTS paused_UPDATE;
+             UPDATE ScheduledFunction SET start_at = start_at - {DELAY} WHERE start_at >= {DELAY};"
+        );
+        let resumed = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
+        resumed.map(drop).during("resume the scheduled functions")
+    }
+}
+
+impl Node {
+    /// Waits until every scheduled function that runs now has returned and been scheduled again.
+    ///
+    /// The scheduler works in rounds, one after another, and each round clears what is due. So a
+    /// mark that is due now, but expired and never run, goes when the next round begins.
+    pub async fn finish_scheduler_round(&self) -> Result<()> {
+        let Some(cell) = self.conductor.running_cell_ids().into_iter().next() else {
+            return Ok(());
+        };
+        let database = self.database(cell.dna_hash());
+        let mark = sqlx::query("INSERT INTO ScheduledFunction VALUES (?, '', '', x'', ?, 0, 1)")
+            .bind(cell.agent_pubkey().get_raw_36())
+            .bind(Timestamp::now().as_micros());
+        mark.execute(&database.0).await.during(ACTION)?;
+        let is_cleared = || async {
+            let marks = sqlx::query("SELECT 1 FROM ScheduledFunction WHERE end_at = 0");
+            matches!(marks.fetch_optional(&database.0).await, Ok(None))
+        };
+        if eventually(ROUND_LIMIT, is_cleared).await {
+            return Ok(());
+        }
+        let reason = format!("one has not returned in {ROUND_LIMIT:?}");
+        Err(StageError::conductor(ACTION, reason))
+    }
+}

@@ -5,7 +5,7 @@
 //! use dance_test::conductor_support::*;
 //!
 //! # async fn test() {
-//! let backend = setup_probe_enabled_conductor().await;
+//! let backend = lease_probe_enabled_conductor().await;
 //! let not_a_node = holons_model::MapBytes(vec![0]);
 //! let outcome = backend.probes().attempt("probe_create_nodes", [not_a_node]);
 //! outcome.assert_rejected("MAP-PVL-1001: malformed HolonNode (decode failed)");
@@ -26,11 +26,10 @@ use sweet_stage::{CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, 
 const AGENT: &str = "alice";
 const PVL_PREFIX: &str = "MAP-PVL-";
 
-/// A real conductor with one agent and an empty space, which no other test can see.
+/// A real conductor with one agent and an empty space, which no other test can see. It serves
+/// another test once this value is dropped.
 #[non_exhaustive]
-pub struct MockConductorConfig {
-    /// The conductor itself. It serves another test once this value is dropped.
-    pub conductor: ConductorHandle,
+pub struct LeasedConductor {
     /// The agent.
     pub agent: AgentPubKey,
     /// The agent's cell.
@@ -38,7 +37,7 @@ pub struct MockConductorConfig {
     lease: Lease,
 }
 
-impl MockConductorConfig {
+impl LeasedConductor {
     /// The `holons` coordinator.
     pub fn holons(&self) -> Zome {
         self.lease.zome(COORDINATOR_ZOME)
@@ -52,6 +51,36 @@ impl MockConductorConfig {
     /// The lease's handle, for source chains, counts and further coordinators.
     pub fn cast(&self) -> &Cast {
         &self.lease
+    }
+}
+
+/// A [`LeasedConductor`] with Holochain's own handle. Nothing can undo all that a handle does, so
+/// each of these costs a conductor's start.
+#[non_exhaustive]
+pub struct MockConductorConfig {
+    /// The conductor itself. It stops once this value is dropped.
+    pub conductor: ConductorHandle,
+    /// The agent.
+    pub agent: AgentPubKey,
+    /// The agent's cell.
+    pub cell: CellId,
+    leased: LeasedConductor,
+}
+
+impl MockConductorConfig {
+    /// The `holons` coordinator.
+    pub fn holons(&self) -> Zome {
+        self.leased.holons()
+    }
+
+    /// The `holons_test_probes` coordinator, where it has been added.
+    pub fn probes(&self) -> Zome {
+        self.leased.probes()
+    }
+
+    /// The lease's handle, for source chains, counts and further coordinators.
+    pub fn cast(&self) -> &Cast {
+        self.leased.cast()
     }
 }
 
@@ -75,33 +104,57 @@ pub fn probes_coordinator() -> Coordinator {
 ///
 /// # Panics
 /// If no conductor starts.
-pub async fn setup_test_conductor() -> Arc<MockConductorConfig> {
-    set_up(Stage::new(production_happ())).await
+pub async fn lease_test_conductor() -> LeasedConductor {
+    started(lease(Stage::new(production_happ())).await)
 }
 
 /// A conductor with the production hApp and the probes. It never serves a production-only test.
 ///
 /// # Panics
 /// If no conductor starts.
+pub async fn lease_probe_enabled_conductor() -> LeasedConductor {
+    let stage = Stage::new(production_happ()).coordinator(probes_coordinator());
+    started(lease(stage).await)
+}
+
+/// As [`lease_test_conductor`], with Holochain's own handle.
+///
+/// # Panics
+/// If no conductor starts.
+pub async fn setup_test_conductor() -> Arc<MockConductorConfig> {
+    started(with_handle(lease_test_conductor().await))
+}
+
+/// As [`lease_probe_enabled_conductor`], with Holochain's own handle.
+///
+/// # Panics
+/// If no conductor starts.
 pub async fn setup_probe_enabled_conductor() -> Arc<MockConductorConfig> {
-    set_up(Stage::new(production_happ()).coordinator(probes_coordinator())).await
+    started(with_handle(lease_probe_enabled_conductor().await))
 }
 
-async fn set_up(stage: Stage) -> Arc<MockConductorConfig> {
-    let config = lease(stage).await;
-    Arc::new(config.unwrap_or_else(|error| panic!("cannot set up a conductor: {error}")))
+fn started<T>(result: Result<T, StageError>) -> T {
+    result.unwrap_or_else(|error| panic!("cannot set up a conductor: {error}"))
 }
 
-async fn lease(stage: Stage) -> Result<MockConductorConfig, StageError> {
+async fn lease(stage: Stage) -> Result<LeasedConductor, StageError> {
     let template = stage.agents([AGENT]).template()?;
     let lease = template.lease_async().await?;
     let agent = lease.agent(AGENT)?;
-    Ok(MockConductorConfig {
-        conductor: agent.conductor()?,
+    Ok(LeasedConductor {
         agent: agent.key().clone(),
         cell: agent.cell_id(ROLE)?,
         lease,
     })
+}
+
+fn with_handle(leased: LeasedConductor) -> Result<Arc<MockConductorConfig>, StageError> {
+    Ok(Arc::new(MockConductorConfig {
+        conductor: leased.lease.agent(AGENT)?.conductor()?,
+        agent: leased.agent.clone(),
+        cell: leased.cell.clone(),
+        leased,
+    }))
 }
 
 /// Asserts that the integrity zome refused the call with exactly this `MAP-PVL-` message.

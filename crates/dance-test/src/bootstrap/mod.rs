@@ -26,7 +26,7 @@ use holons_model::ContentSet;
 use serde::{Deserialize, Serialize};
 
 pub use error::BootstrapError;
-pub(crate) use network::{Lack, Lacked, Network, roster_fault};
+pub(crate) use network::{Lack, Lacked, MAX_AGENTS, Network, roster_fault};
 pub(crate) use prepared::{Prepared, SchemaSource, bundled_core};
 pub use provision::LoadFigures;
 pub(crate) use provision::{Provisioned, committed_ids};

@@ -9,7 +9,7 @@ use super::{Bootstrap, Space};
 use crate::language::DancesTestCase;
 
 /// What the local rendezvous accepts.
-const MAX_AGENTS: usize = 32;
+pub(crate) const MAX_AGENTS: usize = 32;
 
 /// What can be done to the agents of a space.
 pub(crate) trait Network {

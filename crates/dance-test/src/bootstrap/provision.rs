@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use holons_client::{
-    DanceTransport, LoadOutcome, MapCommand, Runtime, RuntimeSession, TransactionAction,
-    TrustChannel, client_space_manager, explain_load_errors,
+    DanceTransport, Diagnostic, LoadOutcome, MapCommand, Runtime, RuntimeSession,
+    TransactionAction, TrustChannel, client_space_manager, explain_load_errors,
 };
 use holons_core::{ReadableHolon, StagedReference, TransactionContext};
 use holons_model::{
@@ -80,14 +80,15 @@ pub(super) fn provision(
                 .iter()
                 .flat_map(records)
                 .map(|it| it.key.as_str());
+            let files = &prepared.files[index];
+            let mut diagnostics = explain_load_errors(&outcome.errors, files, known_keys);
+            let all = usize::try_from(outcome.error_count).unwrap_or_default();
+            let unlisted = all.saturating_sub(diagnostics.len());
+            diagnostics.extend((unlisted > 0).then(|| Diagnostic::for_unlisted(unlisted)));
             return Err(BootstrapError::LoadIncomplete {
                 package: index.checked_sub(1),
                 status: outcome.status,
-                diagnostics: explain_load_errors(
-                    &outcome.errors,
-                    &prepared.files[index],
-                    known_keys,
-                ),
+                diagnostics,
             });
         }
         let saved = committed_ids(&context, records(set).map(|it| it.key.as_str()))?;

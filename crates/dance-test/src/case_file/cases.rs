@@ -29,7 +29,7 @@ pub(super) fn read(reader: &Reader<'_>, root: &Node) -> Option<Vec<FileCase>> {
                 return reader.refuse(node, too_many_values());
             };
             weight += row.weight();
-            if weight > MAX_VALUES || reader.has_given_up() {
+            if weight > MAX_VALUES {
                 return reader.refuse(node, too_many_values());
             }
             if let Some(name) = name.filter(|_| !names.insert(case.0.name.clone())) {

@@ -12,7 +12,7 @@ mod write;
 
 use std::path::Path;
 
-use holons_client::Diagnostic;
+use holons_client::{Diagnostic, ImportError};
 use holons_model::HolonError;
 
 pub(crate) use find::{FoundCases, find_cases, is_left_out, is_yaml};
@@ -22,8 +22,6 @@ use crate::language::{DancesTestCase, init_fixture_context};
 use crate::report::Failure;
 use crate::script::Script;
 use crate::yaml::{self, Place};
-
-const ERRORS_SHOWN: usize = 100;
 
 /// The JSON Schema of case files, for editors.
 pub const CASE_FILE_SCHEMA: &str = include_str!("../../case-file.schema.json");
@@ -37,7 +35,7 @@ pub struct CaseFile {
 
 /// Everything that is wrong with a case file.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", rendered(.0))]
+#[error("{}", ImportError::Invalid(.0.clone()))]
 pub struct CaseFileError(Vec<Diagnostic>);
 
 impl CaseFile {
@@ -69,15 +67,6 @@ impl CaseFileError {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0
     }
-}
-
-fn rendered(diagnostics: &[Diagnostic]) -> String {
-    let shown = diagnostics.iter().take(ERRORS_SHOWN);
-    let mut blocks: Vec<_> = shown.map(Diagnostic::to_string).collect();
-    if diagnostics.len() > ERRORS_SHOWN {
-        blocks.push(format!("and {} more", diagnostics.len() - ERRORS_SHOWN));
-    }
-    blocks.join("\n\n")
 }
 
 /// The cases of a file, not yet planned, each with its seed if it is a saved failure.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use holons_client::{Diagnostic, suggest};
+use holons_client::Diagnostic;
 
 use super::vocabulary::{BYTES, HOLON_ID};
 use crate::yaml::{Fields, Kind, Node, Reader, shown};
@@ -86,16 +86,16 @@ impl<'a> Row<'a> {
             column.is_used.set(true);
             return Some(column.value);
         }
-        if name.starts_with(|c: char| c.is_alphabetic() || c == '{') && !self.reader.has_given_up()
-        {
+        if name.starts_with(|c: char| c.is_alphabetic() || c == '{') {
             let message = match self.name {
                 Some(row) => format!("the row {} has no column {}", shown(row), shown(name)),
                 None => format!("{} names a column, but the case has no rows", shown(text)),
             };
             let error = Diagnostic::error(message)
-                .with_suggestion(suggest(name, self.columns.keys().copied()))
                 .with_help("`$column` must be the whole value; if this is text, put it in quotes");
-            self.reader.report(node.place, error);
+            self.reader.report_with(node.place, error, |error| {
+                error.with_suggestion(self.reader.suggest(name, self.columns.keys().copied()))
+            });
         }
         None
     }

@@ -137,6 +137,16 @@ impl Model {
         self.drafts[draft].change = Change::Definition;
     }
 
+    /// Those of `targets` that are not already members, each once. A deleted member still is one.
+    pub(crate) fn newcomers(&self, holon: Node, name: &str, targets: &[Node]) -> Vec<Node> {
+        let members = self.members(holon, name).into_iter();
+        let mut present: HashSet<Node> = members.map(|it| self.identity(it)).collect();
+        let targets = targets.iter().copied();
+        targets
+            .filter(|it| present.insert(self.identity(*it)))
+            .collect()
+    }
+
     pub(super) fn add_members(
         &mut self,
         draft: DraftId,
@@ -148,16 +158,10 @@ impl Model {
             || self
                 .declaration(holon, name.as_str())
                 .map_or(self.type_of(holon).is_none(), |it| it.allows_duplicates);
-        let members = self.drafts[draft]
-            .relationships
-            .get(name)
-            .into_iter()
-            .flatten();
-        let mut present: HashSet<Node> = members.map(|it| self.identity(*it)).collect();
-        let added: Vec<Node> = targets
-            .into_iter()
-            .filter(|it| present.insert(self.identity(*it)) || keeps_repeats)
-            .collect();
+        let added = match keeps_repeats {
+            true => targets,
+            false => self.newcomers(holon, name.as_str(), &targets),
+        };
         if !added.is_empty() {
             self.note_link_change(draft, name);
             self.drafts[draft]

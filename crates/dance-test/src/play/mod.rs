@@ -15,6 +15,7 @@ mod saved;
 
 pub use custom::{StepContext, StepExecutor};
 pub use holons::ExecutionHolons;
+pub(crate) use preflight::goes_unplayed;
 pub(crate) use runner::panic_text;
 pub use runner::{IntoCase, play_dance_test_case, run_dance_test_case};
 

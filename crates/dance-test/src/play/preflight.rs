@@ -25,6 +25,11 @@ pub(super) fn preflight(case: &DancesTestCase, bootstrap: &Bootstrap) -> Option<
     Some(Refusal::Unplayed(Verdict::NeedsConductor, reason))
 }
 
+/// Whether the case is skipped, or needs a conductor that it will not get.
+pub(crate) fn goes_unplayed(case: &DancesTestCase, bootstrap: &Bootstrap) -> bool {
+    matches!(preflight(case, bootstrap), Some(Refusal::Unplayed(..)))
+}
+
 fn malformed(case: &DancesTestCase, bootstrap: &Bootstrap) -> Option<Failure> {
     let whole = |why: &str| {
         Some(Failure {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::bootstrap::Bootstrap;
 use crate::language::{DancesTestCase, Origin};
-use crate::play::{IntoCase, panic_text, play_dance_test_case};
+use crate::play::{IntoCase, goes_unplayed, panic_text, play_dance_test_case};
 use crate::report::{CaseEvent, CaseReport, Failure, Verdict};
 
 /// A deadline that is short for the sake of steps is not meant for a fixture on a busy machine.
@@ -56,8 +56,7 @@ impl Entry {
 
     pub(super) fn play(&self, bootstrap: &Bootstrap) -> CaseReport {
         let started = Instant::now();
-        let (verdict, mut failure) = match self.planned(bootstrap.deadline.max(LEAST_TIME_TO_PLAN))
-        {
+        let (verdict, mut failure) = match self.planned(bootstrap) {
             Ok(mut case) => {
                 case.name.clone_from(&self.name);
                 return play_dance_test_case(case, bootstrap);
@@ -85,8 +84,13 @@ impl Entry {
         CaseReport::from_events(events)
     }
 
+    pub(super) fn goes_unplayed(&self, bootstrap: &Bootstrap) -> bool {
+        (self.planned(bootstrap)).is_ok_and(|case| goes_unplayed(&case, bootstrap))
+    }
+
     /// Runs the fixture on a thread of its own, which is left behind if it hangs.
-    fn planned(&self, limit: Duration) -> Result<DancesTestCase, (Verdict, Box<Failure>)> {
+    fn planned(&self, bootstrap: &Bootstrap) -> Result<DancesTestCase, (Verdict, Box<Failure>)> {
+        let limit = bootstrap.deadline.max(LEAST_TIME_TO_PLAN);
         let (plan, (sender, receiver)) = (self.plan.clone(), channel());
         let thread = std::thread::Builder::new().name("dance fixture".to_owned());
         let _ = thread.stack_size(FIXTURE_STACK_BYTES).spawn(move || {

@@ -31,6 +31,8 @@ impl Suite {
     fn main_with(self, mut arguments: Arguments) -> ExitCode {
         arguments.test_threads = arguments.test_threads.or(self.threads);
         let suite = Arc::new(self);
+        // nextest gives each case a process, so it asks beforehand which are to be left out.
+        let lists_ignored = arguments.list && arguments.ignored;
         let trials = suite.chosen().map(|entry| {
             let name = Plain(&entry.name).to_string();
             let rerun = format!(
@@ -38,6 +40,7 @@ impl Suite {
                 rerun_command(),
                 shell_words::quote(&name)
             );
+            let is_ignored = lists_ignored && entry.goes_unplayed(&suite.bootstrap);
             let (suite, entry) = (suite.clone(), entry.clone());
             Trial::ignorable_test(name, move || {
                 let report = suite.play(&entry, &rerun);
@@ -51,11 +54,11 @@ impl Suite {
                     Verdict::Failed | Verdict::TimedOut => Err(report.into()),
                 }
             })
+            .with_ignored_flag(is_ignored)
         });
         let outcome = libtest_mimic::run(&arguments, trials.collect());
         let chose_none = outcome.num_filtered_out > 0 && outcome.num_ignored == 0;
         let plays_nothing = arguments.list || arguments.bench || chose_none;
-        // nextest gives each case a process, and would take this one's success for a pass.
         if outcome.num_passed == 0 && !outcome.has_failed() && !plays_nothing {
             eprintln!("error: no case passed, so the suite has checked nothing");
             return ExitCode::from(101);
@@ -95,5 +98,11 @@ mod tests {
         assert!(!succeeds(&suite, &[]));
         assert!(!succeeds(&suite, &["later"]));
         assert!(!succeeds(&empty, &[]));
+
+        assert!(succeeds(
+            &suite,
+            &["--list", "--format", "terse", "--ignored"]
+        ));
+        assert_eq!(std::fs::read_to_string(&log).unwrap(), "later: test\n");
     }
 }

@@ -1,14 +1,16 @@
 //! Reads YAML with its lines and columns, and says everything that is wrong with it at once.
 
+mod bounded;
 mod fields;
 mod scalar;
 mod tree;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::path::Path;
 
-use holons_client::{Diagnostic, SourceText, read_import_files};
+use holons_client::{Diagnostic, SourceText, read_import_files, suggest};
 
 pub(crate) use fields::Fields;
 pub(crate) use scalar::Scalar;
@@ -17,7 +19,10 @@ pub(crate) use tree::{Kind, MAX_VALUES, Node, Place};
 use crate::language::Origin;
 
 const COMMENT_HELP: &str = "a `#` starts a comment, unless it is in quotes";
+/// Further errors are only counted.
 const MAX_ERRORS: usize = 1000;
+/// Each suggestion reads every name, so past this many comparisons errors come without one.
+const MAX_COMPARISONS: usize = 100_000;
 
 /// One file, and the errors found in it so far. A method that gives `None` has reported why.
 pub(crate) struct Reader<'a> {
@@ -25,9 +30,11 @@ pub(crate) struct Reader<'a> {
     text: &'a str,
     source: SourceText<'a>,
     errors: RefCell<Vec<Diagnostic>>,
-    /// Shared set-up and the steps of a table are read many times, and reported once.
-    reported: RefCell<HashSet<(Place, String)>>,
+    /// Shared set-up and the steps of a table are read many times, and reported once. This holds
+    /// a hash of each error's place and message.
+    reported: RefCell<HashSet<u64>>,
     faults: Cell<usize>,
+    comparisons: Cell<usize>,
 }
 
 /// Reads the one document of a file through `read`. Any error reported on the way fails it.
@@ -57,14 +64,17 @@ pub(crate) fn read_text<T>(
         errors: RefCell::default(),
         reported: RefCell::default(),
         faults: Cell::default(),
+        comparisons: Cell::default(),
     };
     let result = tree::parse(&reader, text).and_then(|root| read(&reader, &root));
     let mut errors = reader.errors.into_inner();
     errors.sort_by_key(|error| (error.line, error.column));
-    if errors.len() >= MAX_ERRORS {
-        let message = format!("reading stopped at the limit of {MAX_ERRORS} errors");
-        errors.push(Diagnostic::error(message).in_file(name));
-    }
+    let unlisted = reader
+        .reported
+        .into_inner()
+        .len()
+        .saturating_sub(MAX_ERRORS);
+    errors.extend((unlisted > 0).then(|| Diagnostic::for_unlisted(unlisted).in_file(name)));
     match result {
         Some(result) if errors.is_empty() => Ok(result),
         _ => Err(errors),
@@ -89,12 +99,34 @@ impl Reader<'_> {
     }
 
     pub(crate) fn report(&self, place: Place, diagnostic: Diagnostic) {
+        self.report_with(place, diagnostic, |it| it);
+    }
+
+    /// Reports an error whose advice is costly: `advise` runs only if the error is listed.
+    pub(crate) fn report_with(
+        &self,
+        place: Place,
+        diagnostic: Diagnostic,
+        advise: impl FnOnce(Diagnostic) -> Diagnostic,
+    ) {
         self.faults.set(self.faults() + 1);
-        let key = (place, diagnostic.message.clone());
-        if !self.has_given_up() && self.reported.borrow_mut().insert(key) {
-            let diagnostic = self.placed(place, diagnostic);
+        let mut reported = self.reported.borrow_mut();
+        let hash = reported.hasher().hash_one((place, &diagnostic.message));
+        if reported.insert(hash) && reported.len() <= MAX_ERRORS {
+            let diagnostic = self.placed(place, advise(diagnostic));
             self.errors.borrow_mut().push(diagnostic);
         }
+    }
+
+    /// What `word` probably meant, for as long as the file's share of comparisons lasts.
+    pub(crate) fn suggest<'n>(
+        &self,
+        word: &str,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        let count = |_: &&str| self.comparisons.update(|count| count + 1);
+        let is_affordable = self.comparisons.get() < MAX_COMPARISONS;
+        is_affordable.then(|| suggest(word, names.into_iter().inspect(count)))?
     }
 
     pub(crate) fn error(&self, node: &Node, message: impl Into<String>) {
@@ -119,10 +151,6 @@ impl Reader<'_> {
     /// How often something has been found wrong, repeats included.
     pub(crate) fn faults(&self) -> usize {
         self.faults.get()
-    }
-
-    pub(crate) fn has_given_up(&self) -> bool {
-        self.errors.borrow().len() >= MAX_ERRORS
     }
 }
 

@@ -1,6 +1,6 @@
 //! What unquoted text means. Whatever YAML's versions disagree on is refused.
 
-use holons_client::{Diagnostic, suggest};
+use holons_client::Diagnostic;
 
 use super::{COMMENT_HELP, Kind, Node, Reader, shown};
 
@@ -115,11 +115,12 @@ impl Reader<'_> {
     pub(crate) fn unknown(&self, node: &Node, what: &str, names: &[&str]) {
         let word = node.text().unwrap_or_default();
         let error = Diagnostic::error(format!("unknown {what} {}", shown(word)));
-        let error = match suggest(word, names.iter().copied()) {
-            None => error.with_help(format!("use one of: {}", names.join(", "))),
-            nearest => error.with_suggestion(nearest),
-        };
-        self.report(node.place, error);
+        self.report_with(node.place, error, |error| {
+            match self.suggest(word, names.iter().copied()) {
+                None => error.with_help(format!("use one of: {}", names.join(", "))),
+                nearest => error.with_suggestion(nearest),
+            }
+        });
     }
 
     fn why_blank(&self, node: &Node) -> Option<&'static str> {

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use holons_client::Diagnostic;
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span};
 
+use super::bounded::{Allowance, Bounded};
 use super::{Reader, shown};
 
 const MAX_DEPTH: usize = 64;
@@ -104,7 +105,8 @@ impl Node {
 struct Builder<'r, 't> {
     reader: &'r Reader<'r>,
     text: &'t str,
-    parser: Parser<'t, StrInput<'t>>,
+    parser: Parser<'t, Bounded<'t>>,
+    allowance: &'t Allowance,
     anchors: HashMap<usize, Node>,
     weight: usize,
 }
@@ -119,10 +121,12 @@ pub(super) fn parse(reader: &Reader<'_>, text: &str) -> Option<Node> {
         return None;
     }
     let text = text.trim_start_matches('\u{feff}');
+    let allowance = Allowance::for_values(MAX_VALUES);
     let mut builder = Builder {
         reader,
         text,
-        parser: Parser::new_from_str(text),
+        parser: Parser::new(Bounded::new(text, &allowance)),
+        allowance: &allowance,
         anchors: HashMap::new(),
         weight: 0,
     };
@@ -149,11 +153,23 @@ pub(super) fn parse(reader: &Reader<'_>, text: &str) -> Option<Node> {
 
 impl<'t> Builder<'_, 't> {
     fn next(&mut self) -> Option<(Event<'t>, Place)> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => Some((event, Place::of(span))),
-            Some(Err(error)) => self.syntax_error(&error),
-            None => Some((Event::StreamEnd, Place::at(1, 1))),
+        let (event, place) = match self.parser.next_event() {
+            Some(Ok((event, span))) => (event, Place::of(span)),
+            Some(Err(error)) if self.allowance.is_spent() => {
+                (Event::Nothing, Place::of(Span::empty(*error.marker())))
+            }
+            Some(Err(error)) => return self.syntax_error(&error),
+            None => (Event::StreamEnd, Place::at(1, 1)),
+        };
+        if self.allowance.is_spent() {
+            return self.too_many_values(place);
         }
+        Some((event, place))
+    }
+
+    fn too_many_values<T>(&self, place: Place) -> Option<T> {
+        let message = format!("past the limit of {MAX_VALUES} values, aliases written out");
+        self.stop(place, Diagnostic::error(message))
     }
 
     fn syntax_error<T>(&self, error: &ScanError) -> Option<T> {
@@ -224,8 +240,7 @@ impl<'t> Builder<'_, 't> {
     fn count(&mut self, weight: usize, place: Place) -> Option<()> {
         self.weight += weight;
         if self.weight > MAX_VALUES {
-            let message = format!("past the limit of {MAX_VALUES} values, aliases written out");
-            return self.stop(place, Diagnostic::error(message));
+            return self.too_many_values(place);
         }
         Some(())
     }

@@ -213,3 +213,15 @@ fn a_row_is_skipped_only_for_a_reason() {
         "2 passed, 0 failed, 1 skipped"
     );
 }
+
+#[test]
+fn a_flood_of_misspellings_is_counted_and_only_the_first_are_compared_with_every_name() {
+    let stages = (0..2000).map(|n| format!("- stage: Holon{n}\n"));
+    let slips = (0..1200).map(|n| format!("- delete: Hloon{n}\n"));
+    let found = errors(&with_steps(
+        String::from_iter(stages.chain(slips)).trim_end(),
+    ));
+    assert_eq!(found[0].suggestion.as_deref(), Some("Holon0"));
+    assert_eq!(found.iter().flat_map(|it| &it.suggestion).count(), 50);
+    assert_eq!((found.len(), found[1000].unlisted), (1001, Some(200)));
+}

@@ -57,6 +57,10 @@ pub struct Diagnostic {
     pub suggestion: Option<String>,
     /// Advice in words.
     pub help: Option<String>,
+    /// Set on the error that closes a list which was cut short: how many errors it stands for, or
+    /// zero if the rest was not read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<usize>,
 }
 
 impl Diagnostic {
@@ -73,6 +77,18 @@ impl Diagnostic {
             highlight: 0..0,
             suggestion: None,
             help: None,
+            unlisted: None,
+        }
+    }
+
+    /// The error that closes a list, and stands for `count` more that are left out of it.
+    pub fn for_unlisted(count: usize) -> Self {
+        let verb = if count == 1 { "error is" } else { "errors are" };
+        Self {
+            unlisted: Some(count),
+            ..Self::error(format!(
+                "{count} more {verb} not listed; mend the others first"
+            ))
         }
     }
 

@@ -58,10 +58,11 @@ fn shown(path: &Path) -> String {
 }
 
 fn rendered(diagnostics: &[Diagnostic]) -> String {
-    let shown = diagnostics.iter().take(ERRORS_SHOWN);
-    let mut blocks: Vec<_> = shown.map(Diagnostic::to_string).collect();
-    if diagnostics.len() > ERRORS_SHOWN {
-        blocks.push(format!("and {} more", diagnostics.len() - ERRORS_SHOWN));
-    }
+    let (shown, rest) = diagnostics.split_at(diagnostics.len().min(ERRORS_SHOWN));
+    let mut blocks: Vec<_> = shown.iter().map(Diagnostic::to_string).collect();
+    let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
+    let is_exact = rest.iter().all(|it| it.unlisted != Some(0));
+    let bound = if is_exact { "" } else { "at least " };
+    blocks.extend((more > 0).then(|| format!("and {bound}{more} more")));
     blocks.join("\n\n")
 }

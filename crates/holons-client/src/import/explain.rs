@@ -5,12 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use holons_model::{ContentSet, LoadError};
 
 use super::holon::ParsedHolon;
+use super::limits::COMPARISONS;
 use super::parse::{ParsedFile, parse_files};
 use super::problem::Span;
 use super::{Diagnostic, SourceText, suggest};
 
-/// Each suggestion reads every key, so a large load gets them for its first errors only.
-const COMPARISONS: usize = 100_000;
 const FEWEST_SUGGESTIONS: usize = 3;
 
 /// One diagnostic for each of the `errors` that loading `content` gave, in the same order.

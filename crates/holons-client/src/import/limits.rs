@@ -11,3 +11,6 @@ pub const MAX_IMPORT_DEPTH: usize = 64;
 
 /// Parsing stops after this many errors, so that a file of nothing else cannot fill the memory.
 pub(super) const MAX_ERRORS: usize = 100_000;
+
+/// Each suggestion reads every name, so past this many comparisons errors come without one.
+pub(super) const COMPARISONS: usize = 100_000;

@@ -1,11 +1,13 @@
 //! Warnings about descriptors, whose properties no commit validates.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use holons_model::{BaseValue, ContentSet, PropertyName, ValueKind};
 
 use super::diagnostic::quoted;
 use super::holon::ParsedHolon;
+use super::limits::COMPARISONS;
 use super::parse::parse_files;
 use super::problem::{Problems, Span};
 use super::schema::{Bound, Declared, Schema};
@@ -47,6 +49,7 @@ pub fn lint_descriptors<'c>(
             .unwrap_or_default(),
         schema,
         declared: HashMap::new(),
+        comparisons: Cell::new(0),
     };
     let mut warnings = Vec::new();
     for file in &files {
@@ -68,9 +71,16 @@ struct Linter<'p> {
     common: Declared<'p>,
     /// By the key of the type that declares or inherits them.
     declared: HashMap<&'p str, Declared<'p>>,
+    comparisons: Cell<usize>,
 }
 
 impl<'p> Linter<'p> {
+    /// Each suggestion reads every name, so a package full of slips gets them for its first only.
+    fn suggest<'n>(&self, word: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        let counted = names.inspect(|_| self.comparisons.update(|count| count + 1));
+        (self.comparisons.get() < COMPARISONS).then(|| suggest(word, counted))?
+    }
+
     fn check(&mut self, holon: &'p ParsedHolon) -> Vec<Warning<'p>> {
         let mut warnings = Vec::new();
         if let Some(descriptor) = self.schema.descriptor(holon) {
@@ -119,7 +129,7 @@ impl<'p> Linter<'p> {
             if let Some(property) = scopes.iter().find_map(|scope| scope.get(name)) {
                 return Some((&spans.value, self.check_value(name, value, property)?));
             }
-            let meant = suggest(name, scopes.iter().flat_map(|scope| scope.keys().copied()));
+            let meant = self.suggest(name, scopes.iter().flat_map(|scope| scope.keys().copied()));
             let (name, owner) = (quoted(name), quoted(&descriptor.record.key));
             let warning = Diagnostic::warning(format!("{owner} declares no property {name}"));
             (!is_open).then(|| (&spans.name, warning.with_suggestion(meant)))
@@ -165,7 +175,10 @@ impl<'p> Linter<'p> {
                     "one of {}",
                     quoted(&variants().collect::<Vec<_>>().join(", "))
                 );
-                (wanted, suggest(&written, variants()).map(str::to_owned))
+                (
+                    wanted,
+                    self.suggest(&written, variants()).map(str::to_owned),
+                )
             }
             _ => return None,
         };

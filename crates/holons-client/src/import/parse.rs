@@ -63,7 +63,10 @@ pub(super) fn parse_files<T>(
         files.push(ParsedFile { source, holons });
         if errors.len() >= MAX_ERRORS {
             let message = format!("reading stopped after {} errors", errors.len());
-            errors.push(Diagnostic::error(message).in_file(&file.filename));
+            errors.push(Diagnostic {
+                unlisted: Some(0),
+                ..Diagnostic::error(message).in_file(&file.filename)
+            });
             break;
         }
         if parser.holons_seen > MAX_IMPORT_HOLONS {

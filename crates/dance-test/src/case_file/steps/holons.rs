@@ -1,6 +1,6 @@
 //! Steps that make and edit holons, and the names by which other steps mean them.
 
-use holons_client::{Diagnostic, suggest};
+use holons_client::Diagnostic;
 
 use super::{Planner, Step};
 use crate::script::{Action, Ref, Var};
@@ -156,14 +156,12 @@ impl Planner<'_> {
     }
 
     fn unknown_holon<T>(&self, node: &Node, name: &str) -> Option<T> {
-        if self.reader.has_given_up() {
-            return None;
-        }
         let names = self.holons.keys().chain(&self.loaded).map(String::as_str);
         let error = Diagnostic::error(format!("no earlier step makes a holon {}", shown(name)))
-            .with_suggestion(suggest(name, names))
             .with_help("a holon that is saved already is written `{key: ...}`");
-        self.reader.report(node.place, error);
+        self.reader.report_with(node.place, error, |error| {
+            error.with_suggestion(self.reader.suggest(name, names))
+        });
         None
     }
 }

@@ -8,9 +8,8 @@ mod load;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use holons_client::suggest;
-
 use super::vocabulary::STEPS;
+use crate::bootstrap::MAX_AGENTS;
 use crate::script::{Action, Script, Var};
 use crate::yaml::{Fields, Kind, Node, Reader, shown};
 
@@ -50,6 +49,11 @@ impl<'a> Planner<'a> {
 
     pub(super) fn add_agent(&mut self, node: &Node) {
         match self.reader.name(node) {
+            Some(_) if self.script.agents.len() == MAX_AGENTS => {
+                let message =
+                    format!("a network has 1 to {MAX_AGENTS} agents, and this is one more");
+                self.reader.error(node, message);
+            }
             Some(name) if self.script.agents.iter().any(|it| it == name) => {
                 let message = format!("the agent {} is listed twice", shown(name));
                 self.reader.error(node, message);
@@ -65,7 +69,7 @@ impl<'a> Planner<'a> {
 
     pub(super) fn step(&mut self, node: &Node) {
         let (reader, errors) = (self.reader, self.reader.faults());
-        let Some(step) = self.recognise(node).filter(|_| !reader.has_given_up()) else {
+        let Some(step) = self.recognise(node) else {
             return;
         };
         let first = self.script.statements.len();
@@ -132,7 +136,8 @@ impl<'a> Planner<'a> {
     fn report_unknown(&mut self, members: &[(&Node, Option<&Node>)]) {
         let words: Vec<_> = STEPS.iter().map(|it| it.0).collect();
         let is_field = |text| STEPS.iter().any(|it| it.1.contains(&text));
-        let is_near = |text| !is_field(text) && suggest(text, words.iter().copied()).is_some();
+        let nearest = |text| self.reader.suggest(text, words.iter().copied());
+        let is_near = |text| members.len() > 1 && !is_field(text) && nearest(text).is_some();
         let near = members.iter().find(|it| it.0.text().is_some_and(is_near));
         let (key, _) = near.unwrap_or(&members[0]);
         match key.text() {

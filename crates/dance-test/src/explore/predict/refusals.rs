@@ -156,14 +156,9 @@ impl Planner<'_> {
             return Ok(());
         }
         let model = &self.model;
+        // A deleted member has given up its key.
         let mut members: Vec<Node> = model.targets(holon, name).collect();
-        // A deleted member gives up its key, but an update that keeps its id is still that member.
-        let held = model.members(holon, name);
-        for &target in targets {
-            let mut present = held.iter().chain(&members);
-            if present.any(|it| model.identity(*it) == model.identity(target)) {
-                continue;
-            }
+        for target in model.newcomers(holon, name, targets) {
             let key = model.key(target);
             let has_namesake = key.is_some() && members.iter().any(|it| model.key(*it) == key);
             refuse_if(has_namesake, Kind::DuplicateError)?;

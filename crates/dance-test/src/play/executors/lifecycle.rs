@@ -114,13 +114,7 @@ impl Player<'_> {
             .into_references()?;
         let mut differences =
             Vec::from_iter(figure("version count", version_count, all.len() as i64));
-        let fetched = |result: Result<MapResult, HolonError>| match result
-            .and_then(MapResult::into_reference)
-        {
-            Ok(holon) if holon == update => "the update",
-            Ok(_) => "another holon",
-            Err(error) => error.kind().as_str(),
-        };
+        let fetched = |result| name_fetched(result, &update);
         let by_key = fetched(self.transact(TransactionAction::GetStagedHolonByBaseKey { key }));
         differences.extend(figure(
             "fetch by key",
@@ -233,5 +227,34 @@ impl Player<'_> {
                     .into())
             }
         }
+    }
+}
+
+/// What a fetch of `update` gave, in the words of a difference.
+fn name_fetched(result: Result<MapResult, HolonError>, update: &HolonReference) -> &'static str {
+    match result.and_then(MapResult::into_reference) {
+        Ok(holon) if holon == *update => "the update",
+        Ok(_) => "another holon",
+        Err(error) => error.kind().as_str(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::init_fixture_context;
+
+    #[test]
+    fn a_fetch_that_gives_a_namesake_is_not_the_update() {
+        let context = init_fixture_context();
+        let holon =
+            || HolonReference::from(context.mutation().new_holon(Some("A".into())).unwrap());
+        let (update, namesake) = (holon(), holon());
+        let name =
+            |found: &HolonReference| name_fetched(Ok(MapResult::Reference(found.clone())), &update);
+        assert_eq!(
+            [name(&update), name(&namesake)],
+            ["the update", "another holon"]
+        );
     }
 }

@@ -111,3 +111,25 @@ fn what_is_lacking_goes_by_the_authors_names_and_is_told_once() {
          bob lacks the deletion of an unplanned holon, which alice wrote"
     );
 }
+
+#[test]
+fn a_reference_names_the_acting_agents_draft_though_another_has_its_number() {
+    let model = views::model_after(|d| {
+        d.transient("Alice's");
+        d.act_as("bob");
+        d.transient("Bob's");
+    });
+    let drafts = [model.drafts.len() - 2, model.drafts.len() - 1];
+    let provisioned = init_test_runtime(&bootstrap()).unwrap().provisioned;
+    let mut holons = ExecutionHolons::new(model, provisioned);
+    let same = init_fixture_context().mutation().new_holon(None).unwrap();
+    let same = HolonReference::from(same);
+    for draft in drafts.into_iter().rev() {
+        holons.record_draft(draft, same.clone());
+    }
+
+    holons.keep_own_drafts();
+
+    let named = holons.node(&same.to_wire()).unwrap();
+    assert_eq!(holons.model.name(named), "Bob's");
+}

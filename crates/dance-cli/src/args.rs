@@ -82,8 +82,14 @@ pub fn with_packages(base: &Bootstrap, set: &PackageSet) -> Result<Bootstrap, Er
 }
 
 pub fn no_conductor(what: &str) -> Error {
-    Error::Usage(format!(
-        "this `dance` was built without Holochain, which {what} needs; \
-         install it again without --no-default-features"
-    ))
+    Error::Usage(match cfg!(feature = "happ") {
+        true => format!(
+            "this `dance` was built without the holons zomes, which {what} needs; \
+             give it a hApp with `dance serve --happ`, or install the package dance-cli"
+        ),
+        false => format!(
+            "this `dance` was built without Holochain, which {what} needs; \
+             install it again without --no-default-features"
+        ),
+    })
 }

@@ -50,9 +50,9 @@ pub enum Error {
     Bootstrap(#[from] BootstrapError),
     #[error(transparent)]
     Explore(ExploreError),
-    #[cfg(feature = "conductor")]
+    #[cfg(feature = "happ")]
     #[error(transparent)]
-    Stage(#[from] dance_test::sweet_stage::StageError),
+    Stage(#[from] sweet_stage::StageError),
 }
 
 impl From<ExploreError> for Error {

@@ -104,14 +104,18 @@ fn each_signal_stops_it() {
 #[test]
 fn a_stop_during_the_start_leaves_nothing_either() {
     // The template's files are copied in the first milliseconds, and then a conductor starts.
-    for pause in (0..12).chain([50, 400]).map(Duration::from_millis) {
+    for millis in (0..12).chain([50, 400]) {
         let mut server = Server::start(Desk::empty(), &[]);
         while !server.has_data() {
             assert_eq!(server.running.child.try_wait().unwrap(), None);
             std::thread::sleep(Duration::from_micros(100));
         }
-        std::thread::sleep(pause);
-        server.close_stdin();
+        std::thread::sleep(Duration::from_millis(millis));
+        match millis % 3 {
+            0 => server.close_stdin(),
+            1 => server.signal("TERM"),
+            _ => server.signal("INT"),
+        }
         // It may have become ready meanwhile.
         server.running.line();
         server.assert_leaves_nothing();

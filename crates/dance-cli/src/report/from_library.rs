@@ -44,6 +44,7 @@ impl From<&holons_client::Diagnostic> for Diagnostic {
             key: diagnostic.key.clone(),
             suggestion: diagnostic.suggestion.clone(),
             help: diagnostic.help.clone(),
+            unlisted: diagnostic.unlisted,
             text: diagnostic.to_string(),
         }
     }

@@ -1,5 +1,6 @@
 //! JUnit XML: a suite for each package, whose first test is that its files load.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use quick_xml::Writer;
@@ -10,13 +11,13 @@ use super::text;
 use crate::terminal::{plain, plain_lines};
 
 struct Suite<'a> {
-    name: &'a str,
+    name: String,
     tests: Vec<Test<'a>>,
 }
 
 #[derive(Default)]
 struct Test<'a> {
-    name: &'a str,
+    name: String,
     seconds: f64,
     place: Option<(&'a str, u32)>,
     outcome: Outcome,
@@ -39,9 +40,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut suites: Vec<Suite<'_>> = run.packages.iter().map(suite).collect();
     // Or a dashboard would show green for a run that failed.
     suites.extend(run.problem.as_ref().map(|problem| Suite {
-        name: "dance",
+        name: "dance".into(),
         tests: vec![Test {
-            name: "a case passes",
+            name: "a case passes".into(),
             outcome: Outcome::Failed {
                 kind: "failed",
                 message: problem.clone(),
@@ -50,6 +51,10 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
             ..Test::default()
         }],
     }));
+    make_distinct(suites.iter_mut().map(|it| &mut it.name));
+    for suite in &mut suites {
+        make_distinct(suite.tests.iter_mut().map(|it| &mut it.name));
+    }
     let mut xml = Writer::new_with_indent(out, b' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all: Vec<&Test<'_>> = suites.iter().flat_map(|it| &it.tests).collect();
@@ -60,13 +65,25 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     writeln!(xml.get_mut())
 }
 
+/// Numbers each repeat of a name. GitLab keeps one test for each class and name, and drops the rest.
+fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for name in names {
+        while let Some(count) = uses.get_mut(name.as_str()) {
+            *count += 1;
+            *name = format!("{name} ({count})");
+        }
+        uses.insert(name.clone(), 1);
+    }
+}
+
 fn suite(package: &Package) -> Suite<'_> {
     let shown = package.diagnostics.iter().take(text::DIAGNOSTICS_SHOWN);
     let mut blocks = vec![text::figures(package)];
     blocks.extend(shown.map(|it| it.text.clone()));
     blocks.extend(text::unshown_diagnostics(package));
     let mut load = Test {
-        name: "the package loads",
+        name: "the package loads".into(),
         seconds: package.load_seconds,
         output: blocks.join("\n\n"),
         ..Test::default()
@@ -81,7 +98,7 @@ fn suite(package: &Package) -> Suite<'_> {
     }
     let cases = package.cases.iter().map(test);
     Suite {
-        name: &package.name,
+        name: plain(&package.name).into_owned(),
         tests: [load].into_iter().chain(cases).collect(),
     }
 }
@@ -91,7 +108,7 @@ fn test(case: &Case) -> Test<'_> {
     let place = failed_at.or(case.steps.first().map(|it| &it.place));
     let (kind, reason) = (case.verdict.words(), case.reason.as_deref());
     Test {
-        name: &case.name,
+        name: plain(&case.name).into_owned(),
         seconds: case.seconds,
         place: place.map(|it| (it.file.as_str(), it.line)),
         outcome: match case.verdict {
@@ -126,7 +143,7 @@ fn figures(name: &str, tests: &[&Test<'_>]) -> Attributes {
     let skipped = count(|it| matches!(it, Outcome::Skipped(_)));
     let seconds: f64 = tests.iter().map(|it| it.seconds).sum();
     vec![
-        ("name", plain(name).into_owned()),
+        ("name", name.to_owned()),
         ("tests", tests.len().to_string()),
         ("failures", failures.to_string()),
         ("errors", 0.to_string()),
@@ -142,15 +159,15 @@ fn borrowed(attributes: &Attributes) -> impl Iterator<Item = (&str, &str)> {
 fn write_suite(xml: &mut Writer<impl Write>, suite: &Suite<'_>) -> io::Result<()> {
     let tests: Vec<&Test<'_>> = suite.tests.iter().collect();
     xml.create_element("testsuite")
-        .with_attributes(borrowed(&figures(suite.name, &tests)))
+        .with_attributes(borrowed(&figures(&suite.name, &tests)))
         .write_inner_content(|xml| tests.iter().try_for_each(|it| write_test(xml, suite, it)))
         .map(drop)
 }
 
 fn write_test(xml: &mut Writer<impl Write>, suite: &Suite<'_>, test: &Test<'_>) -> io::Result<()> {
     let mut attributes = vec![
-        ("name", plain(test.name).into_owned()),
-        ("classname", plain(suite.name).into_owned()),
+        ("name", test.name.clone()),
+        ("classname", suite.name.clone()),
         ("time", format!("{:.3}", test.seconds)),
     ];
     if let Some((file, line)) = test.place {

@@ -66,6 +66,10 @@ pub struct Diagnostic {
     pub key: Option<String>,
     pub suggestion: Option<String>,
     pub help: Option<String>,
+    /// Of the error that closes a list which was cut short: how many it stands for, or zero if the
+    /// rest was not read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<usize>,
     pub text: String,
 }
 
@@ -207,7 +211,7 @@ impl Totals {
             *match diagnostic.level {
                 Level::Error => &mut totals.errors,
                 Level::Warning => &mut totals.warnings,
-            } += 1;
+            } += diagnostic.unlisted.unwrap_or(1);
         }
         for case in packages.iter().flat_map(|it| &it.cases) {
             *match case.verdict {

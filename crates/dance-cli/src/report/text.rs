@@ -28,8 +28,22 @@ pub fn figures(package: &Package) -> String {
 }
 
 pub fn unshown_diagnostics(package: &Package) -> Option<String> {
-    let more = package.diagnostics.len().saturating_sub(DIAGNOSTICS_SHOWN);
-    (more > 0).then(|| format!("and {more} more; --json has them all"))
+    let rest = package.diagnostics.get(DIAGNOSTICS_SHOWN..)?;
+    let listed = rest.iter().filter(|it| it.unlisted.is_none()).count();
+    let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
+    let bound = lower_bound(rest);
+    (more > 0).then(|| match more == listed && bound.is_empty() {
+        true => format!("and {more} more; --json has them all"),
+        false => format!("and {bound}{more} more; --json has {listed} of them"),
+    })
+}
+
+/// The words before a count of these, if reading stopped and more may follow.
+fn lower_bound<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> &'static str {
+    match diagnostics.into_iter().any(|it| it.unlisted == Some(0)) {
+        true => "at least ",
+        false => "",
+    }
 }
 
 fn diagnostic(diagnostic: &Diagnostic) -> String {
@@ -103,9 +117,9 @@ fn summary(run: &Run) -> String {
         true => format!("{} loaded", counted(all, "package")),
         false => format!("{loaded} of {} loaded", counted(all, "package")),
     }];
-    for (count, noun) in [(totals.errors, "error"), (totals.warnings, "warning")] {
-        files.extend((count > 0).then(|| counted(count, noun)));
-    }
+    let bound = lower_bound(run.packages.iter().flat_map(|it| &it.diagnostics));
+    files.extend((totals.errors > 0).then(|| bound.to_owned() + &counted(totals.errors, "error")));
+    files.extend((totals.warnings > 0).then(|| counted(totals.warnings, "warning")));
     if totals.errors == 0 && run.packages.iter().any(|it| !it.sound) {
         files.push("which --strict refuses".to_owned());
     }

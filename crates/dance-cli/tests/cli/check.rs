@@ -118,3 +118,21 @@ fn a_misspelt_member_is_shown_at_its_name_with_a_suggestion() {
         .prints(&format!("{SCHEMA}:{line}:"))
         .prints("did you mean `ValueType`?");
 }
+
+#[test]
+fn errors_past_those_that_are_listed_are_still_counted() {
+    let lost = |n| json!({"key": format!("K{n}"), "type": format!("Lost{n}")});
+    let in_a_load = Desk::with_package();
+    let holons = Vec::from_iter((0..1500).map(lost));
+    in_a_load.write("x/more.json", json!({ "holons": holons }).to_string());
+    let in_a_case_file = Desk::with_cases(json!([{"name": "a", "steps": vec!["comit"; 1500]}]));
+    for desk in [in_a_load, in_a_case_file] {
+        desk.dance(&["check", "x", "--json", "r.json"])
+            .exits(1)
+            .prints("and 1400 more; --json has 900 of them")
+            .prints(", 1500 errors");
+        let report: serde_json::Value = serde_json::from_str(&desk.read("r.json")).unwrap();
+        assert_eq!(report["totals"]["errors"], 1500);
+        assert_eq!(report["packages"][0]["diagnostics"][1000]["unlisted"], 500);
+    }
+}

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use quick_xml::Reader;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
@@ -57,6 +59,28 @@ fn junit_counts_cases_and_loads() {
     let awkward = named("testcase").nth(2).unwrap();
     let name = r#"books: <script>alert("1")</script> ]]> & ' \u{1b}[31m\u{1}\u{202e}"#;
     assert_eq!([&awkward["name"], &awkward["file"]], [name, CASES]);
+}
+
+#[test]
+fn junit_gives_no_two_tests_one_class_and_name() {
+    let desk = Desk::with_cases(json!([passing("one")]));
+    desk.write("x/tests/books.yml", desk.read(CASES));
+    desk.dance(&["new", "other/x"]).exits(0);
+    desk.dance(&["check", "x", "other/x", "--junit", "r.xml"]);
+    let tests = elements(&desk.read("r.xml"));
+    let tests = tests.iter().filter(|it| it.0 == "testcase");
+    let names: Vec<_> = tests
+        .map(|it| format!("{} {}", it.1["classname"], it.1["name"]))
+        .collect();
+    assert_eq!(
+        HashSet::<_>::from_iter(&names).len(),
+        names.len(),
+        "{names:#?}"
+    );
+    assert!(
+        names.contains(&r#""x (2)" "the package loads""#.to_owned()),
+        "{names:#?}"
+    );
 }
 
 #[test]

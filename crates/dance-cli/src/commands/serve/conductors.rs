@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use dance_test::sweet_stage::{Cast, Endpoint, Happ, Lease, Origins, Stage};
-use dance_test::{Bootstrap, PackageSet, TestRuntime, init_test_runtime};
 use serde::Serialize;
+use sweet_stage::holochain::HOLOCHAIN_VERSION;
+use sweet_stage::{Cast, Endpoint, Happ, Origins, Stage};
 
-use super::Args;
-use crate::args::{no_conductor, require_paths, with_packages};
+use super::{Args, Owner, holons};
 use crate::exit::Error;
 
 const READY_FORMAT: u32 = 1;
@@ -18,14 +17,10 @@ pub struct Conductors {
     _owner: Owner,
 }
 
-enum Owner {
-    Holons(TestRuntime),
-    Other(Lease),
-}
-
 #[derive(Serialize)]
 struct Ready {
     format: u32,
+    holochain: &'static str,
     host: &'static str,
     origin: &'static str,
     agents: Vec<ReadyAgent>,
@@ -43,15 +38,11 @@ struct ReadyAgent {
 
 impl Conductors {
     pub fn start(args: &Args) -> Result<Self, Error> {
-        let owner = match &args.happ {
-            Some(file) => Owner::Other(lease_happ(file, &args.agents)?),
-            None => Owner::Holons(init_test_runtime(&bootstrap(args)?)?),
+        let (cast, owner) = match &args.happ {
+            Some(file) => lease_happ(file, &args.agents)?,
+            None => holons::start(args)?,
         };
-        let cast: &Cast = match &owner {
-            Owner::Other(lease) => lease,
-            Owner::Holons(runtime) => runtime.conductor().ok_or(no_conductor("`dance serve`"))?,
-        };
-        let ready = open_ports(cast, &origins(&args.allow_origin))?;
+        let ready = open_ports(&cast, &origins(&args.allow_origin))?;
         let ready_line = serde_json::to_string(&ready).map_err(|error| Error::System {
             action: "describe the conductors",
             source: error.into(),
@@ -67,22 +58,14 @@ impl Conductors {
     }
 }
 
-fn bootstrap(args: &Args) -> Result<Bootstrap, Error> {
-    let lane = match args.agents.as_slice() {
-        [] => Bootstrap::conductor().dedicated(),
-        agents => Bootstrap::network(agents),
-    };
-    require_paths(args.paths.iter().chain(&args.core.core))?;
-    with_packages(&args.core.apply(lane), &PackageSet::read(&args.paths))
-}
-
-fn lease_happ(file: &Path, agents: &[String]) -> Result<Lease, Error> {
+fn lease_happ(file: &Path, agents: &[String]) -> Result<(Cast, Owner), Error> {
     let stage = Stage::new(Happ::from_path(file)?);
     let stage = match agents {
         [] => stage,
         agents => stage.agents(agents).networked(),
     };
-    Ok(stage.template()?.dedicated()?)
+    let lease = stage.template()?.dedicated()?;
+    Ok((lease.cast(), Box::new(lease)))
 }
 
 fn origins(allowed: &[String]) -> Origins {
@@ -107,6 +90,7 @@ fn open_ports(cast: &Cast, origins: &Origins) -> Result<Ready, Error> {
     });
     Ok(Ready {
         format: READY_FORMAT,
+        holochain: HOLOCHAIN_VERSION,
         host: "127.0.0.1",
         origin: Endpoint::ORIGIN,
         agents: agents.collect::<Result<_, Error>>()?,

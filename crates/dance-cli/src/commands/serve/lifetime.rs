@@ -1,7 +1,7 @@
 //! Starts the conductors, announces them, and waits for a reason to stop.
 
 use std::io::{self, IsTerminal};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind, set_hook};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
@@ -53,10 +53,6 @@ pub fn serve_until_stopped(args: Args) -> Result<Exit, Error> {
                 break;
             }
         }
-    }
-    if running.is_none() {
-        // The start is abandoned, and wasmer panics if it loads a zome while the process ends.
-        set_hook(Box::new(|_| {}));
     }
     drop(running);
     Ok(Exit::Success)

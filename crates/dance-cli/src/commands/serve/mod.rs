@@ -1,14 +1,20 @@
 //! `dance serve`: conductors on loopback, for as long as whoever started them wants.
 
-#[cfg(feature = "conductor")]
+#[cfg(feature = "happ")]
 mod conductors;
-#[cfg(feature = "conductor")]
+#[cfg(feature = "happ")]
+mod holons;
+#[cfg(feature = "happ")]
 mod lifetime;
 
 use std::path::PathBuf;
 
 use crate::args::CoreArg;
 use crate::exit::{Error, Exit};
+
+/// What keeps conductors running.
+#[cfg(feature = "happ")]
+type Owner = Box<dyn Send>;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
@@ -20,7 +26,7 @@ pub struct Args {
     /// Start a network, with one conductor for each of these names [default: alice]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = trimmed)]
     agents: Vec<String>,
-    /// Serve this .happ or .dna, instead of the holons hApp
+    /// Serve this .happ, .dna or .webhapp, instead of the holons hApp
     #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "core"])]
     happ: Option<PathBuf>,
     /// Let pages from this origin connect, such as http://localhost:5173; `*` lets every page
@@ -41,12 +47,12 @@ fn trimmed(name: &str) -> Result<String, &'static str> {
     }
 }
 
-#[cfg(feature = "conductor")]
+#[cfg(feature = "happ")]
 pub fn run(args: Args) -> Result<Exit, Error> {
     lifetime::serve_until_stopped(args)
 }
 
-#[cfg(not(feature = "conductor"))]
+#[cfg(not(feature = "happ"))]
 pub fn run(_: Args) -> Result<Exit, Error> {
     Err(crate::args::no_conductor("`dance serve`"))
 }

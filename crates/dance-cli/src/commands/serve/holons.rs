@@ -1,0 +1,29 @@
+//! Starts the holons hApp, where this build has its zomes.
+
+use sweet_stage::Cast;
+
+use super::{Args, Owner};
+use crate::args::no_conductor;
+use crate::exit::Error;
+
+#[cfg(feature = "conductor")]
+pub fn start(args: &Args) -> Result<(Cast, Owner), Error> {
+    use dance_test::{Bootstrap, PackageSet, init_test_runtime};
+
+    use crate::args::{require_paths, with_packages};
+
+    let lane = match args.agents.as_slice() {
+        [] => Bootstrap::conductor().dedicated(),
+        agents => Bootstrap::network(agents),
+    };
+    require_paths(args.paths.iter().chain(&args.core.core))?;
+    let bootstrap = with_packages(&args.core.apply(lane), &PackageSet::read(&args.paths))?;
+    let runtime = init_test_runtime(&bootstrap)?;
+    let cast = runtime.conductor().ok_or(no_conductor("`dance serve`"))?;
+    Ok((cast.clone(), Box::new(runtime)))
+}
+
+#[cfg(not(feature = "conductor"))]
+pub fn start(_: &Args) -> Result<(Cast, Owner), Error> {
+    Err(no_conductor("`dance serve` with no --happ"))
+}

@@ -1,14 +1,11 @@
 //! What the hApp ships, and what a conductor will dispatch.
 
-mod zome_support;
-
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::ZOME_FUNCTIONS;
 use holons_happ::{COORDINATOR_ZOME, INTEGRITY_ZOME, PROBES_WASM, ROLE};
 use holons_model::{DanceResponseEnvelope, LocalId, encode};
 use sweet_stage::{CallError, Happ, exported_functions};
-use tracing_test::traced_test;
-use zome_support::*;
 
 fn mentions_a_probe(wasm: &[u8]) -> bool {
     wasm.windows(6).any(|bytes| bytes == b"probe_")
@@ -45,8 +42,8 @@ fn the_packed_happ_holds_two_zomes_that_export_exactly_the_declared_functions() 
 
 #[tokio::test]
 async fn a_production_install_has_no_probe() {
-    drop(setup_probe_enabled_conductor().await);
-    let backend = setup_test_conductor().await;
+    drop(lease_probe_enabled_conductor().await);
+    let backend = lease_test_conductor().await;
 
     let zome = backend.probes().attempt("probe_anchor", "path");
     assert!(
@@ -87,7 +84,7 @@ async fn adding_the_probes_changes_nothing_that_ships_and_ends_with_the_test() {
     assert_eq!(shipped(), before);
 
     drop(backend);
-    let next = setup_test_conductor().await;
+    let next = lease_test_conductor().await;
     let outcome = next.probes().attempt("probe_anchor", "path");
     assert!(
         matches!(outcome.assert_err(), CallError::UnknownZome { .. }),
@@ -97,7 +94,7 @@ async fn adding_the_probes_changes_nothing_that_ships_and_ends_with_the_test() {
 
 #[tokio::test]
 async fn dance_is_another_name_for_dance_adapter() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let answer =
         |function| -> DanceResponseEnvelope { backend.holons().call(function, get_all()).unwrap() };
     let first = answer("dance");
@@ -107,7 +104,7 @@ async fn dance_is_another_name_for_dance_adapter() {
 
 #[tokio::test]
 async fn every_storage_function_answers_undecodable_input_with_a_guest_error() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     for function in ZOME_FUNCTIONS
         .iter()
         .filter(|name| !name.starts_with("dance"))
@@ -120,14 +117,15 @@ async fn every_storage_function_answers_undecodable_input_with_a_guest_error() {
 }
 
 #[tokio::test]
-#[traced_test]
 async fn the_guests_log_lines_reach_the_hosts_subscriber() {
-    let backend = setup_test_conductor().await;
-    assert!(!logs_contain("created the space holon"));
+    let backend = lease_test_conductor().await;
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let subscriber = tracing_subscriber::fmt().with_ansi(false);
+    let subscriber = subscriber.with_writer(log.reopen().unwrap()).finish();
 
-    let space = space(&backend.holons());
+    let space = tracing::subscriber::with_default(subscriber, || space(&backend.holons()));
 
-    assert!(logs_contain(&format!(
-        "holons_guest: created the space holon {space}"
-    )));
+    let log = std::fs::read_to_string(log).unwrap();
+    let line = format!("holons_guest: created the space holon {space}");
+    assert!(log.contains(&line), "{log}");
 }

@@ -1,20 +1,14 @@
 //! Plays every fixture, on the lane and the Core that the environment chooses.
 
-// A fixture that no `#[case]` names is dead code, and so fails the build.
-#![deny(dead_code)]
-
-mod fixture_cases;
-mod runner_checks;
-
-use dance_test::prelude::*;
-use fixture_cases::{
+use crate::fixture_cases::{
     adders::*, bare_space::*, calls::*, descriptors::*, lifecycle::*, link_rules::*, links::*,
     loading::*, value_rules::*, versions::*,
 };
+use dance_test::prelude::*;
 use rstest::rstest;
 
 /// One for all cases, because each set of packages costs a template.
-fn bootstrap() -> Bootstrap {
+pub fn bootstrap() -> Bootstrap {
     Bootstrap::from_env()
         .with_package("schemas/library")
         .with_package("schemas/rules")

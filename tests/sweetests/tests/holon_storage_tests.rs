@@ -1,15 +1,13 @@
 //! The `holon_storage_*` zome functions, and the actions that they write.
 
-mod zome_support;
-
 use std::time::Duration;
 
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_happ::{COORDINATOR_ZOME, PROBES_ZOME};
 use holons_model::*;
 use sweet_stage::holochain::prelude::{ActionData, ActionType};
 use sweet_stage::{Stage, Zome};
-use zome_support::*;
 
 fn get(holons: &Zome, id: &LocalId) -> Option<StoredHolonNode> {
     holons.call("holon_storage_get", id).unwrap()
@@ -22,7 +20,7 @@ fn a_link_id(holons: &Zome) -> LocalId {
 
 #[tokio::test]
 async fn a_root_is_its_own_lineage_and_reads_back_as_written() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let mut written = node("Ada");
     for (name, value) in [
         ("Born", 1815.to_base_value()),
@@ -44,7 +42,7 @@ async fn a_root_is_its_own_lineage_and_reads_back_as_written() {
 
 #[tokio::test]
 async fn a_version_has_a_new_id_points_at_its_root_and_leaves_it_unchanged() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let root = persist(&holons, root_request(node("first")));
     let root_id = root.version_metadata.version_id.clone();
@@ -63,7 +61,7 @@ async fn a_version_has_a_new_id_points_at_its_root_and_leaves_it_unchanged() {
 #[tokio::test]
 async fn a_root_is_a_create_and_every_later_generation_an_update_of_it() {
     use ActionType::{Create, CreateLink, Update};
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let persist = |request| backend.holons().attempt("holon_storage_persist", request);
 
     let first = persist(root_request(node("Ada")));
@@ -89,7 +87,7 @@ async fn a_root_is_a_create_and_every_later_generation_an_update_of_it() {
 
 #[tokio::test]
 async fn two_versions_may_branch_from_one_root() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let root = publish_root(&holons, "Ada");
     let branch = || persist(&holons, version_request(node("Ada"), &[&root])).version_metadata;
@@ -103,7 +101,7 @@ async fn two_versions_may_branch_from_one_root() {
 #[tokio::test]
 async fn a_version_may_follow_several_of_one_lineage_repeats_included() {
     use ActionType::{CreateLink, Update};
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let root = publish_root(&holons, "Ada");
     let second = publish_version(&holons, "Ada", &root);
@@ -123,13 +121,13 @@ async fn a_version_may_follow_several_of_one_lineage_repeats_included() {
 
 #[tokio::test]
 async fn an_id_that_was_never_stored_reads_as_none() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     assert_eq!(get(&backend.holons(), &unknown_id()), None);
 }
 
 #[tokio::test]
 async fn a_batch_read_keeps_order_repeats_and_gaps_and_may_be_empty() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let get_many = |ids: &[&LocalId]| -> Vec<Option<StoredHolonNode>> {
         holons.call("holon_storage_get_many", ids).unwrap()
@@ -150,7 +148,7 @@ async fn a_batch_read_keeps_order_repeats_and_gaps_and_may_be_empty() {
 
 #[tokio::test]
 async fn a_link_id_is_no_holon_alone_in_a_batch_or_as_a_predecessor() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let (holon, link_id) = (publish_root(&holons, "Ada"), a_link_id(&holons));
 
@@ -168,7 +166,7 @@ async fn a_link_id_is_no_holon_alone_in_a_batch_or_as_a_predecessor() {
 
 #[tokio::test]
 async fn a_malformed_id_is_an_error_and_not_a_gap() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let agent_key = backend.agent.get_raw_39().to_vec();
     for id in [vec![], vec![1, 2, 3], vec![0; 39], agent_key] {
         let outcome = backend.holons().attempt("holon_storage_get", LocalId(id));
@@ -178,7 +176,7 @@ async fn a_malformed_id_is_an_error_and_not_a_gap() {
 
 #[tokio::test]
 async fn predecessors_from_two_lineages_are_refused_and_both_stay_readable() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let (ada, bob) = (publish_root(&holons, "Ada"), publish_root(&holons, "Bob"));
 
@@ -194,7 +192,7 @@ async fn predecessors_from_two_lineages_are_refused_and_both_stay_readable() {
 
 #[tokio::test]
 async fn a_version_needs_a_predecessor_that_is_saved() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let after = |predecessors: &[&LocalId]| {
         backend.holons().attempt(
             "holon_storage_persist",
@@ -207,7 +205,7 @@ async fn a_version_needs_a_predecessor_that_is_saved() {
 
 #[tokio::test]
 async fn integrity_rejects_an_update_of_an_update() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let root = publish_root(&backend.holons(), "Ada");
     let version = publish_version(&backend.holons(), "Ada", &root);
 
@@ -220,7 +218,7 @@ async fn integrity_rejects_an_update_of_an_update() {
 
 #[tokio::test]
 async fn integrity_accepts_the_same_update_aimed_at_a_root() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let root = publish_root(&backend.holons(), "Ada");
 
     let outcome = backend
@@ -239,7 +237,7 @@ async fn integrity_accepts_the_same_update_aimed_at_a_root() {
 
 #[tokio::test]
 async fn a_delete_marks_the_lineage_and_hides_every_version_and_every_link_to_one() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let (fan, root) = (space(&holons), publish_root(&holons, "Ada"));
     let version = publish_version(&holons, "Ada", &root);

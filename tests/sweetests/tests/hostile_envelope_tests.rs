@@ -1,7 +1,6 @@
 //! The real zome answers bad envelopes with typed refusals, and survives dances at the same time.
 
-mod zome_support;
-
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::{MAX_HOLONS_PER_DANCE, MemoryStorage, call_zome_function, read_dance_reply};
 use holons_model::HolonErrorKind::*;
@@ -11,7 +10,6 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{RngSeed, TestRunner};
 use rstest::rstest;
-use zome_support::*;
 
 /// A commit that would succeed, but for one fault in its session.
 fn commit_with(fault: impl FnOnce(&mut SessionStateWire)) -> Vec<u8> {
@@ -70,7 +68,7 @@ fn one_holon_too_many(session: &mut SessionStateWire) {
 #[case::wrong_body(commit_as(DanceRequest::COMMIT, RequestBody::Key("Ada".into())), InvalidParameter)]
 #[tokio::test]
 async fn a_bad_envelope_gets_a_typed_refusal(#[case] bytes: Vec<u8>, #[case] kind: HolonErrorKind) {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
 
     let outcome = backend.holons().attempt_raw("dance_adapter", bytes);
 
@@ -85,7 +83,7 @@ async fn a_bad_envelope_gets_a_typed_refusal(#[case] bytes: Vec<u8>, #[case] kin
 
 #[tokio::test]
 async fn damaged_envelopes_never_trap_the_zome_and_fare_as_they_do_in_memory() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let memory = MemoryStorage::new();
     let valid = commit_relating(staged(TX, "Ada"));
     let verdict = |reply: &[u8]| {
@@ -121,7 +119,7 @@ async fn damaged_envelopes_never_trap_the_zome_and_fare_as_they_do_in_memory() {
 
 #[tokio::test]
 async fn dances_on_one_cell_at_once_lose_no_write_and_share_one_space() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = &backend.holons();
     let keys = ["a", "b", "c", "d", "e", "f"];
 

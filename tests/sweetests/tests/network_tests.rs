@@ -1,17 +1,12 @@
 //! Dance cases on networks of real conductors.
 
-// A fixture that no `#[case]` names is dead code, and so fails the build.
-#![deny(dead_code)]
-
-mod network_cases;
-
 use std::time::Duration;
 
+use crate::network_cases::*;
 use dance_test::holons_model::{LinkKind, LocalId};
 use dance_test::prelude::*;
 use dance_test::sweet_stage::holochain::prelude::ActionHash;
 use holons_happ::{PROBES_WASM, PROBES_ZOME};
-use network_cases::*;
 use rstest::rstest;
 
 type Case = Result<DancesTestCase, HolonError>;

@@ -2,10 +2,9 @@
 
 #[path = "pvl_validation/index_links.rs"]
 mod index_links;
-mod zome_support;
-
 use std::panic::catch_unwind;
 
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::StoredLink;
 use holons_happ::ROLE;
@@ -17,7 +16,6 @@ use sweet_stage::holochain::prelude::{
     GrantZomeCallCapabilityPayload, GrantedFunctions, ZomeCallGrant,
 };
 use sweet_stage::{CallError, Outcome, Zome, block_on};
-use zome_support::*;
 
 fn node_of(count: usize, value: impl ToBaseValue + Clone) -> HolonNode {
     let property = |n| {
@@ -85,7 +83,7 @@ async fn preflight_and_integrity_refuse_a_node_alike(
     #[case] bad: HolonNode,
     #[case] message: &str,
 ) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
 
     let preflight = backend
         .holons()
@@ -104,7 +102,7 @@ async fn preflight_and_integrity_refuse_a_node_alike(
 #[case::deeply_nested([&b"\x81\xA1x"[..], &[0x91; 200_000]].concat(), "decode failed")]
 #[tokio::test]
 async fn integrity_rejects_bytes_that_are_no_node(#[case] bytes: Vec<u8>, #[case] reason: &str) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let outcome = backend
         .probes()
         .attempt("probe_create_nodes", [MapBytes(bytes)]);
@@ -117,7 +115,7 @@ async fn integrity_rejects_bytes_that_are_no_node(#[case] bytes: Vec<u8>, #[case
 #[tokio::test]
 async fn the_rules_for_a_root_hold_for_a_version() {
     const MESSAGE: &str = "MAP-PVL-1102: property name is empty";
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let (root, bad) = (publish_root(&backend.holons(), "Ada"), node_with("", 1));
 
     let request = version_request(bad.clone(), &[&root]);
@@ -133,7 +131,7 @@ async fn the_rules_for_a_root_hold_for_a_version() {
 
 #[tokio::test]
 async fn one_rejected_write_discards_the_valid_ones_of_its_call() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let entries = [node("Ada"), node_with("", 1), node("Bob")]
         .each_ref()
         .map(entry);
@@ -143,7 +141,7 @@ async fn one_rejected_write_discards_the_valid_ones_of_its_call() {
 
 #[tokio::test]
 async fn integrity_rejects_a_delete_of_what_is_no_node() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let chain = backend.cast().agents()[0].chain(ROLE).unwrap();
     let agent_key = chain
         .iter()
@@ -190,7 +188,7 @@ async fn preflight_and_integrity_refuse_a_link_alike(
     #[case] key: &str,
     #[case] message: &str,
 ) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let end = unknown_id();
 
     let preflight = backend
@@ -214,7 +212,7 @@ async fn preflight_and_integrity_refuse_a_link_alike(
 #[case::nameless_property(tag("Likes", "k", &[0, 1, 0, 6, 0, 0, 2, 0, 1, 1]), "MAP-PVL-1102: property name is empty")]
 #[tokio::test]
 async fn integrity_rejects_a_bad_tag(#[case] tag: Vec<u8>, #[case] message: &str) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let end = unknown_id();
     assert_rejected(
         &raw_link(&backend.probes(), LinkKind::SmartLink, &end, &end, &tag),
@@ -224,7 +222,7 @@ async fn integrity_rejects_a_bad_tag(#[case] tag: Vec<u8>, #[case] message: &str
 
 #[tokio::test]
 async fn integrity_rejects_a_smartlink_with_either_end_at_a_path() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let probes = backend.probes();
     let (action, path) = (unknown_id(), anchor(&probes, "somewhere"));
 
@@ -246,7 +244,7 @@ async fn integrity_rejects_a_smartlink_with_either_end_at_a_path() {
 /// Why no test here expects `MAP-PVL-2004`.
 #[tokio::test]
 async fn holochain_refuses_a_link_delete_of_what_is_no_link_before_integrity_sees_it() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let root = publish_root(&backend.holons(), "Ada");
     assert_refused(
         &backend.probes().attempt("probe_delete_link", root),
@@ -256,7 +254,7 @@ async fn holochain_refuses_a_link_delete_of_what_is_no_link_before_integrity_see
 
 #[tokio::test]
 async fn a_valid_root_version_link_and_link_deletion_are_accepted() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let probes = backend.probes();
 
     let [root]: [LocalId; 1] = probes
@@ -290,7 +288,7 @@ async fn a_valid_root_version_link_and_link_deletion_are_accepted() {
 
 #[tokio::test]
 async fn the_first_dance_creates_the_space_which_only_the_coordinator_protects() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let (holons, probes) = (backend.holons(), backend.probes());
     assert_eq!(index(&probes, LocalHolonSpace, "local_holon_space"), []);
 
@@ -326,7 +324,7 @@ async fn the_first_dance_creates_the_space_which_only_the_coordinator_protects()
 
 #[tokio::test]
 async fn get_all_holon_nodes_lists_roots_and_no_versions() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let roots = ["Bob", "Ada"].map(|key| persist(&holons, root_request(node(key))));
     publish_version(&holons, "Bob", &roots[0].version_metadata.version_id);
@@ -340,7 +338,7 @@ async fn get_all_holon_nodes_lists_roots_and_no_versions() {
 async fn each_assertion_accepts_only_its_own_refusal_with_the_exact_text() {
     type Assertion = fn(Result<(), CallError>, &str);
     const MESSAGE: &str = "MAP-PVL-1102: property name is empty";
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let bad = node_with("", 1);
     let integrity = backend.probes().call("probe_create_nodes", [entry(&bad)]);
     let preflight = backend

@@ -1,12 +1,10 @@
 //! The `smartlink_*` zome functions. A link's identity is source, target, name and occurrence.
 
-mod zome_support;
-
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_model::*;
 use sweet_stage::Zome;
 use sweet_stage::holochain::prelude::ActionType;
-use zome_support::*;
 
 /// Puts a link whose identity is taken, which must write nothing.
 #[track_caller]
@@ -69,7 +67,7 @@ fn ada_likes_bob(holons: &Zome) -> SmartLink {
 
 #[tokio::test]
 async fn a_repeated_put_writes_nothing_even_with_other_cached_properties() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let link = edited(&ada_likes_bob(&holons), |link| {
         link.relationship_properties = node_with("Weight", 3).property_map;
@@ -101,7 +99,7 @@ async fn a_repeated_put_writes_nothing_even_with_other_cached_properties() {
 
 #[tokio::test]
 async fn another_key_or_other_link_properties_conflict() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let link = ada_likes_bob(&holons);
     let link_id = insert(&holons, &link);
@@ -116,7 +114,7 @@ async fn another_key_or_other_link_properties_conflict() {
 
 #[tokio::test]
 async fn expansion_filters_by_name_and_key_and_keeps_written_order() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let ada = publish_root(&holons, "Ada");
     let all = [
@@ -154,7 +152,7 @@ async fn expansion_filters_by_name_and_key_and_keeps_written_order() {
 
 #[tokio::test]
 async fn a_link_is_deleted_once_and_its_siblings_remain() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let liked = ada_likes_bob(&holons);
     let doomed = insert(&holons, &liked);
@@ -182,7 +180,7 @@ async fn a_link_is_deleted_once_and_its_siblings_remain() {
 
 #[tokio::test]
 async fn only_a_smartlink_can_be_deleted_as_one() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let published = backend
         .holons()
         .attempt("holon_storage_persist", root_request(node("Ada")));
@@ -199,7 +197,7 @@ async fn only_a_smartlink_can_be_deleted_as_one() {
 
 #[tokio::test]
 async fn an_empty_key_is_valid_and_matches_exactly() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let keyed = ada_likes_bob(&holons);
     let ada = &keyed.source_id;
@@ -214,7 +212,7 @@ async fn an_empty_key_is_valid_and_matches_exactly() {
 
 #[tokio::test]
 async fn occurrences_of_one_member_coexist_and_read_back() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let plain = ada_likes_bob(&holons);
     let [_, with_properties] = rivals(&occurrence(&plain, 2));
@@ -237,7 +235,7 @@ async fn occurrences_of_one_member_coexist_and_read_back() {
 
 #[tokio::test]
 async fn within_one_occurrence_a_replay_is_present_and_a_change_conflicts() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let plain = ada_likes_bob(&holons);
     insert(&holons, &plain);
@@ -258,7 +256,7 @@ async fn within_one_occurrence_a_replay_is_present_and_a_change_conflicts() {
 
 #[tokio::test]
 async fn the_two_directions_of_an_occurrence_are_separate_links() {
-    let backend = setup_test_conductor().await;
+    let backend = lease_test_conductor().await;
     let holons = backend.holons();
     let liked = ada_likes_bob(&holons);
     let (ada, bob) = (&liked.source_id, &liked.target_id);

@@ -1,15 +1,11 @@
 //! One suite for both implementations of the storage trait: the zome's, and the one in memory.
 
-mod zome_support;
-
-use std::sync::Arc;
-
+use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::{HolonStore, MemoryStorage, Storage, StoredLink};
 use holons_model::*;
 use rstest::rstest;
 use sweet_stage::CallError;
-use zome_support::*;
 
 #[derive(Clone, Copy, Debug)]
 enum Lane {
@@ -22,13 +18,13 @@ impl Lane {
     async fn storage(self) -> Box<dyn Storage> {
         match self {
             Memory => Box::new(MemoryStorage::new()),
-            Conductor => Box::new(ThroughProbes(setup_probe_enabled_conductor().await)),
+            Conductor => Box::new(ThroughProbes(lease_probe_enabled_conductor().await)),
         }
     }
 }
 
 /// The zome's implementation, each method in a zome call of its own.
-struct ThroughProbes(Arc<MockConductorConfig>);
+struct ThroughProbes(LeasedConductor);
 
 impl ThroughProbes {
     fn call<O: serde::de::DeserializeOwned>(

@@ -8,8 +8,8 @@ use holons_model::{LocalId, key_anchor};
 use rstest::rstest;
 use sweet_stage::holochain::prelude::ActionType;
 
+use super::{anchor, index, raw_link};
 use crate::zome_support::*;
-use crate::{anchor, index, raw_link};
 
 #[rstest]
 #[case(AllHolonNodes, "all_holon_nodes")]
@@ -20,7 +20,7 @@ async fn an_index_of_lineages_goes_from_its_path_to_a_root(
     #[case] kind: LinkKind,
     #[case] path: &str,
 ) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let probes = backend.probes();
     let root = publish_root(&backend.holons(), "Ada");
     let version = publish_version(&backend.holons(), "Ada", &root);
@@ -51,7 +51,7 @@ async fn an_index_of_lineages_goes_from_its_path_to_a_root(
 
 #[tokio::test]
 async fn the_indexes_of_keys_and_versions_cannot_lie() {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let (holons, probes) = (backend.holons(), backend.probes());
     let (ada, bob) = (publish_root(&holons, "Ada"), publish_root(&holons, "Bob"));
     let version = publish_version(&holons, "Ada", &ada);
@@ -96,7 +96,7 @@ async fn the_indexes_of_keys_and_versions_cannot_lie() {
 #[case(DeletedLineage, "deleted_lineages")]
 #[tokio::test]
 async fn an_index_link_cannot_be_deleted(#[case] kind: LinkKind, #[case] path: &str) {
-    let backend = setup_probe_enabled_conductor().await;
+    let backend = lease_probe_enabled_conductor().await;
     let probes = backend.probes();
     let root = publish_root(&backend.holons(), "Ada");
     publish_version(&backend.holons(), "Ada", &root);

@@ -8,7 +8,7 @@ use dance_test::{Exploration, check_packages};
 use holons_happ::{COORDINATOR_ZOME, PROBES_WASM, PROBES_ZOME};
 use holons_model::{LocalId, StoredHolonNode};
 
-use crate::bootstrap;
+use crate::dance_tests::bootstrap;
 use crate::fixture_cases::Case;
 
 /// Saves a book under one fixed key, which would be a finding if another case's were in sight.

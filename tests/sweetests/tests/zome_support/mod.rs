@@ -1,5 +1,4 @@
-//! Values and calls that the direct-zome suites share. Each suite uses some of them.
-#![allow(dead_code)]
+//! Values and calls that the direct-zome suites share.
 
 use holons_guest::read_dance_reply;
 use holons_model::*;

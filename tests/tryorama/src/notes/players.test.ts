@@ -16,6 +16,16 @@ test("the players work for a hApp without holons", () =>
     expect(await alice.call("notes", "list_notes")).toEqual(["Buy ink"]);
   }));
 
+test("a second set of players leaves the first able to call", () =>
+  withPlayers({ happ }, async ({ alice: first }) => {
+    await withPlayers({ happ }, async ({ alice: second }) => {
+      await second.call("notes", "add_note", "Second");
+      await first.call("notes", "add_note", "First");
+    });
+
+    expect(await first.call("notes", "list_notes")).toEqual(["First"]);
+  }));
+
 test("the client's own grant is refused, which is why the players send another", () =>
   withPlayers({ happ }, async ({ alice }) => {
     const [cell] = [...alice.cells.values()];

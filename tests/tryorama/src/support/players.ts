@@ -42,7 +42,7 @@ export async function withPlayers<const Name extends string = "alice">(
   }
 }
 
-async function connect({ host, origin }: Ready, endpoint: Endpoint): Promise<Player> {
+async function connect({ holochain, host, origin }: Ready, endpoint: Endpoint): Promise<Player> {
   const at = (port: number) => ({ url: new URL(`ws://${host}:${port}`), wsClientOptions: { origin } });
   const admin = await AdminWebsocket.connect(at(endpoint.admin_port));
   const app = await AppWebsocket.connect({ ...at(endpoint.app_port), token: endpoint.token });
@@ -52,7 +52,7 @@ async function connect({ host, origin }: Ready, endpoint: Endpoint): Promise<Pla
     const cell = infos.find((info) => info.type === CellType.Provisioned);
     if (!cell) continue;
     cells.set(role, cell.value.cell_id);
-    await authorize(admin, cell.value.cell_id);
+    await authorize(admin, cell.value.cell_id, holochain);
   }
 
   const onlyRole = cells.size === 1 ? [...cells.keys()][0] : undefined;
@@ -64,17 +64,23 @@ async function connect({ host, origin }: Ready, endpoint: Endpoint): Promise<Pla
   return { name: endpoint.name, admin, app, cells, call };
 }
 
-/** The client's own `authorizeSigningCredentials` sends a grant that Holochain 0.7.1 cannot read. */
-async function authorize(admin: AdminWebsocket, cell: CellId): Promise<void> {
+/**
+ * The client keeps one set of credentials for each cell id, and every server gives an agent's name
+ * the same id. So all servers of this process grant the same ones.
+ */
+const credentials = (async () => {
   // The client's type for a key pair names one that libsodium no longer exports.
   const [keyPair, signingKey] = (await generateSigningKeyPair()) as [unknown, AgentPubKey];
-  const capSecret = await randomCapSecret();
-  const grant = {
-    tag: "zome-call-signing-key",
-    constraint: { type: "assigned", value: { secret: capSecret, assignees: [signingKey] } },
-    grant: { functions: { type: "all" } },
-  };
+  return { keyPair, signingKey, capSecret: await randomCapSecret() };
+})();
+
+/** The client's own `authorizeSigningCredentials` sends a grant that Holochain 0.7.1 cannot read. */
+async function authorize(admin: AdminWebsocket, cell: CellId, holochain: string): Promise<void> {
+  const { capSecret, signingKey } = await credentials;
+  const [tag, functions] = ["zome-call-signing-key", { type: "all" }];
+  const access = { type: "assigned", value: { secret: capSecret, assignees: [signingKey] } };
+  const grant = holochain === "0.7.0" ? { tag, access, functions } : { tag, constraint: access, grant: { functions } };
   const request = { cell_id: cell, cap_grant: grant } as unknown as GrantZomeCallCapabilityRequest;
   await admin.grantZomeCallCapability(request);
-  setSigningCredentials(cell, { capSecret, keyPair, signingKey });
+  setSigningCredentials(cell, await credentials);
 }

@@ -16,6 +16,8 @@ export interface Endpoint {
 /** The line that `dance serve` prints when it is ready. */
 export interface Ready {
   format: number;
+  /** The conductors' version, such as `0.7.1`. */
+  holochain: string;
   host: string;
   origin: string;
   agents: Endpoint[];

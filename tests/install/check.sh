@@ -87,7 +87,8 @@ say "dance without Holochain"
 CARGO_TARGET_DIR=$work/target-memory-install try_dance memory --no-default-features
 
 if [[ $mode == full ]]; then
-  export CARGO_TARGET_DIR=$work/target
+  # With the documented profile, all that lies below the port mapper is built already.
+  export CARGO_TARGET_DIR=$own_target
   say "both lanes, by git URL"
   new_crate git-both first_case.rs "dance-test = { git = \"$url\" }"
   add_documented_lines </dev/null
@@ -112,5 +113,12 @@ if [[ $mode == full ]]; then
 
   say "dance with a conductor"
   try_dance conductor
+
+  say "dance on Holochain 0.7.0"
+  cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-holochain-0-7-0
+  # Its answer to our own hApp shows which Holochain it has.
+  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} timeout 10 "$work/users/installed/bin/dance" \
+    serve --ignore-stdin --happ "$work/users/app.happ" 2>said || true
+  grep -F 'this is Holochain 0.7.0' said
 fi
 say "every route of the $mode check passed"

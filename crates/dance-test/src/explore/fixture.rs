@@ -12,9 +12,8 @@ use crate::script::{Action, CommitPlan, Ref, Script, Statement, Var};
 const HEAD_LINES: u32 = 4;
 const INDENT: &str = "        ";
 
-/// The fixture's source, and how many Rust statements it has. Each statement of `script` gets its
-/// place in it as its origin.
-pub(super) fn write_fixture(script: &mut Script) -> (String, usize) {
+/// The fixture's source. Each statement of `script` gets its place in it as its origin.
+pub(super) fn write_fixture(script: &mut Script) -> String {
     let mut writer = Writer::default();
     let calls: Vec<String> = script.statements.iter().map(|it| writer.call(it)).collect();
     // Each Rust statement: the holon that it makes or edits, whether it makes it, and its text.
@@ -38,14 +37,13 @@ pub(super) fn write_fixture(script: &mut Script) -> (String, usize) {
          pub fn fixture() -> Result<DancesTestCase, HolonError> {{\n    Dance::plan({:?}, |d| {{\n",
         script.name
     );
-    let printed = lines.len();
     for (holon, is_made, text) in lines {
         source += &match holon.filter(|it| is_made && writer.used.contains(it)) {
             Some(holon) => format!("{INDENT}let {} = {text};\n", writer.variable(holon)),
             None => format!("{INDENT}{text};\n"),
         };
     }
-    (source + "    })\n}\n", printed)
+    source + "    })\n}\n"
 }
 
 /// The holon on whose handle the action is a call.

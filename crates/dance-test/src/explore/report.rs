@@ -48,8 +48,8 @@ pub struct ExplorationReport {
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub(super) report: CaseReport,
-    /// With its count of Rust statements. `None` for a saved failure, which is its own source.
-    pub(super) fixture: Option<(String, usize)>,
+    /// `None` for a saved failure, which is its own source.
+    pub(super) fixture: Option<String>,
     pub(super) statements: usize,
     pub(super) file: Option<PathBuf>,
     pub(super) notes: Vec<String>,
@@ -91,12 +91,7 @@ impl Counterexample {
 
     /// The case as Rust source, unless it is a saved failure that still fails.
     pub fn fixture(&self) -> Option<&str> {
-        self.fixture.as_ref().map(|(source, _)| source.as_str())
-    }
-
-    /// How many Rust statements [`fixture`](Self::fixture) has, where a chain of calls is one.
-    pub fn fixture_statements(&self) -> Option<usize> {
-        self.fixture.as_ref().map(|(_, statements)| *statements)
+        self.fixture.as_deref()
     }
 
     /// How many statements it has, counting each call of a chain as one.
@@ -113,7 +108,7 @@ impl Counterexample {
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.report.to_string().trim_end())?;
-        if let Some(fixture) = self.fixture() {
+        if let Some(fixture) = &self.fixture {
             writeln!(f, "{fixture}")?;
         }
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))

@@ -71,7 +71,7 @@ impl Exploration {
     /// The Rust source of case `number`, counted from 1. Nothing is played.
     pub fn fixture(&self, number: u64) -> Result<String, ExploreError> {
         let mut plan = generate(&self.ground()?.catalog, &self.recipe, number);
-        Ok(write_fixture(&mut plan.script).0)
+        Ok(write_fixture(&mut plan.script))
     }
 
     fn check(&self) -> Result<(), ExploreError> {
@@ -200,7 +200,7 @@ impl Exploration {
         let before = plan.script.statements.len();
         let fails = |plan: &Plan| judge.fault(plan.case.clone()).is_some();
         let (Plan { mut script, .. }, is_minimal) = shrink(&ground.catalog, plan, &fails);
-        let (fixture, printed) = write_fixture(&mut script);
+        let fixture = write_fixture(&mut script);
         let statements = script.statements.len();
         let mut notes = vec![format!("shrunk from {before} statements to {statements}")];
         if !is_minimal {
@@ -237,7 +237,7 @@ impl Exploration {
         }
         Counterexample {
             report: report.without_rerun(),
-            fixture: Some((fixture, printed)),
+            fixture: Some(fixture),
             statements,
             file,
             notes,

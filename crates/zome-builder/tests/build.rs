@@ -120,6 +120,7 @@ fn the_outer_builds_locked_and_offline_bind_the_zome() {
         let script = r#""$0" --exact every_source_and_manifest_is_watched; exit"#;
         let mut shell = Command::new("sh");
         shell
+            .env("CARGO_CFG_TARGET_OS", "linux")
             .args(["-c", script])
             .arg(std::env::current_exe().unwrap());
         String::from_utf8(shell.args(words).output().unwrap().stdout).unwrap()
@@ -132,5 +133,5 @@ fn the_outer_builds_locked_and_offline_bind_the_zome() {
             "{report}"
         );
     }
-    assert!(under(&["test", "--offline", "--", "--locked"]).contains("1 passed"));
+    assert!(under(&["test", "--", "--locked"]).contains("1 passed"));
 }

@@ -136,3 +136,30 @@ fn errors_past_those_that_are_listed_are_still_counted() {
         assert_eq!(report["packages"][0]["diagnostics"][1000]["unlisted"], 500);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_huge_list_in_brackets_is_refused_within_a_gigabyte() {
+    use crate::support::{Outcome, program};
+
+    let desk = Desk::with_package();
+    desk.write(CASES, format!("[{}]", "1,".repeat(30_000_000)));
+    let mut capped = std::process::Command::new("sh");
+    let script = r#"ulimit -d 1000000 && exec "$0" check x"#;
+    capped
+        .args(["-c", script])
+        .arg(program())
+        .current_dir(desk.path(""));
+    Outcome::of(&mut capped)
+        .exits(1)
+        .prints("past the limit of 2000000 values");
+}
+
+#[test]
+fn an_error_that_ends_the_reading_is_listed_however_many_came_before() {
+    let desk = Desk::with_package();
+    desk.write(CASES, "- {a: 1, a: 2}\n".repeat(1500) + "- [}");
+    let outcome = desk.dance(&["check", "x", "--json", "r.json"]).exits(1);
+    outcome.prints("at least 1500 errors");
+    assert!(desk.read("r.json").contains("\"line\": 1501"));
+}

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use holons_client::Diagnostic;
+
 use super::rows::Row;
 use super::steps::Planner;
 use super::vocabulary::{CASE_FIELDS, FILE_FIELDS};
@@ -26,11 +28,11 @@ pub(super) fn read(reader: &Reader<'_>, root: &Node) -> Option<Vec<FileCase>> {
         let name = fields.need("name");
         for row in Row::all(reader, &fields) {
             let Some(case) = read_case(reader, &file, &fields, &row) else {
-                return reader.refuse(node, too_many_values());
+                return too_many_values(reader, node);
             };
             weight += row.weight();
             if weight > MAX_VALUES {
-                return reader.refuse(node, too_many_values());
+                return too_many_values(reader, node);
             }
             if let Some(name) = name.filter(|_| !names.insert(case.0.name.clone())) {
                 let message = format!("another case is called {}", shown(&case.0.name));
@@ -42,8 +44,10 @@ pub(super) fn read(reader: &Reader<'_>, root: &Node) -> Option<Vec<FileCase>> {
     Some(cases)
 }
 
-fn too_many_values() -> String {
-    format!("past the limit of {MAX_VALUES} values, with set-up and rows written out")
+fn too_many_values<T>(reader: &Reader<'_>, case: &Node) -> Option<T> {
+    let message =
+        format!("past the limit of {MAX_VALUES} values, with set-up and rows written out");
+    reader.give_up(case.place, Diagnostic::error(message))
 }
 
 /// Gives `None` only if the row makes the case too large to read.

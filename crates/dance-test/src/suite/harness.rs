@@ -32,7 +32,7 @@ impl Suite {
         arguments.test_threads = arguments.test_threads.or(self.threads);
         let suite = Arc::new(self);
         // nextest gives each case a process, so it asks beforehand which are to be left out.
-        let lists_ignored = arguments.list && arguments.ignored;
+        let wants_ignored = arguments.ignored;
         let trials = suite.chosen().map(|entry| {
             let name = Plain(&entry.name).to_string();
             let rerun = format!(
@@ -40,7 +40,7 @@ impl Suite {
                 rerun_command(),
                 shell_words::quote(&name)
             );
-            let is_ignored = lists_ignored && entry.goes_unplayed(&suite.bootstrap);
+            let is_ignored = wants_ignored && entry.goes_unplayed(&suite.bootstrap);
             let (suite, entry) = (suite.clone(), entry.clone());
             Trial::ignorable_test(name, move || {
                 let report = suite.play(&entry, &rerun);
@@ -97,6 +97,7 @@ mod tests {
         assert!(succeeds(&suite, &["of another target"]));
         assert!(!succeeds(&suite, &[]));
         assert!(!succeeds(&suite, &["later"]));
+        assert!(!succeeds(&suite, &["--ignored", "--exact", "later"]));
         assert!(!succeeds(&empty, &[]));
 
         assert!(succeeds(

@@ -118,6 +118,19 @@ impl Reader<'_> {
         }
     }
 
+    /// Reports why the rest of the file is not read, however many errors came before.
+    pub(crate) fn give_up<T>(&self, place: Place, mut diagnostic: Diagnostic) -> Option<T> {
+        if self.reported.borrow().len() < MAX_ERRORS {
+            self.report(place, diagnostic);
+        } else {
+            diagnostic.unlisted = Some(0);
+            self.errors
+                .borrow_mut()
+                .push(self.placed(place, diagnostic));
+        }
+        None
+    }
+
     /// What `word` probably meant, for as long as the file's share of comparisons lasts.
     pub(crate) fn suggest<'n>(
         &self,

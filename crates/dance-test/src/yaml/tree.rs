@@ -169,7 +169,7 @@ impl<'t> Builder<'_, 't> {
 
     fn too_many_values<T>(&self, place: Place) -> Option<T> {
         let message = format!("past the limit of {MAX_VALUES} values, aliases written out");
-        self.stop(place, Diagnostic::error(message))
+        self.reader.give_up(place, Diagnostic::error(message))
     }
 
     fn syntax_error<T>(&self, error: &ScanError) -> Option<T> {
@@ -191,12 +191,8 @@ impl<'t> Builder<'_, 't> {
             let help = "check the indentation, and put text that holds `: ` in quotes";
             diagnostic = diagnostic.with_help(help);
         }
-        self.stop(Place::at(line as u32, column as u32), diagnostic)
-    }
-
-    fn stop<T>(&self, place: Place, diagnostic: Diagnostic) -> Option<T> {
-        self.reader.report(place, diagnostic);
-        None
+        self.reader
+            .give_up(Place::at(line as u32, column as u32), diagnostic)
     }
 
     fn node(&mut self, event: Event<'t>, place: Place, depth: usize) -> Option<Node> {
@@ -204,10 +200,12 @@ impl<'t> Builder<'_, 't> {
         let (kind, anchor, tag) = match event {
             Event::Alias(anchor) => {
                 let Some(node) = self.anchors.get(&anchor).cloned() else {
-                    return self.stop(place, Diagnostic::error("this alias is inside its anchor"));
+                    return self
+                        .reader
+                        .give_up(place, Diagnostic::error("this alias is inside its anchor"));
                 };
                 if depth + node.height > MAX_DEPTH {
-                    return self.stop(place, too_deep());
+                    return self.reader.give_up(place, too_deep());
                 }
                 return self.count(node.weight, place).map(|()| node);
             }
@@ -215,7 +213,7 @@ impl<'t> Builder<'_, 't> {
                 (Kind::Plain(text.into()), anchor, tag)
             }
             Event::Scalar(text, _, anchor, tag) => (Kind::Quoted(text.into()), anchor, tag),
-            _ if depth == MAX_DEPTH => return self.stop(place, too_deep()),
+            _ if depth == MAX_DEPTH => return self.reader.give_up(place, too_deep()),
             Event::SequenceStart(anchor, tag) => {
                 (Kind::List(self.rest(depth)?.into()), anchor, tag)
             }
@@ -223,7 +221,11 @@ impl<'t> Builder<'_, 't> {
                 let children = self.rest(depth)?;
                 (self.mapping(children), anchor, tag)
             }
-            _ => return self.stop(place, Diagnostic::error("a value is expected here")),
+            _ => {
+                return self
+                    .reader
+                    .give_up(place, Diagnostic::error("a value is expected here"));
+            }
         };
         let node = Node::new(kind, place);
         if tag.is_some() {

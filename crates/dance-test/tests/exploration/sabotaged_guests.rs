@@ -20,7 +20,10 @@ fn each_is_caught_and_shrunk(#[values(0, 1, 2, 3)] share: usize) {
         let report = exploration.seed(1).cases(MOST_CASES).run().unwrap();
         let (name, case) = (guest.name, report.passed() + 1);
         let found = report.counterexample().expect(name);
-        let (calls, printed) = (found.statements(), found.fixture_statements().unwrap());
+        let (calls, printed) = (found.statements(), found.fixture().unwrap().lines());
+        let printed = printed
+            .filter(|it| it.starts_with(' ') && it.ends_with(';'))
+            .count();
         println!("case {case:>4}, {printed:>2} statements of {calls:>2} calls: {name}");
         assert!((1..=MOST_STATEMENTS).contains(&printed), "{name}\n{found}");
         assert!((printed..=MOST_CALLS).contains(&calls), "{name}\n{found}");

@@ -143,3 +143,22 @@ impl<T> At<T> for std::io::Result<T> {
 pub(crate) fn warn(text: &str) {
     let _ = writeln!(std::io::stderr(), "sweet-stage: {text}");
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_temporary_folder_is_named_whoever_finds_it_full() {
+        let folder = std::env::temp_dir();
+        let full = || Err::<(), _>(std::io::Error::from(ErrorKind::StorageFull));
+        let from_sqlite = Err::<(), _>("(code: 13) database or disk is full");
+        for result in [full().at(&folder.join("a/b")), from_sqlite.during("write")] {
+            let text = result.unwrap_err().to_string();
+            let start = format!("{}: the temporary folder is full", folder.display());
+            assert!(text.starts_with(&start), "{text}");
+        }
+        let elsewhere = full().at(Path::new("cache")).unwrap_err();
+        assert!(elsewhere.to_string().starts_with("cache: "));
+    }
+}

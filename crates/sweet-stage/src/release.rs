@@ -48,12 +48,15 @@ impl Mismatch {
             let minor = version.minor.saturating_sub(*lead);
             Some((format!("{name} {version}"), Version { minor, ..version }))
         })?;
-        (wanted != conductor).then(|| Self {
+        // Integrity zomes make no grant, and stay at an old hdi so that their DNA keeps its hash.
+        let may_grant = library.starts_with("hdk") && wanted != conductor;
+        let mismatch = Self {
             zome: zome.to_owned(),
             library,
             wanted,
             conductor,
-        })
+        };
+        (may_grant || mismatch.is_fatal()).then_some(mismatch)
     }
 
     /// Whether the zome cannot work at all.
@@ -98,8 +101,8 @@ impl fmt::Display for Mismatch {
         match SUPPORTED.iter().find(|(release, _)| release == wanted) {
             Some((_, package)) => write!(
                 f,
-                " It works here only if it makes no capability grant. In Rust, pin \
-                 hdk = \"={wanted}\" in the test's workspace (see docs/installing.md). For a \
+                " It works here only if it makes no capability grant. For Rust tests, see \
+                 \"Holochain's version\" in docs/installing.md. For a \
                  `dance` on {wanted}, run this with dance-test's git URL:\n  \
                  cargo install --locked --force --git URL {package}"
             ),
@@ -150,7 +153,8 @@ mod tests {
     fn the_release_is_read_from_the_hdk_or_else_the_hdi() {
         for (text, wanted) in [
             ("r/hdi-0.8.1/src/a.rs r/hdk-0.7.0/src/b.rs", Some("0.7.0")),
-            ("r/hdi-0.8.0/src/a.rs", Some("0.7.0")),
+            ("r/hdi-0.7.1/src/a.rs", Some("0.6.1")),
+            ("r/hdi-0.8.0/src/a.rs", None),
             (r"C:\r\hdk-0.6.1-rc.2\src\a.rs", Some("0.6.1-rc.2")),
             ("r/hdk-utils-0.1.0/src r/hdk-0.5.6/src", Some("0.5.6")),
             ("r/hdk-0.7.1/src/a.rs", None),

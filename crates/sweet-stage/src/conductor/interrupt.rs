@@ -19,11 +19,12 @@ impl ThreadId {
 
 cfg_select! {
     all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
-        pub(super) use linux::trap_zomes_on;
+        pub(super) use linux::{ask_where, trap_zomes_found};
     }
     _ => {
         /// Here a zome runs until its meter is spent.
-        pub(super) unsafe fn trap_zomes_on(_: impl Iterator<Item = ThreadId>) {}
+        pub(super) unsafe fn ask_where(_: impl Iterator<Item = ThreadId>) {}
+        pub(super) fn trap_zomes_found() {}
     }
 }
 
@@ -59,18 +60,24 @@ mod linux {
         }
     });
 
-    /// Asks where the threads are, and acts on the answers so far. Call it until they have ended.
+    /// Has each thread note where it is, which takes it a moment.
     ///
     /// # Safety
     /// The threads are alive, and run the zomes of no conductor that is still wanted.
-    pub unsafe fn trap_zomes_on(threads: impl Iterator<Item = ThreadId>) {
+    pub unsafe fn ask_where(threads: impl Iterator<Item = ThreadId>) {
         if !*IS_HANDLED {
             return;
         }
+        // An old answer could point at code that has been loaded there since.
+        PLACES.iter().for_each(|place| place.store(0, Relaxed));
         for ThreadId(thread) in threads {
             // SAFETY: the caller keeps the thread alive.
             unsafe { libc::pthread_kill(thread as libc::pthread_t, SIGNAL) };
         }
+    }
+
+    /// Makes each zome trap in which a thread has just been found.
+    pub fn trap_zomes_found() {
         // Held throughout, so that the code cannot be unloaded and its page used again.
         let Ok(zomes) = wasmer_compiler::FRAME_INFO.read() else {
             return;

@@ -1,5 +1,6 @@
 //! One running conductor: how it is configured, started, filled and reset.
 
+mod calls;
 mod config;
 mod database;
 mod install;

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use holochain::conductor::{Conductor, ConductorHandle};
-use holochain::prelude::{ActionHash, CellId, DnaHash, Record, Signal};
+use holochain::prelude::{ActionHash, CellId, DnaHash, Record};
 use holochain_state::DhtStoreRead;
 use kitsune2_api::{DhtArc, DynSpace};
 use parking_lot::Mutex;
-use tokio::sync::{OnceCell, Semaphore, broadcast, watch};
+use tokio::sync::{OnceCell, Semaphore, watch};
 
+use super::calls::Calls;
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
 use super::keys::keystore;
@@ -19,6 +21,8 @@ use super::threads::Threads;
 use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
 
+/// A zome that ends within this is never disturbed.
+const BRIEF_GRACE: Duration = Duration::from_millis(100);
 const STOP_LIMIT: Duration = Duration::from_secs(10);
 /// Only a callback that never ends should reach it, however busy the machine.
 pub(crate) const SETTLE_LIMIT: Duration = Duration::from_secs(30);
@@ -147,31 +151,26 @@ impl Node {
     }
 
     /// Waits until no zome call or callback is running or queued, and says whether that came.
-    ///
-    /// Each of them owns a sender of its app's signals, from before its cause returns until its own
-    /// end. At rest only the conductor owns one for each app, and each cell one.
     pub async fn settles(&self) -> Result<bool> {
-        let cells = self.conductor.running_cell_ids();
-        let mut apps: Vec<broadcast::Sender<Signal>> = Vec::new();
-        for cell in &cells {
-            let sender = self.conductor.get_signal_tx(cell).await;
-            let sender = sender.during("wait for callbacks")?;
-            if !apps.iter().any(|app| app.same_channel(&sender)) {
-                apps.push(sender);
-            }
-        }
-        let at_rest = 2 * apps.len() + cells.len();
-        let senders = || apps.iter().map(|app| app.strong_count()).sum::<usize>();
-        // Twice, because work can pass from one app to another while they are counted.
-        let is_at_rest = || std::future::ready(senders() <= at_rest && senders() <= at_rest);
-        Ok(eventually(SETTLE_LIMIT, is_at_rest).await)
+        let calls = Calls::on(&self.conductor).await?;
+        Ok(eventually(SETTLE_LIMIT, || std::future::ready(calls.have_ended())).await)
     }
 
-    /// Stops the conductor, and any zome that it still runs. Later calls wait for the first.
+    /// Stops the conductor for good, and any zome that it still runs.
     pub async fn stop(&self) {
+        self.stop_after(BRIEF_GRACE).await;
+    }
+
+    /// Stops the conductor and lets its zomes finish, since another will start on its files.
+    pub async fn stop_in_order(&self) {
+        self.stop_after(STOP_LIMIT).await;
+    }
+
+    /// Later calls wait for the first.
+    async fn stop_after(&self, grace: Duration) {
         let stopping = || async {
             self.stopping.send_replace(true);
-            shut_down(self.conductor.clone(), self.threads).await;
+            shut_down(self.conductor.clone(), self.threads, grace).await;
             let mut databases: Vec<_> = self.databases.lock().values().cloned().collect();
             databases.push(self.definitions.clone());
             for database in databases {
@@ -191,26 +190,30 @@ impl Node {
 impl Drop for Node {
     fn drop(&mut self) {
         if !*self.stopping.borrow() {
-            runtime::spawn(shut_down(self.conductor.clone(), self.threads));
+            runtime::spawn(shut_down(self.conductor.clone(), self.threads, BRIEF_GRACE));
         }
     }
 }
 
-async fn shut_down(conductor: ConductorHandle, threads: &'static Threads) {
+/// Returns once no zome call runs. Whatever else occupies the threads, nobody waits for.
+async fn shut_down(conductor: ConductorHandle, threads: &'static Threads, grace: Duration) {
+    let calls = Calls::on(&conductor).await.unwrap_or_default();
+    let calls = Arc::new(calls.once_the_cells_are_gone());
+    let is_closed = Arc::new(AtomicBool::new(false));
+    let is_over = {
+        let (calls, is_closed) = (calls.clone(), is_closed.clone());
+        move || is_closed.load(Ordering::SeqCst) && calls.have_ended()
+    };
     // Holochain waits for a running `post_commit`, so zomes are ended meanwhile as well as after.
-    let end_zomes = || async {
-        let ended = tokio::task::spawn_blocking(|| threads.end_zomes()).await;
-        ended.unwrap_or(false)
-    };
-    let closing = async {
-        if conductor.check_running().is_ok() {
-            let _ = tokio::time::timeout(STOP_LIMIT, conductor.shutdown()).await;
+    tokio::task::spawn_blocking(move || {
+        if !threads.drain(grace, is_over) {
+            warn("a zome of a stopped conductor is still running, and could not be ended");
         }
-    };
-    let ((), ended) = tokio::join!(closing, end_zomes());
-    if ended && end_zomes().await {
-        threads.release();
-    } else {
-        warn("a zome of a stopped conductor is still running, and could not be ended");
+    });
+    if conductor.check_running().is_ok() {
+        let _ = tokio::time::timeout(grace + STOP_LIMIT, conductor.shutdown()).await;
     }
+    is_closed.store(true, Ordering::SeqCst);
+    let has_ended = || std::future::ready(calls.have_ended() || threads.are_idle());
+    eventually(grace + STOP_LIMIT, has_ended).await;
 }

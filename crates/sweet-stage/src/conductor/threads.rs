@@ -16,10 +16,11 @@ use crate::runtime;
 const WORKERS: usize = 2;
 /// Zomes run on threads that come and go. One that is still there after this has work.
 const KEEP_ALIVE: Duration = Duration::from_millis(20);
-/// Work that ends within this is never disturbed.
-const GRACE: Duration = Duration::from_millis(100);
 const SAMPLE_INTERVAL: Duration = Duration::from_micros(100);
-const INTERRUPT_LIMIT: Duration = Duration::from_secs(30);
+/// After this, what is left is likelier to wait or compile than to loop, and is sampled seldom.
+const EAGERNESS: Duration = Duration::from_secs(3);
+/// Longer than a zome can wait for the network.
+const DRAIN_LIMIT: Duration = Duration::from_secs(120);
 
 /// A stopped conductor leaves tasks that close its connections in time, so its threads are not
 /// shut down but serve the next conductor.
@@ -58,27 +59,35 @@ impl Threads {
         std::future::poll_fn(poll).await
     }
 
-    /// Blocks until no zome runs here, making any that goes on trap. Says whether all ended.
-    pub fn end_zomes(&self) -> bool {
+    /// Whether nothing blocks here: no zome, and none of the work of loading one.
+    pub fn are_idle(&self) -> bool {
+        self.alive.lock().len() <= WORKERS
+    }
+
+    /// Blocks until the threads are idle and `is_over` holds, and then releases them. After `grace`,
+    /// any zome that runs is made to trap. Gives false, and keeps them, if one could not be ended.
+    pub fn drain(&'static self, grace: Duration, is_over: impl Fn() -> bool) -> bool {
         let began = Instant::now();
-        while began.elapsed() < INTERRUPT_LIMIT {
-            let alive = self.alive.lock();
-            if alive.len() <= WORKERS {
-                return true;
+        while !(is_over() && self.are_idle()) && began.elapsed() < DRAIN_LIMIT {
+            let overdue = began.elapsed().checked_sub(grace);
+            let pause = match overdue {
+                Some(overdue) if overdue < EAGERNESS => SAMPLE_INTERVAL,
+                _ => KEEP_ALIVE / 4,
+            };
+            if overdue.is_none() || self.are_idle() {
+                std::thread::sleep(KEEP_ALIVE / 4);
+                continue;
             }
-            let is_overdue = began.elapsed() > GRACE;
-            if is_overdue {
-                // SAFETY: the lock keeps the threads alive, and their conductor is stopping.
-                unsafe { interrupt::trap_zomes_on(alive.iter().copied()) };
-            }
-            drop(alive);
-            std::thread::sleep(if is_overdue {
-                SAMPLE_INTERVAL
-            } else {
-                KEEP_ALIVE / 4
-            });
+            // SAFETY: the lock keeps the threads alive, and their conductor is stopping.
+            unsafe { interrupt::ask_where(self.alive.lock().iter().copied()) };
+            std::thread::sleep(pause);
+            interrupt::trap_zomes_found();
         }
-        false
+        let is_drained = self.are_idle();
+        if is_drained {
+            self.release();
+        }
+        is_drained
     }
 
     pub fn release(&'static self) {

@@ -54,7 +54,8 @@ pub(crate) struct Blueprint {
 /// Takes a leased troupe back to the pool.
 pub(crate) struct Ticket {
     kind: Kind,
-    reset: Reset,
+    /// None if the conductor cannot be reset.
+    reset: Option<Reset>,
     heads: Arc<[Head]>,
     _seat: Option<OwnedSemaphorePermit>,
 }
@@ -62,7 +63,10 @@ pub(crate) struct Ticket {
 impl Ticket {
     /// Resets the troupe at once, so that nothing of its lease goes on running in the pool.
     pub fn hand_back(self, troupe: Troupe) {
-        let returning = runtime::spawn(reset_or_retire(troupe, self.reset, self.heads));
+        let Some(reset) = self.reset else {
+            return drop(runtime::spawn(async move { troupe.retire().await }));
+        };
+        let returning = runtime::spawn(reset_or_retire(troupe, reset, self.heads));
         if let Some(surplus) = POOL.put(self.kind, returning) {
             runtime::spawn(async move {
                 if let Ok(Some((troupe, _))) = surplus.await {
@@ -131,14 +135,15 @@ impl Blueprint {
     /// Pools the conductor on which the template was built, which saves the first lease a start.
     pub(super) async fn adopt(&self, troupe: Troupe) -> Result<()> {
         let reset = Reset::mark(&troupe).await?;
-        self.ticket(&BTreeSet::new(), reset, None).hand_back(troupe);
+        self.ticket(&BTreeSet::new(), Some(reset), None)
+            .hand_back(troupe);
         Ok(())
     }
 
     fn ticket(
         &self,
         unvalidated: &BTreeSet<String>,
-        reset: Reset,
+        reset: Option<Reset>,
         seat: Option<OwnedSemaphorePermit>,
     ) -> Ticket {
         Ticket {
@@ -171,17 +176,21 @@ impl Blueprint {
         &self,
         unvalidated: &BTreeSet<String>,
     ) -> Result<(Troupe, Option<Ticket>)> {
-        if !self.is_pooled() {
+        if self.plan.networked {
             return Ok((self.dedicated(unvalidated).await?, None));
         }
         let seat = Some(POOL.seat(SEAT_LIMIT).await?);
-        while let Some(returning) = POOL.take(&(self.id, unvalidated.clone())) {
+        let kind = (self.id, unvalidated.clone());
+        while let Some(returning) = POOL.take(&kind, Returning::is_finished) {
             if let Ok(Some((troupe, reset))) = returning.await {
-                return Ok((troupe, Some(self.ticket(unvalidated, reset, seat))));
+                return Ok((troupe, Some(self.ticket(unvalidated, Some(reset), seat))));
             }
         }
         let troupe = self.dedicated(unvalidated).await?;
-        let reset = Reset::mark(&troupe).await?;
+        let reset = match self.is_pooled() {
+            true => Some(Reset::mark(&troupe).await?),
+            false => None,
+        };
         Ok((troupe, Some(self.ticket(unvalidated, reset, seat))))
     }
 }

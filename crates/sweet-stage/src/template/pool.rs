@@ -33,10 +33,11 @@ impl<K: PartialEq, T> Pool<K, T> {
         }
     }
 
-    /// The most recently returned item of this kind.
-    pub fn take(&self, kind: &K) -> Option<T> {
+    /// The most recently returned item of this kind, of those that are ready if any is.
+    pub fn take(&self, kind: &K, is_ready: impl Fn(&T) -> bool) -> Option<T> {
         let mut idle = self.idle.lock();
-        let index = idle.iter().rposition(|(it, _)| it == kind)?;
+        let of_kind = idle.iter().enumerate().filter(|(_, (it, _))| it == kind);
+        let (index, _) = of_kind.max_by_key(|(_, (_, item))| is_ready(item))?;
         idle.remove(index).map(|(_, item)| item)
     }
 
@@ -59,8 +60,10 @@ mod tests {
         assert_eq!(pool.put('a', 1), None);
         assert_eq!(pool.put('b', 2), None);
         assert_eq!(pool.put('b', 3), Some(1));
-        assert_eq!(pool.take(&'a'), None);
-        assert_eq!(pool.take(&'b'), Some(3));
+        assert_eq!(pool.take(&'a', |_| true), None);
+        assert_eq!(pool.take(&'b', |_| false), Some(3));
+        assert_eq!(pool.put('b', 4), None);
+        assert_eq!(pool.take(&'b', |item| *item == 2), Some(2));
     }
 
     #[tokio::test]

@@ -76,15 +76,15 @@ impl Troupe {
         let started = Instant::now();
         // One comparison always finishes, so that any limit gives a verdict.
         let mut gaps = self.gaps().await?;
-        let rest = limit.saturating_sub(started.elapsed());
-        if let Ok(result) = tokio::time::timeout(rest, self.close(&mut gaps)).await {
+        let rest = || limit.saturating_sub(started.elapsed());
+        if let Ok(result) = tokio::time::timeout(rest(), self.close(&mut gaps, rest)).await {
             return result;
         }
         Err(StageError::NoAgreement(self.describe(gaps).await?))
     }
 
     /// Returns when there is no gap. Until then `gaps` are those of the last whole comparison.
-    async fn close(&self, gaps: &mut Vec<Gap>) -> Result<()> {
+    async fn close(&self, gaps: &mut Vec<Gap>, rest: impl Fn() -> Duration) -> Result<()> {
         let (mut last_change, mut last_absent) = (Instant::now(), 0);
         let (mut patience, mut pause) = (FIRST_PATIENCE, SHORTEST_PAUSE);
         while !gaps.is_empty() {
@@ -102,8 +102,12 @@ impl Troupe {
             tokio::time::sleep(pause).await;
             let round = Instant::now();
             *gaps = self.gaps().await?;
-            // In proportion, so that comparing a large DHT leaves the cores to validation.
-            pause = (round.elapsed() * 4).max(SHORTEST_PAUSE);
+            // In proportion, so that comparing a large DHT leaves the cores to validation, but with
+            // time left for a last comparison.
+            let round = round.elapsed();
+            pause = (round * 4)
+                .min(rest().saturating_sub(round * 2))
+                .max(SHORTEST_PAUSE);
         }
         Ok(())
     }
@@ -172,6 +176,7 @@ impl Troupe {
 
     async fn describe(&self, gaps: Vec<Gap>) -> Result<Disagreement> {
         let mut seen = HashSet::new();
+        let mut actions: HashMap<ActionHash, Action> = HashMap::new();
         let mut missing = Vec::new();
         for gap in gaps {
             let store = self.node(gap.holder).store(&gap.dna)?;
@@ -180,9 +185,13 @@ impl Troupe {
                 if !seen.insert((gap.lacking, action_hash.clone())) {
                     continue;
                 }
-                let signed = store.retrieve_action(&action_hash).await;
-                let signed = signed.during("read an action")?.ok_or("it has vanished");
-                let action = signed.during("read an action")?.hashed.content;
+                if !actions.contains_key(&action_hash) {
+                    let signed = store.retrieve_action(&action_hash).await;
+                    let signed = signed.during("read an action")?.ok_or("it has vanished");
+                    let action = signed.during("read an action")?.hashed.content;
+                    actions.insert(action_hash.clone(), action);
+                }
+                let action = actions[&action_hash].clone();
                 missing.push(Missing {
                     agent: self.plan.agents[gap.lacking].clone(),
                     author: self.plan.name_of(action.author(), &self.roster.keys),

@@ -110,7 +110,7 @@ impl Troupe {
         for dna in old.dnas() {
             peer_stores.push(old.space(&dna).await?.peer_store().clone());
         }
-        old.stop().await;
+        old.stop_in_order().await;
         let settings = Settings {
             rendezvous: (self.rendezvous_address()).filter(|_| online.unwrap_or(was_online)),
             ..old.settings

@@ -157,6 +157,15 @@ fn work_left_in_the_background_never_reaches_the_next_lease() {
 }
 
 #[test]
+fn a_slow_callback_does_not_cost_its_conductor() {
+    let template = welcomed(pair().coordinator(probes()).input("background, slowly"));
+    assert!(is_reused(&template, |cast| probe(
+        cast,
+        "write_again_much_later"
+    )));
+}
+
+#[test]
 fn a_conductor_is_not_reused_after_its_zome_made_a_clone_or_tried_to() {
     let template = welcomed(pair().coordinator(probes()).input("clones"));
     for password in [None, Some("unknown")] {

@@ -70,12 +70,20 @@ fn write_again_later(_: ()) -> ExternResult<ActionHash> {
     create_cap_claim(CapClaim::new("later".into(), grantor, [0; 64].into()))
 }
 
+/// As `write_again_later`, but `post_commit` takes three seconds.
+#[hdk_extern]
+fn write_again_much_later(_: ()) -> ExternResult<ActionHash> {
+    spin_later(())?;
+    link_with_tag(0)
+}
+
 #[hdk_extern(infallible)]
 fn post_commit(actions: Vec<SignedActionHashed>) {
     if actions[0].action().entry_type() == Some(&EntryType::CapClaim) {
         let _ = match actions.len() {
-            1 => add_late_note().map(drop),
-            _ => spin(true),
+            1 => add_note_after(200).map(drop),
+            2 => spin(true),
+            _ => add_note_after(3000).map(drop),
         };
     }
 }
@@ -87,12 +95,12 @@ fn write_on_a_schedule(_: ()) -> ExternResult<()> {
 
 #[hdk_extern(infallible)]
 fn tick(_: Option<Schedule>) -> Option<Schedule> {
-    let _ = add_late_note();
+    let _ = add_note_after(200);
     Some(Schedule::Ephemeral(std::time::Duration::from_millis(1)))
 }
 
-fn add_late_note() -> ExternResult<ZomeCallResponse> {
-    let until = sys_time()?.as_micros() + 200_000;
+fn add_note_after(millis: i64) -> ExternResult<ZomeCallResponse> {
+    let until = sys_time()?.as_micros() + millis * 1000;
     while sys_time()?.as_micros() < until {}
     call(
         CallTargetCell::Local,

@@ -1,0 +1,42 @@
+//! Tells whether a conductor has zome calls or callbacks that run or wait to.
+//!
+//! Each of them owns a sender of its app's signals, from before its cause returns until its own end.
+//! At rest only the conductor owns one for each app, and each cell one.
+
+use holochain::conductor::ConductorHandle;
+use holochain::prelude::Signal;
+use tokio::sync::broadcast::Sender;
+
+use crate::error::{During, Result};
+
+#[derive(Default)]
+pub(super) struct Calls {
+    apps: Vec<Sender<Signal>>,
+    cells: usize,
+}
+
+impl Calls {
+    pub async fn on(conductor: &ConductorHandle) -> Result<Self> {
+        let mut calls = Self::default();
+        for cell in conductor.running_cell_ids() {
+            let sender = conductor.get_signal_tx(&cell).await;
+            let sender = sender.during("wait for callbacks")?;
+            if !calls.apps.iter().any(|app| app.same_channel(&sender)) {
+                calls.apps.push(sender);
+            }
+            calls.cells += 1;
+        }
+        Ok(calls)
+    }
+
+    pub fn once_the_cells_are_gone(self) -> Self {
+        Self { cells: 0, ..self }
+    }
+
+    pub fn have_ended(&self) -> bool {
+        let at_rest = 2 * self.apps.len() + self.cells;
+        let senders = || self.apps.iter().map(Sender::strong_count).sum::<usize>();
+        // Twice, because work can pass from one app to another while they are counted.
+        senders() <= at_rest && senders() <= at_rest
+    }
+}

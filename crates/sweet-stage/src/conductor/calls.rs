@@ -5,28 +5,31 @@
 
 use holochain::conductor::ConductorHandle;
 use holochain::prelude::Signal;
-use tokio::sync::broadcast::Sender;
+use tokio::sync::broadcast::{Sender, WeakSender};
 
 use crate::error::{During, Result};
 
 #[derive(Default)]
 pub(super) struct Calls {
-    apps: Vec<Sender<Signal>>,
+    apps: Vec<WeakSender<Signal>>,
     cells: usize,
 }
 
 impl Calls {
     pub async fn on(conductor: &ConductorHandle) -> Result<Self> {
-        let mut calls = Self::default();
-        for cell in conductor.running_cell_ids() {
-            let sender = conductor.get_signal_tx(&cell).await;
+        let cells = conductor.running_cell_ids();
+        let mut apps: Vec<Sender<Signal>> = Vec::new();
+        for cell in &cells {
+            let sender = conductor.get_signal_tx(cell).await;
             let sender = sender.during("wait for callbacks")?;
-            if !calls.apps.iter().any(|app| app.same_channel(&sender)) {
-                calls.apps.push(sender);
+            if !apps.iter().any(|app| app.same_channel(&sender)) {
+                apps.push(sender);
             }
-            calls.cells += 1;
         }
-        Ok(calls)
+        Ok(Self {
+            apps: apps.iter().map(Sender::downgrade).collect(),
+            cells: cells.len(),
+        })
     }
 
     pub fn once_the_cells_are_gone(self) -> Self {
@@ -34,8 +37,13 @@ impl Calls {
     }
 
     pub fn have_ended(&self) -> bool {
-        let at_rest = 2 * self.apps.len() + self.cells;
-        let senders = || self.apps.iter().map(Sender::strong_count).sum::<usize>();
+        let at_rest = self.apps.len() + self.cells;
+        let senders = || {
+            self.apps
+                .iter()
+                .map(WeakSender::strong_count)
+                .sum::<usize>()
+        };
         // Twice, because work can pass from one app to another while they are counted.
         senders() <= at_rest && senders() <= at_rest
     }

@@ -133,6 +133,7 @@ mod tests {
     use super::*;
 
     type SetUp = fn(&Cast) -> Result<u8, BoxError>;
+    type AnySetUp = dyn Fn(&Cast) -> Result<u8, BoxError>;
 
     fn identity(
         set_up: impl FnOnce(&Cast) -> Result<u8, BoxError>,
@@ -146,7 +147,7 @@ mod tests {
         assert_eq!(identity(one).unwrap(), identity(one).unwrap());
         assert_ne!(identity(one).unwrap(), identity(two).unwrap());
 
-        let boxed: Box<dyn Fn(&Cast) -> Result<u8, BoxError>> = Box::new(one);
+        let boxed: Box<AnySetUp> = Box::new(one);
         for refused in [identity(&*boxed), identity(Box::new(one)), identity(boxed)] {
             assert!(refused.unwrap_err().contains("Stage::fingerprint"));
         }

@@ -15,7 +15,8 @@ fn assert_ends(
     let (conductor, cell) = (alice.conductor().unwrap(), alice.cell_id("notes").unwrap());
     // A zome owns a sender for as long as it runs.
     let sender = block_on(async move { conductor.get_signal_tx(&cell).await }).unwrap();
-    let mut started = sender.subscribe();
+    let (mut started, senders) = (sender.subscribe(), sender.downgrade());
+    drop(sender);
     let (probes, folder) = (lease.zome("probes"), conductor_id(&lease));
     let caller = std::thread::spawn(move || probes.attempt(function, input));
     started.blocking_recv().unwrap();
@@ -27,8 +28,8 @@ fn assert_ends(
     if function != "spin_later" {
         assert_eq!(outcome.assert_err(), &CallError::Revoked);
     }
-    let (ours, the_conductors) = (1, 1);
-    assert_eq!(sender.strong_count(), ours + the_conductors, "{function}");
+    let the_conductors_own = 1;
+    assert_eq!(senders.strong_count(), the_conductors_own, "{function}");
 }
 
 #[test]

@@ -1,0 +1,10 @@
+//! What users wrote and stored with the release at commit 74fe61d, which every later one must take.
+//!
+//! Nothing in this folder is changed to make it pass: a failure here is a break for users.
+
+mod commands;
+mod examples;
+mod files;
+mod interface;
+#[path = "../support/mod.rs"]
+mod support;

@@ -120,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_list_in_brackets_is_read_no_further_than_the_limit() {
-        for item in ["1,", "-1,", "a: b,", "[],", "'' ", "&a ", "? ", ","] {
+        for item in ["1,", "-1,", "a: b,", "[],", "'',", "&a ", "? ", ","] {
             let text = format!("[{}]", item.repeat(10_000));
             assert!(stop(&text, 10).unwrap() < 100, "{item}");
         }

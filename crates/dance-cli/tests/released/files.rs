@@ -88,6 +88,7 @@ fn a_saved_failure_fails_again_at_its_step() {
     let failure = report.counterexample().unwrap().report().failure().unwrap();
     let place = failure.origin.as_ref().unwrap();
     assert!(place.file.starts_with(&folder), "{report}");
+    assert_eq!(place.line, 9, "{report}");
     assert!(report.to_string().contains("something is"), "{report}");
 }
 

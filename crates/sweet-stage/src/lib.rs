@@ -30,26 +30,36 @@ mod bundle;
 mod call;
 mod cast;
 mod conductor;
+mod delivery;
 mod error;
 mod exit;
 mod happ;
+mod identity;
 mod plan;
 mod release;
 mod runtime;
 mod scratch;
 mod stage;
 mod suggest;
+mod switchboard;
 mod template;
 mod troupe;
 mod wasm;
 
 pub use call::{CallError, Outcome, Zome};
-pub use cast::{Agent, Cast, Counts, Endpoint, Lease, Origins};
+pub use cast::{Agent, Cast, Counts, Endpoint, Lease, NewClone, Origins};
+pub use delivery::{Arrival, Delivery, Verdict};
 pub use error::{BoxError, StageError};
 pub use happ::Happ;
 pub use holochain;
+pub use identity::{key_of, sign_as};
 pub use runtime::block_on;
 pub use stage::Stage;
+pub use switchboard::CallbackFailure;
 pub use template::Template;
 pub use troupe::{Disagreement, Missing};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/happ-testing.md")]
+struct Manual;

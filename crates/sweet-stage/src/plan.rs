@@ -1,11 +1,26 @@
 //! A checked description of the conductors that a template stands for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use holochain::prelude::AgentPubKey;
 
+use crate::error::{Result, StageError};
 use crate::template::Cache;
 use crate::{Coordinator, Happ};
+
+/// What the local rendezvous accepts in one space.
+const MAX_NETWORK_AGENTS: usize = 32;
+
+/// How the agents are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wiring {
+    /// One conductor has them all.
+    Shared,
+    /// Each has a conductor, and they gossip over loopback.
+    Live,
+    /// Each has a conductor that meets nobody, and the switchboard carries everything.
+    Scripted,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
@@ -16,20 +31,91 @@ pub(crate) struct Plan {
     pub properties: BTreeMap<String, serde_json::Value>,
     /// By agent and role.
     pub membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
+    /// By agent and role, as MessagePack.
+    pub init_properties: BTreeMap<(String, String), Vec<u8>>,
     pub coordinators: Vec<Coordinator>,
-    pub networked: bool,
+    pub wiring: Wiring,
+    /// The agents that have no app until they join.
+    pub late: BTreeSet<String>,
+    /// The agents that hold nothing of the DHT.
+    pub arcless: BTreeSet<String>,
     /// Whether a network's agents are offline during the set-up.
     pub apart: bool,
     pub cache: Cache,
 }
 
 impl Plan {
+    /// Refuses a description that cannot work.
+    pub fn check(&self, unvalidated: &BTreeSet<String>) -> Result<()> {
+        let (agents, count) = (&self.agents, self.agents.len());
+        let invalid = |reason: &str| Err(StageError::Invalid(reason.to_owned()));
+        if agents.is_empty() {
+            return invalid("a stage needs at least one agent");
+        }
+        if self.is_network() && count > MAX_NETWORK_AGENTS {
+            return invalid(&format!(
+                "a network holds at most {MAX_NETWORK_AGENTS} agents, not {count}"
+            ));
+        }
+        let mut names = BTreeSet::new();
+        for name in agents {
+            if name.is_empty() {
+                return invalid("an agent's name is empty");
+            }
+            if !names.insert(name.as_str()) {
+                return invalid(&format!("the agent {name:?} is named twice"));
+            }
+        }
+        let places = || (self.membrane_proofs.keys()).chain(self.init_properties.keys());
+        let singled_out = [unvalidated, &self.late, &self.arcless]
+            .into_iter()
+            .flatten();
+        for agent in places().map(|(agent, _)| agent).chain(singled_out) {
+            if !names.contains(agent.as_str()) {
+                return Err(StageError::unknown("agent", agent, names));
+            }
+        }
+        for role in places().map(|(_, role)| role).chain(self.properties.keys()) {
+            self.happ.zomes(role)?;
+        }
+        if !self.is_network() && (1..count).contains(&unvalidated.len()) {
+            return invalid(
+                "agents that share a conductor all validate or all do not; \
+                 use Stage::networked or Stage::scripted",
+            );
+        }
+        if !self.is_network() && !self.arcless.is_empty() {
+            return invalid("agents that share a conductor share its data; use Stage::scripted");
+        }
+        if self.late.len() == count {
+            return invalid("every agent joins late; a stage needs one that is there at the start");
+        }
+        Ok(())
+    }
+
+    pub fn is_network(&self) -> bool {
+        self.wiring != Wiring::Shared
+    }
+
+    pub fn has_arc(&self, agent: usize) -> bool {
+        !self.arcless.contains(&self.agents[agent])
+    }
+
+    /// The agents that live on a conductor.
+    pub fn residents(&self, conductor: usize) -> impl Iterator<Item = usize> {
+        (0..self.agents.len()).filter(move |agent| self.conductor_of(*agent) == conductor)
+    }
+
     pub fn conductor_count(&self) -> usize {
-        if self.networked { self.agents.len() } else { 1 }
+        if self.is_network() {
+            self.agents.len()
+        } else {
+            1
+        }
     }
 
     pub fn conductor_of(&self, agent: usize) -> usize {
-        if self.networked { agent } else { 0 }
+        if self.is_network() { agent } else { 0 }
     }
 
     /// The agent's name for `key`, or the key itself for a stranger.

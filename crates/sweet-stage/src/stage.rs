@@ -8,13 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{BoxError, Result, StageError, warn};
-use crate::plan::Plan;
+use crate::plan::{Plan, Wiring};
 use crate::template::{self, Cache, Key, SetUpIdentity};
 use crate::{Cast, Coordinator, Happ, Template, release};
 
 const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
-/// What the local rendezvous accepts in one space.
-const MAX_NETWORK_AGENTS: usize = 32;
 
 /// Describes a hApp, its agents and its starting state. Nothing starts until
 /// [`set_up`](Self::set_up) or [`template`](Self::template), which check the whole description.
@@ -25,6 +23,8 @@ pub struct Stage {
     unvalidated: BTreeSet<String>,
     inputs: Vec<Vec<u8>>,
     fingerprint: Option<Vec<u8>>,
+    /// Why an argument could not be taken, to be told when the description is checked.
+    fault: Option<String>,
 }
 
 impl Stage {
@@ -36,29 +36,50 @@ impl Stage {
                 agents: vec!["alice".into()],
                 properties: BTreeMap::new(),
                 membrane_proofs: BTreeMap::new(),
+                init_properties: BTreeMap::new(),
                 coordinators: Vec::new(),
-                networked: false,
+                wiring: Wiring::Shared,
+                late: BTreeSet::new(),
+                arcless: BTreeSet::new(),
                 apart: false,
                 cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
             },
             unvalidated: BTreeSet::new(),
             inputs: Vec::new(),
             fingerprint: None,
+            fault: None,
         }
     }
 
     /// Installs the hApp once for each name. A name always gives the same key.
     ///
-    /// Unless [`networked`](Self::networked), the agents share a conductor and see each other's
-    /// writes at once.
+    /// Unless [`scripted`](Self::scripted) or [`networked`](Self::networked), the agents share a
+    /// conductor and see each other's writes at once.
     pub fn agents(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.plan.agents = names.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Gives each agent a conductor of its own, joined to the others over loopback.
+    /// Gives each agent a conductor of its own, on which nothing happens until the test says so.
+    ///
+    /// Published data arrives only in a delivery, such as [`Cast::deliver_all`], and a scheduled
+    /// function runs only in [`Zome::run_scheduled`](crate::Zome::run_scheduled). A call returns when
+    /// its `post_commit` and remote signals have ended too.
+    pub fn scripted(mut self) -> Self {
+        self.plan.wiring = Wiring::Scripted;
+        self
+    }
+
+    /// Is to [`scripted`](Self::scripted) as [`networked_after_set_up`](Self::networked_after_set_up)
+    /// is to [`networked`](Self::networked).
+    pub fn scripted_after_set_up(mut self) -> Self {
+        self.plan.apart = true;
+        self.scripted()
+    }
+
+    /// Gives each agent a conductor of its own, which gossips with the others over loopback.
     pub fn networked(mut self) -> Self {
-        self.plan.networked = true;
+        self.plan.wiring = Wiring::Live;
         self
     }
 
@@ -86,6 +107,33 @@ impl Stage {
     ) -> Self {
         let place = (agent.into(), role.into());
         self.plan.membrane_proofs.insert(place, proof.into());
+        self
+    }
+
+    /// Gives an agent what its `init` reads with `get_init_properties`, in a role.
+    pub fn init_properties(
+        mut self,
+        agent: impl Into<String>,
+        role: impl Into<String>,
+        properties: impl Serialize,
+    ) -> Self {
+        let place = (agent.into(), role.into());
+        match rmp_serde::to_vec_named(&properties) {
+            Ok(bytes) => drop(self.plan.init_properties.insert(place, bytes)),
+            Err(why) => self.fault = Some(format!("init properties cannot be encoded: {why}")),
+        }
+        self
+    }
+
+    /// Leaves an agent without the hApp until [`Agent::join`](crate::Agent::join).
+    pub fn joins_late(mut self, agent: impl Into<String>) -> Self {
+        self.plan.late.insert(agent.into());
+        self
+    }
+
+    /// Has an agent of a network store nothing of others, as on a phone. It asks them for everything.
+    pub fn without_arc(mut self, agent: impl Into<String>) -> Self {
+        self.plan.arcless.insert(agent.into());
         self
     }
 
@@ -173,42 +221,9 @@ impl Stage {
     }
 
     fn check(&self) -> Result<()> {
-        let Plan { happ, agents, .. } = &self.plan;
-        let invalid = |reason: String| Err(StageError::Invalid(reason));
-        if agents.is_empty() {
-            return invalid("a stage needs at least one agent".into());
+        match &self.fault {
+            Some(fault) => Err(StageError::Invalid(fault.clone())),
+            None => self.plan.check(&self.unvalidated),
         }
-        if self.plan.networked && agents.len() > MAX_NETWORK_AGENTS {
-            return invalid(format!(
-                "a network holds at most {MAX_NETWORK_AGENTS} agents, not {}",
-                agents.len()
-            ));
-        }
-        let mut names = BTreeSet::new();
-        for name in agents {
-            if name.is_empty() {
-                return invalid("an agent's name is empty".into());
-            }
-            if !names.insert(name.as_str()) {
-                return invalid(format!("the agent {name:?} is named twice"));
-            }
-        }
-        let proofs = || self.plan.membrane_proofs.keys();
-        for agent in proofs().map(|(agent, _)| agent).chain(&self.unvalidated) {
-            if !names.contains(agent.as_str()) {
-                return Err(StageError::unknown("agent", agent, names));
-            }
-        }
-        let proof_roles = proofs().map(|(_, role)| role);
-        for role in proof_roles.chain(self.plan.properties.keys()) {
-            happ.zomes(role)?;
-        }
-        if !self.plan.networked && (1..agents.len()).contains(&self.unvalidated.len()) {
-            return invalid(
-                "agents that share a conductor all validate or all do not; use Stage::networked"
-                    .into(),
-            );
-        }
-        Ok(())
     }
 }

@@ -1,7 +1,5 @@
 //! How a hApp developer tests with `sweet-stage`.
 
-use std::time::Duration;
-
 use sweet_stage::holochain::prelude::{ActionHash, ActionType};
 use sweet_stage::{BoxError, Happ, Stage, StageError, Template};
 
@@ -54,13 +52,17 @@ fn an_empty_note_is_rejected() -> Result<(), BoxError> {
 
 #[test]
 fn a_note_reaches_another_conductor() -> Result<(), BoxError> {
-    let network = stage()?.networked().template()?.lease()?;
+    let network = stage()?.scripted().template()?.lease()?;
     let (alice, bob) = (network.agent("alice")?, network.agent("bob")?);
 
     let note: ActionHash = alice.zome("notes").call("add_note", "Hello")?;
-    network.wait_until_agreed(Duration::from_secs(60))?;
+    let read = || {
+        bob.zome("notes")
+            .call::<_, Option<String>>("read_note", &note)
+    };
+    assert_eq!(read()?, None);
 
-    let text: Option<String> = bob.zome("notes").call("read_note", note)?;
-    assert_eq!(text.as_deref(), Some("Hello"));
+    alice.deliver_to(&bob)?.assert_accepted();
+    assert_eq!(read()?.as_deref(), Some("Hello"));
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! Why a zome call failed, sorted out of Holochain's nested errors.
 
 use holochain::conductor::CellError;
-use holochain::conductor::api::error::ConductorApiError;
+use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
 use holochain::core::ribosome::error::RibosomeError;
 use holochain::core::workflow::WorkflowError;
 use holochain::holochain_wasmer_host::prelude::{WasmError, WasmErrorInner};
-use holochain::prelude::AnyDhtHash;
+use holochain::prelude::{AnyDhtHash, ZomeCallAuthorization, ZomeCallResponse};
 use holochain_state::prelude::{IncompleteCommitReason, SourceChainError};
 
 use crate::{Happ, StageError};
@@ -14,7 +14,7 @@ use crate::{Happ, StageError};
 const REJECTION_PREFIX: &str = "Validation failed while committing: ";
 
 /// Why a zome call failed. Whichever it is, the call wrote nothing to its own cell, except for
-/// `Codec` on a result and `Revoked` during a call.
+/// `Codec` on a result, `Revoked` during a call, and `Other` for callbacks that did not end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CallError {
@@ -77,7 +77,8 @@ pub enum CallError {
         nearest: Option<String>,
     },
     /// Something else wrote to the chain during the call. Calls through a [`Zome`](crate::Zome)
-    /// take turns, so it was a callback, a remote call or a use of the raw conductor.
+    /// take turns, so it was a callback, a remote call, a use of the raw conductor, or an overlap
+    /// that the test asked for.
     #[error("the chain head moved during the call")]
     HeadMoved,
     /// Validation needs data that the agent cannot find.
@@ -104,6 +105,13 @@ pub enum CallError {
         /// The error's text.
         message: String,
     },
+    /// The cell's agent does not let the caller call this function.
+    #[error("the call is not authorised: {reason}")]
+    #[non_exhaustive]
+    Unauthorized {
+        /// Whether a grant is lacking, or the caller is blocked.
+        reason: String,
+    },
 }
 
 fn hint(nearest: &Option<String>) -> String {
@@ -115,8 +123,13 @@ fn hint(nearest: &Option<String>) -> String {
 impl From<ConductorApiError> for CallError {
     fn from(error: ConductorApiError) -> Self {
         let message = error.to_string();
-        let ConductorApiError::CellError(CellError::WorkflowError(error)) = error else {
-            return Self::Other { message };
+        let error = match error {
+            ConductorApiError::CellError(CellError::WorkflowError(error)) => error,
+            ConductorApiError::Other(error) => {
+                let ours = error.downcast().map(|error| Self::from_stage(*error));
+                return ours.unwrap_or(Self::Other { message });
+            }
+            _ => return Self::Other { message },
         };
         match *error {
             WorkflowError::SourceChainError(error) => Self::from_chain(error),
@@ -127,6 +140,25 @@ impl From<ConductorApiError> for CallError {
 }
 
 impl CallError {
+    /// A call's result as MessagePack, or why there is none.
+    pub(crate) fn sort(response: ConductorApiResult<ZomeCallResponse>) -> Result<Vec<u8>, Self> {
+        let reason = match response? {
+            ZomeCallResponse::Ok(output) => return Ok(output.0),
+            ZomeCallResponse::Unauthorized(ZomeCallAuthorization::BadCapGrant, ..) => {
+                "no capability grant covers this caller, secret and function"
+            }
+            ZomeCallResponse::Unauthorized(ZomeCallAuthorization::BlockedProvenance, ..) => {
+                "the caller is blocked"
+            }
+            other => {
+                let message = other.to_string();
+                return Err(Self::Other { message });
+            }
+        };
+        let reason = reason.to_owned();
+        Err(Self::Unauthorized { reason })
+    }
+
     pub(super) fn from_stage(error: StageError) -> Self {
         match error {
             StageError::Call(error) => error,
@@ -170,7 +202,7 @@ impl CallError {
         }
     }
 
-    pub(super) fn from_ribosome(error: RibosomeError) -> Self {
+    fn from_ribosome(error: RibosomeError) -> Self {
         let message = error.to_string();
         match error {
             RibosomeError::ZomeFnNotExists(zome, function) => Self::UnknownFunction {

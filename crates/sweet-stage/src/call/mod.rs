@@ -1,11 +1,14 @@
 //! Zome calls, and what came of them.
 
-mod dispatch;
+mod codec;
 mod error;
+mod json;
 mod outcome;
+mod request;
+mod scheduled;
 mod zome;
 
-pub(crate) use dispatch::{compile, initialise};
+pub(crate) use codec::decode;
 pub use error::CallError;
 pub use outcome::Outcome;
 pub use zome::Zome;

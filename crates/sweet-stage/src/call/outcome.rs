@@ -1,10 +1,10 @@
 //! A call's result beside what it wrote, and assertions over the two.
 
-use holochain::prelude::{ActionType, Record};
+use holochain::prelude::{ActionHash, ActionType, Record};
 use serde::de::DeserializeOwned;
 
 use super::CallError;
-use super::zome::decode;
+use super::codec::decode;
 
 /// What came of [`Zome::attempt`](crate::Zome::attempt).
 ///
@@ -14,8 +14,15 @@ use super::zome::decode;
 pub struct Outcome {
     pub(super) call: String,
     pub(super) result: Result<Vec<u8>, CallError>,
-    /// None when the chain could not be read, so that no assertion about it passes.
-    pub(super) written: Option<Vec<Record>>,
+    /// None when the chains could not be read, so that no assertion about them passes.
+    pub(super) written: Option<Written>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Written {
+    pub records: Vec<Record>,
+    /// The cells, besides the one that was called, that hold some of them.
+    pub elsewhere: Vec<String>,
 }
 
 impl Outcome {
@@ -24,9 +31,18 @@ impl Outcome {
         &self.result
     }
 
-    /// The records that the call added to its cell's chain, as read back from the chain.
+    /// The records that the call added to any chain, as read back, in the order of their commits.
+    ///
+    /// Those of the functions that it called count; those of `post_commit` and of remote signals do
+    /// not. On a live network, what a remote call wrote is not seen.
     pub fn written(&self) -> &[Record] {
-        self.written.as_deref().unwrap_or_default()
+        self.written.as_ref().map_or(&[], |it| &it.records)
+    }
+
+    /// The hashes of [`written`](Self::written), as for [`Agent::deliver_only`](crate::Agent::deliver_only).
+    pub fn actions(&self) -> Vec<ActionHash> {
+        let records = self.written().iter();
+        records.map(|it| it.action_address().clone()).collect()
     }
 
     /// Asserts that the call succeeded, and gives its result.
@@ -62,7 +78,7 @@ impl Outcome {
         self.assert_error(&CallError::Guest { message })
     }
 
-    /// Asserts that the chain is as it was before the call.
+    /// Asserts that the call added nothing to any chain.
     #[track_caller]
     pub fn assert_wrote_nothing(&self) -> &Self {
         self.assert_wrote(&[])
@@ -75,9 +91,14 @@ impl Outcome {
         let Some(written) = &self.written else {
             self.fail(&writes(expected), &self.describe());
         };
-        let found: Vec<_> = written.iter().map(|it| it.action().action_type()).collect();
+        let records = written.records.iter();
+        let found: Vec<_> = records.map(|it| it.action().action_type()).collect();
         if found != expected {
-            let found = format!("{}, and {}", writes(&found), self.describe());
+            let places = match &written.elsewhere[..] {
+                [] => String::new(),
+                cells => format!(" (with writes in {})", cells.join(" and ")),
+            };
+            let found = format!("{}{places}, and {}", writes(&found), self.describe());
             self.fail(&writes(expected), &found);
         }
         self

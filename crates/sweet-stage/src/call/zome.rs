@@ -1,36 +1,55 @@
 //! A handle for calling one zome as one agent.
 
-use futures::TryFutureExt;
-use holochain::prelude::CellId;
+use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::dispatch::dispatch;
+use super::codec::{decode, encode};
+use super::outcome::Written;
+use super::request::{Answer, Request, Target};
 use super::{CallError, Outcome};
 use crate::Agent;
 use crate::error::{Result, StageError};
 use crate::runtime::block_on;
-use crate::suggest::nearest;
-use crate::troupe::Troupe;
 
 /// One agent's view of one zome. Calls by one agent take turns, so none moves another's chain head.
 #[derive(Clone, Debug)]
 pub struct Zome {
     agent: Agent,
-    role: Option<String>,
-    name: String,
+    target: Target,
+}
+
+/// What to do with a request.
+enum Way {
+    Call(Result<Vec<u8>, CallError>),
+    Attempt(Result<Vec<u8>, CallError>),
+    RunScheduled,
 }
 
 impl Zome {
     pub(crate) fn new(agent: Agent, role: Option<&str>, name: &str) -> Self {
-        Self {
-            agent,
+        let target = Target {
+            agent: agent.index,
             role: role.map(str::to_owned),
-            name: name.to_owned(),
-        }
+            zome: name.to_owned(),
+            caller: None,
+        };
+        Self { agent, target }
+    }
+
+    /// The same zome of the same cell, called by another agent with a capability secret or none.
+    ///
+    /// A call that no grant of the cell's agent covers fails with [`CallError::Unauthorized`].
+    pub fn called_by(&self, caller: &AgentPubKey, secret: Option<CapSecret>) -> Self {
+        let mut zome = self.clone();
+        zome.target.caller = Some((caller.clone(), secret));
+        zome
     }
 
     /// Calls a function and decodes its result.
+    ///
+    /// Any result decodes as a `serde_json::Value`. There a hash is its text, and a record has
+    /// `hash`, `author`, `entry_hash` and its decoded `entry`.
     pub fn call<I: Serialize, O: DeserializeOwned>(
         &self,
         function: &str,
@@ -51,7 +70,7 @@ impl Zome {
 
     /// Calls a function with bytes that are passed untouched, and gives the result's MessagePack.
     pub fn call_raw(&self, function: &str, payload: Vec<u8>) -> Result<Vec<u8>, CallError> {
-        block_on(self.start(function, Ok(payload), false)).result
+        block_on(self.start(function, Way::Call(Ok(payload)))).result
     }
 
     /// As [`call_raw`](Self::call_raw), without blocking.
@@ -60,105 +79,105 @@ impl Zome {
         function: &str,
         payload: Vec<u8>,
     ) -> Result<Vec<u8>, CallError> {
-        self.start(function, Ok(payload), false).await.result
+        self.start(function, Way::Call(Ok(payload))).await.result
     }
 
     /// Calls a function that may well fail, and also reads back what it wrote.
     pub fn attempt<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        block_on(self.start(function, encode(input), true))
+        block_on(self.start(function, Way::Attempt(encode(input))))
     }
 
     /// As [`attempt`](Self::attempt), without blocking.
     pub async fn attempt_async<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        self.start(function, encode(input), true).await
+        self.start(function, Way::Attempt(encode(input))).await
     }
 
     /// As [`attempt`](Self::attempt), with bytes that are passed untouched.
     pub fn attempt_raw(&self, function: &str, payload: Vec<u8>) -> Outcome {
-        block_on(self.start(function, Ok(payload), true))
+        block_on(self.start(function, Way::Attempt(Ok(payload))))
     }
 
-    fn start(
+    /// As [`attempt`](Self::attempt), but `meanwhile` runs after the function and before its commit.
+    ///
+    /// If `meanwhile` writes to the same chain, the call fails with [`CallError::HeadMoved`], unless
+    /// all its writes have relaxed ordering. So two calls overlap in the same way every time.
+    pub fn attempt_overlapping<I: Serialize>(
         &self,
         function: &str,
-        payload: Result<Vec<u8>, CallError>,
-        read_back: bool,
-    ) -> impl Future<Output = Outcome> + Send + use<> {
-        let call = format!("{} called {}::{function}", self.agent.name(), self.name);
-        let (zome, function) = (self.clone(), function.to_owned());
-        let work = self.agent.cast.perform(move |troupe| async move {
-            let payload = payload?;
-            let _turn = troupe.turns[zome.agent.index].lock().await;
-            let node = troupe.node(zome.agent.index);
-            zome.agent.cast.count_call();
-            let cell = match zome.locate(&troupe) {
-                Err(StageError::Call(unknown)) => return Ok((Err(unknown), Some(Vec::new()))),
-                located => located?,
-            };
-            let calling = dispatch(&node, cell, &zome.name, &function, payload);
-            let calling = calling.map_err(|error| error.explained(&troupe.plan.happ));
-            if !read_back {
-                return Ok((calling.await, None));
-            }
-            let (_, length) = node.head(cell).await?;
-            let result = calling.await;
-            Ok((result, Some(node.records_from(cell, length).await?)))
+        input: I,
+        meanwhile: impl FnOnce(),
+    ) -> Outcome {
+        let (cast, payload) = (&self.agent.cast, encode(input));
+        let (target, name) = (self.target.clone(), function.to_owned());
+        cast.count_call();
+        let begun = cast.block_on(move |troupe| async move {
+            let mut request = Request::new(troupe, target, name).await?;
+            Ok((request.begin(payload?).await?, request))
         });
-        async move {
-            let failed = |error| (Err(CallError::from_stage(error)), None);
-            let (result, written) = work.await.unwrap_or_else(failed);
-            Outcome {
-                call,
-                result,
-                written,
-            }
-        }
+        meanwhile();
+        let ended = begun.and_then(|(begun, mut request)| {
+            cast.block_on(move |_| async move {
+                Ok((request.finish(begun).await?, Some(request.written().await?)))
+            })
+        });
+        outcome(self.describe(function), ended)
     }
 
-    /// The cell that has this zome now, extra coordinators included.
-    fn locate<'a>(&self, troupe: &'a Troupe) -> Result<&'a CellId> {
-        let agent = self.agent.index;
-        if let Some(role) = &self.role {
-            troupe.cell(agent, role)?;
-        }
-        let (mut names, mut found) = (Vec::new(), Vec::new());
-        for (role, cell) in &troupe.roster.cells[agent] {
-            let wanted = self.role.as_ref().is_none_or(|wanted| wanted == role);
-            let dna = troupe.node(agent).conductor.get_dna_def(cell);
-            for (name, _) in dna.iter().filter(|_| wanted).flat_map(|it| it.all_zomes()) {
-                if *name.0 == self.name {
-                    found.push((role, cell));
-                }
-                names.push(name.to_string());
+    /// Runs a function that is on the agent's schedule, without waiting for its time.
+    ///
+    /// It is given its schedule, and is scheduled again by what it returns. The outcome is an error
+    /// if it is not on the schedule, or returns a schedule that is not valid.
+    pub fn run_scheduled(&self, function: &str) -> Outcome {
+        block_on(self.start(function, Way::RunScheduled))
+    }
+
+    /// As [`Agent::signals`], but takes only those that this zome emitted.
+    pub fn signals<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
+        let target = self.target.clone();
+        let locating = move |troupe: std::sync::Arc<_>| async move { target.locate(&troupe).await };
+        let cell = self.agent.cast.block_on(locating)?;
+        self.agent.take_signals(Some((&cell, &self.target.zome)))
+    }
+
+    fn start(&self, function: &str, way: Way) -> impl Future<Output = Outcome> + Send + use<> {
+        let call = self.describe(function);
+        let (target, function) = (self.target.clone(), function.to_owned());
+        self.agent.cast.count_call();
+        let work = self.agent.cast.perform(move |troupe| async move {
+            let mut request = Request::new(troupe, target, function).await?;
+            let answer = match way {
+                Way::Call(payload) => return Ok((request.call(payload?).await?, None)),
+                Way::Attempt(payload) => request.call(payload?).await?,
+                Way::RunScheduled => request.run_scheduled().await?,
+            };
+            Ok((answer, Some(request.written().await?)))
+        });
+        async move { outcome(call, work.await) }
+    }
+
+    fn describe(&self, function: &str) -> String {
+        let (agent, zome) = (self.agent.name(), &self.target.zome);
+        match &self.target.caller {
+            None => format!("{agent} called {zome}::{function}"),
+            Some((key, _)) => {
+                let caller = self.agent.cast.name_of(key);
+                format!("{caller} called {agent}'s {zome}::{function}")
             }
-        }
-        match found[..] {
-            [(_, cell)] => Ok(cell),
-            [] => Err(StageError::Call(CallError::UnknownZome {
-                zome: self.name.clone(),
-                nearest: nearest(&self.name, names),
-            })),
-            _ => Err(StageError::Invalid(format!(
-                "the roles {:?} each have a zome {:?}; choose one with Agent::zome_in",
-                found.iter().map(|(role, _)| role).collect::<Vec<_>>(),
-                self.name
-            ))),
         }
     }
 }
 
-/// As Holochain encodes: MessagePack with named fields.
-fn encode(input: impl Serialize) -> Result<Vec<u8>, CallError> {
-    rmp_serde::to_vec_named(&input).map_err(|error| CallError::Codec {
-        message: format!("the input cannot be encoded: {error}"),
-    })
-}
-
-pub(super) fn decode<O: DeserializeOwned>(bytes: &[u8]) -> Result<O, CallError> {
-    rmp_serde::from_slice(bytes).map_err(|error| CallError::Codec {
-        message: format!(
-            "the result is not a {}: {error}",
-            std::any::type_name::<O>()
-        ),
-    })
+fn outcome(call: String, ended: Result<(Answer, Option<Written>)>) -> Outcome {
+    let (result, written) = match ended {
+        Ok(ended) => ended,
+        Err(StageError::Call(unknown @ CallError::UnknownZome { .. })) => {
+            (Err(unknown), Some(Written::default()))
+        }
+        Err(error) => (Err(CallError::from_stage(error)), None),
+    };
+    Outcome {
+        call,
+        result,
+        written,
+    }
 }

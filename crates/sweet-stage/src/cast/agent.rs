@@ -1,10 +1,13 @@
 //! One named agent of a lease.
 
+use std::collections::BTreeMap;
+
 use holochain::conductor::ConductorHandle;
 use holochain::prelude::{ActionHash, AgentPubKey, CellId, Record};
 
 use super::serve::{Endpoint, Origins, serve};
-use crate::error::Result;
+use crate::error::{Result, warn};
+use crate::plan::Wiring;
 use crate::{Cast, Zome};
 
 /// A named agent, with the hApp installed under its name.
@@ -29,9 +32,13 @@ impl Agent {
         &self.cast.0.roster.keys[self.index]
     }
 
-    /// Its cell for a role.
+    /// Its cell for a role. Here and wherever a role is asked for, a clone's id will do.
     pub fn cell_id(&self, role: &str) -> Result<CellId> {
-        self.cast.0.roster.cell(self.index, role).cloned()
+        let (agent, role) = (self.index, role.to_owned());
+        match self.cast.0.roster.cell(agent, &role) {
+            Some(cell) => Ok(cell.clone()),
+            None => (self.cast).block_on(move |it| async move { it.cell(agent, &role).await }),
+        }
     }
 
     /// A zome in the one role that has it. A wrong or ambiguous name fails when it is called.
@@ -48,7 +55,7 @@ impl Agent {
     pub fn chain(&self, role: &str) -> Result<Vec<Record>> {
         let (agent, cell) = (self.index, self.cell_id(role)?);
         let cast = &self.cast;
-        cast.block_on(move |troupe| async move { troupe.node(agent).records_from(&cell, 0).await })
+        cast.block_on(move |troupe| async move { troupe.node(agent).chain(&cell).await })
     }
 
     /// The actions of other agents that this one has validated and refused, oldest first in each
@@ -64,19 +71,57 @@ impl Agent {
         })
     }
 
+    /// The names of the agents that this one has blocked in a role, for an action that broke
+    /// Holochain's own rules. A refusal by an integrity zome blocks nobody here.
+    pub fn blocked_agents(&self, role: &str) -> Result<Vec<String>> {
+        let (agent, cell) = (self.index, self.cell_id(role)?);
+        self.cast.block_on(move |troupe| async move {
+            let mut blocked = Vec::new();
+            for (other, name) in troupe.plan.agents.iter().enumerate() {
+                if (troupe.board.has_blocked(agent, other, cell.dna_hash())).await? {
+                    blocked.push(name.clone());
+                }
+            }
+            Ok(blocked)
+        })
+    }
+
+    /// Installs the hApp for an agent that [joins late](crate::Stage::joins_late), and runs its `init`.
+    ///
+    /// On a scripted network it holds nothing of the others until the next delivery.
+    pub fn join(&self) -> Result<()> {
+        self.join_with([] as [(&str, &[u8]); 0])
+    }
+
+    /// As [`join`](Self::join), with a membrane proof for each of these roles. An agent that was
+    /// refused may try again.
+    pub fn join_with(
+        &self,
+        proofs: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+    ) -> Result<()> {
+        let proofs = proofs
+            .into_iter()
+            .map(|(role, it)| (role.into(), it.into()));
+        let (agent, proofs): (_, BTreeMap<_, _>) = (self.index, proofs.collect());
+        (self.cast).block_on(move |troupe| async move { troupe.join(agent, &proofs).await })
+    }
+
     /// The conductor itself. Run its futures with [`block_on`](crate::block_on).
     ///
     /// This handle cannot be revoked, nor can all that it does be undone, so its conductor serves
-    /// no later lease. It is stale after a restart, or after going offline or online.
+    /// no later lease. It is stale after a restart, which going offline or online is on a live
+    /// network. Only there do calls that are made through it reach other agents.
     pub fn conductor(&self) -> Result<ConductorHandle> {
         let agent = self.index;
         self.cast.block_on(move |troupe| async move {
-            troupe.spoil();
+            troupe.node(agent).expose();
             Ok(troupe.node(agent).conductor.clone())
         })
     }
 
     /// Cuts the agent off from its network. It can still read what it holds, and write.
+    ///
+    /// On a live network this restarts its conductor. On a scripted one nothing else changes.
     pub fn go_offline(&self) -> Result<()> {
         self.set_online(false)
     }
@@ -94,11 +139,15 @@ impl Agent {
     }
 
     /// Opens admin and app websockets on loopback, until the lease ends or the conductor restarts.
+    /// Only on a live network do a client's calls reach other agents; elsewhere a warning says so.
     pub fn serve(&self, origins: Origins) -> Result<Endpoint> {
         let (agent, app_id) = (self.index, self.name().to_owned());
         self.cast.block_on(move |troupe| async move {
-            troupe.spoil();
+            if troupe.plan.wiring != Wiring::Live && troupe.plan.agents.len() > 1 {
+                warn("a client's remote calls and remote signals need Stage::networked");
+            }
             let node = troupe.node(agent);
+            node.expose();
             node.host(serve(&node, app_id, origins)).await?
         })
     }

@@ -1,18 +1,23 @@
 //! What a test holds: a lease, and handles that stop working when it ends.
 
 mod agent;
+mod clones;
 mod lease;
+mod script;
 mod serve;
+mod signals;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use holochain::prelude::AgentPubKey;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
 pub use agent::Agent;
+pub use clones::NewClone;
 pub use lease::Lease;
 pub(crate) use lease::Tenancy;
 pub use serve::{Endpoint, Origins};
@@ -21,7 +26,7 @@ use crate::error::{Result, StageError};
 use crate::plan::Plan;
 use crate::runtime::{block_on, run};
 use crate::troupe::{Head, Roster, Troupe};
-use crate::{Coordinator, Zome};
+use crate::{CallbackFailure, Coordinator, Zome};
 
 /// The agents of one lease, or of a set-up.
 ///
@@ -48,7 +53,7 @@ struct Session {
 pub struct Counts {
     /// Calls made through a [`Zome`], whether or not they succeeded.
     pub zome_calls: u64,
-    /// Actions added to the chains of all agents and roles.
+    /// Actions added to the chains of all agents, roles and clones.
     pub actions: u64,
 }
 
@@ -88,7 +93,7 @@ impl Cast {
     /// Adds a coordinator zome for every agent, until the lease ends.
     pub fn add_coordinator(&self, coordinator: Coordinator) -> Result<()> {
         let coordinator = self.0.plan.happ.place(coordinator)?;
-        self.block_on(|troupe| async move { troupe.add_coordinator(&coordinator).await })
+        self.block_on(|troupe| async move { troupe.add_coordinator(coordinator).await })
     }
 
     /// How many calls were made and actions written.
@@ -101,10 +106,28 @@ impl Cast {
         })
     }
 
+    /// Waits until no call, `post_commit` or remote signal is running or on its way, and fails if
+    /// that takes 30 seconds. On a scripted network each call does this for what it sets off.
+    ///
+    /// On a live network it does not see a signal that a peer sends in answer to one.
+    pub fn settle(&self) -> Result<()> {
+        self.block_on(|troupe| async move { troupe.settle().await })
+    }
+
+    /// Settles, and gives each `post_commit` and `recv_remote_signal` that has failed since the lease
+    /// began, up to a thousand. On a live network only the first kind is seen.
+    pub fn callback_failures(&self) -> Result<Vec<CallbackFailure>> {
+        self.block_on(|troupe| async move {
+            troupe.settle().await?;
+            Ok(troupe.board.failures.lock().clone())
+        })
+    }
+
     /// Waits until each online agent has accepted or refused every public action that any of them
     /// holds. Agents that share a conductor always agree.
     ///
-    /// After `limit`, [`StageError::NoAgreement`] says who lacks what.
+    /// After `limit`, [`StageError::NoAgreement`] says who lacks what. On a scripted network this
+    /// [delivers everything](Self::deliver_all), and then passes or fails whatever the limit.
     pub fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
         self.block_on(move |troupe| async move { troupe.wait_until_agreed(limit).await })
     }
@@ -147,6 +170,10 @@ impl Cast {
         F: Future<Output = Result<T>> + Send + 'static,
     {
         block_on(self.perform(work))
+    }
+
+    pub(crate) fn name_of(&self, key: &AgentPubKey) -> String {
+        self.0.plan.name_of(key, &self.0.roster.keys)
     }
 
     pub(crate) fn count_call(&self) {

@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     /// The address of the network's rendezvous; none for a conductor that meets nobody.
     pub rendezvous: Option<String>,
     pub self_validation: bool,
+    /// Whether its agents hold the whole DHT, or else none of it.
+    pub has_arc: bool,
 }
 
 pub(super) async fn conductor_config(root: &Path, settings: &Settings) -> Result<ConductorConfig> {
@@ -43,6 +45,7 @@ pub(super) async fn conductor_config(root: &Path, settings: &Settings) -> Result
             disable_bootstrap: alone,
             disable_gossip: alone,
             disable_publish: alone,
+            target_arc_factor: settings.has_arc.into(),
             advanced: Some(json!({
                 "k2Gossip": {
                     "initiateIntervalMs": 1000,
@@ -58,6 +61,7 @@ pub(super) async fn conductor_config(root: &Path, settings: &Settings) -> Result
             min_publish_interval: Some(NEVER),
             disable_self_validation: !settings.self_validation,
             // A warrant blocks its subject part-way through an exchange, at no fixed point.
+            // System validation does not heed this.
             disable_warrant_issuance: true,
             ..ConductorTuningParams::default()
         }),
@@ -118,6 +122,7 @@ mod tests {
         let settings = Settings {
             rendezvous: None,
             self_validation: true,
+            has_arc: true,
         };
         let config = conductor_config(Path::new("unused"), &settings);
         let network = config.await.unwrap().network;

@@ -5,7 +5,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use holochain::prelude::{ActionHash, AgentPubKey, DnaHash, Timestamp, WasmHash, ZomeHash};
+use holochain::prelude::{
+    ActionHash, ActionType, AgentPubKey, DnaHash, Timestamp, WasmHash, ZomeHash,
+};
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePool, SqlitePoolOptions};
 use sqlx::{Sqlite, Transaction};
 
@@ -43,12 +45,13 @@ pub(crate) fn dht_files(root: &Path) -> Result<BTreeSet<String>> {
     Ok(names)
 }
 
-/// One piece of an action, as peers exchange it. The fields are raw 36-byte hashes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Op {
-    pub hash: Vec<u8>,
-    pub basis: Vec<u8>,
-    pub action: Vec<u8>,
+/// Makes the conductor under `root` forget whom it has blocked.
+pub(super) async fn lift_blocks(root: &Path) -> Result<()> {
+    let database = Database::open(root, "conductor.db");
+    let lifted = sqlx::query("DELETE FROM BlockSpan").execute(&database.0);
+    let lifted = lifted.await;
+    database.0.close().await;
+    lifted.map(drop).during("lift the blocks")
 }
 
 #[derive(Clone)]
@@ -111,49 +114,21 @@ impl Database {
         query.execute(&self.0).await.map(drop).during("index ops")
     }
 
-    /// The hashes of `author`'s actions from position `first` on.
-    pub async fn actions_from(&self, author: &AgentPubKey, first: u32) -> Result<Vec<ActionHash>> {
-        let sql = "SELECT hash FROM Action WHERE author = ? AND seq >= ? ORDER BY seq";
-        let query = sqlx::query_scalar(sql)
-            .bind(author.get_raw_36())
-            .bind(first);
+    /// The hashes of `author`'s actions, in order.
+    pub async fn chain(&self, author: &AgentPubKey) -> Result<Vec<ActionHash>> {
+        let sql = "SELECT hash FROM Action WHERE author = ? ORDER BY seq";
+        let query = sqlx::query_scalar(sql).bind(author.get_raw_36());
         let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read the chain")?;
         Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
     }
 
-    /// The hashes of the actions that this conductor validated and refused.
-    pub async fn refused_actions(&self) -> Result<Vec<ActionHash>> {
-        let query = sqlx::query_scalar(
-            "SELECT hash FROM Action WHERE hash IN (SELECT action_hash FROM ChainOp
-                 WHERE validation_status = 2 AND locally_validated = 1)
-             ORDER BY timestamp, seq",
-        );
-        let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read refusals")?;
-        Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
-    }
-
-    /// The ops judged since `since`, but for private entries, which never leave their author.
-    pub async fn shared_ops_since(&self, since: Timestamp) -> Result<Vec<Op>> {
-        let query = sqlx::query_as(
-            "SELECT ChainOp.hash, basis_hash, action_hash
-             FROM ChainOp JOIN Action ON Action.hash = action_hash
-             WHERE locally_validated = 1 AND when_integrated >= ?
-               AND (op_type != 2 OR private_entry = 0)",
-        );
-        let rows = query.bind(since.as_micros()).fetch_all(&self.0).await;
-        let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>)> = rows.during("read ops")?;
-        let op = |(hash, basis, action)| Op {
-            hash,
-            basis,
-            action,
-        };
-        Ok(rows.into_iter().map(op).collect())
-    }
-
-    /// The hashes of the ops that have arrived and wait to be judged.
-    pub async fn waiting_ops(&self) -> Result<Vec<Vec<u8>>> {
-        let query = sqlx::query_scalar("SELECT hash FROM LimboChainOp");
-        query.fetch_all(&self.0).await.during("read waiting ops")
+    /// Holochain's own way to learn this loads the whole chain.
+    pub async fn has_initialised(&self, author: &AgentPubKey) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM Action WHERE author = ? AND action_type = ?)";
+        let query = sqlx::query_scalar(sql)
+            .bind(author.get_raw_36())
+            .bind(i64::from(ActionType::InitZomesComplete));
+        query.fetch_one(&self.0).await.during("read the chain")
     }
 
     /// A zome's WASM, from the database of definitions.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use holochain::prelude::{
     AgentPubKey, AppBundle, AppBundleSource, AppManifest, AppStatus, CellId, DnaModifiersOpt,
-    InstallAppPayload, RoleSettings, SerializedBytes, UnsafeBytes, YamlProperties,
+    InitProperties, InstallAppPayload, RoleSettings, SerializedBytes, UnsafeBytes, YamlProperties,
 };
 
 use super::Node;
@@ -78,12 +78,14 @@ fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
         let yaml = yaml_serde::to_value(properties).during("convert the DNA properties")?;
         modifiers.properties = Some(YamlProperties::new(yaml));
     }
-    let proof = plan.membrane_proofs.get(&(agent.into(), role.into()));
-    let proof = proof.map(|bytes| SerializedBytes::from(UnsafeBytes::from(bytes.clone())));
+    let place = (agent.to_owned(), role.to_owned());
+    let untouched = |bytes: &Vec<u8>| SerializedBytes::from(UnsafeBytes::from(bytes.clone()));
+    let proof = plan.membrane_proofs.get(&place).map(untouched);
+    let for_init = plan.init_properties.get(&place).map(untouched);
     Ok(RoleSettings::Provisioned {
         membrane_proof: proof.map(Arc::new),
         modifiers: Some(modifiers),
-        init_properties: None,
+        init_properties: for_init.map(InitProperties),
     })
 }
 

@@ -38,13 +38,12 @@ impl Journal {
         Ok(Self { database, undo })
     }
 
-    /// Whether a row of the schedule was written since the mark, even if it has gone again.
-    pub async fn saw_a_schedule(&self) -> Result<bool> {
-        let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM changed_ScheduledFunction)");
-        query
-            .fetch_one(&self.database.0)
-            .await
-            .during("read the schedule")
+    /// Whether a row of `table` was written since the mark, even if it has gone again.
+    pub async fn saw_a_change(&self, table: &'static str) -> Result<bool> {
+        let sql = format!("SELECT EXISTS (SELECT 1 FROM changed_{table})");
+        let query = sqlx::query_scalar(AssertSqlSafe(sql));
+        let changed = query.fetch_one(&self.database.0).await;
+        changed.during("read the undo journal")
     }
 
     /// Returns to the marked state, and says whether anything had changed.

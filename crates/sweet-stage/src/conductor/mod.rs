@@ -1,21 +1,23 @@
 //! One running conductor: how it is configured, started, filled and reset.
 
 mod calls;
+mod cells;
 mod config;
 mod database;
 mod install;
 mod interrupt;
 mod journal;
-mod keys;
+mod keystore;
 mod merge;
 mod node;
+mod ops;
 mod schedule;
 mod threads;
 
 pub(crate) use config::Settings;
-pub(crate) use database::{Database, Op, dht_files, is_template_file};
+pub(crate) use database::{Database, dht_files, is_template_file};
 pub(crate) use install::{add_coordinator, install};
 pub(crate) use journal::Journal;
-pub(crate) use keys::agent_key;
 pub(crate) use node::{Node, SETTLE_LIMIT};
+pub(crate) use ops::{Op, Unaccepted};
 pub(crate) use schedule::{Pending, pending};

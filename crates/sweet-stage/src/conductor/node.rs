@@ -7,16 +7,16 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use holochain::conductor::{Conductor, ConductorHandle};
-use holochain::prelude::{ActionHash, CellId, DnaHash, Record};
-use holochain_state::DhtStoreRead;
+use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal};
 use kitsune2_api::{DhtArc, DynSpace};
 use parking_lot::Mutex;
+use tokio::sync::broadcast::{Sender, WeakSender};
 use tokio::sync::{OnceCell, Semaphore, watch};
 
 use super::calls::Calls;
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
-use super::keys::keystore;
+use super::keystore::Keystore;
 use super::threads::Threads;
 use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
@@ -37,26 +37,33 @@ pub(crate) struct Node {
     pub conductor: ConductorHandle,
     pub root: PathBuf,
     pub settings: Settings,
+    pub keystore: Keystore,
     databases: Mutex<HashMap<DnaHash, Database>>,
     /// Holds the code and the definition of each DNA.
     pub definitions: Database,
+    /// The channel of each agent's app, since Holochain reads its database to find one.
+    channels: Mutex<HashMap<AgentPubKey, WeakSender<Signal>>>,
+    spoiled: AtomicBool,
+    exposed: AtomicBool,
     threads: &'static Threads,
     stopping: watch::Sender<bool>,
     stopped: OnceCell<()>,
 }
 
 impl Node {
-    /// Starts a conductor with no app in the empty folder `root`.
-    pub async fn create(root: &Path, settings: Settings) -> Result<Arc<Self>> {
+    /// Starts a conductor with no app in the empty folder `root`. It can sign for `agents`.
+    pub async fn create(root: &Path, settings: Settings, agents: &[&str]) -> Result<Arc<Self>> {
         database::seed_key(root)?;
+        Keystore::create(root, agents).await?;
         Self::start(root, settings).await
     }
 
     /// Starts a conductor on what `root` holds.
     pub async fn start(root: &Path, settings: Settings) -> Result<Arc<Self>> {
+        let keystore = Keystore::open(root).await?;
         let builder = Conductor::builder()
             .config(conductor_config(root, &settings).await?)
-            .with_keystore(keystore().await?)
+            .with_keystore(keystore.client.clone())
             .no_print_setup();
         let _turn = STARTS.acquire().await;
         let _work = crate::exit::postpone()?;
@@ -67,6 +74,10 @@ impl Node {
             conductor: conductor.during("start a conductor")?,
             root: root.to_owned(),
             settings,
+            keystore,
+            channels: Mutex::default(),
+            spoiled: AtomicBool::new(false),
+            exposed: AtomicBool::new(false),
             databases: Mutex::default(),
             definitions: Database::open(root, "wasm.db"),
             threads,
@@ -90,12 +101,17 @@ impl Node {
 
     /// Makes each agent an authority for the whole DHT now, as gossip would in time.
     pub async fn hold_everything(&self) -> Result<()> {
+        if !self.settings.has_arc {
+            return Ok(());
+        }
         for dna in self.dnas() {
             let space = self.space(&dna).await?;
             let agents = space.local_agent_store().get_all().await;
             for agent in agents.during("list local agents")? {
-                agent.set_cur_storage_arc(DhtArc::FULL);
-                agent.invoke_cb();
+                if agent.get_cur_storage_arc() != DhtArc::FULL {
+                    agent.set_cur_storage_arc(DhtArc::FULL);
+                    agent.invoke_cb();
+                }
             }
         }
         Ok(())
@@ -123,31 +139,41 @@ impl Node {
         database.or_insert_with(open).clone()
     }
 
-    pub fn store(&self, dna: &DnaHash) -> Result<DhtStoreRead> {
-        let store = self.conductor.get_dht_store(dna);
-        Ok(store.during("open the DHT store")?.as_read())
-    }
-
-    /// The hash of a cell's last action, and how many actions its chain holds.
-    pub async fn head(&self, cell: &CellId) -> Result<(ActionHash, u32)> {
-        const ACTION: &str = "read the chain head";
-        let store = self.store(cell.dna_hash())?;
-        let head = store.chain_head_for_author(cell.agent_pubkey()).await;
-        let head = head.during(ACTION)?.ok_or("the chain is empty");
-        head.map(|head| (head.action, head.seq + 1)).during(ACTION)
-    }
-
-    /// A cell's records from position `first` on, without reading those before.
-    pub async fn records_from(&self, cell: &CellId, first: u32) -> Result<Vec<Record>> {
-        let (dna, author) = (cell.dna_hash(), cell.agent_pubkey());
-        let store = self.store(dna)?;
-        let mut records = Vec::new();
-        for hash in self.database(dna).actions_from(author, first).await? {
-            let record = store.retrieve_record(&hash, Some(author)).await;
-            let record = record.during("read a record")?.ok_or("it is incomplete");
-            records.push(record.during("read a record")?);
+    /// The conductor's own channel for the signals of the app that has `cell`.
+    pub async fn channel(&self, cell: &CellId) -> Result<Sender<Signal>> {
+        let agent = cell.agent_pubkey();
+        if let Some(known) = self.channels.lock().get(agent).and_then(|it| it.upgrade()) {
+            return Ok(known);
         }
-        Ok(records)
+        let sender = self.conductor.get_signal_tx(cell).await;
+        let sender = sender.during("find the app's signals")?;
+        self.channels
+            .lock()
+            .insert(agent.clone(), sender.downgrade());
+        Ok(sender)
+    }
+
+    pub async fn lift_blocks(&self) -> Result<()> {
+        database::lift_blocks(&self.root).await
+    }
+
+    /// Notes a change that no reset undoes.
+    pub fn spoil(&self) {
+        self.spoiled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_spoiled(&self) -> bool {
+        self.spoiled.load(Ordering::Relaxed)
+    }
+
+    /// Notes that the test has the conductor's own handle, or a client its websockets.
+    pub fn expose(&self) {
+        self.spoil();
+        self.exposed.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_exposed(&self) -> bool {
+        self.exposed.load(Ordering::Relaxed)
     }
 
     /// Waits until no zome call or callback is running or queued, and says whether that came.
@@ -176,6 +202,7 @@ impl Node {
             for database in databases {
                 database.0.close().await;
             }
+            let _ = self.keystore.client.shutdown().await;
             // glibc keeps the large buffers through which compiled zomes were read.
             #[cfg(all(target_os = "linux", target_env = "gnu"))]
             // SAFETY: `malloc_trim` has no preconditions.

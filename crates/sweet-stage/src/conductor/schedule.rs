@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use holochain::prelude::Timestamp;
+use holochain::prelude::{AgentPubKey, Schedule, ScheduledFn, Timestamp};
 use sqlx::{AssertSqlSafe, SqliteExecutor};
 
 use super::{Database, Node};
@@ -33,6 +33,25 @@ impl Database {
     pub async fn has_scheduled_functions(&self) -> Result<bool> {
         let query = sqlx::query_scalar("SELECT EXISTS (SELECT 1 FROM ScheduledFunction)");
         query.fetch_one(&self.0).await.during("read the schedule")
+    }
+
+    /// What `function` would be given at its next run, if it is on the schedule.
+    pub async fn schedule_of(
+        &self,
+        agent: &AgentPubKey,
+        function: &ScheduledFn,
+    ) -> Result<Option<Option<Schedule>>> {
+        const ACTION: &str = "read the schedule";
+        let query = sqlx::query_scalar(
+            "SELECT maybe_schedule FROM ScheduledFunction
+             WHERE (author, zome_name, scheduled_fn) = (?, ?, ?)",
+        )
+        .bind(agent.get_raw_36())
+        .bind(function.zome_name().to_string())
+        .bind(function.fn_name().to_string());
+        let found: Option<Vec<u8>> = query.fetch_optional(&self.0).await.during(ACTION)?;
+        let decoded = found.map(|bytes| rmp_serde::from_slice(&bytes));
+        decoded.transpose().during(ACTION)
     }
 
     /// From now on each function runs at most once more.

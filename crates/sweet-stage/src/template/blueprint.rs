@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tokio::sync::OwnedSemaphorePermit;
@@ -13,9 +14,11 @@ use tokio::task::JoinHandle;
 
 use super::files;
 use super::pool::Pool;
+use crate::conductor::Node;
 use crate::error::{At, During, Result, StageError, warn};
-use crate::plan::Plan;
-use crate::troupe::{Head, Reset, Roster, Troupe};
+use crate::plan::{Plan, Wiring};
+use crate::switchboard::Timetable;
+use crate::troupe::{Head, Reset, Roster, Troupe, conductor_folder};
 use crate::{exit, runtime, scratch};
 
 const CONTENTS: &str = "contents.msgpack";
@@ -25,7 +28,7 @@ const SEAT_LIMIT: Duration = Duration::from_secs(600);
 /// A blueprint's id, and the agents that do not validate.
 type Kind = (u64, BTreeSet<String>);
 
-/// A conductor that is being reset. It comes to nothing if it cannot serve again.
+/// A troupe that is being reset. It comes to nothing if it cannot serve again.
 type Returning = JoinHandle<Option<(Troupe, Reset)>>;
 
 static POOL: LazyLock<Pool<Kind, Returning>> = LazyLock::new(|| {
@@ -40,6 +43,8 @@ pub(super) struct Contents {
     pub heads: Arc<[Head]>,
     /// Whether a function is scheduled. If so, the schedule is paused in the databases.
     pub has_schedule: bool,
+    /// What a scripted network has scheduled instead.
+    pub timetable: Timetable,
 }
 
 pub(crate) struct Blueprint {
@@ -66,8 +71,9 @@ impl Ticket {
         let Some(reset) = self.reset else {
             return drop(runtime::spawn(async move { troupe.retire().await }));
         };
+        let conductors = troupe.plan.conductor_count();
         let returning = runtime::spawn(reset_or_retire(troupe, reset, self.heads));
-        if let Some(surplus) = POOL.put(self.kind, returning) {
+        for surplus in POOL.put(self.kind, conductors, returning) {
             runtime::spawn(async move {
                 if let Ok(Some((troupe, _))) = surplus.await {
                     troupe.retire().await;
@@ -83,6 +89,8 @@ async fn reset_or_retire(
     heads: Arc<[Head]>,
 ) -> Option<(Troupe, Reset)> {
     let restored = match reset.apply(&troupe).await {
+        // The heads are checked when the spoiled conductors have been replaced.
+        Ok(true) if troupe.nodes().iter().any(|node| node.is_spoiled()) => Ok(true),
         Ok(true) => check_heads(&troupe, &heads).await.map(|()| true),
         other => other,
     };
@@ -132,7 +140,7 @@ impl Blueprint {
         &self.contents.heads
     }
 
-    /// Pools the conductor on which the template was built, which saves the first lease a start.
+    /// Pools the conductors on which the template was built, which saves the first lease a start.
     pub(super) async fn adopt(&self, troupe: Troupe) -> Result<()> {
         let reset = Reset::mark(&troupe).await?;
         self.ticket(&BTreeSet::new(), Some(reset), None)
@@ -156,7 +164,7 @@ impl Blueprint {
 
     /// Whether its conductors can be reset. A scheduled function may write at any moment.
     pub(super) fn is_pooled(&self) -> bool {
-        !self.plan.networked && !self.contents.has_schedule
+        self.plan.wiring != Wiring::Live && !self.contents.has_schedule
     }
 
     pub(super) async fn dedicated(&self, unvalidated: &BTreeSet<String>) -> Result<Troupe> {
@@ -164,6 +172,7 @@ impl Blueprint {
         tokio::task::block_in_place(|| files::copy(self.path(), folder.path()))?;
         let (plan, roster) = (self.plan.clone(), self.contents.roster.clone());
         let troupe = Troupe::restore(plan, roster, folder, unvalidated).await?;
+        *troupe.board.timetable.lock() = self.contents.timetable.clone();
         // A scheduled function is entitled to write as soon as its conductor starts.
         if !self.contents.has_schedule {
             check_heads(&troupe, self.heads()).await?;
@@ -176,13 +185,14 @@ impl Blueprint {
         &self,
         unvalidated: &BTreeSet<String>,
     ) -> Result<(Troupe, Option<Ticket>)> {
-        if self.plan.networked {
+        if self.plan.wiring == Wiring::Live {
             return Ok((self.dedicated(unvalidated).await?, None));
         }
         let seat = Some(POOL.seat(SEAT_LIMIT).await?);
         let kind = (self.id, unvalidated.clone());
         while let Some(returning) = POOL.take(&kind, Returning::is_finished) {
-            if let Ok(Some((troupe, reset))) = returning.await {
+            if let Ok(Some((troupe, mut reset))) = returning.await {
+                self.mend(&troupe, &mut reset).await?;
                 return Ok((troupe, Some(self.ticket(unvalidated, Some(reset), seat))));
             }
         }
@@ -192,6 +202,30 @@ impl Blueprint {
             false => None,
         };
         Ok((troupe, Some(self.ticket(unvalidated, reset, seat))))
+    }
+
+    /// Starts anew those conductors of a scripted network that its last lease spoiled.
+    async fn mend(&self, troupe: &Troupe, reset: &mut Reset) -> Result<()> {
+        let spoiled = troupe.nodes().into_iter().enumerate();
+        let spoiled = spoiled.filter(|(_, node)| node.is_spoiled());
+        let starts = spoiled.map(|(conductor, old)| async move {
+            // A new folder, since the old conductor's connections still know their files by name.
+            let root = tempfile::tempdir_in(troupe.folder())
+                .at(troupe.folder())?
+                .keep();
+            let original = conductor_folder(self.path(), conductor);
+            tokio::task::block_in_place(|| files::copy(&original, &root))?;
+            let node = Node::start(&root, old.settings.clone()).await?;
+            Ok::<_, StageError>((conductor, node))
+        });
+        let started = try_join_all(starts.collect::<Vec<_>>()).await?;
+        if started.is_empty() {
+            return Ok(());
+        }
+        for (conductor, node) in started {
+            reset.replace(troupe, conductor, node).await?;
+        }
+        check_heads(troupe, self.heads()).await
     }
 }
 

@@ -12,7 +12,7 @@ use super::blueprint::{Blueprint, Contents};
 use super::files;
 use crate::conductor::{Database, Pending, pending};
 use crate::error::{BoxError, Result, StageError, warn};
-use crate::plan::Plan;
+use crate::plan::{Plan, Wiring};
 use crate::runtime::{block_on, run};
 use crate::troupe::{Troupe, conductor_folder};
 use crate::{Cast, scratch};
@@ -99,9 +99,11 @@ async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
         roster: troupe.roster.clone(),
         heads: troupe.heads().await?.into(),
         has_schedule,
+        timetable: troupe.board.timetable.lock().clone(),
     };
     tokio::task::block_in_place(|| {
         for (conductor, node) in troupe.nodes().iter().enumerate() {
+            node.keystore.save()?;
             files::snapshot(&node.root, &conductor_folder(folder, conductor))?;
         }
         Blueprint::write(folder, &contents, output)
@@ -120,23 +122,28 @@ async fn pending_in(databases: &[Database]) -> Result<Pending> {
 async fn bring_to_rest(troupe: &Troupe) -> Result<()> {
     let nodes = troupe.nodes();
     try_join_all(nodes.iter().map(|node| node.finish_scheduler_round())).await?;
-    for node in &nodes {
-        if !node.settles().await? {
-            warn("a callback of the set-up is still running; the template holds its work so far");
-            troupe.spoil();
-        }
-        node.definitions.checkpoint().await?;
+    if !troupe.settles(&nodes).await? {
+        warn("a callback of the set-up is still running; the template holds its work so far");
+        nodes.iter().for_each(|node| node.spoil());
     }
-    if !troupe.plan.networked {
+    try_join_all(nodes.iter().map(|node| node.definitions.checkpoint())).await?;
+    let agents = &troupe.plan.agents;
+    match troupe.plan.wiring {
+        Wiring::Shared => return Ok(()),
+        Wiring::Live | Wiring::Scripted if troupe.plan.apart => troupe.share_writes().await?,
+        Wiring::Live => {
+            for agent in 0..agents.len() {
+                troupe.set_online(agent, true).await?;
+            }
+            troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+        }
+        Wiring::Scripted => {
+            troupe.partition(std::slice::from_ref(agents))?;
+            troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+        }
+    }
+    if troupe.plan.wiring == Wiring::Scripted {
         return Ok(());
-    }
-    if troupe.plan.apart {
-        troupe.share_writes().await?;
-    } else {
-        for agent in 0..troupe.plan.agents.len() {
-            troupe.set_online(agent, true).await?;
-        }
-        troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
     }
     for database in troupe.databases() {
         database.mark_published().await?;

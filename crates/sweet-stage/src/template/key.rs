@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::{BoxError, Cast};
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 3;
+pub(super) const FORMAT: u32 = 4;
 
 /// What stands for the set-up's code, which cannot itself be hashed.
 #[derive(Debug)]
@@ -72,8 +72,11 @@ impl Key {
             agents,
             properties,
             membrane_proofs,
+            init_properties,
             coordinators,
-            networked,
+            wiring,
+            late,
+            arcless,
             apart,
             cache: _,
         } = plan;
@@ -83,11 +86,9 @@ impl Key {
             digest.update(bytes);
         };
         let counts = (coordinators.len(), inputs.len());
-        add(format!("{:?}", (environment(), counts, networked)).as_bytes());
+        add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
         add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
-        if *apart {
-            add(b"apart");
-        }
+        add(format!("{:?}", (init_properties, late, arcless)).as_bytes());
         add(happ.digest());
         for zome in coordinators {
             add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());

@@ -48,8 +48,8 @@ impl<T> Template<T> {
         self.was_built
     }
 
-    /// A running conductor, reset to the template. A network, or a template with a scheduled
-    /// function, is always started anew.
+    /// Running conductors, reset to the template. A live network, or a conductor whose clock runs a
+    /// scheduled function, is always started anew.
     ///
     /// At most eight leases, or two for each core, are out at once; another waits its turn.
     pub fn lease(&self) -> Result<Lease<T>> {

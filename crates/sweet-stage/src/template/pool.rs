@@ -9,11 +9,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{Result, StageError};
 
+/// How many conductors may idle for each seat, where items are whole networks.
+const CONDUCTORS_PER_SEAT: usize = 2;
+
 pub(crate) struct Pool<K, T> {
     size: usize,
     seats: Arc<Semaphore>,
-    /// Oldest first.
-    idle: Mutex<VecDeque<(K, T)>>,
+    /// Oldest first, each with its number of conductors.
+    idle: Mutex<VecDeque<(K, usize, T)>>,
 }
 
 impl<K: PartialEq, T> Pool<K, T> {
@@ -36,17 +39,24 @@ impl<K: PartialEq, T> Pool<K, T> {
     /// The most recently returned item of this kind, of those that are ready if any is.
     pub fn take(&self, kind: &K, is_ready: impl Fn(&T) -> bool) -> Option<T> {
         let mut idle = self.idle.lock();
-        let of_kind = idle.iter().enumerate().filter(|(_, (it, _))| it == kind);
-        let (index, _) = of_kind.max_by_key(|(_, (_, item))| is_ready(item))?;
-        idle.remove(index).map(|(_, item)| item)
+        let of_kind = idle.iter().enumerate().filter(|(_, (it, ..))| it == kind);
+        let (index, _) = of_kind.max_by_key(|(_, (.., item))| is_ready(item))?;
+        idle.remove(index).map(|(.., item)| item)
     }
 
-    /// Keeps `item`, and gives back the oldest if that makes too many.
-    pub fn put(&self, kind: K, item: T) -> Option<T> {
+    /// Keeps `item`, whatever its size, and gives back the oldest if that makes too many.
+    pub fn put(&self, kind: K, conductors: usize, item: T) -> Vec<T> {
         let mut idle = self.idle.lock();
-        idle.push_back((kind, item));
-        let surplus = (idle.len() > self.size).then(|| idle.pop_front());
-        surplus.flatten().map(|(_, item)| item)
+        idle.push_back((kind, conductors, item));
+        let is_crowded = |idle: &VecDeque<(K, usize, T)>| {
+            let conductors: usize = idle.iter().map(|(_, count, _)| count).sum();
+            idle.len() > self.size || conductors > CONDUCTORS_PER_SEAT * self.size
+        };
+        let mut surplus = Vec::new();
+        while idle.len() > 1 && is_crowded(&idle) {
+            surplus.extend(idle.pop_front().map(|(.., item)| item));
+        }
+        surplus
     }
 }
 
@@ -57,13 +67,22 @@ mod tests {
     #[test]
     fn idle_items_are_bounded_and_kept_apart_by_kind() {
         let pool = Pool::new(2);
-        assert_eq!(pool.put('a', 1), None);
-        assert_eq!(pool.put('b', 2), None);
-        assert_eq!(pool.put('b', 3), Some(1));
+        assert_eq!(pool.put('a', 1, 1), [0; 0]);
+        assert_eq!(pool.put('b', 1, 2), [0; 0]);
+        assert_eq!(pool.put('b', 1, 3), [1]);
         assert_eq!(pool.take(&'a', |_| true), None);
         assert_eq!(pool.take(&'b', |_| false), Some(3));
-        assert_eq!(pool.put('b', 4), None);
+        assert_eq!(pool.put('b', 1, 4), [0; 0]);
         assert_eq!(pool.take(&'b', |item| *item == 2), Some(2));
+    }
+
+    #[test]
+    fn a_network_counts_as_its_conductors_but_the_newest_is_always_kept() {
+        let pool = Pool::new(2);
+        assert_eq!(pool.put('a', 2, 1), [0; 0]);
+        assert_eq!(pool.put('a', 2, 2), [0; 0]);
+        assert_eq!(pool.put('b', 9, 3), [1, 2]);
+        assert_eq!(pool.take(&'b', |_| true), Some(3));
     }
 
     #[tokio::test]

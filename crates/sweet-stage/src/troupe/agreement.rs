@@ -1,18 +1,18 @@
 //! Waits until every online agent has judged everything that any of them holds.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use holochain::prelude::holo_hash::hash_type::AnyLinkable;
-use holochain::prelude::{Action, ActionHash, DhtOpHash, DnaHash, OpBasis};
+use holochain::prelude::{Action, ActionHash};
 use kitsune2_api::{KEY_PREFIX_ROOT, META_KEY_UNRESPONSIVE, PublishOp};
 
 use super::Troupe;
+use super::gaps::Gap;
 use super::network::card;
-use crate::conductor::{Node, Op};
+use crate::conductor::Op;
 use crate::error::{During, Result, StageError};
+use crate::plan::Wiring;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 /// How long nothing may arrive before an agent is made to fetch what it lacks. It doubles with
@@ -62,18 +62,29 @@ impl fmt::Display for Disagreement {
     }
 }
 
-/// Ops of one DNA that one agent lacks and another holds.
-#[derive(Clone)]
-struct Gap {
-    dna: DnaHash,
-    lacking: usize,
-    holder: usize,
-    ops: Vec<Op>,
-}
-
 impl Troupe {
     pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
+        match self.plan.wiring {
+            Wiring::Shared => Ok(()),
+            Wiring::Live => self.wait_for_gossip(limit).await,
+            Wiring::Scripted => self.agree().await,
+        }
+    }
+
+    /// What still waits after a delivery of everything would wait for ever.
+    async fn agree(&self) -> Result<()> {
+        if self.deliver_all().await?.unjudged().is_empty() {
+            return Ok(());
+        }
+        match self.gaps().await? {
+            gaps if gaps.is_empty() => Ok(()),
+            gaps => Err(StageError::NoAgreement(self.describe(gaps).await?)),
+        }
+    }
+
+    async fn wait_for_gossip(&self, limit: Duration) -> Result<()> {
         let started = Instant::now();
+        self.introduce().await?;
         // One comparison always finishes, so that any limit gives a verdict.
         let mut gaps = self.gaps().await?;
         let rest = || limit.saturating_sub(started.elapsed());
@@ -110,51 +121,6 @@ impl Troupe {
                 .max(SHORTEST_PAUSE);
         }
         Ok(())
-    }
-
-    async fn gaps(&self) -> Result<Vec<Gap>> {
-        let mut members: BTreeMap<DnaHash, Vec<(usize, Arc<Node>)>> = BTreeMap::new();
-        for (agent, node) in self.online() {
-            for dna in node.dnas() {
-                members.entry(dna).or_default().push((agent, node.clone()));
-            }
-        }
-        let mut gaps = Vec::new();
-        for (dna, members) in members {
-            let mut holdings = Vec::new();
-            let mut holders = HashMap::new();
-            for (agent, node) in members {
-                let ops = node.database(&dna).shared_ops_since(self.began).await?;
-                for op in &ops {
-                    holders.entry(op.clone()).or_insert(agent);
-                }
-                holdings.push((agent, ops.into_iter().collect::<HashSet<_>>()));
-            }
-            for (lacking, held) in holdings {
-                let mut by_holder: BTreeMap<usize, Vec<Op>> = BTreeMap::new();
-                for (op, holder) in holders.iter().filter(|(op, _)| !held.contains(op)) {
-                    by_holder.entry(*holder).or_default().push(op.clone());
-                }
-                gaps.extend(by_holder.into_iter().map(|(holder, ops)| Gap {
-                    dna: dna.clone(),
-                    lacking,
-                    holder,
-                    ops,
-                }));
-            }
-        }
-        Ok(gaps)
-    }
-
-    /// Narrows `gaps` to the ops that have not even arrived.
-    async fn absences(&self, mut gaps: Vec<Gap>) -> Result<Vec<Gap>> {
-        for gap in &mut gaps {
-            let database = self.node(gap.lacking).database(&gap.dna);
-            let waiting: HashSet<_> = database.waiting_ops().await?.into_iter().collect();
-            gap.ops.retain(|op| !waiting.contains(&op.hash));
-        }
-        gaps.retain(|gap| !gap.ops.is_empty());
-        Ok(gaps)
     }
 
     /// Does now what a gossip round would do later. The ops still cross the network and are
@@ -207,10 +173,8 @@ impl Troupe {
 }
 
 fn request_for(op: &Op) -> PublishOp {
-    // Only the basis's location is used, so its type does not matter.
-    let basis = OpBasis::from_raw_36_and_type(op.basis.clone(), AnyLinkable::External);
     PublishOp {
-        op_id: DhtOpHash::from_raw_36(op.hash.clone()).to_located_k2_op_id(&basis),
+        op_id: op.id(),
         metadata: None,
     }
 }

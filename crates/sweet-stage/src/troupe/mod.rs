@@ -1,44 +1,49 @@
 //! The running conductors behind one lease, and the agents on them.
 
 mod agreement;
+mod apps;
+mod delivery;
+mod gaps;
 mod network;
 mod reset;
+mod rest;
 mod roster;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures::future::{join_all, try_join_all};
-use holochain::prelude::{CellId, Timestamp};
+use holochain::prelude::CellId;
 use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
 pub use agreement::{Disagreement, Missing};
+use gaps::Baseline;
 pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};
 
-use crate::call::{compile, initialise};
-use crate::conductor::{Database, Node, Settings, add_coordinator, agent_key, install};
-use crate::error::{Result, StageError};
-use crate::plan::Plan;
-use crate::scratch;
-use crate::template::with_compiled;
+use crate::conductor::{Database, Node, Settings};
+use crate::error::Result;
+use crate::plan::{Plan, Wiring};
+use crate::switchboard::Switchboard;
+use crate::{Coordinator, scratch};
 
 pub(crate) struct Troupe {
     pub plan: Arc<Plan>,
     pub roster: Arc<Roster>,
-    /// One for each agent, held through a call so that no other moves its chain heads.
-    pub turns: Vec<tokio::sync::Mutex<()>>,
-    nodes: Mutex<Vec<Arc<Node>>>,
+    pub board: Arc<Switchboard>,
     rendezvous: Option<DynSweetRendezvous>,
     /// Held while conductors stop and start; true once they have stopped for good.
     retired: tokio::sync::Mutex<bool>,
-    /// Everything older came from the template, which all agents hold.
-    began: Timestamp,
-    spoiled: AtomicBool,
+    baseline: Mutex<Baseline>,
+    /// The cells whose agents a live network has introduced to each other.
+    introduced: Mutex<HashSet<CellId>>,
+    /// The coordinators that the lease has added, for an agent who joins later.
+    added: Mutex<Vec<Coordinator>>,
+    /// Held through a delivery.
+    delivering: tokio::sync::Mutex<()>,
     folder: TempDir,
 }
 
@@ -48,49 +53,19 @@ pub(crate) fn conductor_folder(parent: &Path, conductor: usize) -> PathBuf {
 }
 
 impl Troupe {
-    /// Starts empty conductors, then installs and initialises the hApp for every agent.
+    /// Starts empty conductors, then installs and initialises the hApp for all who are not late.
     pub async fn create(plan: Arc<Plan>) -> Result<Self> {
-        let meets = plan.networked && !plan.apart;
-        let mut troupe = Self::empty(plan.clone(), Arc::default(), scratch::folder()?, meets).await;
+        let (folder, rendezvous) = (scratch::folder()?, rendezvous(&plan, !plan.apart).await);
         let starts = (0..plan.conductor_count()).map(|conductor| {
-            let (root, settings) = troupe.place(conductor, true);
-            async move { Node::create(&root, settings).await }
+            let root = conductor_folder(folder.path(), conductor);
+            let settings = settings(&plan, conductor, &rendezvous, &BTreeSet::new());
+            let names = plan.residents(conductor).map(|it| &*plan.agents[it]);
+            let names: Vec<_> = names.collect();
+            async move { Node::create(&root, settings, &names).await }
         });
-        troupe.nodes = Mutex::new(try_join_all(starts).await?);
-
-        let mut zomes = Vec::new();
-        for role in plan.happ.roles() {
-            zomes.extend(plan.happ.zomes(role)?);
-        }
-        let mut roster = Roster::default();
-        for (agent, name) in plan.agents.iter().enumerate() {
-            let (node, key) = (troupe.node(agent), agent_key(name).await?);
-            let installing = async {
-                let cells = node
-                    .host(install(&node, &plan, name, key.clone()))
-                    .await??;
-                for (role, cell) in &cells {
-                    for zome in plan.happ.zomes(role)? {
-                        compile(&node, cell, &zome.name).await?;
-                    }
-                }
-                Ok(cells)
-            };
-            let cells = with_compiled(&plan.cache, &node, &zomes, installing).await?;
-            roster.keys.push(key);
-            roster.cells.push(cells);
-        }
-        troupe.roster = Arc::new(roster);
-        for coordinator in &plan.coordinators {
-            troupe.add_coordinator(coordinator).await?;
-        }
-        troupe.introduce().await?;
-        for (agent, cell) in troupe.roster.all_cells() {
-            let initialised = initialise(&troupe.node(agent), cell).await;
-            let action = || format!("initialise the hApp for {}", plan.agents[agent]);
-            let explained = initialised.map_err(|error| error.explained(&plan.happ));
-            explained.map_err(|error| StageError::conductor(action(), error))?;
-        }
+        let nodes = try_join_all(starts).await?;
+        let mut troupe = Self::of(plan, Arc::default(), nodes, rendezvous, folder)?;
+        troupe.install_all().await?;
         Ok(troupe)
     }
 
@@ -101,88 +76,58 @@ impl Troupe {
         folder: TempDir,
         unvalidated: &BTreeSet<String>,
     ) -> Result<Self> {
-        for name in &plan.agents {
-            agent_key(name).await?;
-        }
-        let mut troupe = Self::empty(plan.clone(), roster, folder, plan.networked).await;
+        let rendezvous = rendezvous(&plan, true).await;
         let starts = (0..plan.conductor_count()).map(|conductor| {
-            let validates = !unvalidated.contains(&plan.agents[conductor]);
-            let (root, settings) = troupe.place(conductor, validates);
+            let root = conductor_folder(folder.path(), conductor);
+            let settings = settings(&plan, conductor, &rendezvous, unvalidated);
             async move { Node::start(&root, settings).await }
         });
-        troupe.nodes = Mutex::new(try_join_all(starts).await?);
+        let nodes = try_join_all(starts).await?;
+        let troupe = Self::of(plan, roster, nodes, rendezvous, folder)?;
         troupe.introduce().await?;
         Ok(troupe)
     }
 
-    async fn empty(plan: Arc<Plan>, roster: Arc<Roster>, folder: TempDir, meets: bool) -> Self {
-        // Each network has its own: two copies of one agent that met would be a chain fork.
-        let rendezvous = match meets {
-            true => Some(SweetLocalRendezvous::new().await),
-            false => None,
-        };
-        Self {
-            turns: plan.agents.iter().map(|_| Default::default()).collect(),
+    fn of(
+        plan: Arc<Plan>,
+        roster: Arc<Roster>,
+        nodes: Vec<Arc<Node>>,
+        rendezvous: Option<DynSweetRendezvous>,
+        folder: TempDir,
+    ) -> Result<Self> {
+        Ok(Self {
+            baseline: Mutex::new(Baseline::of(&nodes)),
+            board: Switchboard::new(plan.clone(), nodes)?,
             plan,
             roster,
-            nodes: Mutex::default(),
             rendezvous,
             retired: Default::default(),
-            began: Timestamp::now(),
-            spoiled: AtomicBool::new(false),
+            introduced: Mutex::default(),
+            added: Mutex::default(),
+            delivering: Default::default(),
             folder,
-        }
-    }
-
-    fn place(&self, conductor: usize, self_validation: bool) -> (PathBuf, Settings) {
-        let settings = Settings {
-            rendezvous: self.rendezvous_address(),
-            self_validation,
-        };
-        (conductor_folder(self.folder.path(), conductor), settings)
-    }
-
-    fn rendezvous_address(&self) -> Option<String> {
-        Some(self.rendezvous.as_ref()?.bootstrap_addr().to_owned())
+        })
     }
 
     /// The conductor on which an agent lives.
     pub fn node(&self, agent: usize) -> Arc<Node> {
-        self.nodes.lock()[self.plan.conductor_of(agent)].clone()
+        self.board.node(agent)
     }
 
     pub fn nodes(&self) -> Vec<Arc<Node>> {
-        self.nodes.lock().clone()
+        self.board.nodes()
     }
 
-    pub fn cell(&self, agent: usize, role: &str) -> Result<&CellId> {
-        self.roster.cell(agent, role)
-    }
-
-    /// The head of every chain, in the order of [`Roster::all_cells`].
+    /// The head of every chain, clones included, by agent.
     pub async fn heads(&self) -> Result<Vec<Head>> {
         let mut heads = Vec::new();
-        for (agent, cell) in self.roster.all_cells() {
-            let (action, length) = self.node(agent).head(cell).await?;
-            heads.push(Head { action, length });
+        for agent in (0..self.plan.agents.len()).filter(|it| self.has_joined(*it)) {
+            for (_, cell) in self.cells(agent).await? {
+                let head = self.node(agent).head(&cell).await?;
+                heads.extend(head.map(|(action, length)| Head { action, length }));
+            }
         }
         Ok(heads)
-    }
-
-    /// `coordinator` has been through [`Happ::place`](crate::Happ::place).
-    pub async fn add_coordinator(&self, coordinator: &crate::Coordinator) -> Result<()> {
-        let role = coordinator.role.as_deref().unwrap_or_default();
-        for agent in 0..self.plan.agents.len() {
-            let _turn = self.turns[agent].lock().await;
-            let (node, cell) = (self.node(agent), self.cell(agent, role)?);
-            let adding = async {
-                add_coordinator(&node, &self.plan.agents[agent], cell, coordinator).await?;
-                Ok(compile(&node, cell, &coordinator.code.name).await?)
-            };
-            let added = with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await;
-            added.inspect_err(|_| self.spoil())?;
-        }
-        Ok(())
     }
 
     /// The DHT database of each DNA on each conductor.
@@ -209,13 +154,9 @@ impl Troupe {
         Ok(())
     }
 
-    /// Notes a change that no reset undoes.
-    pub fn spoil(&self) {
-        self.spoiled.store(true, Ordering::Relaxed);
-    }
-
+    /// Whether none of its conductors can be reset.
     pub fn is_spoiled(&self) -> bool {
-        self.spoiled.load(Ordering::Relaxed)
+        self.nodes().iter().all(|node| node.is_spoiled())
     }
 
     pub fn folder(&self) -> &Path {
@@ -227,5 +168,31 @@ impl Troupe {
         *self.retired.lock().await = true;
         join_all(self.nodes().iter().map(|node| node.stop())).await;
         scratch::remove(self.folder());
+    }
+}
+
+/// Each live network has its own: two copies of one agent that met would be a chain fork.
+async fn rendezvous(plan: &Plan, meets: bool) -> Option<DynSweetRendezvous> {
+    match plan.wiring == Wiring::Live && meets {
+        true => Some(SweetLocalRendezvous::new().await),
+        false => None,
+    }
+}
+
+fn address_of(rendezvous: &Option<DynSweetRendezvous>) -> Option<String> {
+    Some(rendezvous.as_ref()?.bootstrap_addr().to_owned())
+}
+
+/// Agents that share a conductor share its settings, so the first stands for all.
+fn settings(
+    plan: &Plan,
+    conductor: usize,
+    rendezvous: &Option<DynSweetRendezvous>,
+    unvalidated: &BTreeSet<String>,
+) -> Settings {
+    Settings {
+        rendezvous: address_of(rendezvous),
+        self_validation: !unvalidated.contains(&plan.agents[conductor]),
+        has_arc: plan.has_arc(conductor),
     }
 }

@@ -1,0 +1,172 @@
+//! Finds the cell for a call, makes the call in its agent's turn, and reads back what it wrote.
+
+use std::sync::Arc;
+
+use holochain::conductor::api::error::ConductorApiResult;
+use holochain::prelude::{AgentPubKey, CapSecret, CellId, ZomeCallParams, ZomeCallResponse};
+
+use super::CallError;
+use super::outcome::Written;
+use crate::error::{Result, StageError};
+use crate::exported_functions;
+use crate::suggest::nearest;
+use crate::switchboard::{Port, Uncommitted, Writes};
+use crate::troupe::Troupe;
+
+/// A zome of one agent, and who calls it.
+#[derive(Clone, Debug)]
+pub(super) struct Target {
+    pub agent: usize,
+    pub role: Option<String>,
+    pub zome: String,
+    /// If not the agent itself.
+    pub caller: Option<(AgentPubKey, Option<CapSecret>)>,
+}
+
+pub(super) struct Request {
+    pub troupe: Arc<Troupe>,
+    pub target: Target,
+    pub function: String,
+    pub cell: CellId,
+    writes: Vec<Writes>,
+}
+
+pub(super) type Answer = Result<Vec<u8>, CallError>;
+
+impl Request {
+    pub async fn new(troupe: Arc<Troupe>, target: Target, function: String) -> Result<Self> {
+        Ok(Self {
+            cell: target.locate(&troupe).await?,
+            troupe,
+            target,
+            function,
+            writes: Vec::new(),
+        })
+    }
+
+    pub async fn call(&mut self, payload: Vec<u8>) -> Result<Answer> {
+        let (target, function) = (self.target.clone(), self.function.clone());
+        let calling = |port: Arc<Port>| async move {
+            port.call(target.params(&port, &function, payload)?).await
+        };
+        let response = self.step(calling).await?;
+        Ok(self.answer(response).await)
+    }
+
+    /// The first half of [`call`](Self::call): all but the commit.
+    pub async fn begin(&mut self, payload: Vec<u8>) -> Result<ConductorApiResult<Uncommitted>> {
+        let (target, function) = (self.target.clone(), self.function.clone());
+        let calling = |port: Arc<Port>| async move {
+            port.begin(target.params(&port, &function, payload)?).await
+        };
+        self.step(calling).await
+    }
+
+    pub async fn finish(&mut self, begun: ConductorApiResult<Uncommitted>) -> Result<Answer> {
+        let committing = |port: Arc<Port>| async move { port.finish(begun?).await };
+        let response = self.step(committing).await?;
+        Ok(self.answer(response).await)
+    }
+
+    pub async fn written(&self) -> Result<Written> {
+        let mut written = Written::default();
+        for writes in &self.writes {
+            let (agent, cell) = (writes.agent, &writes.cell);
+            let records = self.troupe.node(agent).records(cell, &writes.actions).await;
+            written.records.extend(records?);
+            if *cell != self.cell {
+                let (name, cells) = (&self.troupe.plan.agents[agent], self.troupe.cells(agent));
+                let roles = cells.await?.into_iter().filter(|(_, it)| it == cell);
+                let places = roles.map(|(role, _)| format!("{name}'s {role:?}"));
+                written.elsewhere.extend(places);
+            }
+        }
+        written.elsewhere.dedup();
+        Ok(written)
+    }
+
+    async fn step<T, F: Future<Output = ConductorApiResult<T>>>(
+        &mut self,
+        work: impl FnOnce(Arc<Port>) -> F,
+    ) -> Result<ConductorApiResult<T>> {
+        let (board, agent) = (&self.troupe.board, self.target.agent);
+        let turn = board.turns[agent].lock().await;
+        let (errand, follow_up) = board.errand();
+        let result = match Port::open(&errand, agent, &self.cell).await {
+            Ok(port) => work(port).await,
+            Err(error) => Err(error),
+        };
+        drop(turn);
+        self.writes.extend(errand.into_writes());
+        self.troupe.see_through(follow_up).await?;
+        Ok(result)
+    }
+
+    async fn answer(&self, response: ConductorApiResult<ZomeCallResponse>) -> Answer {
+        let mut answer = CallError::sort(response);
+        let node = self.troupe.node(self.target.agent);
+        if let Err(CallError::UnknownFunction { nearest: slot, .. }) = &mut answer
+            && let Some(dna) = node.conductor.get_dna_def(&self.cell)
+            && let Ok(zome) = dna.get_zome(&self.target.zome.clone().into())
+            && let Ok(wasm) = node.definitions.code(zome.zome_def().zome_hash()).await
+        {
+            let functions = exported_functions(&wasm).unwrap_or_default();
+            *slot = nearest(&self.function, functions);
+        }
+        answer.map_err(|error| error.explained(&self.troupe.plan.happ))
+    }
+}
+
+impl Target {
+    fn params(
+        &self,
+        port: &Port,
+        function: &str,
+        payload: Vec<u8>,
+    ) -> ConductorApiResult<ZomeCallParams> {
+        let mut call = port.request(&self.zome, function, payload)?;
+        if let Some(caller) = self.caller.clone() {
+            (call.provenance, call.cap_secret) = caller;
+        }
+        Ok(call)
+    }
+
+    /// The cell that has this zome now, extra coordinators included. A clone must be named.
+    pub async fn locate(&self, troupe: &Troupe) -> Result<CellId> {
+        troupe.check_joined(self.agent)?;
+        let cells = match &self.role {
+            Some(role) => {
+                let cell = troupe.cell(self.agent, role).await?;
+                let is_clone = troupe.roster.cell(self.agent, role).is_none();
+                if is_clone && !troupe.board.is_in(self.agent, cell.dna_hash()) {
+                    let reason = format!("the clone {role:?} is disabled, or failed its genesis");
+                    return Err(StageError::Invalid(reason));
+                }
+                vec![(role.clone(), cell)]
+            }
+            None => troupe.roster.cells[self.agent].clone(),
+        };
+        let (mut names, mut found) = (Vec::new(), Vec::new());
+        for (role, cell) in &cells {
+            let dna = troupe.node(self.agent).conductor.get_dna_def(cell);
+            for (name, _) in dna.iter().flat_map(|it| it.all_zomes()) {
+                if *name.0 == self.zome {
+                    found.push((role, cell));
+                }
+                names.push(name.to_string());
+            }
+        }
+        match found[..] {
+            [(_, cell)] => Ok(cell.clone()),
+            [] => Err(StageError::Call(CallError::UnknownZome {
+                zome: self.zome.clone(),
+                nearest: nearest(&self.zome, names),
+            })),
+            _ => Err(StageError::Invalid(format!(
+                "the roles {:?} each have a zome {:?}; choose one with Agent::zome_in",
+                found.iter().map(|(role, _)| role).collect::<Vec<_>>(),
+                self.zome
+            ))),
+        }
+    }
+}

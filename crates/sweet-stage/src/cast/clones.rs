@@ -1,0 +1,117 @@
+//! An agent's clone cells.
+
+use std::sync::Arc;
+
+use holochain::conductor::api::{CellConductorApi, CellConductorReadHandleT};
+use holochain::prelude::{
+    CloneCellId, CreateCloneCellPayload, DisableCloneCellPayload, DnaModifiersOpt,
+    EnableCloneCellPayload, SerializedBytes, UnsafeBytes, YamlProperties,
+};
+
+use crate::Agent;
+use crate::error::{During, Result};
+
+/// Describes a clone for [`Agent::create_clone`]. Agents that give the same seed and properties
+/// share a DHT.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct NewClone {
+    role: String,
+    network_seed: String,
+    properties: Option<serde_json::Value>,
+    membrane_proof: Option<Vec<u8>>,
+}
+
+impl NewClone {
+    /// A clone of the DNA of `role`, with this network seed.
+    pub fn of(role: impl Into<String>, network_seed: impl Into<String>) -> Self {
+        Self {
+            role: role.into(),
+            network_seed: network_seed.into(),
+            properties: None,
+            membrane_proof: None,
+        }
+    }
+
+    /// Replaces its DNA properties.
+    pub fn properties(mut self, properties: serde_json::Value) -> Self {
+        self.properties = Some(properties);
+        self
+    }
+
+    /// Passes exactly these bytes to its genesis.
+    pub fn membrane_proof(mut self, proof: impl Into<Vec<u8>>) -> Self {
+        self.membrane_proof = Some(proof.into());
+        self
+    }
+
+    fn into_payload(self) -> Result<CreateCloneCellPayload> {
+        let properties = self.properties.map(yaml_serde::to_value).transpose();
+        let properties = properties.during("convert the DNA properties")?;
+        let untouched = |bytes| Arc::new(SerializedBytes::from(UnsafeBytes::from(bytes)));
+        Ok(CreateCloneCellPayload {
+            role_name: self.role,
+            modifiers: DnaModifiersOpt {
+                network_seed: Some(self.network_seed),
+                properties: properties.map(YamlProperties::new),
+            },
+            membrane_proof: self.membrane_proof.map(untouched),
+            name: None,
+        })
+    }
+}
+
+impl Agent {
+    /// Makes a clone cell, and gives its id, such as `notes.0`. That serves as a role in
+    /// [`zome_in`](Self::zome_in). Its `init` runs at its first call.
+    pub fn create_clone(&self, clone: NewClone) -> Result<String> {
+        self.cast.0.plan.happ.zomes(&clone.role)?;
+        let (agent, app, payload) = (self.index, self.name().to_owned(), clone.into_payload()?);
+        self.cast.block_on(move |troupe| async move {
+            troupe.check_joined(agent)?;
+            let node = troupe.node(agent);
+            let creating = node.conductor.clone().create_clone_cell(&app, payload);
+            let clone = node.start_clone(creating).await.during("make a clone")?;
+            troupe.introduce().await?;
+            Ok(clone.clone_id.to_string())
+        })
+    }
+
+    /// The ids of the agent's clones, whether the test or a zome made them. Disabled ones count.
+    pub fn clones(&self) -> Result<Vec<String>> {
+        let (agent, app) = (self.index, self.name().to_owned());
+        self.cast.block_on(move |troupe| async move {
+            let clones = troupe.node(agent).clones(&app).await?;
+            Ok(clones.into_iter().map(|(id, _)| id).collect())
+        })
+    }
+
+    /// Stops a clone. It keeps its data, but takes no call and no delivery.
+    pub fn disable_clone(&self, id: &str) -> Result<()> {
+        let (agent, app, cell) = (self.index, self.name().to_owned(), self.cell_id(id)?);
+        self.cast.block_on(move |troupe| async move {
+            let _turn = troupe.board.turns[agent].lock().await;
+            let (node, clone_cell_id) = (
+                troupe.node(agent),
+                CloneCellId::DnaHash(cell.dna_hash().clone()),
+            );
+            node.spoil();
+            let conductor = CellConductorApi::new(node.conductor.clone(), cell);
+            let disabling =
+                conductor.disable_clone_cell(&app, DisableCloneCellPayload { clone_cell_id });
+            disabling.await.during("disable a clone")
+        })
+    }
+
+    /// Starts a disabled clone again.
+    pub fn enable_clone(&self, id: &str) -> Result<()> {
+        let (agent, app, cell) = (self.index, self.name().to_owned(), self.cell_id(id)?);
+        let clone_cell_id = CloneCellId::DnaHash(cell.dna_hash().clone());
+        self.cast.block_on(move |troupe| async move {
+            let (node, payload) = (troupe.node(agent), EnableCloneCellPayload { clone_cell_id });
+            let enabling = node.conductor.clone().enable_clone_cell(&app, &payload);
+            node.start_clone(enabling).await.during("enable a clone")?;
+            troupe.introduce().await
+        })
+    }
+}

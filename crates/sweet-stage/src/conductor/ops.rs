@@ -1,0 +1,128 @@
+//! Which ops a conductor holds, and how far it has judged them.
+//!
+//! The queries follow the schema of the releases in `release.rs`.
+
+use holochain::prelude::holo_hash::hash_type::AnyLinkable;
+use holochain::prelude::{
+    ActionHash, AgentPubKey, ChainIntegrityWarrant, DhtOpHash, OpBasis, Timestamp, WarrantProof,
+};
+use kitsune2_api::OpId;
+
+use super::Database;
+use crate::error::{During, Result};
+
+/// One piece of an action, as peers exchange it. The hashes are raw, of 36 bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Op {
+    /// When its author wrote it, in microseconds.
+    pub written_at: i64,
+    pub hash: Vec<u8>,
+    pub basis: Vec<u8>,
+    pub action: Vec<u8>,
+    pub author: Vec<u8>,
+}
+
+impl Op {
+    pub fn id(&self) -> OpId {
+        // Only the basis's location is used, so its type does not matter.
+        let basis = OpBasis::from_raw_36_and_type(self.basis.clone(), AnyLinkable::External);
+        DhtOpHash::from_raw_36(self.hash.clone()).to_located_k2_op_id(&basis)
+    }
+}
+
+/// An op that was refused, or is not judged yet.
+pub(crate) struct Unaccepted {
+    pub action: ActionHash,
+    /// Holochain's number for a `ChainOpType`.
+    pub kind: i64,
+    pub is_refused: bool,
+    /// Whether system validation, which comes first, has had all that it needs.
+    pub is_past_the_system: bool,
+}
+
+impl Database {
+    /// The hashes of the actions that this conductor validated and refused.
+    pub async fn refused_actions(&self) -> Result<Vec<ActionHash>> {
+        let query = sqlx::query_scalar(
+            "SELECT hash FROM Action WHERE hash IN (SELECT action_hash FROM ChainOp
+                 WHERE validation_status = 2 AND locally_validated = 1)
+             ORDER BY timestamp, seq",
+        );
+        let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read refusals")?;
+        Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
+    }
+
+    /// The ops judged since `since`, but for private entries, which never leave their author.
+    pub async fn shared_ops_since(&self, since: Timestamp) -> Result<Vec<Op>> {
+        type Row = (i64, Vec<u8>, Vec<u8>, Vec<u8>, Vec<u8>);
+        let query = sqlx::query_as(
+            "SELECT timestamp, ChainOp.hash, basis_hash, action_hash, author
+             FROM ChainOp JOIN Action ON Action.hash = action_hash
+             WHERE locally_validated = 1 AND when_integrated >= ?
+               AND (op_type != 2 OR private_entry = 0)",
+        );
+        let rows = query.bind(since.as_micros()).fetch_all(&self.0).await;
+        let rows: Vec<Row> = rows.during("read ops")?;
+        let op = |(written_at, hash, basis, action, author)| Op {
+            written_at,
+            hash,
+            basis,
+            action,
+            author,
+        };
+        Ok(rows.into_iter().map(op).collect())
+    }
+
+    /// The hashes of the ops that have arrived and wait to be judged, and of their actions.
+    pub async fn waiting_ops(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
+        let query = sqlx::query_as("SELECT hash, action_hash FROM LimboChainOp");
+        query.fetch_all(&self.0).await.during("read waiting ops")
+    }
+
+    /// How many steps of validation and integration are still to be taken.
+    pub async fn steps_left(&self) -> Result<i64> {
+        let query = sqlx::query_scalar(
+            "SELECT (SELECT 3 * count(*) - count(sys_validation_status)
+                         - count(app_validation_status) FROM LimboChainOp)
+                  + (SELECT count(*) FROM LimboWarrantOp)",
+        );
+        query.fetch_one(&self.0).await.during("read waiting ops")
+    }
+
+    /// The ops that wait, and those refused since `since`.
+    pub async fn unaccepted_since(&self, since: Timestamp) -> Result<Vec<Unaccepted>> {
+        let query = sqlx::query_as(
+            "SELECT action_hash, op_type, false, sys_validation_status NOTNULL FROM LimboChainOp
+             UNION ALL SELECT action_hash, op_type, true, true FROM ChainOp
+                 WHERE locally_validated = 1 AND when_integrated >= ? AND validation_status = 2
+             ORDER BY 2",
+        );
+        let rows = query.bind(since.as_micros()).fetch_all(&self.0).await;
+        let rows: Vec<(Vec<u8>, i64, bool, bool)> = rows.during("read verdicts")?;
+        let op = |(action, kind, is_refused, is_past_the_system)| Unaccepted {
+            action: ActionHash::from_raw_36(action),
+            kind,
+            is_refused,
+            is_past_the_system,
+        };
+        Ok(rows.into_iter().map(op).collect())
+    }
+
+    /// Why system validation refused an action, if it did. Only its warrant keeps the reason.
+    pub async fn charge(&self, author: &AgentPubKey, hash: &ActionHash) -> Result<Option<String>> {
+        const ACTION: &str = "read a warrant";
+        let query = sqlx::query_scalar("SELECT proof FROM Warrant WHERE warrantee = ?");
+        let proofs = query.bind(author.get_raw_36()).fetch_all(&self.0).await;
+        let proofs: Vec<Vec<u8>> = proofs.during(ACTION)?;
+        for proof in proofs {
+            let WarrantProof::ChainIntegrity(warrant) =
+                rmp_serde::from_slice(&proof).during(ACTION)?;
+            if let ChainIntegrityWarrant::InvalidChainOp { action, reason, .. } = warrant
+                && action.0 == *hash
+            {
+                return Ok(Some(reason));
+            }
+        }
+        Ok(None)
+    }
+}

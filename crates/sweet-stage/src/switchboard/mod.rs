@@ -1,0 +1,28 @@
+//! Runs zome calls, and carries what they ask of other cells and agents.
+//!
+//! Holochain gives each run of a zome two handles: one to its network and one to its conductor.
+//! Here both are a [`Port`]. So the switchboard knows all that a call wrote and set off, and agents
+//! whose conductors meet nobody can still call, signal and ask each other.
+
+mod board;
+mod bridge;
+mod errand;
+mod follow_up;
+mod inbox;
+mod intake;
+mod peers;
+mod port;
+mod reach;
+mod routes;
+mod run;
+mod timetable;
+mod verdicts;
+
+pub use board::CallbackFailure;
+pub(crate) use board::Switchboard;
+pub(crate) use errand::Writes;
+pub(crate) use inbox::Unread;
+pub(crate) use port::Port;
+pub(crate) use reach::Reach;
+pub(crate) use run::Uncommitted;
+pub(crate) use timetable::Timetable;

@@ -1,0 +1,122 @@
+//! Finds the peers that a port reaches, and takes calls and signals to them.
+
+use holochain::conductor::ConductorHandle;
+use holochain::prelude::{
+    AgentPubKey, DnaHash, ExternIO, SerializedBytes, Signature, Timestamp, ZomeCallParams,
+};
+use holochain_p2p::{HolochainP2pDnaT, HolochainP2pError, HolochainP2pResult as Result};
+
+use super::errand::Job;
+use super::port::Port;
+use crate::runtime::spawn;
+
+/// A conductor, and the two halves of the id of its cell.
+type Authority = (ConductorHandle, DnaHash, AgentPubKey);
+
+impl Port {
+    /// The agent with this key, if messages pass to it.
+    pub(super) async fn peer(&self, key: &AgentPubKey) -> Result<Option<usize>> {
+        let Some(other) = self.board().agent_with(key) else {
+            return Ok(None);
+        };
+        let connects = self
+            .board()
+            .connects(self.agent, other, self.cell.dna_hash());
+        let connects = connects.await.map_err(HolochainP2pError::other)?;
+        Ok(connects.then_some(other))
+    }
+
+    /// Fails as a live network does, in the same words: zomes see them.
+    pub(super) async fn carry_call(
+        &self,
+        to: &AgentPubKey,
+        call: &ExternIO,
+    ) -> Result<SerializedBytes> {
+        let absent = || HolochainP2pError::other("call_remote: no url for peer");
+        let agent = self.peer(to).await?.ok_or_else(absent)?;
+        let call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
+        let calling = async {
+            let port = Self::open(&self.errand, agent, &call.cell_id).await?;
+            port.call(call).await
+        };
+        let response = calling.await.map_err(|error| {
+            HolochainP2pError::other(format!("invalid response to call_remote: {error:?}"))
+        })?;
+        response.try_into().map_err(HolochainP2pError::other)
+    }
+
+    /// A signal to an agent out of reach is lost.
+    pub(super) async fn carry_signal(&self, to: &AgentPubKey, call: &ExternIO) -> Result<()> {
+        let Some(agent) = self.peer(to).await? else {
+            return Ok(());
+        };
+        let mut call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
+        // All receivers are given one nonce, which a shared conductor would take for a replay.
+        (call.nonce, call.expires_at) =
+            holochain_nonce::fresh_nonce(Timestamp::now()).map_err(HolochainP2pError::other)?;
+        self.errand.leave_for_later(Job::RemoteSignal {
+            agent,
+            call,
+            sent_by: tokio::task::try_id(),
+        });
+        Ok(())
+    }
+
+    /// A peer treats a signal as a call that it does not answer. Sent as a call, its end is known.
+    pub(super) fn send_live_signal(&self, to: AgentPubKey, call: ExternIO, signature: Signature) {
+        let (node, network) = (self.node.clone(), self.network.clone());
+        let busy = self.board().occupy();
+        spawn(async move {
+            let _ = node
+                .host(network.call_remote(to, call, signature, None))
+                .await;
+            drop(busy);
+        });
+    }
+
+    /// Whom to ask for data. An agent with an arc asks nobody: it waits for a delivery.
+    pub(super) async fn sources(&self) -> Result<Vec<Authority>> {
+        match self.board().plan.has_arc(self.agent) {
+            true => Err(no_peers()),
+            false => self.authorities().await,
+        }
+    }
+
+    /// Whom to ask about a chain. Holochain asks only peers, even in an agent with an arc. There a
+    /// peer's answer would tell of writes not yet delivered, so the agent's own store gives it.
+    pub(super) async fn witnesses(&self) -> Result<Vec<Authority>> {
+        let plan = &self.board().plan;
+        if !plan.has_arc(self.agent) {
+            return self.authorities().await;
+        }
+        if plan.is_network() {
+            self.authorities().await?;
+        }
+        Ok(vec![self.authority(self.agent)])
+    }
+
+    /// The other agents in reach that hold the DHT. Never empty.
+    async fn authorities(&self) -> Result<Vec<Authority>> {
+        let mut found = Vec::new();
+        for (agent, key) in self.board().keys.iter().enumerate() {
+            let is_holder = agent != self.agent && self.board().plan.has_arc(agent);
+            if is_holder && self.peer(key).await?.is_some() {
+                found.push(self.authority(agent));
+            }
+        }
+        match found.is_empty() {
+            true => Err(no_peers()),
+            false => Ok(found),
+        }
+    }
+
+    fn authority(&self, agent: usize) -> Authority {
+        let (dna, key) = (self.cell.dna_hash(), &self.board().keys[agent]);
+        let conductor = self.board().node(agent).conductor.clone();
+        (conductor, dna.clone(), key.clone())
+    }
+}
+
+fn no_peers() -> HolochainP2pError {
+    HolochainP2pError::NoPeersForLocation("get".into(), 0)
+}

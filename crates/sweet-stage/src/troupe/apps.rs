@@ -1,0 +1,183 @@
+//! Each agent's app: its install, its cells and its extra coordinators.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use holochain::prelude::CellId;
+
+use super::{Roster, Troupe};
+use crate::conductor::{add_coordinator, install};
+use crate::error::{Result, StageError};
+use crate::plan::Wiring;
+use crate::switchboard::Port;
+use crate::template::with_compiled;
+use crate::{CallError, Coordinator};
+
+impl Troupe {
+    pub(super) async fn install_all(&mut self) -> Result<()> {
+        let plan = self.plan.clone();
+        let agents = 0..plan.agents.len();
+        let is_founder = |agent: &usize| !plan.late.contains(&plan.agents[*agent]);
+        let founders: Vec<_> = agents.clone().filter(is_founder).collect();
+        let mut roles = Vec::new();
+        for agent in &founders {
+            roles = self.install(*agent, &BTreeMap::new()).await?;
+        }
+        let cell = |agent, (role, cell): &(String, CellId)| {
+            (role.clone(), self.board.cell(agent, cell.dna_hash()))
+        };
+        let cells = |agent| roles.iter().map(|role| cell(agent, role)).collect();
+        self.roster = Arc::new(Roster {
+            keys: self.board.keys.clone(),
+            cells: agents.clone().map(cells).collect(),
+        });
+        for agent in &founders {
+            for coordinator in &plan.coordinators {
+                self.give(*agent, coordinator).await?;
+            }
+        }
+        if plan.apart {
+            agents.for_each(|agent| self.board.reach.lock().set_online(agent, false));
+        }
+        self.introduce().await?;
+        for agent in founders {
+            // An `init` often looks for what the agents before it have written.
+            if plan.wiring == Wiring::Scripted {
+                self.deliver_all().await?;
+            }
+            self.initialise(agent).await?;
+        }
+        Ok(())
+    }
+
+    /// Installs and initialises the hApp for an agent who is late. `proofs` are by role.
+    pub async fn join(&self, agent: usize, proofs: &BTreeMap<String, Vec<u8>>) -> Result<()> {
+        let turn = self.board.turns[agent].lock().await;
+        if self.has_joined(agent) {
+            let name = &self.plan.agents[agent];
+            return Err(StageError::Invalid(format!(
+                "{name} has joined already; only an agent named in Stage::joins_late joins, once"
+            )));
+        }
+        for role in proofs.keys() {
+            self.plan.happ.zomes(role)?;
+        }
+        self.node(agent).spoil();
+        self.install(agent, proofs).await?;
+        drop(turn);
+        let added = self.added.lock().clone();
+        for coordinator in self.plan.coordinators.iter().chain(&added) {
+            self.give(agent, coordinator).await?;
+        }
+        self.introduce().await?;
+        self.initialise(agent).await
+    }
+
+    pub fn has_joined(&self, agent: usize) -> bool {
+        let is_late = self.plan.late.contains(&self.plan.agents[agent]);
+        !is_late || self.node(agent).runs_a_cell_of(&self.board.keys[agent])
+    }
+
+    pub fn check_joined(&self, agent: usize) -> Result<()> {
+        match self.has_joined(agent) {
+            true => Ok(()),
+            false => Err(StageError::Invalid(format!(
+                "{} has not joined yet; see Agent::join",
+                self.plan.agents[agent]
+            ))),
+        }
+    }
+
+    /// The agent's cells by role, and then its clones by id.
+    pub async fn cells(&self, agent: usize) -> Result<Vec<(String, CellId)>> {
+        let clones = self.node(agent).clones(&self.plan.agents[agent]).await?;
+        Ok([self.roster.cells[agent].clone(), clones].concat())
+    }
+
+    /// The cell of a role, or of a clone by its id.
+    pub async fn cell(&self, agent: usize, role: &str) -> Result<CellId> {
+        if let Some(cell) = self.roster.cell(agent, role) {
+            return Ok(cell.clone());
+        }
+        let cells = self.cells(agent).await?;
+        match cells.iter().find(|(name, _)| name == role) {
+            Some((_, cell)) => Ok(cell.clone()),
+            None => {
+                let known = cells.iter().map(|(name, _)| name.as_str());
+                Err(StageError::unknown("provisioned role", role, known))
+            }
+        }
+    }
+
+    /// `coordinator` has been through [`Happ::place`](crate::Happ::place).
+    pub async fn add_coordinator(&self, coordinator: Coordinator) -> Result<()> {
+        for agent in (0..self.plan.agents.len()).filter(|it| self.has_joined(*it)) {
+            self.give(agent, &coordinator).await?;
+        }
+        self.added.lock().push(coordinator);
+        Ok(())
+    }
+
+    async fn give(&self, agent: usize, coordinator: &Coordinator) -> Result<()> {
+        let _turn = self.board.turns[agent].lock().await;
+        let role = coordinator.role.as_deref().unwrap_or_default();
+        let (node, cell) = (self.node(agent), self.cell(agent, role).await?);
+        let adding = async {
+            add_coordinator(&node, &self.plan.agents[agent], &cell, coordinator).await?;
+            self.compile(agent, &cell, &coordinator.code.name).await
+        };
+        let added = with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await;
+        added.inspect_err(|_| node.spoil())
+    }
+
+    async fn install(
+        &self,
+        agent: usize,
+        proofs: &BTreeMap<String, Vec<u8>>,
+    ) -> Result<Vec<(String, CellId)>> {
+        let (mut plan, node) = ((*self.plan).clone(), self.node(agent));
+        let (name, key) = (&self.plan.agents[agent], self.board.keys[agent].clone());
+        for (role, proof) in proofs.clone() {
+            plan.membrane_proofs.insert((name.clone(), role), proof);
+        }
+        let mut zomes = Vec::new();
+        for role in plan.happ.roles() {
+            zomes.extend(plan.happ.zomes(role)?);
+        }
+        let installing = async {
+            let cells = node.host(install(&node, &plan, name, key)).await??;
+            for (role, cell) in &cells {
+                for zome in plan.happ.zomes(role)? {
+                    self.compile(agent, cell, &zome.name).await?;
+                }
+            }
+            Ok(cells)
+        };
+        with_compiled(&plan.cache, &node, &zomes, installing).await
+    }
+
+    async fn compile(&self, agent: usize, cell: &CellId, zome: &str) -> Result<()> {
+        let (errand, _) = self.board.errand();
+        let compiling = async { Port::open(&errand, agent, cell).await?.compile(zome).await };
+        match CallError::sort(compiling.await) {
+            Ok(_) | Err(CallError::UnknownFunction { .. }) => Ok(()),
+            Err(error) => Err(StageError::Call(CallError::Other {
+                message: format!("zome {zome:?} does not compile: {error}"),
+            })),
+        }
+    }
+
+    async fn initialise(&self, agent: usize) -> Result<()> {
+        let action = format!("initialise the hApp for {}", self.plan.agents[agent]);
+        for (_, cell) in &self.roster.cells[agent] {
+            let (errand, follow_up) = self.board.errand();
+            let init = async move { Port::open(&errand, agent, cell).await?.initialise().await };
+            init.await.map_err(|error| {
+                let error = CallError::from(error).explained(&self.plan.happ);
+                StageError::conductor(&action, error)
+            })?;
+            self.see_through(follow_up).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,251 @@
+//! Moves ops between the conductors of a scripted network.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use futures::future::try_join_all;
+use holochain::prelude::{ActionHash, DnaHash, Timestamp};
+use holochain_types::op::DhtOp;
+
+use super::Troupe;
+use super::gaps::Gap;
+use crate::conductor::{Op, Unaccepted};
+use crate::delivery::{Arrival, Delivery};
+use crate::error::{During, Result, StageError};
+use crate::plan::Wiring;
+use crate::runtime::run;
+use crate::switchboard::{Port, Switchboard};
+
+const ACTION: &str = "deliver";
+/// Ops arrive oldest first, in parcels. Each round of validation takes up all that waits, so in one
+/// heap a line of ops that each need the last would cost the square of its length.
+const PARCEL: usize = 96;
+
+/// A receiver, and one of its DNAs.
+type Address = (usize, DnaHash);
+
+/// A delivery under way.
+struct Round {
+    began: Timestamp,
+    /// The raw hashes of the actions to report on.
+    concerns: BTreeMap<Address, BTreeSet<Vec<u8>>>,
+}
+
+impl Troupe {
+    /// Gives each agent all that any in its reach holds, whoever wrote it.
+    pub async fn deliver_all(&self) -> Result<Delivery> {
+        self.require_scripted("delivers")?;
+        let _alone = self.delivering.lock().await;
+        self.settle().await?;
+        let mut addresses = Vec::new();
+        for dna in self.dnas() {
+            let holders = self.members(&dna).into_iter();
+            let holders = holders.filter(|agent| self.plan.has_arc(*agent));
+            addresses.extend(holders.map(|agent| (agent, dna.clone())));
+        }
+        let mut round = self.begin(addresses).await?;
+        let (mut gaps, mut sent) = (self.absences(self.gaps().await?).await?, HashSet::new());
+        loop {
+            // What had been waiting may now be judged, and so be passed on in turn.
+            self.carry(&mut round, gaps).await?;
+            gaps = self.absences(self.gaps().await?).await?;
+            for gap in &mut gaps {
+                gap.ops
+                    .retain(|op| sent.insert((gap.lacking, op.hash.clone())));
+            }
+            if gaps.iter().all(|gap| gap.ops.is_empty()) {
+                return self.report(round).await;
+            }
+        }
+    }
+
+    /// Gives `to` what `from` wrote: all of it, or `only` these actions.
+    pub async fn deliver(
+        &self,
+        from: usize,
+        to: usize,
+        only: Option<Vec<ActionHash>>,
+    ) -> Result<Delivery> {
+        self.require_scripted("delivers")?;
+        let _alone = self.delivering.lock().await;
+        self.settle().await?;
+        let dnas = self.routes(from, to)?;
+        if let Some(actions) = &only {
+            self.check_authorship(from, to, &dnas, actions).await?;
+        }
+        let only = only.map(|all| all.iter().map(|it| it.get_raw_36().to_vec()).collect());
+        let is_chosen = |op: &&Op| {
+            let is_in = |only: &HashSet<Vec<u8>>| only.contains(&op.action);
+            op.author == self.roster.keys[from].get_raw_36() && only.as_ref().is_none_or(is_in)
+        };
+        let mut gaps = Vec::new();
+        for dna in &dnas {
+            let held = self.holdings(dna, &[from, to]).await?;
+            let ops = held[0].difference(&held[1]).filter(is_chosen);
+            let ops: Vec<_> = ops.cloned().collect();
+            if !ops.is_empty() && !self.board.connects(from, to, dna).await? {
+                let obstacle = "one has blocked the other, for breaking Holochain's own rules";
+                return Err(self.undeliverable(from, to, obstacle));
+            }
+            gaps.push(Gap {
+                dna: dna.clone(),
+                lacking: to,
+                holder: from,
+                ops,
+            });
+        }
+        let addresses = dnas.into_iter().map(|dna| (to, dna)).collect();
+        let mut round = self.begin(addresses).await?;
+        self.carry(&mut round, self.absences(gaps).await?).await?;
+        self.report(round).await
+    }
+
+    pub fn require_scripted(&self, verb: &str) -> Result<()> {
+        match self.plan.wiring {
+            Wiring::Scripted => Ok(()),
+            Wiring::Shared | Wiring::Live => Err(StageError::Invalid(format!(
+                "only a test on a scripted network {verb}; use Stage::scripted"
+            ))),
+        }
+    }
+
+    /// The DNAs that `from` and `to` share, or why nothing can be delivered.
+    fn routes(&self, from: usize, to: usize) -> Result<Vec<DnaHash>> {
+        self.check_joined(from)?;
+        self.check_joined(to)?;
+        let obstacle = if from == to {
+            "it holds its own writes"
+        } else if !self.plan.has_arc(to) {
+            "an agent with no arc stores nothing, and asks for what it needs"
+        } else if !self.board.reach.lock().joins(from, to) {
+            "a partition lies between them, or one is offline"
+        } else {
+            let mut dnas = self.node(from).dnas();
+            dnas.retain(|dna| self.board.is_in(to, dna));
+            return Ok(dnas);
+        };
+        Err(self.undeliverable(from, to, obstacle))
+    }
+
+    fn undeliverable(&self, from: usize, to: usize, obstacle: &str) -> StageError {
+        let (sender, receiver) = (&self.plan.agents[from], &self.plan.agents[to]);
+        StageError::Invalid(format!("{sender} cannot deliver to {receiver}: {obstacle}"))
+    }
+
+    async fn check_authorship(
+        &self,
+        from: usize,
+        to: usize,
+        dnas: &[DnaHash],
+        actions: &[ActionHash],
+    ) -> Result<()> {
+        let (sender, receiver) = (&self.plan.agents[from], &self.plan.agents[to]);
+        if actions.is_empty() {
+            let reason = format!("no action of {sender} is named; did its call write nothing?");
+            return Err(StageError::Invalid(reason));
+        }
+        'actions: for hash in actions {
+            for dna in dnas {
+                let found = self.node(from).store(dna)?.retrieve_action(hash).await;
+                let author = found.during(ACTION)?.map(|it| it.action().author().clone());
+                if author.as_ref() == Some(&self.roster.keys[from]) {
+                    continue 'actions;
+                }
+            }
+            return Err(StageError::Invalid(format!(
+                "{sender} wrote no action {hash} in a DNA that it shares with {receiver}"
+            )));
+        }
+        Ok(())
+    }
+
+    async fn begin(&self, addresses: Vec<Address>) -> Result<Round> {
+        let (began, mut concerns) = (Timestamp::now(), BTreeMap::new());
+        for (agent, dna) in addresses {
+            let waiting = self.node(agent).database(&dna).waiting_ops().await?;
+            let actions = waiting.into_iter().map(|(_, action)| action);
+            concerns.insert((agent, dna), actions.collect());
+        }
+        Ok(Round { began, concerns })
+    }
+
+    /// Receivers work side by side. One that gets nothing still takes up what waits.
+    async fn carry(&self, round: &mut Round, gaps: Vec<Gap>) -> Result<()> {
+        let mut loads: HashMap<Address, Vec<(usize, Op)>> = HashMap::new();
+        for gap in gaps {
+            let ops = gap.ops.into_iter().map(|op| (gap.holder, op));
+            loads.entry((gap.lacking, gap.dna)).or_default().extend(ops);
+        }
+        let mut receivers = Vec::new();
+        for (address, concerns) in &mut round.concerns {
+            let load = loads.remove(address).unwrap_or_default();
+            concerns.extend(load.iter().map(|(_, op)| op.action.clone()));
+            if !concerns.is_empty() {
+                receivers.push(run(receive(self.board.clone(), address.clone(), load)));
+            }
+        }
+        try_join_all(receivers).await.map(drop)
+    }
+
+    async fn report(&self, round: Round) -> Result<Delivery> {
+        let mut arrivals = Vec::new();
+        let concerns = round.concerns.into_iter();
+        for ((agent, dna), actions) in concerns.filter(|(_, actions)| !actions.is_empty()) {
+            let (node, port) = (self.node(agent), open(&self.board, agent, &dna).await?);
+            let mut unaccepted: HashMap<ActionHash, Vec<Unaccepted>> = HashMap::new();
+            for op in node.database(&dna).unaccepted_since(round.began).await? {
+                unaccepted.entry(op.action.clone()).or_default().push(op);
+            }
+            for action_hash in actions.into_iter().map(ActionHash::from_raw_36) {
+                let signed = node.store(&dna)?.retrieve_action(&action_hash).await;
+                let signed = signed.during(ACTION)?.ok_or("an action did not arrive");
+                let action = signed.during(ACTION)?.hashed.content;
+                let ops = unaccepted.remove(&action_hash).unwrap_or_default();
+                let arrival = Arrival {
+                    agent: self.plan.agents[agent].clone(),
+                    author: self.plan.name_of(action.author(), &self.roster.keys),
+                    verdict: port.verdict(&action, &ops).await?,
+                    action_hash,
+                    action,
+                };
+                arrivals.push((agent, arrival));
+            }
+        }
+        arrivals.sort_by_key(|(agent, it)| (*agent, it.action.timestamp(), it.action.action_seq()));
+        let arrivals = arrivals.into_iter().map(|(_, it)| it).collect();
+        Ok(Delivery { arrivals })
+    }
+}
+
+async fn open(board: &Arc<Switchboard>, agent: usize, dna: &DnaHash) -> Result<Arc<Port>> {
+    let (errand, _) = board.errand();
+    let port = Port::open(&errand, agent, &board.cell(agent, dna)).await;
+    port.during(ACTION)
+}
+
+/// `load` has each op with its holder.
+async fn receive(board: Arc<Switchboard>, to: Address, mut load: Vec<(usize, Op)>) -> Result<()> {
+    let (agent, dna) = to;
+    let port = open(&board, agent, &dna).await?;
+    load.sort_by_key(|(_, op)| op.written_at);
+    for parcel in load.chunks(PARCEL) {
+        let mut ops = Vec::new();
+        for held in parcel.chunk_by(|(one, _), (other, _)| one == other) {
+            let holder = held[0].0;
+            let space = board.node(holder).space(&dna).await?;
+            let ids = held.iter().map(|(_, op)| op.id()).collect();
+            for sent in space.op_store().retrieve_ops(ids).await.during(ACTION)? {
+                let op: DhtOp = rmp_serde::from_slice(&sent.op_data).during(ACTION)?;
+                // As on a live network: an author asks for a receipt, and gossip does not.
+                let is_published = matches!(&op, DhtOp::ChainOp(op)
+                    if *op.signed_action().data().author() == board.keys[holder]);
+                ops.push((op, is_published));
+            }
+        }
+        port.take_in(ops).await?;
+    }
+    if load.is_empty() {
+        port.take_in(Vec::new()).await?;
+    }
+    port.send_receipts().await
+}

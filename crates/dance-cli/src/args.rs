@@ -32,6 +32,9 @@ pub struct SpaceArgs {
     /// What the guest runs on
     #[arg(long, value_enum, ignore_case = true, default_value = "memory")]
     lane: LaneArg,
+    /// Play cases of several agents over real gossip, not on a scripted network
+    #[arg(long)]
+    pub live_network: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -55,7 +58,14 @@ impl SpaceArgs {
         if self.lane() == Lane::Conductor && !cfg!(feature = "conductor") {
             return Err(no_conductor("--lane conductor"));
         }
-        Ok(self.core.apply(Bootstrap::in_memory().on_lane(self.lane())))
+        let bootstrap = self.core.apply(Bootstrap::in_memory().on_lane(self.lane()));
+        match (self.live_network, self.lane) {
+            (false, _) => Ok(bootstrap),
+            (true, LaneArg::Conductor) => Ok(bootstrap.with_live_network()),
+            (true, LaneArg::Memory) => {
+                Err(Error::Usage("--live-network needs --lane conductor".into()))
+            }
+        }
     }
 }
 

@@ -19,7 +19,11 @@ fn furnished(bootstrap: Bootstrap) -> Bootstrap {
 }
 
 fn play(case: Case) -> CaseReport {
-    let mut bootstrap = furnished(Bootstrap::network(PAIR));
+    play_on(Bootstrap::network(PAIR), case)
+}
+
+fn play_on(bootstrap: Bootstrap, case: Case) -> CaseReport {
+    let mut bootstrap = furnished(bootstrap);
     let mut steps = case.iter().flat_map(|case| &case.steps);
     if steps.any(|step| step.kind() == "CallZome") {
         bootstrap = bootstrap.with_coordinator(PROBES_ZOME, PROBES_WASM);
@@ -39,6 +43,13 @@ fn network_dance_tests(#[case] case: Case) {
     let unplayed = play_dance_test_case(case.clone(), &in_memory);
     assert_eq!(unplayed.verdict(), Verdict::NeedsConductor, "{unplayed}");
     play(case).assert_passed();
+}
+
+#[rstest]
+#[case::fork(two_agents_fork_a_lineage())]
+#[case::forgery(an_honest_peer_refuses_a_forgery())]
+fn a_live_network_gives_the_same_verdict(#[case] case: Case) {
+    play_on(Bootstrap::network(PAIR).with_live_network(), case).assert_passed();
 }
 
 #[test]
@@ -89,9 +100,11 @@ fn expecting_what_an_agent_cannot_see_fails_and_says_why() {
     );
 }
 
-#[test]
-fn a_wait_that_runs_out_says_who_lacks_what() {
-    let report = play(Dance::plan("never agreed", |d| {
+#[rstest]
+#[case::scripted(Bootstrap::network(PAIR))]
+#[case::live(Bootstrap::network(PAIR).with_live_network())]
+fn a_wait_that_runs_out_says_who_lacks_what(#[case] bootstrap: Bootstrap) {
+    let case = Dance::plan("never agreed", |d| {
         d.agents(PAIR);
         d.without_self_validation("bob");
         d.deadline(Duration::from_secs(15));
@@ -101,7 +114,8 @@ fn a_wait_that_runs_out_says_who_lacks_what() {
         let link = (LinkKind::HolonKey, &nowhere, &nowhere, MapBytes(Vec::new()));
         d.call(PROBES_ZOME, "probe_create_link", link);
         d.await_agreement();
-    }));
+    });
+    let report = play_on(bootstrap, case);
     assert_eq!(report.verdict(), Verdict::Failed, "{report}");
     let line = "alice lacks an unplanned holon, which bob wrote";
     assert!(report.to_string().contains(line), "{report}");

@@ -127,6 +127,7 @@ impl Args {
         if self.space.lane() != Lane::Memory {
             words.push(format!("--lane {}", self.space.lane()));
         }
+        words.extend(self.space.live_network.then(|| "--live-network".to_owned()));
         words.push(format!("--exact --filter={}", shell_word(case)));
         words.join(" ")
     }

@@ -72,7 +72,7 @@ fn a_broken_case_file_fails_though_the_others_pass() {
 #[test]
 fn wrong_arguments_exit_with_2_and_print_no_result() {
     let desk = Desk::with_package();
-    let wrong: [(&[&str], &str); 5] = [
+    let wrong: [(&[&str], &str); 6] = [
         (&["check"], "<PATH>"),
         (&["check", "nowhere"], "nowhere: no such file"),
         (
@@ -80,6 +80,7 @@ fn wrong_arguments_exit_with_2_and_print_no_result() {
             "nowhere: no such file",
         ),
         (&["check", "--lane", "memroy", "x"], "memory"),
+        (&["test", "--live-network", "."], "needs --lane conductor"),
         (&["serve", "--agents", "2"], "names"),
     ];
     for (args, cause) in wrong {

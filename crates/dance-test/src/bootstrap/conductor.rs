@@ -33,7 +33,7 @@ pub(super) fn restore(
         template.lease()
     }?;
     if bootstrap.agents.is_some() {
-        // A network is never reused, so one template can serve whatever zomes are added.
+        // Added to the lease, so that one template and one pool serve every case.
         coordinators(bootstrap).try_for_each(|zome| lease.add_coordinator(zome))?;
     }
     let space = ConductorSpace::new(lease.cast());
@@ -52,11 +52,11 @@ fn template(
 ) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
     let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
     if let Some(agents) = &bootstrap.agents {
-        let unvalidated = bootstrap.unvalidated.iter();
-        stage = unvalidated.fold(
-            stage.agents(agents).networked_after_set_up(),
-            |stage, agent| stage.without_self_validation(agent),
-        );
+        stage = match bootstrap.is_live {
+            Some(false) => stage.agents(agents).scripted_after_set_up(),
+            Some(true) | None => stage.agents(agents).networked_after_set_up(),
+        };
+        stage = (bootstrap.unvalidated.iter()).fold(stage, Stage::without_self_validation);
     } else {
         stage = coordinators(bootstrap).fold(stage, Stage::coordinator);
     }

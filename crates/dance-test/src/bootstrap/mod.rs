@@ -99,6 +99,8 @@ pub struct Bootstrap {
     /// With these, the conductor lane is a network.
     pub(crate) agents: Option<Vec<String>>,
     unvalidated: Vec<String>,
+    /// Unless it is chosen, a case's network is scripted and any other is live.
+    is_live: Option<bool>,
     pub(crate) deadline: Duration,
     pub(crate) executors: BTreeMap<String, Arc<dyn StepExecutor>>,
     transport_wrappers: Vec<TransportWrapper>,
@@ -119,6 +121,7 @@ impl Bootstrap {
             is_dedicated: false,
             agents: None,
             unvalidated: Vec::new(),
+            is_live: None,
             deadline: DEFAULT_DEADLINE,
             executors: BTreeMap::new(),
             transport_wrappers: Vec::new(),

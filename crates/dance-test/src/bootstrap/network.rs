@@ -69,13 +69,23 @@ pub(crate) fn roster_fault(agents: &[String]) -> Option<String> {
 }
 
 impl Bootstrap {
-    /// A new conductor for each agent, joined over loopback, with the bundled Core. A case that
-    /// names no agents plays as the first; one that does may name only these.
+    /// A conductor for each agent, with the bundled Core. A case that names no agents plays as the
+    /// first; one that does may name only these.
+    ///
+    /// In a case the network is scripted: writes arrive at `await_agreement`, and only there. For
+    /// [`init_test_runtime`](crate::init_test_runtime) it is live.
     pub fn network(agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             agents: Some(agents.into_iter().map(Into::into).collect()),
             ..Self::conductor()
         }
+    }
+
+    /// Plays each case that has several agents on new conductors that gossip over loopback. The
+    /// verdicts are those of a scripted network, and take seconds longer.
+    pub fn with_live_network(mut self) -> Self {
+        self.is_live = Some(true);
+        self
     }
 
     /// The agents that `case` plays among: its own, then any others of this network.
@@ -88,6 +98,7 @@ impl Bootstrap {
     /// This bootstrap, with the network that `case` asks for.
     pub(crate) fn for_case(&self, case: &DancesTestCase) -> Self {
         let mut bootstrap = self.clone();
+        bootstrap.is_live.get_or_insert(false);
         if !case.agents.is_empty() {
             bootstrap.agents = Some(self.agents_for(case));
             bootstrap.unvalidated = case.unvalidated.clone();

@@ -3,17 +3,9 @@
 # pass, and throw no conductor away. ROUNDS changes their number.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-source tests/long/common.sh
+source tests/long/rounds.sh
 
 rounds=${ROUNDS:-20}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-# Copies, because other checks may build meanwhile.
-programs=$(cargo test --workspace --no-run --test conductors --test sweetests --message-format json)
-for name in conductors sweetests; do
-  cp "$(grep -o "\"executable\":\"[^\"]*/$name-[^\"]*" <<<"$programs" | cut -d'"' -f4)" "$work/$name"
-done
 
 # Spins on the core $1 whenever no compiler does, until the folder goes.
 keep_busy() {
@@ -23,17 +15,6 @@ keep_busy() {
 }
 for core in $(seq "$(nproc)"); do keep_busy "$core" & done
 
-# Runs the program $2 in the folder $1, on the tests that the other arguments name.
-play() {
-  if (cd "$1" && confined "$work/$2" "${@:3}") >"$work/log" 2>&1 &&
-    ! grep -q 'a conductor is thrown away\|ok. 0 passed' "$work/log"; then
-    echo "round $round of $rounds, $2: $(grep '^test result' "$work/log" | tail -1)"
-  else
-    cat "$work/log"
-    echo "round $round of $rounds, $2: FAILED" >&2
-    exit 1
-  fi
-}
 for round in $(seq "$rounds"); do
   play crates/sweet-stage conductors leases::
   play tests/sweetests sweetests dance_tests::rstest_dance_tests dance_tests::bare_space

@@ -5,8 +5,9 @@ cd "$(dirname "$0")/../.."
 
 all=(repeats holochain-0.7.0 install semver mutants explorations)
 (($#)) || set -- "${all[@]}"
+known=("${all[@]}" scripted)
 for name; do
-  [[ " ${all[*]} " == *" $name "* ]] || { echo "no check is called $name; choose from: ${all[*]}" >&2; exit 2; }
+  [[ " ${known[*]} " == *" $name "* ]] || { echo "no check is called $name; choose from: ${known[*]}" >&2; exit 2; }
 done
 results=$(mktemp)
 trap 'rm -f "$results"' EXIT

@@ -2,8 +2,10 @@
 
 mod baseline;
 mod exploration;
+mod notes;
 mod probe;
 mod sample;
+mod scripted;
 mod table;
 
 use std::path::PathBuf;
@@ -38,8 +40,10 @@ enum Table {
     Endurance,
     /// Ten times the holons in one commit or load.
     Scaling,
-    /// Two agents and one exchange.
+    /// Two agents and one exchange, on a live network.
     Network,
+    /// Scripted networks, beside live ones.
+    Scripted,
     /// Generated cases a second, in a release build.
     Exploration,
 }
@@ -62,6 +66,7 @@ fn main() -> Outcome<()> {
         Table::Endurance => bench.endurance(),
         Table::Scaling => bench.scaling(),
         Table::Network => bench.network(),
+        Table::Scripted => bench.scripted(),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })
 }

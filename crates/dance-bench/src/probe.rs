@@ -7,8 +7,9 @@ use dance_test::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::notes::Wiring;
 use crate::sample::Sample;
-use crate::{Outcome, baseline};
+use crate::{Outcome, baseline, notes};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Probe {
@@ -20,7 +21,13 @@ pub(crate) enum Probe {
     Leased(usize),
     Dedicated(usize),
     Memory(usize),
-    Network(usize),
+    Network(Wiring, usize),
+    /// On the notes hApp: one agent writes and another reads, this many times.
+    Pair(Wiring, usize),
+    /// Each of five agents writes, and all read.
+    Five(Wiring, usize),
+    /// One delivery of this many notes.
+    Delivery(usize),
     /// One exchange among five agents.
     Crowd,
     /// One commit, or one load, of this many holons.
@@ -73,12 +80,24 @@ impl Probe {
                 repeated(cases, simplest, &on(Bootstrap::conductor().dedicated()))
             }
             Self::Memory(cases) => repeated(cases, simplest, &on(Bootstrap::in_memory())),
-            Self::Network(cases) => {
-                repeated(cases, exchange, &on(Bootstrap::network(["alice", "bob"])))
+            Self::Network(wiring, cases) => {
+                let pair = on(Bootstrap::network(["alice", "bob"]));
+                match wiring {
+                    Wiring::Live => repeated(cases, exchange, &pair.with_live_network()),
+                    Wiring::Scripted => repeated(cases, exchange, &pair),
+                }
             }
+            Self::Pair(wiring, rounds) => notes::rounds(wiring, 2, 1, rounds),
+            Self::Five(wiring, rounds) => notes::rounds(wiring, 5, 5, rounds),
+            Self::Delivery(size) => notes::delivery(size),
             Self::Crowd => {
                 let agents = ["alice", "bob", "carol", "dan", "eve"];
-                once(|| whole_case(exchange, &on(Bootstrap::network(agents))))
+                once(|| {
+                    whole_case(
+                        exchange,
+                        &on(Bootstrap::network(agents).with_live_network()),
+                    )
+                })
             }
             Self::Commit(lane, holons) => last_step(&scaled(lane), |d| {
                 let mut last = d.stage("item 0").described_by(ITEM);

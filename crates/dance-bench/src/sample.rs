@@ -12,6 +12,8 @@ pub(crate) struct Sample {
     pub(crate) start_mb: f64,
     pub(crate) peak_mb: f64,
     pub(crate) most_descriptors: usize,
+    /// For each repetition, the time of each of its parts, if it has any.
+    pub(crate) parts: Vec<Vec<f64>>,
 }
 
 impl Sample {

@@ -7,15 +7,16 @@ use dance_test::Lane;
 use tempfile::TempDir;
 
 use crate::Outcome;
+use crate::notes::Wiring;
 use crate::probe::Probe;
 use crate::sample::{Sample, median, spread, time};
 
-const ENDURANCE_CASES: usize = 300;
+pub(crate) const ENDURANCE_CASES: usize = 300;
 const COMPARED_CASES: usize = 50;
 
 pub(crate) struct Bench {
     core: Option<PathBuf>,
-    runs: usize,
+    pub(crate) runs: usize,
     /// The templates of this run, so that it neither finds nor leaves any.
     cache: TempDir,
 }
@@ -55,7 +56,7 @@ impl Bench {
         )?)
     }
 
-    fn run(&self, probe: Probe) -> Outcome<Sample> {
+    pub(crate) fn run(&self, probe: Probe) -> Outcome<Sample> {
         self.run_in(self.cache.path(), probe)
     }
 
@@ -117,28 +118,7 @@ impl Bench {
     pub(crate) fn endurance(&self) -> Outcome<()> {
         self.run(Probe::First)?;
         let sample = self.run(Probe::Leased(ENDURANCE_CASES))?;
-        let first = median(&sample.seconds[..COMPARED_CASES]);
-        let last = median(&sample.seconds[ENDURANCE_CASES - COMPARED_CASES..]);
-        let rows = [
-            format!(
-                "Peak resident memory | {:.0} MB | at most 1,500 MB",
-                sample.peak_mb
-            ),
-            format!(
-                "Most open descriptors | {} | at most 250",
-                sample.most_descriptors
-            ),
-            format!(
-                "Median of the last {COMPARED_CASES} to the first | {} to {}: {:.2} | 1",
-                time(last),
-                time(first),
-                last / first
-            ),
-        ];
-        print_table(
-            &format!("{ENDURANCE_CASES} leased cases in one process | Measured | Target"),
-            &rows,
-        );
+        print_endurance("leased cases", &sample, "1,500");
         Ok(())
     }
 
@@ -173,7 +153,7 @@ impl Bench {
     }
 
     /// The median time, and the median memory added, of the repeated `probe`.
-    fn medians(&self, probe: Probe) -> Outcome<(f64, f64)> {
+    pub(crate) fn medians(&self, probe: Probe) -> Outcome<(f64, f64)> {
         let samples = (0..self.runs)
             .map(|_| self.run(probe))
             .collect::<Outcome<Vec<_>>>()?;
@@ -183,7 +163,7 @@ impl Bench {
     }
 
     pub(crate) fn network(&self) -> Outcome<()> {
-        let ours = self.run(Probe::Network(self.runs))?.seconds;
+        let ours = self.run(Probe::Network(Wiring::Live, self.runs))?.seconds;
         let baseline = self.run(Probe::NetworkBaseline)?.seconds;
         let rows = [
             format!(
@@ -217,6 +197,31 @@ impl Bench {
         );
         Ok(())
     }
+}
+
+pub(crate) fn print_endurance(what: &str, sample: &Sample, most_mb: &str) {
+    let first = median(&sample.seconds[..COMPARED_CASES]);
+    let last = median(&sample.seconds[ENDURANCE_CASES - COMPARED_CASES..]);
+    let rows = [
+        format!(
+            "Peak resident memory | {:.0} MB | at most {most_mb} MB",
+            sample.peak_mb
+        ),
+        format!(
+            "Most open descriptors | {} | at most 250",
+            sample.most_descriptors
+        ),
+        format!(
+            "Median of the last {COMPARED_CASES} to the first | {} to {}: {:.2} | 1",
+            time(last),
+            time(first),
+            last / first
+        ),
+    ];
+    print_table(
+        &format!("{ENDURANCE_CASES} {what} in one process | Measured | Target"),
+        &rows,
+    );
 }
 
 pub(crate) fn print_table(heading: &str, rows: &[String]) {

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Repeats the tests of scripted networks while another process keeps one core busy. Each round must
+# pass, and throw no conductor away. ROUNDS changes their number.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+source tests/long/rounds.sh
+
+rounds=${ROUNDS:-100}
+
+while [[ -d $work ]]; do timeout 1 yes >/dev/null || true; done &
+for round in $(seq "$rounds"); do
+  play crates/sweet-stage conductors scripted::
+done

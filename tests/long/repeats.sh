@@ -7,12 +7,6 @@ source tests/long/rounds.sh
 
 rounds=${ROUNDS:-20}
 
-# Spins on the core $1 whenever no compiler does, until the folder goes.
-keep_busy() {
-  while [[ -d $work ]]; do
-    if (($(pgrep -cx rustc) >= $1)); then sleep 1; else timeout 1 yes >/dev/null || true; fi
-  done
-}
 for core in $(seq "$(nproc)"); do keep_busy "$core" & done
 
 for round in $(seq "$rounds"); do

@@ -22,3 +22,9 @@ play() {
     exit 1
   fi
 }
+# Spins on the core $1 whenever no compiler does, until the folder goes.
+keep_busy() {
+  while [[ -d $work ]]; do
+    if (($(pgrep -cx rustc) >= $1)); then sleep 1; else timeout 1 yes >/dev/null || true; fi
+  done
+}

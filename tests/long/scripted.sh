@@ -7,7 +7,7 @@ source tests/long/rounds.sh
 
 rounds=${ROUNDS:-100}
 
-while [[ -d $work ]]; do timeout 1 yes >/dev/null || true; done &
+keep_busy 1 &
 for round in $(seq "$rounds"); do
   play crates/sweet-stage conductors scripted::
 done

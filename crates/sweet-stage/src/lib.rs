@@ -28,6 +28,7 @@
 
 mod bundle;
 mod call;
+mod call_error;
 mod cast;
 mod conductor;
 mod delivery;
@@ -46,7 +47,8 @@ mod template;
 mod troupe;
 mod wasm;
 
-pub use call::{CallError, Outcome, Zome};
+pub use call::{Outcome, Zome};
+pub use call_error::CallError;
 pub use cast::{Agent, Cast, Counts, Endpoint, Lease, NewClone, Origins};
 pub use delivery::{Arrival, Delivery, Verdict};
 pub use error::{BoxError, StageError};

@@ -1,10 +1,13 @@
 //! Inputs and results, as Holochain encodes them: MessagePack with named fields.
 
+use std::any::TypeId;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::CallError;
 use super::json::to_json;
+use crate::CallError;
 
 /// What `serde_json::Value` says that it expected, of a value and of a map's key.
 const WANTS_JSON: [&str; 2] = ["expected any valid JSON value", "expected a string key"];
@@ -15,16 +18,16 @@ pub(super) fn encode(input: impl Serialize) -> Result<Vec<u8>, CallError> {
     })
 }
 
-/// A type that is JSON, or has JSON in it, is given the result as JSON. Serde has no way to ask a
-/// type for that but to let it fail on the first hash.
+/// A type that is JSON, or has JSON in it, is given the result as JSON. Serde has no way to ask
+/// for the second but to let it fail on the first hash.
 pub(crate) fn decode<O: DeserializeOwned>(bytes: &[u8]) -> Result<O, CallError> {
-    let cause = match rmp_serde::from_slice(bytes) {
-        Ok(output) => return Ok(output),
-        Err(error) => error.to_string(),
-    };
-    let decoded = match WANTS_JSON.iter().any(|sign| cause.contains(sign)) {
-        true => to_json(bytes).and_then(|json| O::deserialize(json).map_err(|it| it.to_string())),
-        false => Err(cause),
+    let from_json = || O::deserialize(to_json(bytes)?).map_err(|error| error.to_string());
+    let decoded = match typeid::of::<O>() == TypeId::of::<Value>() {
+        true => from_json(),
+        false => rmp_serde::from_slice(bytes).or_else(|error| match error.to_string() {
+            cause if WANTS_JSON.iter().any(|sign| cause.contains(sign)) => from_json(),
+            cause => Err(cause),
+        }),
     };
     decoded.map_err(|cause| CallError::Codec {
         message: format!(
@@ -39,7 +42,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use holochain::prelude::ActionHash;
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
@@ -51,6 +54,8 @@ mod tests {
         assert_eq!(decode::<Value>(&pair), Ok(json!([text, text])));
         assert_eq!(decode(&pair), Ok((hash.clone(), json!(text))));
         assert!(decode::<(String, String)>(&pair).is_err());
+
+        assert_eq!(decode(&encode(f64::NAN).unwrap()), Ok(json!("NaN")));
 
         let by_hash = encode(BTreeMap::from([(&hash, 1)])).unwrap();
         assert_eq!(decode::<Value>(&by_hash), Ok(json!({ text: 1 })));

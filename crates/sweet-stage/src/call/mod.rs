@@ -1,7 +1,6 @@
 //! Zome calls, and what came of them.
 
 mod codec;
-mod error;
 mod json;
 mod outcome;
 mod request;
@@ -9,6 +8,5 @@ mod scheduled;
 mod zome;
 
 pub(crate) use codec::decode;
-pub use error::CallError;
 pub use outcome::Outcome;
 pub use zome::Zome;

@@ -3,8 +3,8 @@
 use holochain::prelude::{ActionHash, ActionType, Record};
 use serde::de::DeserializeOwned;
 
-use super::CallError;
 use super::codec::decode;
+use crate::CallError;
 
 /// What came of [`Zome::attempt`](crate::Zome::attempt).
 ///

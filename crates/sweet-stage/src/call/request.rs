@@ -5,8 +5,8 @@ use std::sync::Arc;
 use holochain::conductor::api::error::ConductorApiResult;
 use holochain::prelude::{AgentPubKey, CapSecret, CellId, ZomeCallParams, ZomeCallResponse};
 
-use super::CallError;
 use super::outcome::Written;
+use crate::CallError;
 use crate::error::{Result, StageError};
 use crate::exported_functions;
 use crate::suggest::nearest;

@@ -37,7 +37,9 @@ impl Request {
             return Ok(self.troupe.board.timetable.lock().get(&self.cell, function));
         }
         let node = self.troupe.node(self.target.agent);
-        // A function is off the schedule while the clock runs it.
+        // A function is off the schedule while the clock runs it, and one that has just been
+        // scheduled runs in the next round.
+        node.finish_scheduler_round().await?;
         node.finish_scheduler_round().await?;
         let database = node.database(self.cell.dna_hash());
         database

@@ -4,13 +4,13 @@ use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Outcome;
 use super::codec::{decode, encode};
 use super::outcome::Written;
 use super::request::{Answer, Request, Target};
-use super::{CallError, Outcome};
-use crate::Agent;
 use crate::error::{Result, StageError};
 use crate::runtime::block_on;
+use crate::{Agent, CallError};
 
 /// One agent's view of one zome. Calls by one agent take turns, so none moves another's chain head.
 #[derive(Clone, Debug)]
@@ -126,7 +126,8 @@ impl Zome {
     /// Runs a function that is on the agent's schedule, without waiting for its time.
     ///
     /// It is given its schedule, and is scheduled again by what it returns. The outcome is an error
-    /// if it is not on the schedule, or returns a schedule that is not valid.
+    /// if it is not on the schedule, or returns a schedule that is not valid. Unless the network is
+    /// scripted, the clock has made the first run by then.
     pub fn run_scheduled(&self, function: &str) -> Outcome {
         block_on(self.start(function, Way::RunScheduled))
     }

@@ -15,7 +15,8 @@ impl Cast {
     }
 
     /// From now on, agents reach only the others of their group: for deliveries, remote calls, remote
-    /// signals and the reads of an agent with no arc. Each agent must be in one group.
+    /// signals and the reads of an agent with no arc. Each agent must be in one group. One that
+    /// is offline stays so.
     pub fn partition(
         &self,
         groups: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<String>>>,
@@ -28,7 +29,7 @@ impl Cast {
 
     /// Lets all agents reach each other again, those that went offline too. It delivers nothing.
     pub fn heal(&self) -> Result<()> {
-        self.partition([&self.0.plan.agents])
+        self.block_on(|troupe| async move { troupe.heal() })
     }
 }
 

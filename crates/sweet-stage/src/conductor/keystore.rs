@@ -1,20 +1,20 @@
-//! One conductor's keystore: Lair's own server, over entries that can be saved and taken back.
+//! One conductor's keystore: a Lair server of its own.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use futures::FutureExt;
-use futures::future::{BoxFuture, ready};
+use futures::future::BoxFuture;
 use holochain_keystore::MetaLairClient;
-use lair_keystore_api::dependencies::sodoken::{LockedArray, SizedLockedArray};
+use lair_keystore_api::dependencies::sodoken::LockedArray;
 use lair_keystore_api::in_proc_keystore::InProcKeystore;
-use lair_keystore_api::lair_store::traits::{AsLairStore, AsLairStoreFactory};
+use lair_keystore_api::lair_client::client_traits::AsLairClient;
 use lair_keystore_api::prelude::{
-    Ed25519PubKey, LairEntry, LairEntryInfo, LairEntryInner, LairResult, LairServerConfigInner,
-    LairStore, LairStoreFactory, PwHashLimits, SeedInfo, SharedSizedLockedArray, X25519PubKey,
+    LairApiEnum, LairClient, LairResult, LairServerConfigInner, LairStore, LairStoreFactory,
+    PwHashLimits, SharedSizedLockedArray,
 };
 use parking_lot::Mutex;
 
+use super::secrets::{Store, locked};
 use crate::error::{At, During, Result};
 use crate::identity::seed_of;
 
@@ -22,6 +22,7 @@ const FILE: &str = "keystore.msgpack";
 
 pub(crate) struct Keystore {
     pub client: MetaLairClient,
+    connection: Arc<Connection>,
     store: Store,
     file: PathBuf,
 }
@@ -45,8 +46,12 @@ impl Keystore {
         let file = root.join(FILE);
         let entries = rmp_serde::from_slice(&std::fs::read(&file).at(&file)?).during(ACTION)?;
         let store = Store::of(entries).during(ACTION)?;
+        let server = serve(store.clone()).await.during(ACTION)?;
+        let connection = Arc::new(Connection(Mutex::new(server)));
+        let client = MetaLairClient::from_client(LairClient(connection.clone())).await;
         Ok(Self {
-            client: serve(store.clone()).await.during(ACTION)?,
+            client: client.during(ACTION)?,
+            connection,
             store,
             file,
         })
@@ -62,120 +67,45 @@ impl Keystore {
         self.store.entries.lock().len()
     }
 
-    pub fn forget_since(&self, mark: usize) {
+    pub async fn forget_since(&self, mark: usize) -> Result<()> {
+        if self.mark() == mark {
+            return Ok(());
+        }
         self.store.entries.lock().truncate(mark);
+        // A server remembers each secret that it has used, so another takes over.
+        let new = serve(self.store.clone()).await;
+        let new = new.during("reset the keystore")?;
+        let old = std::mem::replace(&mut *self.connection.0.lock(), new);
+        old.shutdown().await.during("reset the keystore")
     }
 }
 
-async fn serve(store: Store) -> LairResult<MetaLairClient> {
+async fn serve(store: Store) -> LairResult<LairClient> {
     let passphrase = Arc::new(LockedArray::from(b"passphrase".to_vec()).into());
     let config = || LairServerConfigInner::new("/", Arc::clone(&passphrase));
     let config = PwHashLimits::Minimum.with_exec(config).await?;
     let factory = LairStoreFactory(Arc::new(store));
     let server = InProcKeystore::new(config.into(), factory, passphrase).await?;
-    MetaLairClient::from_client(server.new_client().await?).await
+    server.new_client().await
 }
 
-fn locked(bytes: [u8; 32]) -> std::io::Result<SharedSizedLockedArray<32>> {
-    let mut array = SizedLockedArray::new()?;
-    array.lock().copy_from_slice(&bytes);
-    Ok(Arc::new(array.into()))
-}
+/// Leads to the present server.
+struct Connection(Mutex<LairClient>);
 
-#[derive(Clone)]
-struct Store {
-    entries: Arc<Mutex<Vec<LairEntry>>>,
-    /// Seals the entries. It is fixed, so that another process can open them.
-    key: SharedSizedLockedArray<32>,
-}
-
-impl Store {
-    fn of(entries: Vec<LairEntry>) -> std::io::Result<Self> {
-        Ok(Self {
-            entries: Arc::new(Mutex::new(entries)),
-            key: locked([1; 32])?,
-        })
+impl AsLairClient for Connection {
+    fn get_enc_ctx_key(&self) -> SharedSizedLockedArray<32> {
+        self.0.lock().0.get_enc_ctx_key()
     }
 
-    fn save(&self, file: &Path) -> Result<()> {
-        let bytes = rmp_serde::to_vec_named(&*self.entries.lock()).during("save the keystore")?;
-        std::fs::write(file, bytes).at(file)
+    fn get_dec_ctx_key(&self) -> SharedSizedLockedArray<32> {
+        self.0.lock().0.get_dec_ctx_key()
     }
 
-    /// The texts are those of Lair's own store, since zomes see them.
-    fn find(
-        &self,
-        absence: &'static str,
-        is_wanted: impl Fn(&LairEntry) -> bool,
-    ) -> BoxFuture<'static, LairResult<LairEntry>> {
-        let found = self.entries.lock().iter().find(|it| is_wanted(it)).cloned();
-        ready(found.ok_or_else(|| absence.into())).boxed()
-    }
-}
-
-/// Holochain stores nothing but plain seeds.
-fn seed_in(entry: &LairEntry) -> Option<&SeedInfo> {
-    match &**entry {
-        LairEntryInner::Seed { seed_info, .. } => Some(seed_info),
-        _ => None,
-    }
-}
-
-impl AsLairStoreFactory for Store {
-    fn connect_to_store(
-        &self,
-        _: SharedSizedLockedArray<32>,
-    ) -> BoxFuture<'static, LairResult<LairStore>> {
-        ready(Ok(LairStore(Arc::new(self.clone())))).boxed()
-    }
-}
-
-impl AsLairStore for Store {
-    fn get_bidi_ctx_key(&self) -> SharedSizedLockedArray<32> {
-        self.key.clone()
+    fn shutdown(&self) -> BoxFuture<'static, LairResult<()>> {
+        self.0.lock().0.shutdown()
     }
 
-    fn list_entries(&self) -> BoxFuture<'static, LairResult<Vec<LairEntryInfo>>> {
-        let describe = |entry: &LairEntry| {
-            let (tag, seed_info) = (entry.tag(), seed_in(entry)?.clone());
-            Some(LairEntryInfo::Seed { tag, seed_info })
-        };
-        ready(Ok(self.entries.lock().iter().flat_map(describe).collect())).boxed()
-    }
-
-    fn write_entry(&self, entry: LairEntry) -> BoxFuture<'static, LairResult<()>> {
-        let key = |entry: &LairEntry| seed_in(entry).map(|seed| seed.ed25519_pub_key.clone());
-        let (mut entries, new_key) = (self.entries.lock(), key(&entry));
-        let written = if entries.iter().any(|it| it.tag() == entry.tag()) {
-            Err("tag already registered".into())
-        } else if new_key.is_some() && entries.iter().any(|it| key(it) == new_key) {
-            Err("ed pk already registered".into())
-        } else {
-            entries.push(entry);
-            Ok(())
-        };
-        ready(written).boxed()
-    }
-
-    fn get_entry_by_tag(&self, tag: Arc<str>) -> BoxFuture<'static, LairResult<LairEntry>> {
-        self.find("tag not found", |entry| entry.tag() == tag)
-    }
-
-    fn get_entry_by_ed25519_pub_key(
-        &self,
-        key: Ed25519PubKey,
-    ) -> BoxFuture<'static, LairResult<LairEntry>> {
-        self.find("pub key not found", |entry| {
-            seed_in(entry).is_some_and(|seed| seed.ed25519_pub_key == key)
-        })
-    }
-
-    fn get_entry_by_x25519_pub_key(
-        &self,
-        key: X25519PubKey,
-    ) -> BoxFuture<'static, LairResult<LairEntry>> {
-        self.find("pub key not found", |entry| {
-            seed_in(entry).is_some_and(|seed| seed.x25519_pub_key == key)
-        })
+    fn request(&self, request: LairApiEnum) -> BoxFuture<'static, LairResult<LairApiEnum>> {
+        self.0.lock().0.request(request)
     }
 }

@@ -12,6 +12,7 @@ mod merge;
 mod node;
 mod ops;
 mod schedule;
+mod secrets;
 mod threads;
 
 pub(crate) use config::Settings;

@@ -7,9 +7,12 @@ use holochain::prelude::{
     ActionHash, AgentPubKey, ChainIntegrityWarrant, DhtOpHash, OpBasis, Timestamp, WarrantProof,
 };
 use kitsune2_api::OpId;
+use sqlx::AssertSqlSafe;
 
 use super::Database;
 use crate::error::{During, Result};
+
+const ASIDE: &str = "SweetStage_waiting";
 
 /// One piece of an action, as peers exchange it. The hashes are raw, of 36 bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +80,26 @@ impl Database {
     pub async fn waiting_ops(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
         let query = sqlx::query_as("SELECT hash, action_hash FROM LimboChainOp");
         query.fetch_all(&self.0).await.during("read waiting ops")
+    }
+
+    /// Hides the waiting ops from a conductor that is about to start. It would otherwise keep
+    /// trying them on its own, at times that no test chose.
+    pub async fn set_aside_waiting_ops(&self) -> Result<()> {
+        self.move_ops("LimboChainOp", ASIDE).await
+    }
+
+    pub async fn take_back_waiting_ops(&self) -> Result<()> {
+        self.move_ops(ASIDE, "LimboChainOp").await
+    }
+
+    async fn move_ops(&self, from: &str, to: &str) -> Result<()> {
+        let script = format!(
+            "CREATE TABLE IF NOT EXISTS {ASIDE} AS SELECT * FROM LimboChainOp WHERE 0;
+             INSERT INTO {to} SELECT * FROM {from};
+             DELETE FROM {from};"
+        );
+        let moved = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
+        moved.map(drop).during("move the waiting ops")
     }
 
     /// How many steps of validation and integration are still to be taken.

@@ -1,148 +1,155 @@
-//! A port as a zome's handle to its conductor. Calls to other functions come back through a port.
+//! A zome's handle to its conductor. Its calls to other functions come back through a port.
+//!
+//! The handle's trait has one more method when Holochain's feature `unstable-countersigning` is on,
+//! which another crate may do without our knowing. No `impl` of ours would compile both ways, so the
+//! handle is Holochain's own programmable one.
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use holochain::conductor::api::CellConductorReadHandleT;
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use holochain::conductor::api::error::ConductorApiResult;
-use holochain::conductor::error::ConductorResult;
-use holochain::core::workflow::ZomeCallResult;
-use holochain::prelude::{
-    AgentPubKey, Block, BlockTargetId, CellId, ClonedCell, CreateCloneCellPayload,
-    DeleteCloneCellPayload, DisableCloneCellPayload, EnableCloneCellPayload, EntryDef,
-    EntryDefBufferKey, InitProperties, InstalledApp, InstalledAppId, RoleName, Timestamp, Zome,
-    ZomeCallParams, ZomeName,
+use holochain::conductor::api::{
+    CellConductorApi, CellConductorReadHandle, CellConductorReadHandleT,
+    MockCellConductorReadHandleT as Handle,
 };
-use holochain_nonce::Nonce256Bits;
-use holochain_p2p::HolochainP2pResult;
-use holochain_state::conductor::WitnessNonceResult;
+use holochain::core::workflow::ZomeCallResult;
+use holochain::prelude::{CellId, PreflightRequest, ZomeCallParams};
 use holochain_state::host_fn_workspace::SourceChainWorkspace;
 
 use super::port::Port;
 
-impl Port {
-    /// None for a cell of no agent on this conductor, which only Holochain can know.
-    async fn beside(&self, cell: &CellId) -> ConductorApiResult<Option<Arc<Self>>> {
-        let plan = &self.board().plan;
-        let is_here = |agent: &usize| plan.conductor_of(*agent) == plan.conductor_of(self.agent);
-        match self.board().agent_with(cell.agent_pubkey()).filter(is_here) {
-            Some(agent) => Ok(Some(Self::open(&self.errand, agent, cell).await?)),
-            None => Ok(None),
-        }
-    }
+/// Answers a method of the handle with an asynchronous block, which owns the port and the arguments.
+macro_rules! answer {
+    ($method:expr, $port:ident, |$($argument:ident),*| $body:expr) => {{
+        let $port = $port.clone();
+        $method.returning(move |$($argument),*| {
+            let ($port, $($argument),*) = ($port.clone(), $($argument.clone()),*);
+            async move { $body }.boxed()
+        });
+    }};
 }
 
-#[async_trait]
-impl CellConductorReadHandleT for Port {
-    fn cell_id(&self) -> &CellId {
-        &self.cell
+impl Port {
+    pub(super) fn handle(self: &Arc<Self>) -> CellConductorReadHandle {
+        let mut handle = Handle::new();
+        self.answer_calls(&mut handle);
+        self.answer_for_clones(&mut handle);
+        self.pass_on_the_rest(&mut handle);
+        Arc::new(handle)
     }
 
-    async fn call_zome(&self, call: ZomeCallParams) -> ConductorApiResult<ZomeCallResult> {
-        match self.beside(&call.cell_id).await? {
-            Some(port) => port.call(call).await.map(Ok),
+    fn answer_calls(self: &Arc<Self>, handle: &mut Handle) {
+        let port = self.clone();
+        handle
+            .expect_call_zome()
+            .returning(move |call| port.clone().bridge(call, None).boxed());
+        let port = self.clone();
+        handle
+            .expect_call_zome_with_workspace()
+            .returning(move |call, workspace| port.clone().bridge(call, Some(workspace)).boxed());
+    }
+
+    /// Within the cell, a call shares its caller's workspace. Any other commits by itself.
+    async fn bridge(
+        self: Arc<Self>,
+        call: ZomeCallParams,
+        workspace: Option<SourceChainWorkspace>,
+    ) -> ConductorApiResult<ZomeCallResult> {
+        if let Some(workspace) = workspace.filter(|_| call.cell_id == self.cell) {
+            return self.execute(call, workspace).await.map(Ok);
+        }
+        let (board, cell) = (self.board(), call.cell_id.clone());
+        let here = board.plan.conductor_of(self.agent);
+        let owner = board.agent_with(cell.agent_pubkey());
+        match owner.filter(|agent| board.plan.conductor_of(*agent) == here) {
+            Some(agent) => {
+                let port = Self::open(&self.errand, agent, &cell).await?;
+                port.call(call).await.map(Ok)
+            }
+            // Only Holochain can know a cell of no agent on this conductor.
             None => self.conductor.call_zome(call).await,
         }
     }
 
-    async fn call_zome_with_workspace(
-        &self,
-        call: ZomeCallParams,
-        workspace: SourceChainWorkspace,
-    ) -> ConductorApiResult<ZomeCallResult> {
-        if call.cell_id != self.cell {
-            return self.call_zome(call).await;
-        }
-        let port = Self::open(&self.errand, self.agent, &self.cell).await?;
-        port.execute(call, workspace).await.map(Ok)
+    fn answer_for_clones(self: &Arc<Self>, handle: &mut Handle) {
+        let port = self;
+        answer!(handle.expect_create_clone_cell(), port, |app, clone| {
+            let creating = port.conductor.create_clone_cell(&app, clone);
+            port.node.start_clone(creating).await
+        });
+        answer!(handle.expect_enable_clone_cell(), port, |app, clone| {
+            let enabling = port.conductor.enable_clone_cell(&app, clone);
+            port.node.start_clone(enabling).await
+        });
+        answer!(handle.expect_disable_clone_cell(), port, |app, clone| {
+            port.node.spoil();
+            port.conductor.disable_clone_cell(&app, clone).await
+        });
+        answer!(handle.expect_delete_clone_cell(), port, |clone| {
+            port.node.spoil();
+            port.conductor.delete_clone_cell(clone).await
+        });
     }
 
-    fn get_zome(&self, cell: &CellId, name: &ZomeName) -> ConductorApiResult<Zome> {
-        self.conductor.get_zome(cell, name)
-    }
-
-    fn get_entry_def(&self, key: &EntryDefBufferKey) -> Option<EntryDef> {
-        self.conductor.get_entry_def(key)
-    }
-
-    async fn witness_nonce_from_calling_agent(
-        &self,
-        agent: AgentPubKey,
-        nonce: Nonce256Bits,
-        expires: Timestamp,
-    ) -> ConductorApiResult<WitnessNonceResult> {
-        let conductor = &self.conductor;
-        (conductor.witness_nonce_from_calling_agent(agent, nonce, expires)).await
-    }
-
-    async fn find_cell_with_role_alongside_cell(
-        &self,
-        cell: &CellId,
-        role: &RoleName,
-    ) -> ConductorResult<Option<CellId>> {
-        (self
-            .conductor
-            .find_cell_with_role_alongside_cell(cell, role))
-        .await
-    }
-
-    async fn block(&self, block: Block) -> HolochainP2pResult<()> {
-        self.conductor.block(block).await
-    }
-
-    async fn is_blocked(&self, target: BlockTargetId, at: Timestamp) -> ConductorResult<bool> {
-        self.conductor.is_blocked(target, at).await
-    }
-
-    async fn find_app_containing_cell(
-        &self,
-        cell: &CellId,
-    ) -> ConductorResult<Option<InstalledApp>> {
-        self.conductor.find_app_containing_cell(cell).await
-    }
-
-    async fn get_init_properties(&self) -> ConductorResult<Option<InitProperties>> {
-        self.conductor.get_init_properties().await
-    }
-
-    async fn create_clone_cell(
-        &self,
-        app: &InstalledAppId,
-        clone: CreateCloneCellPayload,
-    ) -> ConductorResult<ClonedCell> {
-        let creating = self.conductor.create_clone_cell(app, clone);
-        self.node.start_clone(creating).await
-    }
-
-    async fn disable_clone_cell(
-        &self,
-        app: &InstalledAppId,
-        clone: DisableCloneCellPayload,
-    ) -> ConductorResult<()> {
-        self.node.spoil();
-        self.conductor.disable_clone_cell(app, clone).await
-    }
-
-    async fn enable_clone_cell(
-        &self,
-        app: &InstalledAppId,
-        clone: EnableCloneCellPayload,
-    ) -> ConductorResult<ClonedCell> {
-        let enabling = self.conductor.enable_clone_cell(app, clone);
-        self.node.start_clone(enabling).await
-    }
-
-    async fn delete_clone_cell(&self, clone: DeleteCloneCellPayload) -> ConductorResult<()> {
-        self.node.spoil();
-        self.conductor.delete_clone_cell(clone).await
-    }
-
-    #[cfg(feature = "unstable-countersigning")]
-    async fn accept_countersigning_session(
-        &self,
-        cell: CellId,
-        request: holochain::prelude::PreflightRequest,
-    ) -> ConductorResult<holochain::prelude::PreflightRequestAcceptance> {
-        (self.conductor.accept_countersigning_session(cell, request)).await
+    fn pass_on_the_rest(self: &Arc<Self>, handle: &mut Handle) {
+        handle.expect_cell_id().return_const(self.cell.clone());
+        let real = self.conductor.clone();
+        (handle.expect_get_zome()).returning(move |cell, name| real.get_zome(cell, name));
+        let real = self.conductor.clone();
+        (handle.expect_get_entry_def()).returning(move |key| real.get_entry_def(key));
+        let real = self.conductor.clone();
+        handle.expect_get_init_properties().returning(move || {
+            let real = real.clone();
+            async move { real.get_init_properties().await }.boxed()
+        });
+        let real = &self.conductor;
+        let method = handle.expect_witness_nonce_from_calling_agent();
+        answer!(method, real, |agent, nonce, expiry| {
+            (real.witness_nonce_from_calling_agent(agent, nonce, expiry)).await
+        });
+        let method = handle.expect_find_cell_with_role_alongside_cell();
+        answer!(method, real, |cell, role| {
+            real.find_cell_with_role_alongside_cell(&cell, &role).await
+        });
+        answer!(handle.expect_find_app_containing_cell(), real, |cell| {
+            real.find_app_containing_cell(&cell).await
+        });
+        answer!(handle.expect_block(), real, |block| real.block(block).await);
+        answer!(handle.expect_is_blocked(), real, |target, time| {
+            real.is_blocked(target, time).await
+        });
+        let method = handle.expect_accept_countersigning_session();
+        answer!(method, real, |cell, request| {
+            let real = &real;
+            real.accept_countersigning_session(cell, request).await
+        });
     }
 }
+
+// Stand-ins for a Holochain without countersigning. Where it has the real methods, those are found
+// first: the handle's is its own, and the conductor's takes one reference less.
+
+#[allow(dead_code, reason = "unused where Holochain has countersigning")]
+struct NeverAsked;
+
+#[allow(dead_code, reason = "unused where Holochain has countersigning")]
+impl NeverAsked {
+    fn returning(self, _: impl Fn(CellId, PreflightRequest) -> BoxFuture<'static, ()>) {}
+}
+
+#[allow(dead_code, reason = "unused where Holochain has countersigning")]
+trait LacksExpectation {
+    fn expect_accept_countersigning_session(&mut self) -> NeverAsked {
+        NeverAsked
+    }
+}
+
+impl LacksExpectation for Handle {}
+
+#[allow(dead_code, reason = "unused where Holochain has countersigning")]
+trait LacksSessions {
+    async fn accept_countersigning_session(&self, _: CellId, _: PreflightRequest) {}
+}
+
+impl LacksSessions for &CellConductorApi {}

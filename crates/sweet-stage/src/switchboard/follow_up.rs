@@ -10,6 +10,7 @@ use super::board::{CallbackFailure, Switchboard};
 use super::errand::{Errand, Job};
 use super::port::Port;
 use crate::CallError;
+use crate::conductor::SETTLE_LIMIT;
 use crate::plan::Wiring;
 use crate::runtime::spawn;
 
@@ -50,12 +51,16 @@ async fn perform(errand: Errand, job: Job) {
     let (agent, zome, function, result) = match job {
         Job::RemoteSignal { agent, call, .. } => {
             let (zome, function) = (call.zome_name.to_string(), call.fn_name.to_string());
-            let _turn = board.turns[agent].lock().await;
             let receiving = async {
                 let port = Port::open(&errand, agent, &call.cell_id).await?;
                 CallError::sort(port.call(call).await).map(drop)
             };
-            (agent, zome, function, receiving.await)
+            (
+                agent,
+                zome,
+                function,
+                in_turn(&board, agent, receiving).await,
+            )
         }
         Job::PostCommit {
             agent,
@@ -64,17 +69,17 @@ async fn perform(errand: Errand, job: Job) {
             workspace,
         } => {
             let name = zome.name.to_string();
-            // Elsewhere it runs beside the agent's next call, as in any conductor.
-            let _turn = match board.plan.wiring {
-                Wiring::Scripted => Some(board.turns[agent].lock().await),
-                Wiring::Shared | Wiring::Live => None,
-            };
             let running = async {
                 let cell = workspace.source_chain().cell_id();
                 let port = Port::open(&errand, agent, &cell).await?;
                 Ok(port.post_commit(zome, actions, workspace).await?)
             };
-            (agent, name, "post_commit".to_owned(), running.await)
+            let result = match board.plan.wiring {
+                Wiring::Scripted => in_turn(&board, agent, running).await,
+                // Beside the agent's next call, as in any conductor.
+                Wiring::Shared | Wiring::Live => running.await,
+            };
+            (agent, name, "post_commit".to_owned(), result)
         }
     };
     if let Err(error) = result {
@@ -84,5 +89,16 @@ async fn perform(errand: Errand, job: Job) {
             function,
             error,
         });
+    }
+}
+
+/// A callback that outlasts the wait for it gives up its turn, or no later call would return.
+async fn in_turn<T>(board: &Switchboard, agent: usize, work: impl Future<Output = T>) -> T {
+    let (turn, mut work) = (board.turns[agent].lock().await, Box::pin(work));
+    let in_time = tokio::time::timeout(SETTLE_LIMIT, &mut work).await;
+    drop(turn);
+    match in_time {
+        Ok(result) => result,
+        Err(_) => work.await,
     }
 }

@@ -15,6 +15,7 @@ mod port;
 mod reach;
 mod routes;
 mod run;
+mod session;
 mod timetable;
 mod verdicts;
 

@@ -19,7 +19,7 @@ impl Reach {
     }
 
     /// Each agent must be in one group: leaving one out could mean either alone or unchanged.
-    pub fn partition(agents: &[String], groups: &[Vec<String>]) -> Result<Self> {
+    pub fn partition(&mut self, agents: &[String], groups: &[Vec<String>]) -> Result<()> {
         let mut sides = vec![None; agents.len()];
         for (side, group) in groups.iter().enumerate() {
             for name in group {
@@ -40,10 +40,8 @@ impl Reach {
                 agents[agent]
             )));
         }
-        Ok(Self {
-            sides: sides.into_iter().flatten().collect(),
-            ..Self::everyone(agents.len())
-        })
+        self.sides = sides.into_iter().flatten().collect();
+        Ok(())
     }
 
     pub fn set_online(&mut self, agent: usize, online: bool) {
@@ -63,15 +61,16 @@ mod tests {
     fn partition(groups: &[&[&str]]) -> Result<Reach> {
         let owned = |names: &[&str]| names.iter().map(|it| it.to_string()).collect::<Vec<_>>();
         let groups: Vec<_> = groups.iter().map(|group| owned(group)).collect();
-        Reach::partition(&owned(&["a", "b", "c"]), &groups)
+        let mut reach = Reach::everyone(3);
+        reach.set_online(0, false);
+        reach.partition(&owned(&["a", "b", "c"]), &groups)?;
+        Ok(reach)
     }
 
     #[test]
-    fn an_agent_that_was_offline_returns_to_its_side() {
+    fn an_agent_stays_offline_through_a_partition_and_returns_to_its_side() {
         let mut reach = partition(&[&["c", "a"], &["b"]]).unwrap();
         let peers = |reach: &Reach| [0, 1, 2].map(|other| reach.joins(0, other));
-        assert_eq!(peers(&reach), [true, false, true]);
-        reach.set_online(0, false);
         assert_eq!(peers(&reach), [true, false, false]);
         assert!(!reach.joins(2, 0));
         reach.set_online(0, true);

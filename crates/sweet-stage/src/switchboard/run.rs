@@ -101,13 +101,17 @@ impl Port {
             keystore: self.keystore(),
             network: self.clone(),
             signal_tx: self.signals(),
-            call_zome_handle: self.clone(),
+            call_zome_handle: self.handle(),
         };
         self.host(async {
             let running = call_zome_function_authorized(self.ribosome()?, access, invocation);
             let response = running.await.map_err(failed)?.1.map_err(failed)?;
             if self.node.settings.self_validation {
-                self.validate(workspace).await?;
+                let validated = self.validate(workspace.clone()).await;
+                if let Err(error) = &validated {
+                    self.abandon_session(&workspace, error).await?;
+                }
+                validated?;
             }
             Ok(response)
         })
@@ -152,7 +156,7 @@ impl Port {
             keystore: self.keystore(),
             network: self.clone(),
             signal_tx: self.signals(),
-            call_zome_handle: self.clone(),
+            call_zome_handle: self.handle(),
         };
         let invocation = InitInvocation::new(ribosome.dna_def().content.clone());
         let result = ribosome.run_init(access, invocation).await;
@@ -188,7 +192,7 @@ impl Port {
             keystore: self.keystore(),
             network: self.clone(),
             signal_tx: self.signals(),
-            call_zome_handle: (!actions.iter().any(ends_init)).then(|| self.clone() as _),
+            call_zome_handle: (!actions.iter().any(ends_init)).then(|| self.handle()),
         };
         let (ribosome, invocation) = (self.ribosome()?, PostCommitInvocation::new(zome, actions));
         let running = async {

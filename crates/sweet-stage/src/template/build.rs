@@ -127,18 +127,17 @@ async fn bring_to_rest(troupe: &Troupe) -> Result<()> {
         nodes.iter().for_each(|node| node.spoil());
     }
     try_join_all(nodes.iter().map(|node| node.definitions.checkpoint())).await?;
-    let agents = &troupe.plan.agents;
     match troupe.plan.wiring {
         Wiring::Shared => return Ok(()),
         Wiring::Live | Wiring::Scripted if troupe.plan.apart => troupe.share_writes().await?,
         Wiring::Live => {
-            for agent in 0..agents.len() {
+            for agent in 0..troupe.plan.agents.len() {
                 troupe.set_online(agent, true).await?;
             }
             troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
         }
         Wiring::Scripted => {
-            troupe.partition(std::slice::from_ref(agents))?;
+            troupe.heal()?;
             troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
         }
     }

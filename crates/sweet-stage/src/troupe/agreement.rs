@@ -11,6 +11,7 @@ use super::Troupe;
 use super::gaps::Gap;
 use super::network::card;
 use crate::conductor::Op;
+use crate::delivery::Arrival;
 use crate::error::{During, Result, StageError};
 use crate::plan::Wiring;
 
@@ -43,6 +44,14 @@ pub struct Missing {
     pub action: Action,
 }
 
+impl Disagreement {
+    fn over(mut missing: Vec<Missing>) -> Self {
+        let place = |it: &Missing| (it.agent.clone(), it.author.clone(), it.action.action_seq());
+        missing.sort_by_cached_key(place);
+        Self { missing }
+    }
+}
+
 impl fmt::Display for Disagreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the agents do not agree yet:")?;
@@ -73,12 +82,18 @@ impl Troupe {
 
     /// What still waits after a delivery of everything would wait for ever.
     async fn agree(&self) -> Result<()> {
-        if self.deliver_all().await?.unjudged().is_empty() {
-            return Ok(());
-        }
-        match self.gaps().await? {
-            gaps if gaps.is_empty() => Ok(()),
-            gaps => Err(StageError::NoAgreement(self.describe(gaps).await?)),
+        let delivery = self.deliver_all().await?;
+        let lacked = |arrival: &Arrival| Missing {
+            agent: arrival.agent.clone(),
+            author: arrival.author.clone(),
+            action_hash: arrival.action_hash.clone(),
+            action: arrival.action.clone(),
+        };
+        match delivery.unjudged() {
+            unjudged if unjudged.is_empty() => Ok(()),
+            unjudged => Err(StageError::NoAgreement(Disagreement::over(
+                unjudged.into_iter().map(lacked).collect(),
+            ))),
         }
     }
 
@@ -166,9 +181,7 @@ impl Troupe {
                 });
             }
         }
-        missing
-            .sort_by_cached_key(|it| (it.agent.clone(), it.author.clone(), it.action.action_seq()));
-        Ok(Disagreement { missing })
+        Ok(Disagreement::over(missing))
     }
 }
 

@@ -1,42 +1,27 @@
 //! Moves ops between the conductors of a scripted network.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
 
 use futures::future::try_join_all;
-use holochain::prelude::{ActionHash, DnaHash, Timestamp};
-use holochain_types::op::DhtOp;
+use holochain::prelude::{ActionHash, DnaHash};
+use tokio::sync::MutexGuard;
 
 use super::Troupe;
 use super::gaps::Gap;
+use super::receiver::{ACTION, Address, open, receive};
 use crate::conductor::{Op, Unaccepted};
 use crate::delivery::{Arrival, Delivery};
 use crate::error::{During, Result, StageError};
 use crate::plan::Wiring;
 use crate::runtime::run;
-use crate::switchboard::{Port, Switchboard};
 
-const ACTION: &str = "deliver";
-/// Ops arrive oldest first, in parcels. Each round of validation takes up all that waits, so in one
-/// heap a line of ops that each need the last would cost the square of its length.
-const PARCEL: usize = 96;
-
-/// A receiver, and one of its DNAs.
-type Address = (usize, DnaHash);
-
-/// A delivery under way.
-struct Round {
-    began: Timestamp,
-    /// The raw hashes of the actions to report on.
-    concerns: BTreeMap<Address, BTreeSet<Vec<u8>>>,
-}
+/// The raw hashes of the actions on which a delivery will report.
+type Concerns = BTreeMap<Address, BTreeSet<Vec<u8>>>;
 
 impl Troupe {
     /// Gives each agent all that any in its reach holds, whoever wrote it.
     pub async fn deliver_all(&self) -> Result<Delivery> {
-        self.require_scripted("delivers")?;
-        let _alone = self.delivering.lock().await;
-        self.settle().await?;
+        let _alone = self.get_ready().await?;
         let mut addresses = Vec::new();
         for dna in self.dnas() {
             let holders = self.members(&dna).into_iter();
@@ -66,9 +51,7 @@ impl Troupe {
         to: usize,
         only: Option<Vec<ActionHash>>,
     ) -> Result<Delivery> {
-        self.require_scripted("delivers")?;
-        let _alone = self.delivering.lock().await;
-        self.settle().await?;
+        let _alone = self.get_ready().await?;
         let dnas = self.routes(from, to)?;
         if let Some(actions) = &only {
             self.check_authorship(from, to, &dnas, actions).await?;
@@ -98,6 +81,19 @@ impl Troupe {
         let mut round = self.begin(addresses).await?;
         self.carry(&mut round, self.absences(gaps).await?).await?;
         self.report(round).await
+    }
+
+    /// No other delivery begins until the result is dropped.
+    async fn get_ready(&self) -> Result<MutexGuard<'_, ()>> {
+        self.require_scripted("delivers")?;
+        let alone = self.delivering.lock().await;
+        self.settle().await?;
+        for node in self.nodes().iter().filter(|node| node.is_spoiled()) {
+            for dna in node.dnas() {
+                node.database(&dna).take_back_waiting_ops().await?;
+            }
+        }
+        Ok(alone)
     }
 
     pub fn require_scripted(&self, verb: &str) -> Result<()> {
@@ -159,25 +155,25 @@ impl Troupe {
         Ok(())
     }
 
-    async fn begin(&self, addresses: Vec<Address>) -> Result<Round> {
-        let (began, mut concerns) = (Timestamp::now(), BTreeMap::new());
+    async fn begin(&self, addresses: Vec<Address>) -> Result<Concerns> {
+        let mut concerns = BTreeMap::new();
         for (agent, dna) in addresses {
             let waiting = self.node(agent).database(&dna).waiting_ops().await?;
             let actions = waiting.into_iter().map(|(_, action)| action);
             concerns.insert((agent, dna), actions.collect());
         }
-        Ok(Round { began, concerns })
+        Ok(concerns)
     }
 
     /// Receivers work side by side. One that gets nothing still takes up what waits.
-    async fn carry(&self, round: &mut Round, gaps: Vec<Gap>) -> Result<()> {
+    async fn carry(&self, round: &mut Concerns, gaps: Vec<Gap>) -> Result<()> {
         let mut loads: HashMap<Address, Vec<(usize, Op)>> = HashMap::new();
         for gap in gaps {
             let ops = gap.ops.into_iter().map(|op| (gap.holder, op));
             loads.entry((gap.lacking, gap.dna)).or_default().extend(ops);
         }
         let mut receivers = Vec::new();
-        for (address, concerns) in &mut round.concerns {
+        for (address, concerns) in round {
             let load = loads.remove(address).unwrap_or_default();
             concerns.extend(load.iter().map(|(_, op)| op.action.clone()));
             if !concerns.is_empty() {
@@ -187,13 +183,14 @@ impl Troupe {
         try_join_all(receivers).await.map(drop)
     }
 
-    async fn report(&self, round: Round) -> Result<Delivery> {
-        let mut arrivals = Vec::new();
-        let concerns = round.concerns.into_iter();
+    async fn report(&self, round: Concerns) -> Result<Delivery> {
+        // One op of an action may have been refused in an earlier delivery, while another waited.
+        let (mut arrivals, since) = (Vec::new(), self.baseline.lock().moment);
+        let concerns = round.into_iter();
         for ((agent, dna), actions) in concerns.filter(|(_, actions)| !actions.is_empty()) {
             let (node, port) = (self.node(agent), open(&self.board, agent, &dna).await?);
             let mut unaccepted: HashMap<ActionHash, Vec<Unaccepted>> = HashMap::new();
-            for op in node.database(&dna).unaccepted_since(round.began).await? {
+            for op in node.database(&dna).unaccepted_since(since).await? {
                 unaccepted.entry(op.action.clone()).or_default().push(op);
             }
             for action_hash in actions.into_iter().map(ActionHash::from_raw_36) {
@@ -215,37 +212,4 @@ impl Troupe {
         let arrivals = arrivals.into_iter().map(|(_, it)| it).collect();
         Ok(Delivery { arrivals })
     }
-}
-
-async fn open(board: &Arc<Switchboard>, agent: usize, dna: &DnaHash) -> Result<Arc<Port>> {
-    let (errand, _) = board.errand();
-    let port = Port::open(&errand, agent, &board.cell(agent, dna)).await;
-    port.during(ACTION)
-}
-
-/// `load` has each op with its holder.
-async fn receive(board: Arc<Switchboard>, to: Address, mut load: Vec<(usize, Op)>) -> Result<()> {
-    let (agent, dna) = to;
-    let port = open(&board, agent, &dna).await?;
-    load.sort_by_key(|(_, op)| op.written_at);
-    for parcel in load.chunks(PARCEL) {
-        let mut ops = Vec::new();
-        for held in parcel.chunk_by(|(one, _), (other, _)| one == other) {
-            let holder = held[0].0;
-            let space = board.node(holder).space(&dna).await?;
-            let ids = held.iter().map(|(_, op)| op.id()).collect();
-            for sent in space.op_store().retrieve_ops(ids).await.during(ACTION)? {
-                let op: DhtOp = rmp_serde::from_slice(&sent.op_data).during(ACTION)?;
-                // As on a live network: an author asks for a receipt, and gossip does not.
-                let is_published = matches!(&op, DhtOp::ChainOp(op)
-                    if *op.signed_action().data().author() == board.keys[holder]);
-                ops.push((op, is_published));
-            }
-        }
-        port.take_in(ops).await?;
-    }
-    if load.is_empty() {
-        port.take_in(Vec::new()).await?;
-    }
-    port.send_receipts().await
 }

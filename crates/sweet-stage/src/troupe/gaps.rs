@@ -13,7 +13,7 @@ use crate::plan::Wiring;
 
 /// A moment at which these cells held the same, so that nothing older need be compared.
 pub(super) struct Baseline {
-    moment: Timestamp,
+    pub moment: Timestamp,
     cells: HashSet<CellId>,
 }
 

@@ -5,6 +5,7 @@ mod apps;
 mod delivery;
 mod gaps;
 mod network;
+mod receiver;
 mod reset;
 mod rest;
 mod roster;

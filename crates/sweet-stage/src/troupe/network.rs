@@ -99,8 +99,13 @@ impl Troupe {
     }
 
     pub fn partition(&self, groups: &[Vec<String>]) -> Result<()> {
-        self.require_scripted("partitions or heals")?;
-        *self.board.reach.lock() = Reach::partition(&self.plan.agents, groups)?;
+        self.require_scripted("partitions")?;
+        self.board.reach.lock().partition(&self.plan.agents, groups)
+    }
+
+    pub fn heal(&self) -> Result<()> {
+        self.require_scripted("heals")?;
+        *self.board.reach.lock() = Reach::everyone(self.plan.agents.len());
         Ok(())
     }
 
@@ -118,6 +123,7 @@ impl Troupe {
         }
         self.node(agent).spoil();
         let _ = tokio::time::timeout(CALLBACK_GRACE, self.board.at_rest()).await;
+        let _no_delivery = self.delivering.lock().await;
         // Before `retired`, which the end of the lease needs in order to stop an endless call.
         let mut turns = Vec::new();
         for resident in self.plan.residents(conductor) {
@@ -132,6 +138,9 @@ impl Troupe {
         let mut peer_stores = Vec::new();
         for dna in old.dnas() {
             peer_stores.push(old.space(&dna).await?.peer_store().clone());
+            if self.plan.wiring == Wiring::Scripted {
+                old.database(&dna).set_aside_waiting_ops().await?;
+            }
         }
         old.stop_in_order().await;
         old.keystore.save()?;

@@ -142,7 +142,7 @@ impl Mark {
         for journal in &self.dhts {
             journal.undo().await?;
         }
-        node.keystore.forget_since(self.keystore);
+        node.keystore.forget_since(self.keystore).await?;
         if self.definitions.undo().await? {
             let apps = plan.residents(conductor).map(|agent| &plan.agents[agent]);
             let is_installed = |app: &&String| self.installed.state.get_app(app).is_ok();

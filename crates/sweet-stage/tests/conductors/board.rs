@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use sweet_stage::holochain::prelude::{ActionHash, AgentPubKey};
-use sweet_stage::{Agent, Cast, Happ, Outcome, Stage, Zome};
+use sweet_stage::holochain::prelude::{ActionHash, AgentPubKey, Signature};
+use sweet_stage::{Agent, Cast, Happ, Outcome, Stage, Zome, key_of, sign_as};
 
 pub fn stage(agents: &[&str]) -> Stage {
     static HAPP: LazyLock<Happ> = LazyLock::new(|| {
@@ -58,4 +58,9 @@ pub fn break_a_system_rule(agent: &Agent) -> ActionHash {
 pub fn assert_says<T: std::fmt::Debug>(result: Result<T, impl ToString>, words: &str) {
     let text = result.map_err(|error| error.to_string()).unwrap_err();
     assert!(text.contains(words), "{text}");
+}
+
+pub fn invitation(by: &str, guest: &str) -> Vec<u8> {
+    let Signature(bytes) = sign_as(by, key_of(guest).unwrap().get_raw_39()).unwrap();
+    bytes.into()
 }

@@ -72,3 +72,14 @@ fn a_lease_that_ends_during_a_call_frees_the_callers_and_is_not_reused() {
     assert_ne!(conductor_id(&next), first);
     assert_eq!(list(&next.zome("notes")), ["Welcome"]);
 }
+
+#[test]
+fn a_callback_that_never_ends_fails_its_scripted_call_and_lets_the_next_through() {
+    let stage = pair().agents(["alice"]).coordinator(probes()).scripted();
+    let lease = welcomed(stage).lease().unwrap();
+    let error = lease.zome("probes").call_raw("spin_later", vec![0xc0]);
+    let error = error.unwrap_err().to_string();
+    assert!(error.contains("still ran after 30s"), "{error}");
+    assert_eq!(list(&lease.zome("notes")), ["Welcome"]);
+    lease.discard();
+}

@@ -87,7 +87,12 @@ fn a_wait_that_runs_out_says_who_lacks_what() {
 
 #[test]
 fn a_set_up_made_apart_is_shared_but_for_private_entries() {
-    let template = pair().networked_after_set_up().set_up(|cast| {
+    share_a_set_up(pair().networked_after_set_up());
+    share_a_set_up(pair().scripted_after_set_up());
+}
+
+fn share_a_set_up(stage: Stage) {
+    let template = stage.set_up(|cast| {
         let (alice, bob) = (cast.zome("notes"), cast.agent("bob")?.zome("notes"));
         alice.call::<_, ()>("remove_note", add(&alice, "Removed"))?;
         let hers = add(&alice, "A");

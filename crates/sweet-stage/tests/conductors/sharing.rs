@@ -1,11 +1,9 @@
 //! What agents that share a conductor can do with each other.
 
-use sweet_stage::holochain::prelude::ActionHash;
 use sweet_stage::holochain::prelude::ActionType::{Create, CreateLink};
 use sweet_stage::{Agent, Lease};
 
 use crate::board::{agents, ask, assert_says, board, heard, notify, post, posts, stage};
-use crate::support::PATIENCE;
 
 fn trio() -> (Lease, Agent, Agent, Agent) {
     let template = stage(&["alice", "bob", "carol"]).template().unwrap();
@@ -45,13 +43,9 @@ fn settling_lets_a_callback_write_first_and_no_attempt_is_blamed_for_it() {
 
 #[test]
 fn a_function_that_the_clock_would_run_tomorrow_runs_now() {
-    let (lease, alice, ..) = trio();
+    let (_lease, alice, ..) = trio();
     let zome = board(&alice);
     zome.call::<_, ()>("start", "remind").unwrap();
-    alice.next_signal::<ActionHash>(PATIENCE).unwrap();
-    lease.settle().unwrap();
-    assert_eq!(posts(&alice), ["first reminder"]);
-
     zome.run_scheduled("remind")
         .assert_wrote(&[Create, CreateLink]);
     assert_eq!(posts(&alice), ["first reminder", "last reminder"]);

@@ -1,11 +1,12 @@
 //! Several roles, and clones.
 
+use serde_json::json;
 use sweet_stage::holochain::prelude::ActionHash;
 use sweet_stage::holochain::prelude::ActionType::{Create, CreateLink};
 use sweet_stage::{Agent, NewClone};
 
 use super::town;
-use crate::board::{assert_says, board, posts};
+use crate::board::{assert_says, board, invitation, posts};
 use crate::support::failure_of;
 
 #[test]
@@ -58,12 +59,23 @@ fn a_clone_catches_a_function_that_writes_to_the_original() {
     room(&alice).call::<_, ActionHash>("post", "later").unwrap();
     assert_eq!(lease.deliver_all().unwrap().arrivals.len(), 0);
 
-    // A restart keeps his clone, and the signals that he has not read.
+    // A restart keeps his clone, the signals that he has not read, and what waits.
     board(&bob).call::<_, ()>("count_aloud", 1).unwrap();
+    let actions = board(&alice).attempt("post", "split").actions();
+    alice.deliver_only(&bob, [actions[1].clone()]).unwrap();
     bob.restart().unwrap();
+    let rest = alice.deliver_only(&bob, [actions[0].clone()]).unwrap();
+    assert_eq!(rest.assert_accepted().arrivals.len(), 2);
+    assert_eq!(board(&alice).call("receipts", &actions[1]), Ok(3));
     bob.enable_clone("board.0").unwrap();
     board(&bob).call::<_, ()>("count_aloud", 2).unwrap();
     assert_eq!(bob.signals::<u32>().unwrap(), [0, 0, 1]);
     alice.deliver_to(&bob).unwrap().assert_accepted();
     assert_eq!(listed(&bob).unwrap(), ["inside", "later"]);
+
+    let progenitor = json!({"progenitor": alice.key().to_string()});
+    let club = |seed| NewClone::of("board", seed).properties(progenitor.clone());
+    assert_says(bob.create_clone(club("uninvited")), "not invited");
+    let invited = club("invited").membrane_proof(invitation("alice", "bob"));
+    bob.create_clone(invited).unwrap();
 }

@@ -131,6 +131,27 @@ fn peers_refuse_a_strangers_edit_and_catch_the_rule_that_lets_her_delete() {
 }
 
 #[test]
+fn an_action_that_was_refused_in_part_is_not_accepted_when_the_rest_is() {
+    let (_lease, _, bob, mallory) = town();
+    post(&mallory, "A");
+    let empty = post(&mallory, "");
+    let early = mallory.deliver_only(&bob, [empty.clone()]).unwrap();
+    early.assert_refused(&empty, "a post is never empty");
+    let rest = mallory.deliver_to(&bob).unwrap();
+    rest.assert_refused(&empty, "a post is never empty");
+}
+
+#[test]
+fn agents_do_not_agree_while_an_action_waits_for_one_who_is_offline() {
+    let (lease, alice, bob, _) = town();
+    let actions = board(&alice).attempt("post", "A").actions();
+    alice.deliver_only(&bob, [actions[1].clone()]).unwrap();
+    alice.go_offline().unwrap();
+    let agreed = lease.wait_until_agreed(Duration::MAX);
+    assert_says(agreed, "bob lacks alice's CreateLink");
+}
+
+#[test]
 fn a_rule_that_panics_leaves_the_action_unjudged_and_the_agents_apart() {
     let (lease, alice, _, mallory) = town();
     let hash = post(&mallory, "trap");

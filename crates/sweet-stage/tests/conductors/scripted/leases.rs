@@ -41,9 +41,11 @@ fn nothing_of_one_lease_is_seen_in_the_next() {
             with_old_secret.assert_err(),
             CallError::Unauthorized { .. }
         ));
-        // These fail after a partition, a block, or a secret of that name.
+        // This fails after a partition or a block.
         ask(&mallory, &alice, "crash").assert_ok::<()>();
+        assert_says(zome.call::<_, ()>("use_secret", "name"), "tag not found");
         zome.call::<_, ()>("make_secret", "name").unwrap();
+        zome.call::<_, ()>("use_secret", "name").unwrap();
 
         assert_eq!(posts(&mallory), ["crash"]);
         secret = zome.call("let_read", ()).unwrap();

@@ -1,15 +1,10 @@
 //! A progenitor, an agent with no arc, and one who joins late.
 
 use serde_json::json;
-use sweet_stage::holochain::prelude::{ActionHash, Signature};
-use sweet_stage::{Agent, Lease, key_of, sign_as};
+use sweet_stage::holochain::prelude::ActionHash;
+use sweet_stage::{Agent, Lease, key_of};
 
-use crate::board::{agents, assert_says, board, post, posts, stage};
-
-fn invitation(by: &str, guest: &str) -> Vec<u8> {
-    let Signature(bytes) = sign_as(by, key_of(guest).unwrap().get_raw_39()).unwrap();
-    bytes.into()
-}
+use crate::board::{agents, assert_says, board, invitation, post, posts, stage};
 
 /// The lease, alice who founded it, bob on a phone, and carol who is late.
 fn club() -> (Lease, Agent, Agent, Agent) {

@@ -159,7 +159,7 @@ impl CallError {
         Err(Self::Unauthorized { reason })
     }
 
-    pub(super) fn from_stage(error: StageError) -> Self {
+    pub(crate) fn from_stage(error: StageError) -> Self {
         match error {
             StageError::Call(error) => error,
             StageError::Revoked => Self::Revoked,

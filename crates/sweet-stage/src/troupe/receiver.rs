@@ -1,0 +1,59 @@
+//! One receiver's part in a delivery.
+
+use std::sync::Arc;
+
+use holochain::prelude::DnaHash;
+use holochain_types::op::DhtOp;
+
+use crate::conductor::Op;
+use crate::error::{During, Result};
+use crate::switchboard::{Port, Switchboard};
+
+pub(super) const ACTION: &str = "deliver";
+/// Ops arrive oldest first, in parcels. Each round of validation takes up all that waits, so in one
+/// heap a line of ops that each need the last would cost the square of its length.
+const PARCEL: usize = 96;
+
+/// A receiver, and one of its DNAs.
+pub(super) type Address = (usize, DnaHash);
+
+pub(super) async fn open(
+    board: &Arc<Switchboard>,
+    agent: usize,
+    dna: &DnaHash,
+) -> Result<Arc<Port>> {
+    let (errand, _) = board.errand();
+    let port = Port::open(&errand, agent, &board.cell(agent, dna)).await;
+    port.during(ACTION)
+}
+
+/// `load` has each op with its holder.
+pub(super) async fn receive(
+    board: Arc<Switchboard>,
+    to: Address,
+    mut load: Vec<(usize, Op)>,
+) -> Result<()> {
+    let (agent, dna) = to;
+    let port = open(&board, agent, &dna).await?;
+    load.sort_by_key(|(_, op)| op.written_at);
+    for parcel in load.chunks(PARCEL) {
+        let mut ops = Vec::new();
+        for held in parcel.chunk_by(|(one, _), (other, _)| one == other) {
+            let holder = held[0].0;
+            let space = board.node(holder).space(&dna).await?;
+            let ids = held.iter().map(|(_, op)| op.id()).collect();
+            for sent in space.op_store().retrieve_ops(ids).await.during(ACTION)? {
+                let op: DhtOp = rmp_serde::from_slice(&sent.op_data).during(ACTION)?;
+                // As on a live network: an author asks for a receipt, and gossip does not.
+                let is_published = matches!(&op, DhtOp::ChainOp(op)
+                    if *op.signed_action().data().author() == board.keys[holder]);
+                ops.push((op, is_published));
+            }
+        }
+        port.take_in(ops).await?;
+    }
+    if load.is_empty() {
+        port.take_in(Vec::new()).await?;
+    }
+    port.send_receipts().await
+}

@@ -48,7 +48,8 @@ pub enum Verdict {
     /// It is judged in the delivery that brings what it needs.
     #[non_exhaustive]
     Waiting {
-        /// Actions and entries. An agent's key stands for a part of that agent's chain.
+        /// Actions and entries. An agent's key, which prints as an entry's hash here, stands for a
+        /// part of that agent's chain.
         needs: Vec<AnyDhtHash>,
     },
     /// `validate` gave no answer, as when it panics. The action stays unjudged.

@@ -116,7 +116,10 @@ impl HolochainP2pDnaT for Port {
             let asking = peer.handle_get_agent_activity(dna, key, agent, query, options);
             answers.push(asking.await?);
         }
-        Ok(answers)
+        // A live network gives one answer. Holochain would join several, repeats and all.
+        let reach =
+            |it: &AgentActivityResponse| it.highest_observed.as_ref().map(|it| it.action_seq);
+        Ok(answers.into_iter().max_by_key(reach).into_iter().collect())
     }
 
     async fn must_get_agent_activity(

@@ -62,7 +62,7 @@ fn an_agent_with_no_arc_catches_a_read_that_never_asks() {
 
 #[test]
 fn a_latecomer_needs_an_invitation_and_catches_an_init_that_counts_on_having_synced() {
-    let (lease, alice, _, carol) = club();
+    let (lease, alice, bob, carol) = club();
     assert_says(board(&carol).call::<_, ()>("posts", ()), "has not joined");
     assert_says(alice.deliver_to(&carol), "has not joined");
     assert_says(carol.join(), "not invited");
@@ -75,4 +75,11 @@ fn a_latecomer_needs_an_invitation_and_catches_an_init_that_counts_on_having_syn
     assert_eq!(posts(&carol), ["Welcome"]);
     lease.deliver_all().unwrap().assert_accepted();
     assert_eq!([&alice, &carol].map(posts), [["Welcome", "Welcome"]; 2]);
+
+    // Bob has two to ask now, and one knows more.
+    post(&carol, "C");
+    let length = board(&bob).call("chain_length", carol.key());
+    assert_eq!(length, Ok(carol.chain("board").unwrap().len()));
+    assert_eq!(board(&bob).call("count", ()), Ok(3));
+    assert_eq!(posts(&bob), ["Welcome", "Welcome", "C"]);
 }

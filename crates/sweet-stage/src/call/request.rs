@@ -118,6 +118,7 @@ impl Request {
 }
 
 impl Target {
+    #[allow(clippy::result_large_err, reason = "the error is Holochain's")]
     fn params(
         &self,
         port: &Port,

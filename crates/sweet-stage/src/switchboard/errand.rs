@@ -17,6 +17,7 @@ pub(crate) struct Writes {
 }
 
 /// Work for one agent, once the errand that caused it has ended.
+#[allow(clippy::large_enum_variant, reason = "a call leaves few, and briefly")]
 pub(super) enum Job {
     RemoteSignal {
         agent: usize,

@@ -3,6 +3,10 @@
 //! Holochain gives each run of a zome two handles: one to its network and one to its conductor.
 //! Here both are a [`Port`]. So the switchboard knows all that a call wrote and set off, and agents
 //! whose conductors meet nobody can still call, signal and ask each other.
+#![allow(
+    clippy::result_large_err,
+    reason = "zomes must see Holochain's own errors"
+)]
 
 mod board;
 mod bridge;

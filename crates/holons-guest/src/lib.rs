@@ -6,17 +6,18 @@
 mod adapter;
 mod commit;
 mod context;
+mod functions;
 mod graph;
 mod ingress;
 mod loader;
+mod log;
 mod reads;
 mod storage;
 
 pub use adapter::dance_adapter;
+pub use functions::{ZOME_FUNCTIONS, call_zome_function};
 pub use ingress::{MAX_HOLONS_PER_DANCE, MAX_REFERENCES_PER_DANCE};
+pub use log::read_dance_reply;
 #[cfg(feature = "memory")]
 pub use storage::MemoryStorage;
-pub use storage::{
-    HolonStore, KeyHolder, Storage, StoredLink, ZOME_FUNCTIONS, call_zome_function,
-    read_dance_reply,
-};
+pub use storage::{HolonStore, KeyHolder, Storage, StoredLink};

@@ -11,13 +11,9 @@ use holons_model::{
 use crate::context::GuestContext;
 use crate::graph::{Graph, Holon};
 use crate::ingress::{MAX_REFERENCES_PER_DANCE, within_limit};
-use crate::storage::HolonStore;
+use crate::storage::{HolonStore, not_found};
 
 type Hops = BTreeMap<RelationshipName, Vec<QueryMember>>;
-
-pub(crate) fn not_found(id: &LocalId) -> HolonError {
-    HolonError::HolonNotFound(format!("no saved holon has the id {id}"))
-}
 
 pub(crate) fn holon(store: &HolonStore, id: &LocalId) -> Result<SavedHolon, HolonError> {
     store.get(id)?.ok_or_else(|| not_found(id))

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use holons_model::{HolonError, LocalId, MapString, RelationshipName, SavedHolon, key_of};
 
 use super::{Graph, Holon, Members, distinct};
-use crate::reads::not_found;
+use crate::storage::not_found;
 
 #[derive(Default)]
 pub(super) struct SavedTable {

@@ -7,13 +7,7 @@ use holons_model::{HolonError, LinkKind, LocalId};
 
 use super::HolonStore;
 use super::id_map::IdSet;
-
-/// What this call has read about deleted lineages.
-#[derive(Default)]
-pub(super) struct Deleted {
-    roots: Option<IdSet<LocalId>>,
-    later_versions: Option<IdSet<LocalId>>,
-}
+use super::seen::Deleted;
 
 impl HolonStore<'_> {
     /// The root of every surviving lineage, the space holon's included, oldest first.

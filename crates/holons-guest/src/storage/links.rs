@@ -1,48 +1,14 @@
 //! Writing, reading and removing SmartLinks.
 
-use std::collections::BTreeSet;
-
 use holons_model::{
     DeleteOutcome, HolonError, KeyMatch, LinkKind, LinkWrite, LocalId, PutOutcome,
     RelationshipName, SmartLink, StoredAction, StoredSmartLink,
 };
 
 use super::HolonStore;
-use super::id_map::{IdMap, fingerprint};
+use super::id_map::IdMap;
+use super::seen::endpoints;
 use super::store::check_id;
-
-/// The live links that this call has seen, so that a put reads each relationship at most once.
-#[derive(Default)]
-pub(super) struct KnownLinks {
-    by_endpoints: IdMap<u64, Vec<StoredSmartLink>>,
-    relationships_read: BTreeSet<(LocalId, RelationshipName)>,
-}
-
-impl KnownLinks {
-    fn find(&self, link: &SmartLink) -> Option<&StoredSmartLink> {
-        let between = self.by_endpoints.get(&endpoints(link))?;
-        between
-            .iter()
-            .find(|known| known.link.has_identity_of(link))
-    }
-
-    fn add(&mut self, stored: StoredSmartLink) {
-        let between = self.by_endpoints.entry(endpoints(&stored.link));
-        between
-            .or_insert_with(|| Vec::with_capacity(1))
-            .push(stored);
-    }
-
-    fn forget(&mut self, stored: &StoredSmartLink) {
-        if let Some(between) = self.by_endpoints.get_mut(&endpoints(&stored.link)) {
-            between.retain(|known| known.link_id != stored.link_id);
-        }
-    }
-}
-
-fn endpoints(link: &SmartLink) -> u64 {
-    fingerprint(&link.source_id.0).rotate_left(17) ^ fingerprint(&link.target_id.0)
-}
 
 impl HolonStore<'_> {
     /// Writes `link`, unless one with its identity is saved.

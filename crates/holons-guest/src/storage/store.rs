@@ -8,8 +8,7 @@ use holons_model::{
 };
 
 use super::id_map::{IdMap, IdSet};
-use super::lineages::Deleted;
-use super::links::KnownLinks;
+use super::seen::{Deleted, KnownLinks};
 use super::{Storage, StoredLink};
 
 /// A node, its place in the index of lineages or versions, and its place in the index of keys.
@@ -194,6 +193,10 @@ impl<'a> HolonStore<'a> {
         let no_anchor = || HolonError::InvalidParameter(format!("{kind} links have no one anchor"));
         self.storage.anchor(kind.anchor().ok_or_else(no_anchor)?)
     }
+}
+
+pub(crate) fn not_found(id: &LocalId) -> HolonError {
+    HolonError::HolonNotFound(format!("no saved holon has the id {id}"))
 }
 
 pub(super) fn check_id(id: &LocalId) -> Result<(), HolonError> {

@@ -7,9 +7,9 @@ use holons_model::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::log::{DanceReply, collect_lines};
-use super::{HolonStore, Storage};
 use crate::adapter::dance_in_call;
+use crate::log::{DanceReply, collect_lines};
+use crate::storage::{HolonStore, Storage};
 
 /// Every function that the `holons` coordinator exports.
 pub const ZOME_FUNCTIONS: &[&str] = &[

@@ -3,23 +3,28 @@
 //! Other threads go on while the process ends, so work that could undo the clean-up must
 //! [`postpone`] it.
 
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::conductor::Node;
 use crate::error::{Result, StageError};
 use crate::runtime::{THREAD_NAME, block_on};
-use crate::scratch;
 
 const PERMITS: u32 = 1 << 20;
 /// Far longer than a conductor takes to start.
 const WAIT_LIMIT: Duration = Duration::from_secs(30);
 
 static WORK: Semaphore = Semaphore::const_new(PERMITS as usize);
-static NODES: Mutex<Vec<Weak<Node>>> = Mutex::new(Vec::new());
+static RUNNING: Mutex<Vec<Weak<dyn Running>>> = Mutex::new(Vec::new());
+static LAST_ACT: OnceLock<fn()> = OnceLock::new();
+
+/// Something that must be stopped before the process ends.
+pub(crate) trait Running: Send + Sync {
+    fn halt(&self) -> BoxFuture<'_, ()>;
+}
 
 /// False if the process was already past its exit handlers.
 static WILL_CLEAN_UP: LazyLock<bool> = LazyLock::new(|| {
@@ -44,10 +49,15 @@ pub(crate) fn has_begun() -> bool {
     WORK.is_closed()
 }
 
-pub(crate) fn stop_at_exit(node: &Arc<Node>) {
-    let mut nodes = NODES.lock();
-    nodes.retain(|node| node.strong_count() > 0);
-    nodes.push(Arc::downgrade(node));
+pub(crate) fn stop_at_exit(new: Arc<dyn Running>) {
+    let mut running = RUNNING.lock();
+    running.retain(|it| it.strong_count() > 0);
+    running.push(Arc::downgrade(&new));
+}
+
+/// Names the one thing that is done after everything has stopped.
+pub(crate) fn end_with(act: fn()) {
+    let _ = LAST_ACT.set(act);
 }
 
 extern "C" fn clean_up() {
@@ -57,12 +67,14 @@ extern "C" fn clean_up() {
             let all_work = tokio::time::timeout(WAIT_LIMIT, WORK.acquire_many(PERMITS)).await;
             WORK.close();
             drop(all_work);
-            let nodes = std::mem::take(&mut *NODES.lock());
-            let nodes: Vec<_> = nodes.iter().filter_map(Weak::upgrade).collect();
-            futures::future::join_all(nodes.iter().map(|node| node.stop())).await;
+            let running = std::mem::take(&mut *RUNNING.lock());
+            let running: Vec<_> = running.iter().filter_map(Weak::upgrade).collect();
+            futures::future::join_all(running.iter().map(|it| it.halt())).await;
         });
         silence_our_threads();
-        scratch::remove_all();
+        if let Some(act) = LAST_ACT.get() {
+            act();
+        }
     });
     if let Ok(worker) = worker {
         let _ = worker.join();

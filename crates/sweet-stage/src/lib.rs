@@ -27,11 +27,13 @@
 #![recursion_limit = "256"]
 
 mod bundle;
+mod cache;
 mod call;
 mod call_error;
 mod cast;
 mod conductor;
 mod delivery;
+mod disagreement;
 mod error;
 mod exit;
 mod happ;
@@ -40,17 +42,18 @@ mod plan;
 mod release;
 mod runtime;
 mod scratch;
+mod sorting;
 mod stage;
-mod suggest;
 mod switchboard;
 mod template;
 mod troupe;
 mod wasm;
 
-pub use call::{Outcome, Zome};
+pub use call::Outcome;
 pub use call_error::CallError;
-pub use cast::{Agent, Cast, Counts, Endpoint, Lease, NewClone, Origins};
+pub use cast::{Agent, Cast, Counts, Endpoint, NewClone, Origins, Zome};
 pub use delivery::{Arrival, Delivery, Verdict};
+pub use disagreement::{Disagreement, Missing};
 pub use error::{BoxError, StageError};
 pub use happ::Happ;
 pub use holochain;
@@ -58,8 +61,7 @@ pub use identity::{key_of, sign_as};
 pub use runtime::block_on;
 pub use stage::Stage;
 pub use switchboard::CallbackFailure;
-pub use template::Template;
-pub use troupe::{Disagreement, Missing};
+pub use template::{Lease, Template};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
 
 #[cfg(doctest)]

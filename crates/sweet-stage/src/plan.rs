@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use holochain::prelude::AgentPubKey;
+use user_text::{RosterFault, roster_faults};
 
+use crate::cache::Cache;
 use crate::error::{Result, StageError};
-use crate::template::Cache;
 use crate::{Coordinator, Happ};
-
-/// What the local rendezvous accepts in one space.
-const MAX_NETWORK_AGENTS: usize = 32;
 
 /// How the agents are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,20 +50,16 @@ impl Plan {
         if agents.is_empty() {
             return invalid("a stage needs at least one agent");
         }
-        if self.is_network() && count > MAX_NETWORK_AGENTS {
-            return invalid(&format!(
-                "a network holds at most {MAX_NETWORK_AGENTS} agents, not {count}"
-            ));
+        let matters = |fault: &RosterFault| match fault {
+            RosterFault::Count(_) => self.is_network(),
+            // An app's id may be all spaces.
+            RosterFault::Blank(place) => agents[*place].is_empty(),
+            RosterFault::Repeat(..) => true,
+        };
+        if let Some(fault) = roster_faults(agents).find(matters) {
+            return invalid(&fault.to_string());
         }
-        let mut names = BTreeSet::new();
-        for name in agents {
-            if name.is_empty() {
-                return invalid("an agent's name is empty");
-            }
-            if !names.insert(name.as_str()) {
-                return invalid(&format!("the agent {name:?} is named twice"));
-            }
-        }
+        let names: BTreeSet<_> = agents.iter().map(String::as_str).collect();
         let places = || (self.membrane_proofs.keys()).chain(self.init_properties.keys());
         let singled_out = [unvalidated, &self.late, &self.arcless]
             .into_iter()

@@ -27,7 +27,7 @@ pub(crate) fn folder() -> Result<TempDir> {
     tempfile::tempdir_in(&*path).at(path)
 }
 
-pub(crate) fn remove_all() {
+fn remove_all() {
     if let Some((path, _)) = &*ROOT.lock() {
         remove(path);
     }
@@ -46,6 +46,7 @@ pub(crate) fn is_ours(metadata: &fs::Metadata) -> bool {
 fn claim_root() -> Result<(PathBuf, File)> {
     let parent = std::env::temp_dir();
     sweep(&parent);
+    crate::exit::end_with(remove_all);
     let root = tempfile::Builder::new()
         .prefix(PREFIX)
         .permissions(Permissions::from_mode(0o700))

@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::cache::Cache;
 use crate::error::{BoxError, Result, StageError, warn};
 use crate::plan::{Plan, Wiring};
-use crate::template::{self, Cache, Key, SetUpIdentity};
+use crate::template::{self, SetUpIdentity};
 use crate::{Cast, Coordinator, Happ, Template, release};
 
 const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
@@ -216,7 +217,7 @@ impl Stage {
             let placed = self.plan.happ.place(coordinator)?;
             self.plan.coordinators.push(placed);
         }
-        let key = identity.map(|identity| Key::new(&self.plan, &identity, &self.inputs));
+        let key = identity.map(|identity| template::key_of(&self.plan, &identity, &self.inputs));
         template::obtain(self.plan, self.unvalidated, key, set_up)
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
+use user_text::with_symbols;
 
 use super::SourceText;
 
@@ -159,14 +160,14 @@ impl Diagnostic {
         let suggestion = self.suggestion.iter();
         let help = suggestion
             .map(|meant| format!("did you mean {}?", quoted(meant)))
-            .chain(self.help.as_deref().map(printable))
+            .chain(self.help.as_deref().map(with_symbols))
             .map(|text| Level::HELP.message(text));
-        let title = Group::with_title(level.clone().primary_title(printable(&self.message)));
+        let title = Group::with_title(level.clone().primary_title(with_symbols(&self.message)));
         let notes = note.chain(help);
         let groups = match self.snippet() {
             None => vec![title.elements(self.origin()).elements(notes)],
             Some(snippet) if self.column == Some(self.highlight.start + 1) => {
-                let path = self.file.as_deref().map(printable);
+                let path = self.file.as_deref().map(with_symbols);
                 vec![title.element(snippet.path(path)).elements(notes)]
             }
             // A snippet that had the path would count the column within the cut excerpt.
@@ -180,7 +181,7 @@ impl Diagnostic {
     }
 
     fn origin(&self) -> Option<Origin<'static>> {
-        let origin = Origin::path(printable(self.file.as_deref()?));
+        let origin = Origin::path(with_symbols(self.file.as_deref()?));
         Some(match (self.line, self.column) {
             (Some(line), Some(column)) => origin.line(line).char_column(column),
             (Some(line), None) => origin.line(line),
@@ -189,7 +190,7 @@ impl Diagnostic {
     }
 
     fn snippet(&self) -> Option<Snippet<'static, Annotation<'static>>> {
-        let text = printable(self.excerpt.as_deref()?);
+        let text = with_symbols(self.excerpt.as_deref()?);
         let byte = |chars| text.char_indices().nth(chars).map_or(text.len(), |it| it.0);
         let start = byte(self.highlight.start);
         let underline = AnnotationKind::Primary.span(start..byte(self.highlight.end).max(start));
@@ -204,21 +205,9 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// `text` with a symbol for each character that a terminal would obey, one for one.
-pub(super) fn printable(text: &str) -> String {
-    const CONTROL_PICTURES: u32 = 0x2400;
-    let symbol = |c| match c {
-        '\t' => ' ',
-        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + c as u32).unwrap_or('\u{fffd}'),
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
-        _ => c,
-    };
-    text.chars().map(symbol).collect()
-}
-
 /// A user's text, fit to stand in a message.
 pub(super) fn quoted(text: &str) -> String {
-    format!("`{}`", printable(&shortened(text)))
+    format!("`{}`", with_symbols(&shortened(text)))
 }
 
 fn shortened(text: &str) -> String {

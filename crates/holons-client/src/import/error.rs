@@ -4,8 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use holons_model::HolonError;
+use user_text::with_symbols;
 
-use super::diagnostic::{Diagnostic, printable};
+use super::diagnostic::Diagnostic;
 use super::limits::MAX_IMPORT_FILE_BYTES;
 
 const ERRORS_SHOWN: usize = 100;
@@ -54,7 +55,7 @@ impl From<ImportError> for HolonError {
 }
 
 fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
+    with_symbols(&path.to_string_lossy())
 }
 
 fn rendered(diagnostics: &[Diagnostic]) -> String {

@@ -12,7 +12,7 @@ use crate::CallError;
 /// What `serde_json::Value` says that it expected, of a value and of a map's key.
 const WANTS_JSON: [&str; 2] = ["expected any valid JSON value", "expected a string key"];
 
-pub(super) fn encode(input: impl Serialize) -> Result<Vec<u8>, CallError> {
+pub(crate) fn encode(input: impl Serialize) -> Result<Vec<u8>, CallError> {
     rmp_serde::to_vec_named(&input).map_err(|error| CallError::Codec {
         message: format!("the input cannot be encoded: {error}"),
     })

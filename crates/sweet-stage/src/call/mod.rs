@@ -5,8 +5,8 @@ mod json;
 mod outcome;
 mod request;
 mod scheduled;
-mod zome;
 
-pub(crate) use codec::decode;
+pub(crate) use codec::{decode, encode};
 pub use outcome::Outcome;
-pub use zome::Zome;
+pub(crate) use outcome::Written;
+pub(crate) use request::{Answer, Request, Target};

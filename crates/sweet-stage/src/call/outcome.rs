@@ -12,14 +12,14 @@ use crate::CallError;
 #[derive(Clone, Debug)]
 #[must_use = "assert something about the outcome"]
 pub struct Outcome {
-    pub(super) call: String,
-    pub(super) result: Result<Vec<u8>, CallError>,
+    pub(crate) call: String,
+    pub(crate) result: Result<Vec<u8>, CallError>,
     /// None when the chains could not be read, so that no assertion about them passes.
-    pub(super) written: Option<Written>,
+    pub(crate) written: Option<Written>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Written {
+pub(crate) struct Written {
     pub records: Vec<Record>,
     /// The cells, besides the one that was called, that hold some of them.
     pub elsewhere: Vec<String>,

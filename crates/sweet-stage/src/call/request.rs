@@ -9,13 +9,12 @@ use super::outcome::Written;
 use crate::CallError;
 use crate::error::{Result, StageError};
 use crate::exported_functions;
-use crate::suggest::nearest;
 use crate::switchboard::{Port, Uncommitted, Writes};
 use crate::troupe::Troupe;
 
 /// A zome of one agent, and who calls it.
 #[derive(Clone, Debug)]
-pub(super) struct Target {
+pub(crate) struct Target {
     pub agent: usize,
     pub role: Option<String>,
     pub zome: String,
@@ -23,7 +22,7 @@ pub(super) struct Target {
     pub caller: Option<(AgentPubKey, Option<CapSecret>)>,
 }
 
-pub(super) struct Request {
+pub(crate) struct Request {
     pub troupe: Arc<Troupe>,
     pub target: Target,
     pub function: String,
@@ -31,7 +30,7 @@ pub(super) struct Request {
     writes: Vec<Writes>,
 }
 
-pub(super) type Answer = Result<Vec<u8>, CallError>;
+pub(crate) type Answer = Result<Vec<u8>, CallError>;
 
 impl Request {
     pub async fn new(troupe: Arc<Troupe>, target: Target, function: String) -> Result<Self> {
@@ -170,4 +169,9 @@ impl Target {
             ))),
         }
     }
+}
+
+fn nearest(name: &str, known: impl IntoIterator<Item = String>) -> Option<String> {
+    let known = Vec::from_iter(known);
+    user_text::suggest(name, known.iter().map(String::as_str)).map(str::to_owned)
 }

@@ -6,9 +6,9 @@ use holochain::conductor::ConductorHandle;
 use holochain::prelude::{ActionHash, AgentPubKey, CellId, Record};
 
 use super::serve::{Endpoint, Origins, serve};
+use crate::Cast;
 use crate::error::{Result, warn};
 use crate::plan::Wiring;
-use crate::{Cast, Zome};
 
 /// A named agent, with the hApp installed under its name.
 #[derive(Clone)]
@@ -39,16 +39,6 @@ impl Agent {
             Some(cell) => Ok(cell.clone()),
             None => (self.cast).block_on(move |it| async move { it.cell(agent, &role).await }),
         }
-    }
-
-    /// A zome in the one role that has it. A wrong or ambiguous name fails when it is called.
-    pub fn zome(&self, name: &str) -> Zome {
-        Zome::new(self.clone(), None, name)
-    }
-
-    /// A zome in the given role.
-    pub fn zome_in(&self, role: &str, name: &str) -> Zome {
-        Zome::new(self.clone(), Some(role), name)
     }
 
     /// Its whole source chain for a role, private entries included.

@@ -1,11 +1,11 @@
-//! What a test holds: a lease, and handles that stop working when it ends.
+//! What a test holds: handles that stop working when their lease ends.
 
 mod agent;
 mod clones;
-mod lease;
 mod script;
 mod serve;
 mod signals;
+mod zome;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,15 +18,14 @@ use tokio::sync::watch;
 
 pub use agent::Agent;
 pub use clones::NewClone;
-pub use lease::Lease;
-pub(crate) use lease::Tenancy;
 pub use serve::{Endpoint, Origins};
+pub use zome::Zome;
 
 use crate::error::{Result, StageError};
 use crate::plan::Plan;
 use crate::runtime::{block_on, run};
 use crate::troupe::{Head, Roster, Troupe};
-use crate::{CallbackFailure, Coordinator, Zome};
+use crate::{CallbackFailure, Coordinator};
 
 /// The agents of one lease, or of a set-up.
 ///

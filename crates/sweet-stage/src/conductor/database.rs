@@ -29,12 +29,6 @@ pub(super) fn seed_key(root: &Path) -> Result<()> {
     std::fs::write(&file, KEY_FILE).at(&file)
 }
 
-/// Whether a file holds lasting state. SQLite rebuilds `-shm` files, and notes on peers concern
-/// addresses that no later run will have.
-pub(crate) fn is_template_file(name: &str) -> bool {
-    !name.ends_with("-shm") && !name.starts_with("p2p-peer-meta-")
-}
-
 /// The names of the DHT databases under `root`: one for each DNA that was ever installed or tried.
 pub(crate) fn dht_files(root: &Path) -> Result<BTreeSet<String>> {
     let (folder, mut names) = (root.join(FOLDER), BTreeSet::new());

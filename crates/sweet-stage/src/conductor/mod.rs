@@ -16,7 +16,7 @@ mod secrets;
 mod threads;
 
 pub(crate) use config::Settings;
-pub(crate) use database::{Database, dht_files, is_template_file};
+pub(crate) use database::{Database, dht_files};
 pub(crate) use install::{add_coordinator, install};
 pub(crate) use journal::Journal;
 pub(crate) use node::{Node, SETTLE_LIMIT};

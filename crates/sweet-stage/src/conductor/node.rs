@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use futures::future::BoxFuture;
 use holochain::conductor::{Conductor, ConductorHandle};
 use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal};
 use kitsune2_api::{DhtArc, DynSpace};
@@ -50,6 +51,12 @@ pub(crate) struct Node {
     stopped: OnceCell<()>,
 }
 
+impl crate::exit::Running for Node {
+    fn halt(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.stop())
+    }
+}
+
 impl Node {
     /// Starts a conductor with no app in the empty folder `root`. It can sign for `agents`.
     pub async fn create(root: &Path, settings: Settings, agents: &[&str]) -> Result<Arc<Self>> {
@@ -84,7 +91,7 @@ impl Node {
             stopping: watch::Sender::new(false),
             stopped: OnceCell::new(),
         });
-        crate::exit::stop_at_exit(&node);
+        crate::exit::stop_at_exit(node.clone());
         node.hold_everything().await?;
         Ok(node)
     }

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::JoinHandle;
 
-use super::files;
 use super::pool::Pool;
+use crate::cache::files;
 use crate::conductor::Node;
 use crate::error::{At, During, Result, StageError, warn};
 use crate::plan::{Plan, Wiring};

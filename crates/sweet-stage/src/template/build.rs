@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blueprint::{Blueprint, Contents};
-use super::files;
+use crate::cache::files;
 use crate::conductor::{Database, Pending, pending};
 use crate::error::{BoxError, Result, StageError, warn};
 use crate::plan::{Plan, Wiring};

@@ -2,10 +2,8 @@
 
 mod blueprint;
 mod build;
-mod cache;
-mod compiled;
-mod files;
-mod key;
+mod identity;
+mod lease;
 mod pool;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,16 +16,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use blueprint::Blueprint;
-pub(crate) use blueprint::Ticket;
-pub(crate) use cache::Cache;
-pub(crate) use compiled::with_compiled;
-pub(crate) use key::{Key, SetUpIdentity};
+pub(crate) use identity::{SetUpIdentity, key_of};
+pub use lease::Lease;
+use lease::Tenancy;
 
-use crate::cast::Tenancy;
+use crate::Cast;
+use crate::cache::Key;
 use crate::error::{BoxError, Result, StageError};
 use crate::plan::Plan;
 use crate::runtime::{block_on, run};
-use crate::{Cast, Lease};
 
 /// The state that a set-up left, and `T`, what it returned. Cloning is cheap.
 pub struct Template<T = ()> {

@@ -1,7 +1,6 @@
 //! Waits until every online agent has judged everything that any of them holds.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use holochain::prelude::{Action, ActionHash};
@@ -12,6 +11,7 @@ use super::gaps::Gap;
 use super::network::card;
 use crate::conductor::Op;
 use crate::delivery::Arrival;
+use crate::disagreement::{Disagreement, Missing};
 use crate::error::{During, Result, StageError};
 use crate::plan::Wiring;
 
@@ -20,56 +20,6 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 /// each fetch, because asking again for ops that are on their way only slows them.
 const FIRST_PATIENCE: Duration = Duration::from_millis(300);
 const LONGEST_PATIENCE: Duration = Duration::from_secs(10);
-const LINES_SHOWN: usize = 20;
-
-/// Who lacked what when a wait for agreement ran out.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Disagreement {
-    /// Ordered by agent, then author, then position in the author's chain.
-    pub missing: Vec<Missing>,
-}
-
-/// An action that an agent has not received, or not finished validating.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Missing {
-    /// The name of the agent that lacks it.
-    pub agent: String,
-    /// The name of the agent that wrote it.
-    pub author: String,
-    /// The action's hash.
-    pub action_hash: ActionHash,
-    /// The action.
-    pub action: Action,
-}
-
-impl Disagreement {
-    fn over(mut missing: Vec<Missing>) -> Self {
-        let place = |it: &Missing| (it.agent.clone(), it.author.clone(), it.action.action_seq());
-        missing.sort_by_cached_key(place);
-        Self { missing }
-    }
-}
-
-impl fmt::Display for Disagreement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the agents do not agree yet:")?;
-        for missing in self.missing.iter().take(LINES_SHOWN) {
-            let Missing { agent, author, .. } = missing;
-            let (kind, position) = (missing.action.action_type(), missing.action.action_seq());
-            let hash = &missing.action_hash;
-            write!(
-                f,
-                "\n  {agent} lacks {author}'s {kind:?} #{position} ({hash})"
-            )?;
-        }
-        match self.missing.len().saturating_sub(LINES_SHOWN) {
-            0 => Ok(()),
-            more => write!(f, "\n  and {more} more"),
-        }
-    }
-}
 
 impl Troupe {
     pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use holochain::prelude::CellId;
 
+use super::compiled::with_compiled;
 use super::{Roster, Troupe};
 use crate::conductor::{add_coordinator, install};
 use crate::error::{Result, StageError};
 use crate::plan::Wiring;
 use crate::switchboard::Port;
-use crate::template::with_compiled;
 use crate::{CallError, Coordinator};
 
 impl Troupe {

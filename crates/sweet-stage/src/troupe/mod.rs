@@ -2,6 +2,7 @@
 
 mod agreement;
 mod apps;
+mod compiled;
 mod delivery;
 mod gaps;
 mod network;
@@ -20,7 +21,6 @@ use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-pub use agreement::{Disagreement, Missing};
 use gaps::Baseline;
 pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};

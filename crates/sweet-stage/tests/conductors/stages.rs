@@ -75,7 +75,7 @@ fn what_cannot_work_is_refused_before_anything_starts() {
         (pair().agents([""; 0]), "at least one agent"),
         (pair().agents([""]), "name is empty"),
         (pair().agents(["a", "a"]), "named twice"),
-        (pair().agents(crowd).networked(), "at most 32"),
+        (pair().agents(crowd).networked(), "1 to 32 agents, not 33"),
         (
             pair().properties("note", json!(1)),
             r#"no role is named "note""#,

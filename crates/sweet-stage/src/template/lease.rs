@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::blueprint::Ticket;
 use crate::Cast;
 use crate::runtime::{block_on, spawn};
-use crate::template::Ticket;
 
 /// Conductors in the state of a [`Template`](crate::Template), for one test alone.
 ///

@@ -4,10 +4,7 @@ use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Outcome;
-use super::codec::{decode, encode};
-use super::outcome::Written;
-use super::request::{Answer, Request, Target};
+use crate::call::{Answer, Outcome, Request, Target, Written, decode, encode};
 use crate::error::{Result, StageError};
 use crate::runtime::block_on;
 use crate::{Agent, CallError};
@@ -26,8 +23,20 @@ enum Way {
     RunScheduled,
 }
 
+impl Agent {
+    /// A zome in the one role that has it. A wrong or ambiguous name fails when it is called.
+    pub fn zome(&self, name: &str) -> Zome {
+        Zome::new(self.clone(), None, name)
+    }
+
+    /// A zome in the given role.
+    pub fn zome_in(&self, role: &str, name: &str) -> Zome {
+        Zome::new(self.clone(), Some(role), name)
+    }
+}
+
 impl Zome {
-    pub(crate) fn new(agent: Agent, role: Option<&str>, name: &str) -> Self {
+    fn new(agent: Agent, role: Option<&str>, name: &str) -> Self {
         let target = Target {
             agent: agent.index,
             role: role.map(str::to_owned),

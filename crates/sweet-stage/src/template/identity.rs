@@ -4,15 +4,11 @@ use std::any::type_name;
 use std::os::unix::fs::MetadataExt;
 use std::panic::Location;
 
-use holochain::prelude::WasmHash;
 use sha2::{Digest, Sha256};
-use wasmer_types::target::CpuFeature;
 
+use crate::cache::{Key, environment};
 use crate::plan::Plan;
 use crate::{BoxError, Cast};
-
-/// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 4;
 
 /// What stands for the set-up's code, which cannot itself be hashed.
 #[derive(Debug)]
@@ -61,72 +57,43 @@ impl SetUpIdentity {
     }
 }
 
-/// 64 hexadecimal digits.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Key(String);
-
-impl Key {
-    pub fn new(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) -> Self {
-        let Plan {
-            happ,
-            agents,
-            properties,
-            membrane_proofs,
-            init_properties,
-            coordinators,
-            wiring,
-            late,
-            arcless,
-            apart,
-            cache: _,
-        } = plan;
-        let mut digest = Sha256::new();
-        let mut add = |bytes: &[u8]| {
-            digest.update((bytes.len() as u64).to_le_bytes());
-            digest.update(bytes);
-        };
-        let counts = (coordinators.len(), inputs.len());
-        add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
-        add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
-        add(format!("{:?}", (init_properties, late, arcless)).as_bytes());
-        add(happ.digest());
-        for zome in coordinators {
-            add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());
-            add(&zome.code.wasm);
-        }
-        inputs.iter().for_each(|input| add(input));
-        let (kind, identity): (&str, &[u8]) = match set_up {
-            SetUpIdentity::Nothing => ("nothing", &[]),
-            SetUpIdentity::Fingerprint(bytes) => ("fingerprint", bytes),
-            SetUpIdentity::Closure(text) => ("closure", text.as_bytes()),
-        };
-        add(kind.as_bytes());
-        add(identity);
-        Self(format!("{:x}", digest.finalize()))
+pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) -> Key {
+    let Plan {
+        happ,
+        agents,
+        properties,
+        membrane_proofs,
+        init_properties,
+        coordinators,
+        wiring,
+        late,
+        arcless,
+        apart,
+        cache: _,
+    } = plan;
+    let mut digest = Sha256::new();
+    let mut add = |bytes: &[u8]| {
+        digest.update((bytes.len() as u64).to_le_bytes());
+        digest.update(bytes);
+    };
+    let counts = (coordinators.len(), inputs.len());
+    add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
+    add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
+    add(format!("{:?}", (init_properties, late, arcless)).as_bytes());
+    add(happ.digest());
+    for zome in coordinators {
+        add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());
+        add(&zome.code.wasm);
     }
-
-    pub(super) fn of_compiled(wasm: &WasmHash) -> Self {
-        let description = format!("compiled {wasm} {}", environment());
-        Self(format!("{:x}", Sha256::digest(description)))
-    }
-
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        let is_digest = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        is_digest.then(|| Self(text.to_owned()))
-    }
-
-    pub(super) fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-/// The platform is part of every key, because a template holds machine code, and that uses every
-/// feature of the processor that compiled it.
-fn environment() -> String {
-    let (ours, theirs) = (env!("CARGO_PKG_VERSION"), holochain::HOLOCHAIN_VERSION);
-    let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
-    let features = CpuFeature::for_host();
-    format!("{FORMAT} {ours} {theirs} {system} {processor} {features:?}")
+    inputs.iter().for_each(|input| add(input));
+    let (kind, identity): (&str, &[u8]) = match set_up {
+        SetUpIdentity::Nothing => ("nothing", &[]),
+        SetUpIdentity::Fingerprint(bytes) => ("fingerprint", bytes),
+        SetUpIdentity::Closure(text) => ("closure", text.as_bytes()),
+    };
+    add(kind.as_bytes());
+    add(identity);
+    Key::from(digest)
 }
 
 #[cfg(test)]
@@ -154,13 +121,5 @@ mod tests {
         }
         let described = 3;
         assert!(identity(move |_| Ok(described)).is_ok());
-    }
-
-    #[test]
-    #[cfg(target_arch = "x86_64")]
-    fn a_key_names_the_processors_features() {
-        let has_avx2 = std::is_x86_feature_detected!("avx2");
-        assert!(environment().contains("SSE2"));
-        assert_eq!(environment().contains("AVX2"), has_avx2);
     }
 }

@@ -4,9 +4,7 @@
 use holochain::prelude::{DnaWasm, DnaWasmHashed};
 use tokio::task::block_in_place;
 
-use super::cache::Cache;
-use super::files;
-use super::key::Key;
+use crate::cache::{Cache, Key, files};
 use crate::conductor::Node;
 use crate::error::{At, Result};
 use crate::{ZomeCode, scratch};
@@ -15,7 +13,7 @@ const MODULE: &str = "module";
 
 /// Runs `install`, which makes `node` compile `zomes`, with what is already compiled supplied
 /// beforehand and the rest kept afterwards. A cache that fails only costs the compile.
-pub(crate) async fn with_compiled<T>(
+pub(super) async fn with_compiled<T>(
     cache: &Cache,
     node: &Node,
     zomes: &[&ZomeCode],

@@ -18,7 +18,7 @@ use crate::scratch;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
-    pub(super) folder: PathBuf,
+    pub(crate) folder: PathBuf,
     pub limit: u64,
 }
 
@@ -36,7 +36,7 @@ impl Cache {
     }
 
     /// Makes the folder, for this user alone: a template holds machine code that conductors run.
-    pub(super) fn prepare(&self) -> Result<()> {
+    pub(crate) fn prepare(&self) -> Result<()> {
         let folder = &self.folder;
         let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
         let metadata = created.and_then(|()| fs::metadata(folder)).at(folder)?;
@@ -50,7 +50,7 @@ impl Cache {
     }
 
     /// A private copy of the template, or none if it is absent or damaged.
-    pub(super) fn load(&self, key: &Key) -> Result<Option<TempDir>> {
+    pub(crate) fn load(&self, key: &Key) -> Result<Option<TempDir>> {
         let (template, copy) = (self.path(key, ""), scratch::folder()?);
         match files::copy(&template, copy.path()) {
             Ok(()) if files::is_intact(copy.path()) => {}
@@ -63,7 +63,7 @@ impl Cache {
     }
 
     /// Waits until no other process builds `key`. The system frees the lock of one that is killed.
-    pub(super) fn lock(&self, key: &Key) -> Result<File> {
+    pub(crate) fn lock(&self, key: &Key) -> Result<File> {
         let path = self.path(key, ".lock");
         loop {
             let lock = File::create(&path).at(&path)?;
@@ -76,7 +76,7 @@ impl Cache {
     }
 
     /// Stores a sealed template, all at once. The caller holds its lock.
-    pub(super) fn publish(&self, key: &Key, sealed: &Path) -> Result<()> {
+    pub(crate) fn publish(&self, key: &Key, sealed: &Path) -> Result<()> {
         let (partial, template) = (self.path(key, ".partial"), self.path(key, ""));
         self.remove(key);
         let copied = files::copy(sealed, &partial);

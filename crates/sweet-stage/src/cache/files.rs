@@ -9,10 +9,9 @@ use blake2b_simd::blake2bp;
 use serde::{Deserialize, Serialize};
 
 use super::key::FORMAT;
-use crate::conductor::is_template_file;
 use crate::error::{At, Result, StageError};
 
-pub(super) const MANIFEST: &str = "manifest.json";
+pub(crate) const MANIFEST: &str = "manifest.json";
 const SNAPSHOT_ATTEMPTS: usize = 5;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -21,7 +20,7 @@ struct Manifest {
     digests: BTreeMap<PathBuf, String>,
 }
 
-pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     let _work = crate::exit::postpone()?;
     for file in list(from)? {
         let (source, target) = (from.join(&file), to.join(&file));
@@ -34,7 +33,7 @@ pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
 
 /// Copies the folder of a conductor at rest. SQLite may still tidy a file of its own accord, so a
 /// copy counts only if the original is the same afterwards.
-pub(super) fn snapshot(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn snapshot(from: &Path, to: &Path) -> Result<()> {
     let mut outcome = Ok(false);
     for _ in 0..SNAPSHOT_ATTEMPTS {
         let _ = fs::remove_dir_all(to);
@@ -49,13 +48,13 @@ pub(super) fn snapshot(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Writes the manifest that [`is_intact`] checks.
-pub(super) fn seal(folder: &Path) -> Result<()> {
+pub(crate) fn seal(folder: &Path) -> Result<()> {
     let path = folder.join(MANIFEST);
     let text = serde_json::to_vec_pretty(&describe(folder)?).map_err(io::Error::from);
     text.and_then(|text| fs::write(&path, text)).at(&path)
 }
 
-pub(super) fn is_intact(folder: &Path) -> bool {
+pub(crate) fn is_intact(folder: &Path) -> bool {
     let text = fs::read(folder.join(MANIFEST)).unwrap_or_default();
     match (serde_json::from_slice::<Manifest>(&text), describe(folder)) {
         (Ok(sealed), Ok(found)) => sealed == found,
@@ -63,7 +62,7 @@ pub(super) fn is_intact(folder: &Path) -> bool {
     }
 }
 
-pub(super) fn size(folder: &Path) -> u64 {
+pub(crate) fn size(folder: &Path) -> u64 {
     let files = list(folder).unwrap_or_default();
     let sizes = files
         .iter()
@@ -105,4 +104,10 @@ fn list(root: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Whether a file holds lasting state. SQLite rebuilds `-shm` files, and notes on peers concern
+/// addresses that no later run will have.
+fn is_template_file(name: &str) -> bool {
+    !name.ends_with("-shm") && !name.starts_with("p2p-peer-meta-")
 }

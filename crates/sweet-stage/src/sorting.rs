@@ -1,0 +1,122 @@
+//! Sorts Holochain's nested errors into the kinds of [`CallError`].
+
+use holochain::conductor::CellError;
+use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
+use holochain::core::ribosome::error::RibosomeError;
+use holochain::core::workflow::WorkflowError;
+use holochain::holochain_wasmer_host::prelude::{WasmError, WasmErrorInner};
+use holochain::prelude::{ZomeCallAuthorization, ZomeCallResponse};
+use holochain_state::prelude::{IncompleteCommitReason, SourceChainError};
+
+use crate::{CallError, Happ, StageError};
+
+/// What Holochain puts before the reason that a `validate` callback gave.
+const REJECTION_PREFIX: &str = "Validation failed while committing: ";
+
+/// Sorts the error of a call that was made on the raw conductor.
+impl From<ConductorApiError> for CallError {
+    fn from(error: ConductorApiError) -> Self {
+        let message = error.to_string();
+        let error = match error {
+            ConductorApiError::CellError(CellError::WorkflowError(error)) => error,
+            ConductorApiError::Other(error) => {
+                let ours = error.downcast().map(|error| Self::from_stage(*error));
+                return ours.unwrap_or(Self::Other { message });
+            }
+            _ => return Self::Other { message },
+        };
+        match *error {
+            WorkflowError::SourceChainError(error) => Self::from_chain(error),
+            WorkflowError::RibosomeError(error) => Self::from_ribosome(error),
+            _ => Self::Other { message },
+        }
+    }
+}
+
+impl CallError {
+    /// A call's result as MessagePack, or why there is none.
+    pub(crate) fn sort(response: ConductorApiResult<ZomeCallResponse>) -> Result<Vec<u8>, Self> {
+        let reason = match response? {
+            ZomeCallResponse::Ok(output) => return Ok(output.0),
+            ZomeCallResponse::Unauthorized(ZomeCallAuthorization::BadCapGrant, ..) => {
+                "no capability grant covers this caller, secret and function"
+            }
+            ZomeCallResponse::Unauthorized(ZomeCallAuthorization::BlockedProvenance, ..) => {
+                "the caller is blocked"
+            }
+            other => {
+                let message = other.to_string();
+                return Err(Self::Other { message });
+            }
+        };
+        let reason = reason.to_owned();
+        Err(Self::Unauthorized { reason })
+    }
+
+    pub(crate) fn from_stage(error: StageError) -> Self {
+        match error {
+            StageError::Call(error) => error,
+            StageError::Revoked => Self::Revoked,
+            other => Self::Other {
+                message: other.to_string(),
+            },
+        }
+    }
+
+    /// Adds the cause, where it is known and Holochain's text hides it.
+    pub(crate) fn explained(mut self, happ: &Happ) -> Self {
+        if let Self::Host { message } | Self::Other { message } = &mut self {
+            let mut mismatches = happ.mismatches().iter();
+            if let Some(mismatch) = mismatches.find(|it| it.explains(message)) {
+                *message = format!("a capability grant has the wrong shape: {mismatch}");
+            } else if let Some(full) = StageError::of_a_full_disk(message) {
+                *message = full.to_string();
+            }
+        }
+        self
+    }
+
+    fn from_chain(error: SourceChainError) -> Self {
+        match error {
+            SourceChainError::InvalidCommit(reason) => {
+                match reason.strip_prefix(REJECTION_PREFIX) {
+                    Some(reason) => Self::Rejected {
+                        reason: reason.to_owned(),
+                    },
+                    None => Self::InvalidCommit { reason },
+                }
+            }
+            SourceChainError::IncompleteCommit(IncompleteCommitReason::DepMissingFromDht(
+                hashes,
+            )) => Self::MissingDependency { hashes },
+            SourceChainError::HeadMoved(..) => Self::HeadMoved,
+            other => Self::Other {
+                message: other.to_string(),
+            },
+        }
+    }
+
+    fn from_ribosome(error: RibosomeError) -> Self {
+        let message = error.to_string();
+        match error {
+            RibosomeError::ZomeFnNotExists(zome, function) => Self::UnknownFunction {
+                zome: zome.to_string(),
+                function: function.to_string(),
+                nearest: None,
+            },
+            RibosomeError::WasmRuntimeError(error) => match error.downcast::<WasmError>() {
+                Ok(WasmError { error, .. }) => match error {
+                    WasmErrorInner::Guest(message) => Self::Guest { message },
+                    WasmErrorInner::Host(message) => Self::Host { message },
+                    WasmErrorInner::Deserialize(_) => Self::BadInput,
+                    WasmErrorInner::CallError(message) => Self::Trap { message },
+                    _ => Self::Other { message },
+                },
+                Err(trap) => Self::Trap {
+                    message: trap.message(),
+                },
+            },
+            _ => Self::Other { message },
+        }
+    }
+}

@@ -1,6 +1,5 @@
 //! Results go to stdout; errors and progress go to stderr.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,6 +7,7 @@ use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+pub use user_text::{plain, plain_lines};
 
 use crate::exit::Error;
 
@@ -61,33 +61,6 @@ pub fn spinner(message: &str) -> ProgressBar {
         spinner.enable_steady_tick(Duration::from_millis(100));
     }
     spinner
-}
-
-/// Users' text, with an escape for each character that a terminal would obey, that would reorder
-/// its neighbours or that XML forbids.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |letter: char| {
-        letter.is_control()
-            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(letter, '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if is_unsafe(letter) {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    shown.into()
-}
-
-/// As [`plain`], for a text whose line breaks are meant.
-pub fn plain_lines(text: &str) -> String {
-    text.lines().map(plain).collect::<Vec<_>>().join("\n")
 }
 
 /// One word for a shell. What cannot be printed as it is goes in `$'...'`, byte by byte.

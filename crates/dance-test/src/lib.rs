@@ -18,35 +18,27 @@
 //! [`prelude`] has all that a fixture needs. Without the default feature `conductor`, only the
 //! memory lane is built, and nothing of Holochain.
 
-mod bootstrap;
-mod case_file;
-mod concise;
 #[cfg(feature = "conductor")]
 pub mod conductor_support;
-mod explore;
-mod language;
-mod model;
-mod package;
-mod play;
+mod engine;
+mod holons;
 pub mod prelude;
-mod report;
-mod script;
-mod suite;
-mod yaml;
 
-pub use bootstrap::{LoadFigures, SharedStorage};
-pub use case_file::{CASE_FILE_SCHEMA, CaseFile, CaseFileError};
-pub use concise::{
+pub use engine::case_file::CaseFileError;
+pub use engine::report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};
+pub use holons::case_file::{CASE_FILE_SCHEMA, CaseFile};
+pub use holons::concise::{
     Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
     PlannedStep,
 };
-pub use explore::{
+pub use holons::explore::{
     Counterexample, Exploration, ExplorationReport, ExploreError, Move, Reached, sample_schema,
 };
-pub use package::{Package, PackageSet, check_packages};
-pub use play::{ExecutionHolons, IntoCase};
+pub use holons::package::{Package, PackageSet, check_packages};
+pub use holons::play::ExecutionHolons;
+pub use holons::runner::IntoCase;
+pub use holons::venue::{LoadFigures, SharedStorage};
 pub use prelude::*;
-pub use report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};
 
 /// The client runtime: commands, transports and the import parser.
 pub use holons_client;
@@ -60,12 +52,13 @@ pub use holons_model;
 #[cfg(feature = "conductor")]
 pub use sweet_stage;
 
-/// What `dance_case!` expands to. It is no part of the public surface.
+/// What `dance_case!` expands to, and what `dance` writes its reports with. It is no part of the public surface.
 #[doc(hidden)]
 pub mod __private {
     pub use inventory;
 
-    pub use crate::suite::DiscoveredCase;
+    pub use crate::engine::report::stored as reports;
+    pub use crate::holons::suite::DiscoveredCase;
 }
 
 #[cfg(doctest)]

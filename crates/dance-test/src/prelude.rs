@@ -13,20 +13,24 @@ pub use holons_model::{
     ValidationState,
 };
 
-pub use crate::bootstrap::{Bootstrap, BootstrapError, Lane, TestRuntime, init_test_runtime};
-pub use crate::concise::{Dance, PlannedHolon};
 pub use crate::dance_case;
-pub use crate::language::{
+pub use crate::engine::Lane;
+pub use crate::engine::Origin;
+pub use crate::engine::report::{CaseReport, Failure, SuiteReport, Verdict};
+pub use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
+pub use crate::holons::concise::{Dance, PlannedHolon};
+pub use crate::holons::language::{
     BOOK_DESCRIPTOR_KEY, BOOK_KEY, BOOK_PERSON_INVERSE_METRICS, BOOK_TO_PERSON_RELATIONSHIP,
     CORE_SCHEMA_METRICS, CoreSchemaLoadMetrics, DanceTestStep, DancesTestCase, EDITOR_FOR,
     ENSURE_DB_EMPTY, EdgePresence, ExpectedCommitCandidate, ExpectedCommitStatus,
     ExpectedDescriptor, ExpectedDisposition, ExpectedFinding, ExpectedFindingSubject, ExpectedLoad,
     ExpectedLoadError, ExpectedLoadStatus, ExpectedPersistedGraph, ExpectedRejectedHolon,
     ExpectedResult, ExpectedRetryParticipant, ExpectedSnapshot, FixtureBindings, FixtureHeadIndex,
-    FixtureHolonCounts, FixtureHolons, Origin, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY,
+    FixtureHolonCounts, FixtureHolons, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY,
     PUBLISHED_BY, PUBLISHER_KEY, Payload, PersistedSubject, SavedId, SnapshotId, SourceSnapshot,
     TestCaseInit, TestHolonState, TestReference, TestSessionState, init_fixture_context,
 };
-pub use crate::play::{StepContext, StepExecutor, play_dance_test_case, run_dance_test_case};
-pub use crate::report::{CaseReport, Failure, Verdict};
-pub use crate::suite::{Suite, SuiteReport};
+pub use crate::holons::play::{StepContext, StepExecutor};
+pub use crate::holons::runner::{play_dance_test_case, run_dance_test_case};
+pub use crate::holons::suite::Suite;
+pub use crate::holons::venue::{BootstrapError, TestRuntime};

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 
 use crate::args::{SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
-use crate::report::{Case, Package, Policy, ReportArgs, Run, text};
+use crate::report::{self, Case, Package, Policy, ReportArgs, Run, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
 
 #[derive(clap::Args, Clone, Debug)]
@@ -94,7 +94,7 @@ impl Args {
         let started = Instant::now();
         let spinner = terminal::spinner(&format!("loading {}", set.name(index)));
         let checked = set.check(index, bootstrap);
-        let mut package = Package::checked(&checked, self.strict, started.elapsed());
+        let mut package = report::checked(&checked, self.strict, started.elapsed());
         spinner.suspend(|| self.print(&text::package(&package)))?;
 
         let suite = match selection {

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Run, html, junit};
+use dance_test::__private::reports::{Run, html, json, junit};
+
 use crate::exit::Error;
 
 /// Enough of a file's start to tell whether it is a report.
@@ -39,10 +40,7 @@ const JUNIT: Form = Form {
 const JSON: Form = Form {
     flag: "--json",
     mark: "\"dance_version\"",
-    write: |run, out| {
-        serde_json::to_writer_pretty(&mut *out, run)?;
-        writeln!(out)
-    },
+    write: json::write,
 };
 const HTML: Form = Form {
     flag: "--html",

@@ -1,11 +1,28 @@
-//! One description of a run, and the forms that it is written in.
+//! A run as it is printed, and the files that its reports go to.
 
 mod files;
-mod from_library;
-mod html;
-mod junit;
-mod run;
 pub mod text;
 
+use std::time::Duration;
+
+pub use dance_test::__private::reports::{Case, Package, Policy, Run};
+use dance_test::__private::reports::{Figures, seconds};
 pub use files::ReportArgs;
-pub use run::{Case, Package, Policy, Run};
+
+/// A package whose cases have yet to run.
+pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -> Package {
+    let has_complaints = !package.diagnostics().is_empty();
+    let fails = package.has_errors() || (strict && has_complaints);
+    Package {
+        name: package.name().to_owned(),
+        path: package.path().to_string_lossy().into_owned(),
+        sound: package.figures().is_some() && !fails,
+        loaded: package.figures().map(|it| Figures {
+            holons: it.holons,
+            links: it.links,
+        }),
+        load_seconds: seconds(elapsed),
+        diagnostics: package.diagnostics().iter().map(Into::into).collect(),
+        cases: Vec::new(),
+    }
+}

@@ -1,11 +1,12 @@
 //! A run as it is printed.
 
 use clap::builder::styling::Style;
+use dance_test::__private::reports::words::{
+    DIAGNOSTICS_SHOWN, counted, duration, figures, lower_bound, unshown_diagnostics, verdict_count,
+};
+use dance_test::__private::reports::{Case, Diagnostic, Level, Package, Run, Verdict};
 
-use super::run::{Case, Diagnostic, Level, Package, Run, Verdict};
 use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, plain};
-
-pub const DIAGNOSTICS_SHOWN: usize = 100;
 
 /// A package's figures and what is wrong in its files.
 pub fn package(package: &Package) -> String {
@@ -18,32 +19,6 @@ pub fn package(package: &Package) -> String {
     lines.extend(shown.map(|it| diagnostic(it) + "\n"));
     lines.extend(unshown_diagnostics(package));
     lines.join("\n")
-}
-
-pub fn figures(package: &Package) -> String {
-    match &package.loaded {
-        Some(loaded) => format!("{} holons, {} links", loaded.holons, loaded.links),
-        None => "not loaded".to_owned(),
-    }
-}
-
-pub fn unshown_diagnostics(package: &Package) -> Option<String> {
-    let rest = package.diagnostics.get(DIAGNOSTICS_SHOWN..)?;
-    let listed = rest.iter().filter(|it| it.unlisted.is_none()).count();
-    let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
-    let bound = lower_bound(rest);
-    (more > 0).then(|| match more == listed && bound.is_empty() {
-        true => format!("and {more} more; --json has them all"),
-        false => format!("and {bound}{more} more; --json has {listed} of them"),
-    })
-}
-
-/// The words before a count of these, if reading stopped and more may follow.
-fn lower_bound<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> &'static str {
-    match diagnostics.into_iter().any(|it| it.unlisted == Some(0)) {
-        true => "at least ",
-        false => "",
-    }
 }
 
 fn diagnostic(diagnostic: &Diagnostic) -> String {
@@ -70,7 +45,7 @@ pub fn case(case: &Case) -> String {
     let remark = match case.verdict {
         Verdict::Skipped => reason.into_owned(),
         Verdict::NeedsConductor => format!("needs --lane conductor: {reason}"),
-        _ => duration(case.seconds),
+        Verdict::Passed | Verdict::Failed | Verdict::TimedOut => duration(case.seconds),
     };
     let name = plain(&case.name);
     format!("  {style}{label:<7}{style:#} {name} {DIM}({remark}){DIM:#}")
@@ -129,24 +104,4 @@ fn summary(run: &Run) -> String {
         count => format!("{}: {}", counted(count, "case"), verdicts.join(", ")),
     };
     format!("{}; {cases}", files.join(", "))
-}
-
-pub fn verdict_count((verdict, count): (Verdict, usize)) -> String {
-    match verdict {
-        Verdict::NeedsConductor if count > 1 => format!("{count} need a conductor"),
-        _ => format!("{count} {}", verdict.words()),
-    }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn duration(seconds: f64) -> String {
-    match seconds {
-        ..0.000995 => format!("{:.2} ms", seconds * 1e3),
-        ..0.00995 => format!("{:.1} ms", seconds * 1e3),
-        ..0.9995 => format!("{:.0} ms", seconds * 1e3),
-        _ => format!("{seconds:.1} s"),
-    }
 }

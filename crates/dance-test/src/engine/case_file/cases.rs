@@ -1,0 +1,138 @@
+//! A file's cases: their settings, shared set-up and data rows.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use holons_client::Diagnostic;
+use user_text::{MAX_AGENTS, roster_faults};
+
+use super::rows::Row;
+use super::{FILE_FIELDS, Heading, Vocabulary, Written};
+use crate::engine::yaml::{Fields, MAX_VALUES, Node, Reader, shown};
+
+/// One case, or one row of one, and the seed that generated it, if any.
+type FileCase<V> = (V, Option<u64>);
+
+pub(crate) fn read_cases<V: Vocabulary>(
+    reader: &Reader<'_>,
+    root: &Node,
+) -> Option<Vec<FileCase<V>>> {
+    let file = reader.versioned(root, FILE_FIELDS)?;
+    let listed = file.need("cases")?;
+    if listed.items().is_empty() {
+        return reader.refuse(listed, "the file has no cases");
+    }
+    let (mut cases, mut names, mut weight) = (Vec::new(), HashSet::new(), 0);
+    for node in listed.items() {
+        let Some(fields) = reader.fields(node, V::CASE_FIELDS) else {
+            continue;
+        };
+        let name = fields.need("name");
+        for row in Row::all(reader, &fields, V::MARKERS) {
+            let title = row.title(name.and_then(|it| reader.name(it)).unwrap_or_default());
+            let Some(case) = read_case(reader, &file, &fields, &row, title.clone()) else {
+                return too_many_values(reader, node);
+            };
+            weight += row.weight();
+            if weight > MAX_VALUES {
+                return too_many_values(reader, node);
+            }
+            if let Some(name) = name.filter(|_| !names.insert(title.clone())) {
+                let message = format!("another case is called {}", shown(&title));
+                reader.error(name, message);
+            }
+            cases.push(case);
+        }
+    }
+    Some(cases)
+}
+
+fn too_many_values<T>(reader: &Reader<'_>, case: &Node) -> Option<T> {
+    let message =
+        format!("past the limit of {MAX_VALUES} values, with set-up and rows written out");
+    reader.give_up(case.place, Diagnostic::error(message))
+}
+
+/// Gives `None` only if the row makes the case too large to read.
+fn read_case<V: Vocabulary>(
+    reader: &Reader<'_>,
+    file: &Fields<'_>,
+    case: &Fields<'_>,
+    row: &Row<'_>,
+    name: String,
+) -> Option<FileCase<V>> {
+    let field = |name: &str| Some(row.fill(case.get(name)?)).filter(|it| !it.is_null());
+    let text = |name| Some(reader.name(&field(name)?)?.to_owned());
+    let heading = Heading {
+        name,
+        description: text("description").unwrap_or_default(),
+        origin: (case.entry("name").map(|it| reader.origin(&it.0))).unwrap_or_default(),
+        skip_reason: field("skip").and_then(|it| skip_reason(reader, &it)),
+        deadline: field("deadline").and_then(|it| duration(reader, &it)),
+        agents: field("agents").map_or_else(Vec::new, |it| agents(reader, &it)),
+    };
+    let seed = field("seed").and_then(|it| reader.count(&it));
+    let setup = file.get("setup").map(|it| row.fill(it));
+    let steps = case.need("steps").map(|it| row.fill(it));
+    if row.weight() > MAX_VALUES {
+        return None;
+    }
+    if let Some(steps) = steps.as_ref().filter(|it| it.items().is_empty()) {
+        reader.error(steps, "the case has no steps, so it would check nothing");
+    }
+    let steps = setup.iter().chain(&steps).flat_map(Node::items).collect();
+    let case = V::from_words(
+        reader,
+        Written {
+            heading,
+            field: &field,
+            steps,
+        },
+    );
+    row.report_unused();
+    Some((case, seed))
+}
+
+fn agents(reader: &Reader<'_>, listed: &Node) -> Vec<String> {
+    let named = listed
+        .items()
+        .iter()
+        .filter_map(|node| Some((node, reader.name(node)?.to_owned())));
+    let (nodes, mut names): (Vec<_>, Vec<_>) = named.unzip();
+    for fault in roster_faults(&names) {
+        if let Some(node) = nodes.get(fault.place()) {
+            reader.error(node, fault.to_string());
+        }
+    }
+    names.truncate(MAX_AGENTS);
+    names
+}
+
+fn duration(reader: &Reader<'_>, node: &Node) -> Option<Duration> {
+    let text = reader.text(node)?;
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit {
+        "ms" => Some(0.001),
+        "s" => Some(1.0),
+        "m" | "min" => Some(60.0),
+        _ => None,
+    };
+    let seconds = unit.zip(number.trim().parse::<f64>().ok());
+    let time = seconds.and_then(|(unit, number)| Duration::try_from_secs_f64(unit * number).ok());
+    time.filter(|it| !it.is_zero())
+        .or_else(|| reader.expected(node, "a time with its unit, such as 500ms, 30s or 2m"))
+}
+
+fn skip_reason(reader: &Reader<'_>, node: &Node) -> Option<String> {
+    match reader.name(node)? {
+        word if word.eq_ignore_ascii_case("false") => None,
+        word if ["true", "yes", "no"]
+            .iter()
+            .any(|it| word.eq_ignore_ascii_case(it)) =>
+        {
+            let help = "say why the case is skipped, or write `false` to play it";
+            reader.advise(node, format!("`{word}` is no reason to skip"), help)
+        }
+        reason => Some(reason.to_owned()),
+    }
+}

@@ -1,0 +1,74 @@
+//! Plays a case on a thread of its own, under a deadline.
+
+mod performance;
+mod playable;
+mod watch;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub(crate) use performance::panic_text;
+pub(crate) use playable::{Checked, Outline, Performance, Playable, Refusal, Stopper};
+
+use crate::engine::report::{CaseEvent, CaseReport, Failure, Verdict};
+
+/// Is shown each event of a case, as it happens.
+pub(crate) type Observer = Arc<dyn Fn(&CaseEvent) + Send + Sync>;
+
+/// Plays a case. It never panics: whatever goes wrong is in the report.
+pub(crate) fn play(case: Arc<dyn Playable>, observers: &[Observer]) -> CaseReport {
+    let mut record = Record::begin(case.outline(), Instant::now(), observers);
+    match case.refusal() {
+        None => {
+            let verdict = watch::watch(case, &mut |event| record.emit(event));
+            record.finish(verdict, None)
+        }
+        Some(Refusal::Unplayed(verdict, reason)) => record.finish(verdict, Some(reason)),
+        Some(Refusal::Failed(failure)) => record.fail(Verdict::Failed, failure),
+    }
+}
+
+/// The events of one case so far.
+pub(crate) struct Record<'a> {
+    events: Vec<CaseEvent>,
+    started: Instant,
+    observers: &'a [Observer],
+}
+
+impl<'a> Record<'a> {
+    pub(crate) fn begin(outline: Outline, started: Instant, observers: &'a [Observer]) -> Self {
+        let mut record = Self {
+            events: Vec::new(),
+            started,
+            observers,
+        };
+        record.emit(CaseEvent::Planned {
+            name: outline.name,
+            description: outline.description,
+            lane: outline.lane,
+            steps: outline.steps,
+        });
+        record
+    }
+
+    /// Ends a case of which no step is played.
+    pub(crate) fn fail(mut self, verdict: Verdict, failure: Failure) -> CaseReport {
+        self.emit(CaseEvent::Failed { failure });
+        self.finish(verdict, None)
+    }
+
+    fn emit(&mut self, event: CaseEvent) {
+        self.observers.iter().for_each(|observer| observer(&event));
+        self.events.push(event);
+    }
+
+    fn finish(mut self, verdict: Verdict, reason: Option<String>) -> CaseReport {
+        let elapsed = self.started.elapsed();
+        self.emit(CaseEvent::Finished {
+            verdict,
+            reason,
+            elapsed,
+        });
+        CaseReport::from_events(self.events)
+    }
+}

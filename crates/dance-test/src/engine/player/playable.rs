@@ -1,0 +1,59 @@
+//! What the player asks of a subject.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use crate::engine::Lane;
+use crate::engine::report::{Failure, HolonGraph, StepReport, Verdict};
+
+/// The result of a check. Failures are large and rare.
+pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
+
+/// Gives up a case's space from another thread, while a call may still be running in it.
+pub(crate) type Stopper = Box<dyn Fn() + Send + Sync>;
+
+/// A planned case, together with where it is to run.
+pub(crate) trait Playable: Send + Sync {
+    fn outline(&self) -> Outline;
+
+    /// What is settled before anything boots.
+    fn refusal(&self) -> Option<Refusal>;
+
+    /// How long the steps may take in all.
+    fn deadline(&self) -> Duration;
+
+    /// Makes the case's space ready. `cancelled` is set when its time is up.
+    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>>;
+}
+
+/// A case as it plays. Dropping it gives its space back.
+pub(crate) trait Performance {
+    fn stopper(&self) -> Stopper;
+
+    /// Plays the step at this place of the outline, from 0.
+    fn step(&mut self, index: usize) -> Checked;
+
+    /// How many have been made so far.
+    fn zome_calls(&self) -> u64;
+
+    /// The failure, with the author's names in place of hashes.
+    fn named(&self, failure: Failure) -> Failure;
+
+    /// What the case left in its space, if that is wanted.
+    fn graph(&self) -> Checked<Option<HolonGraph>>;
+}
+
+/// A case as reports show it, with no step run.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) lane: Option<Lane>,
+    pub(crate) steps: Vec<StepReport>,
+}
+
+/// Why the case is not played.
+pub(crate) enum Refusal {
+    Unplayed(Verdict, String),
+    Failed(Failure),
+}

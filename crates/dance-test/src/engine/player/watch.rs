@@ -1,0 +1,87 @@
+//! Keeps a case to its deadline.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use tracing::Span;
+
+use super::Playable;
+use super::performance::{Controls, perform};
+use crate::engine::report::{CaseEvent, Failure, StepStatus, Verdict};
+
+/// Building a template takes a minute or so, and a case may have to wait for others to.
+const START_LIMIT: Duration = Duration::from_secs(30 * 60);
+const CASE_STACK_BYTES: usize = 16 << 20;
+
+/// Starts the case's thread, and passes its events on until it ends or its time is up.
+pub(super) fn watch(case: Arc<dyn Playable>, emit: &mut impl FnMut(CaseEvent)) -> Verdict {
+    let (sender, receiver) = channel();
+    let controls = Arc::new(Controls::default());
+    let (deadline, steps) = (case.deadline(), case.outline().steps);
+    let own_controls = controls.clone();
+    let thread = std::thread::Builder::new()
+        .name("dance case".to_owned())
+        .stack_size(CASE_STACK_BYTES);
+    // Should the thread not start, the channel closes with no step passed, which is a failure.
+    let span = Span::current();
+    let _ = thread.spawn(move || span.in_scope(|| perform(&*case, &own_controls, &sender)));
+
+    let (mut since, mut limit) = (Instant::now(), START_LIMIT);
+    let (mut running, mut passed, mut has_failed) = (None, 0, false);
+    let (verdict, why) = loop {
+        let event = match receiver.recv_timeout(limit.saturating_sub(since.elapsed())) {
+            Ok(event) => event,
+            Err(RecvTimeoutError::Timeout) => {
+                controls.cancelled.store(true, Ordering::Relaxed);
+                let what = if let Some(stop) = controls.stopper.get() {
+                    stop();
+                    "the case ran past its deadline of"
+                } else {
+                    "no space was ready after"
+                };
+                break (Verdict::TimedOut, format!("{what} {limit:?}"));
+            }
+            Err(RecvTimeoutError::Disconnected) if passed == steps.len() && !has_failed => {
+                return Verdict::Passed;
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                break (Verdict::Failed, "the case's thread ended early".to_owned());
+            }
+        };
+        match &event {
+            CaseEvent::SpaceReady {} => (since, limit) = (Instant::now(), deadline),
+            CaseEvent::StepStarted { number } => running = Some(*number),
+            CaseEvent::StepEnded {
+                status: StepStatus::Passed,
+                ..
+            } => passed += 1,
+            CaseEvent::Failed { .. } => has_failed = true,
+            CaseEvent::Planned { .. }
+            | CaseEvent::StepEnded { .. }
+            | CaseEvent::Logged { .. }
+            | CaseEvent::GraphRead { .. }
+            | CaseEvent::Finished { .. } => {}
+        }
+        if running == Some(passed) && passed == steps.len() {
+            // Reading the graph and giving the space back are not the author's time.
+            (running, limit) = (None, START_LIMIT);
+        }
+        emit(event);
+    };
+    if has_failed {
+        return Verdict::Failed;
+    }
+    let origin = running
+        .and_then(|number| steps.get(number - 1))
+        .map(|step| step.origin.clone());
+    emit(CaseEvent::Failed {
+        failure: Failure {
+            step: running,
+            origin,
+            ..Failure::new(why)
+        },
+    });
+    verdict
+}

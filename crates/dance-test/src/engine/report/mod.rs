@@ -1,0 +1,235 @@
+//! What a run tells: one stream of events, folded into a report, and rendered as text.
+
+mod event;
+mod failure;
+mod graph;
+mod ids;
+pub(crate) mod log;
+mod rerun;
+pub mod stored;
+mod suite;
+mod text;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use event::CaseEvent;
+pub use failure::{Difference, Failure};
+pub use graph::{GraphHolon, HolonGraph};
+pub(crate) use ids::replace_ids;
+pub(crate) use rerun::rerun_command;
+pub use suite::SuiteReport;
+
+use crate::engine::Lane;
+use crate::engine::Origin;
+
+/// How a case ended. Only `Passed` is a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every step was played and checked.
+    Passed,
+    /// A step went otherwise than planned, or the case could not be played.
+    Failed,
+    /// The author said not to play it.
+    Skipped,
+    /// It ran past its deadline.
+    TimedOut,
+    /// It cannot be played on the memory lane.
+    NeedsConductor,
+}
+
+/// What became of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum StepStatus {
+    /// The case ended before it.
+    NotRun,
+    /// It went as planned.
+    Passed,
+    /// The case ended in it.
+    Failed,
+}
+
+/// One step of a case, and what became of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The name of its `DanceTestStep` variant.
+    pub kind: String,
+    /// What it does.
+    pub description: String,
+    /// Where the author wrote it.
+    pub origin: Origin,
+    /// What became of it.
+    pub status: StepStatus,
+    /// How long it took.
+    pub elapsed: Duration,
+    /// How many zome calls it made, those of its checks included.
+    pub zome_calls: u64,
+}
+
+/// The result of one case. `Display` gives the text that a person reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use = "a report checks nothing until its verdict is read; call `assert_passed`"]
+pub struct CaseReport {
+    name: String,
+    description: String,
+    lane: Option<Lane>,
+    verdict: Verdict,
+    reason: Option<String>,
+    steps: Vec<StepReport>,
+    failure: Option<Failure>,
+    log: Vec<String>,
+    graph: Option<HolonGraph>,
+    elapsed: Duration,
+    rerun: Option<String>,
+}
+
+impl CaseReport {
+    /// The report that `events` add up to. Without a `Finished` event the case has failed.
+    pub fn from_events(events: impl IntoIterator<Item = CaseEvent>) -> Self {
+        let mut report = Self {
+            name: String::new(),
+            description: String::new(),
+            lane: None,
+            verdict: Verdict::Failed,
+            reason: None,
+            steps: Vec::new(),
+            failure: None,
+            log: Vec::new(),
+            graph: None,
+            elapsed: Duration::ZERO,
+            rerun: None,
+        };
+        events.into_iter().for_each(|event| report.fold(event));
+        report
+    }
+
+    /// The report of a case that failed before it could be played.
+    pub fn unplayed(name: impl Into<String>, failure: Failure) -> Self {
+        Self {
+            name: name.into(),
+            failure: Some(failure),
+            ..Self::from_events([])
+        }
+    }
+
+    fn fold(&mut self, event: CaseEvent) {
+        match event {
+            CaseEvent::Planned {
+                name,
+                description,
+                lane,
+                steps,
+            } => {
+                (self.name, self.description, self.lane, self.steps) =
+                    (name, description, lane, steps);
+            }
+            CaseEvent::SpaceReady {} => {}
+            CaseEvent::StepStarted { number } => {
+                if let Some(step) = self.step_mut(number) {
+                    step.status = StepStatus::Failed;
+                }
+            }
+            CaseEvent::StepEnded {
+                number,
+                status,
+                elapsed,
+                zome_calls,
+            } => {
+                if let Some(step) = self.step_mut(number) {
+                    (step.status, step.elapsed, step.zome_calls) = (status, elapsed, zome_calls);
+                }
+            }
+            CaseEvent::Logged { line } => self.log.push(line),
+            CaseEvent::Failed { failure } => self.failure = Some(failure),
+            CaseEvent::GraphRead { graph } => self.graph = Some(graph),
+            CaseEvent::Finished {
+                verdict,
+                reason,
+                elapsed,
+            } => {
+                (self.verdict, self.reason, self.elapsed) = (verdict, reason, elapsed);
+            }
+        }
+    }
+
+    fn step_mut(&mut self, number: usize) -> Option<&mut StepReport> {
+        self.steps.get_mut(number.checked_sub(1)?)
+    }
+
+    /// The case's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the case shows.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Where the case was to run, if that was settled.
+    pub fn lane(&self) -> Option<Lane> {
+        self.lane
+    }
+
+    /// How the case ended.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Why the case was skipped, or needs a conductor.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Every step, played or not.
+    pub fn steps(&self) -> &[StepReport] {
+        &self.steps
+    }
+
+    /// Why the case failed or timed out.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// The lines that this case, and no other, logged.
+    pub fn log(&self) -> &[String] {
+        &self.log
+    }
+
+    /// What the case left in the space, if the `Bootstrap` asked for it.
+    pub fn graph(&self) -> Option<&HolonGraph> {
+        self.graph.as_ref()
+    }
+
+    /// How long the case took, with the start of its space.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The command that plays the case again.
+    pub fn rerun(&self) -> Option<&str> {
+        self.rerun.as_deref()
+    }
+
+    /// Sets the command that plays the case again.
+    pub fn with_rerun(mut self, command: impl Into<String>) -> Self {
+        self.rerun = Some(command.into());
+        self
+    }
+
+    /// For a case that no test command would play again.
+    pub(crate) fn without_rerun(mut self) -> Self {
+        self.rerun = None;
+        self
+    }
+
+    /// Panics with the report unless the case passed. A skip is not a pass.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.verdict == Verdict::Passed, "\n{self}");
+    }
+}

@@ -1,0 +1,130 @@
+//! One page that needs no network and runs no script.
+
+mod case;
+mod drawing;
+mod layout;
+mod scene;
+
+use std::fmt;
+use std::io::{self, Write};
+
+use user_text::{plain, plain_lines};
+
+use super::run::{Level, Package, Run, Verdict};
+use super::words::{self, counted, duration};
+
+pub const GENERATOR: &str = r#"<meta name="generator" content="dance">"#;
+
+/// Users' text, safe in an element or a quoted attribute. Nothing of theirs is written otherwise.
+struct Text<'a>(&'a str);
+
+/// As [`Text`], with its line breaks.
+struct Lines<'a>(&'a str);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&quick_xml::escape::escape(plain(self.0)))
+    }
+}
+
+impl fmt::Display for Lines<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&quick_xml::escape::escape(plain_lines(self.0)))
+    }
+}
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let (class, outcome) = match run.passed {
+        true => ("good", "passed"),
+        false => ("bad", "failed"),
+    };
+    let command = Text(&run.command);
+    write!(
+        out,
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+{GENERATOR}
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>dance {command} {outcome}</title>
+<style>
+{}</style>
+{}
+<main>
+<header>
+<h1>dance {command} <span class="{class}">{outcome}</span></h1>
+<p class="muted">{} · {} lane · {} · dance {}</p>
+"#,
+        include_str!("page.css"),
+        drawing::ARROWHEADS,
+        counted(run.packages.len(), "package"),
+        Text(&run.lane),
+        duration(run.seconds),
+        Text(&run.dance_version),
+    )?;
+    write_totals(run, out)?;
+    writeln!(out, "</header>")?;
+    if let Some(problem) = &run.problem {
+        writeln!(out, r#"<p class="notice bad">{}</p>"#, Text(problem))?;
+    }
+    for package in &run.packages {
+        write_package(package, out)?;
+    }
+    writeln!(out, "</main>\n</html>")
+}
+
+fn write_totals(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let totals = &run.totals;
+    write!(out, r#"<div class="totals">"#)?;
+    let verdicts = totals.verdicts();
+    let mut pills: Vec<_> = verdicts
+        .map(|it| (tone(it.0), words::verdict_count(it)))
+        .collect();
+    pills.extend((totals.cases() == 0).then(|| ("muted", "no cases".to_owned())));
+    pills.extend((totals.errors > 0).then(|| ("bad", counted(totals.errors, "error"))));
+    pills.extend((totals.warnings > 0).then(|| ("caution", counted(totals.warnings, "warning"))));
+    for (class, words) in pills {
+        write!(out, r#"<span class="pill {class}">{words}</span>"#)?;
+    }
+    if (1..totals.cases()).contains(&totals.passed) {
+        let switch = r#"<input type="checkbox" id="hide-passed">"#;
+        write!(out, "<label>{switch} Hide what passed</label>")?;
+    }
+    writeln!(out, "</div>")
+}
+
+fn write_package(package: &Package, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(
+        out,
+        r#"<section><h2 title="{}">{} <span class="{}">{}</span><time>{}</time></h2>"#,
+        Text(&package.path),
+        Text(&package.name),
+        if package.sound { "muted" } else { "bad" },
+        words::figures(package),
+        duration(package.load_seconds),
+    )?;
+    for diagnostic in package.diagnostics.iter().take(words::DIAGNOSTICS_SHOWN) {
+        let class = match diagnostic.level {
+            Level::Error => "bad",
+            Level::Warning => "caution",
+        };
+        let lines = Lines(&diagnostic.text);
+        writeln!(out, r#"<pre class="notice {class}">{lines}</pre>"#)?;
+    }
+    if let Some(more) = words::unshown_diagnostics(package) {
+        writeln!(out, r#"<p class="notice muted">{more}</p>"#)?;
+    }
+    for each in &package.cases {
+        case::write(each, out)?;
+    }
+    writeln!(out, "</section>")
+}
+
+fn tone(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "good",
+        Verdict::Failed | Verdict::TimedOut => "bad",
+        Verdict::Skipped | Verdict::NeedsConductor => "caution",
+    }
+}

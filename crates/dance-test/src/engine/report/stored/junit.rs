@@ -1,0 +1,204 @@
+//! JUnit XML: a suite for each package, whose first test is that its files load.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use user_text::{plain, plain_lines};
+
+use super::run::{Case, Package, Run, Verdict};
+use super::words;
+
+struct Suite<'a> {
+    name: String,
+    tests: Vec<Test<'a>>,
+}
+
+#[derive(Default)]
+struct Test<'a> {
+    name: String,
+    seconds: f64,
+    place: Option<(&'a str, u32)>,
+    outcome: Outcome,
+    output: String,
+}
+
+#[derive(Default)]
+enum Outcome {
+    #[default]
+    Passed,
+    Skipped(String),
+    Failed {
+        kind: &'static str,
+        message: String,
+        detail: String,
+    },
+}
+
+pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    let mut suites: Vec<Suite<'_>> = run.packages.iter().map(suite).collect();
+    // Or a dashboard would show green for a run that failed.
+    suites.extend(run.problem.as_ref().map(|problem| Suite {
+        name: "dance".into(),
+        tests: vec![Test {
+            name: "a case passes".into(),
+            outcome: Outcome::Failed {
+                kind: "failed",
+                message: problem.clone(),
+                detail: problem.clone(),
+            },
+            ..Test::default()
+        }],
+    }));
+    make_distinct(suites.iter_mut().map(|it| &mut it.name));
+    for suite in &mut suites {
+        make_distinct(suite.tests.iter_mut().map(|it| &mut it.name));
+    }
+    let mut xml = Writer::new_with_indent(out, b' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let all: Vec<&Test<'_>> = suites.iter().flat_map(|it| &it.tests).collect();
+    let figures = figures(&format!("dance {}", run.command), &all);
+    xml.create_element("testsuites")
+        .with_attributes(borrowed(&figures))
+        .write_inner_content(|xml| suites.iter().try_for_each(|it| write_suite(xml, it)))?;
+    writeln!(xml.get_mut())
+}
+
+/// Numbers each repeat of a name. GitLab keeps one test for each class and name, and drops the rest.
+fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for name in names {
+        while let Some(count) = uses.get_mut(name.as_str()) {
+            *count += 1;
+            *name = format!("{name} ({count})");
+        }
+        uses.insert(name.clone(), 1);
+    }
+}
+
+fn suite(package: &Package) -> Suite<'_> {
+    let shown = package.diagnostics.iter().take(words::DIAGNOSTICS_SHOWN);
+    let mut blocks = vec![words::figures(package)];
+    blocks.extend(shown.map(|it| it.text.clone()));
+    blocks.extend(words::unshown_diagnostics(package));
+    let mut load = Test {
+        name: "the package loads".into(),
+        seconds: package.load_seconds,
+        output: blocks.join("\n\n"),
+        ..Test::default()
+    };
+    if !package.sound {
+        let first = package.diagnostics.first();
+        load.outcome = Outcome::Failed {
+            kind: "invalid",
+            message: first.map(|it| it.message.clone()).unwrap_or_default(),
+            detail: std::mem::take(&mut load.output),
+        };
+    }
+    let cases = package.cases.iter().map(test);
+    Suite {
+        name: plain(&package.name).into_owned(),
+        tests: [load].into_iter().chain(cases).collect(),
+    }
+}
+
+fn test(case: &Case) -> Test<'_> {
+    let failed_at = case.failure.as_ref().and_then(|it| it.place.as_ref());
+    let place = failed_at.or(case.steps.first().map(|it| &it.place));
+    let (kind, reason) = (case.verdict.words(), case.reason.as_deref());
+    Test {
+        name: plain(&case.name).into_owned(),
+        seconds: case.seconds,
+        place: place.map(|it| (it.file.as_str(), it.line)),
+        outcome: match case.verdict {
+            Verdict::Passed => Outcome::Passed,
+            Verdict::Skipped | Verdict::NeedsConductor => {
+                Outcome::Skipped(format!("{kind}: {}", reason.unwrap_or_default()))
+            }
+            Verdict::Failed | Verdict::TimedOut => Outcome::Failed {
+                kind,
+                message: headline(case).unwrap_or_else(|| kind.to_owned()),
+                detail: case.text.clone(),
+            },
+        },
+        output: case.log.join("\n"),
+    }
+}
+
+fn headline(case: &Case) -> Option<String> {
+    let failure = case.failure.as_ref()?;
+    let differs = failure.differences.first().map(|it| {
+        let (path, expected, found) = (it.path(), &it.expected, &it.found);
+        format!("{path}: expected {expected}, found {found}")
+    });
+    differs.or_else(|| Some(failure.message.as_ref()?.lines().next()?.to_owned()))
+}
+
+type Attributes = Vec<(&'static str, String)>;
+
+fn figures(name: &str, tests: &[&Test<'_>]) -> Attributes {
+    let count = |is: fn(&Outcome) -> bool| tests.iter().filter(|it| is(&it.outcome)).count();
+    let failures = count(|it| matches!(it, Outcome::Failed { .. }));
+    let skipped = count(|it| matches!(it, Outcome::Skipped(_)));
+    let seconds: f64 = tests.iter().map(|it| it.seconds).sum();
+    vec![
+        ("name", name.to_owned()),
+        ("tests", tests.len().to_string()),
+        ("failures", failures.to_string()),
+        ("errors", 0.to_string()),
+        ("skipped", skipped.to_string()),
+        ("time", format!("{seconds:.3}")),
+    ]
+}
+
+fn borrowed(attributes: &Attributes) -> impl Iterator<Item = (&str, &str)> {
+    attributes.iter().map(|(name, value)| (*name, &**value))
+}
+
+fn write_suite(xml: &mut Writer<impl Write>, suite: &Suite<'_>) -> io::Result<()> {
+    let tests: Vec<&Test<'_>> = suite.tests.iter().collect();
+    xml.create_element("testsuite")
+        .with_attributes(borrowed(&figures(&suite.name, &tests)))
+        .write_inner_content(|xml| tests.iter().try_for_each(|it| write_test(xml, suite, it)))
+        .map(drop)
+}
+
+fn write_test(xml: &mut Writer<impl Write>, suite: &Suite<'_>, test: &Test<'_>) -> io::Result<()> {
+    let mut attributes = vec![
+        ("name", test.name.clone()),
+        ("classname", suite.name.clone()),
+        ("time", format!("{:.3}", test.seconds)),
+    ];
+    if let Some((file, line)) = test.place {
+        attributes.extend([("file", plain(file).into()), ("line", line.to_string())]);
+    }
+    let element = xml.create_element("testcase");
+    let element = element.with_attributes(borrowed(&attributes));
+    element.write_inner_content(|xml| {
+        match &test.outcome {
+            Outcome::Passed => {}
+            Outcome::Skipped(why) => {
+                let skipped = xml.create_element("skipped");
+                skipped
+                    .with_attribute(("message", &*plain(why)))
+                    .write_empty()?;
+            }
+            Outcome::Failed {
+                kind,
+                message,
+                detail,
+            } => {
+                xml.create_element("failure")
+                    .with_attributes([("type", *kind), ("message", &*plain(message))])
+                    .write_text_content(BytesText::new(&plain_lines(detail)))?;
+            }
+        }
+        if !test.output.is_empty() {
+            xml.create_element("system-out")
+                .write_text_content(BytesText::new(&plain_lines(&test.output)))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}

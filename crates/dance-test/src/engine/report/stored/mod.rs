@@ -1,0 +1,15 @@
+//! One description of a run, and the forms that it is stored in.
+
+#![allow(
+    missing_docs,
+    reason = "only `dance` uses this; docs/cli.md describes the formats"
+)]
+
+mod convert;
+pub mod html;
+pub mod json;
+pub mod junit;
+mod run;
+pub mod words;
+
+pub use run::{Case, Diagnostic, Figures, Level, Package, Policy, Run, Verdict, seconds};

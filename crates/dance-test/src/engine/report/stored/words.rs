@@ -1,0 +1,51 @@
+//! Figures in the words that every form of a report uses.
+
+use super::run::{Diagnostic, Package, Verdict};
+
+pub const DIAGNOSTICS_SHOWN: usize = 100;
+
+pub fn figures(package: &Package) -> String {
+    match &package.loaded {
+        Some(loaded) => format!("{} holons, {} links", loaded.holons, loaded.links),
+        None => "not loaded".to_owned(),
+    }
+}
+
+pub fn unshown_diagnostics(package: &Package) -> Option<String> {
+    let rest = package.diagnostics.get(DIAGNOSTICS_SHOWN..)?;
+    let listed = rest.iter().filter(|it| it.unlisted.is_none()).count();
+    let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
+    let bound = lower_bound(rest);
+    (more > 0).then(|| match more == listed && bound.is_empty() {
+        true => format!("and {more} more; --json has them all"),
+        false => format!("and {bound}{more} more; --json has {listed} of them"),
+    })
+}
+
+/// The words before a count of these, if reading stopped and more may follow.
+pub fn lower_bound<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> &'static str {
+    match diagnostics.into_iter().any(|it| it.unlisted == Some(0)) {
+        true => "at least ",
+        false => "",
+    }
+}
+
+pub fn verdict_count((verdict, count): (Verdict, usize)) -> String {
+    match verdict {
+        Verdict::NeedsConductor if count > 1 => format!("{count} need a conductor"),
+        _ => format!("{count} {}", verdict.words()),
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.000995 => format!("{:.2} ms", seconds * 1e3),
+        ..0.00995 => format!("{:.1} ms", seconds * 1e3),
+        ..0.9995 => format!("{:.0} ms", seconds * 1e3),
+        _ => format!("{seconds:.1} s"),
+    }
+}

@@ -1,0 +1,102 @@
+//! Named cases that are played side by side, each with a verdict of its own.
+
+mod entry;
+mod harness;
+
+use std::collections::HashSet;
+use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use entry::{Conditions, Entry};
+
+use crate::engine::report::{CaseReport, Failure, SuiteReport, rerun_command};
+
+type Listener = Arc<dyn Fn(&CaseReport) + Send + Sync>;
+
+/// The cases of a suite, whatever their subject.
+#[derive(Clone)]
+pub(crate) struct CaseList {
+    conditions: Conditions,
+    entries: Vec<Entry>,
+    taken: HashSet<String>,
+    pub(crate) filters: Vec<String>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) listeners: Vec<Listener>,
+}
+
+impl CaseList {
+    pub(crate) fn new(conditions: Conditions) -> Self {
+        Self {
+            conditions,
+            entries: Vec::new(),
+            taken: HashSet::new(),
+            filters: Vec::new(),
+            threads: None,
+            listeners: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add(&mut self, mut entry: Entry) {
+        if !self.taken.insert(entry.name.clone()) {
+            let mut failure = Failure::new("an earlier case of the suite has the same name");
+            failure.origin = entry.origin;
+            entry = Entry::failing(entry.name, failure);
+        }
+        self.entries.push(entry);
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.entries.retain(|it| it.hides_cases || keep(&it.name));
+    }
+
+    /// Of the cases that would be played, in order.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.chosen().map(|it| it.name.as_str())
+    }
+
+    fn chosen(&self) -> impl Iterator<Item = &Entry> {
+        let matches = |it: &Entry| self.filters.iter().all(|text| it.name.contains(text));
+        (self.entries.iter()).filter(move |it| it.hides_cases || matches(it))
+    }
+
+    pub(crate) fn run(&self) -> SuiteReport {
+        let entries: Vec<_> = self.chosen().collect();
+        let reports: Vec<_> = entries.iter().map(|_| OnceLock::new()).collect();
+        let (next, rerun) = (AtomicUsize::new(0), rerun_command());
+        let work = || {
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(entry) = entries.get(index) else {
+                    return;
+                };
+                // A listener or an observer that panics leaves its case with no verdict.
+                let played = catch_unwind(AssertUnwindSafe(|| self.play(entry, &rerun)));
+                if let Ok(report) = played {
+                    reports[index].get_or_init(|| report);
+                }
+            }
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        std::thread::scope(|scope| {
+            for _ in 1..self.threads.unwrap_or_else(cores).min(entries.len()) {
+                // Should a thread not start, the others do its share.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        let lost = |entry: &Entry| {
+            CaseReport::unplayed(&entry.name, Failure::new("the case ended with no verdict"))
+        };
+        (reports.into_iter().zip(entries))
+            .map(|(report, entry)| report.into_inner().unwrap_or_else(|| lost(entry)))
+            .collect()
+    }
+
+    fn play(&self, entry: &Entry, rerun: &str) -> CaseReport {
+        let report = entry.play(&self.conditions).with_rerun(rerun);
+        self.listeners.iter().for_each(|listener| listener(&report));
+        report
+    }
+}

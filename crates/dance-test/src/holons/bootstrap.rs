@@ -1,0 +1,231 @@
+//! Where cases run, and who watches them.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use holons_client::DanceTransport;
+use holons_model::ContentSet;
+
+use super::play::{Executors, StepExecutor};
+use super::venue::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Venue, bundled_core};
+use crate::engine::Lane;
+use crate::engine::player::Observer;
+use crate::engine::report::CaseEvent;
+
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(120);
+
+/// Says where cases run. It is a plain value: nothing boots until a case is played.
+///
+/// ```
+/// use dance_test::prelude::*;
+///
+/// let bootstrap = Bootstrap::in_memory().without_core();
+/// assert!(bootstrap.check().is_ok());
+/// assert!(bootstrap.with_package("no such folder").check().is_err());
+/// ```
+#[derive(Clone)]
+pub struct Bootstrap {
+    pub(crate) venue: Venue,
+    pub(crate) deadline: Duration,
+    pub(crate) executors: Executors,
+    pub(crate) observers: Vec<Observer>,
+    pub(crate) reads_graph: bool,
+}
+
+impl Bootstrap {
+    /// The memory lane, with the bundled Core.
+    pub fn in_memory() -> Self {
+        Self {
+            venue: Venue::default(),
+            deadline: DEFAULT_DEADLINE,
+            executors: Executors::new(),
+            observers: Vec::new(),
+            reads_graph: false,
+        }
+    }
+
+    /// A leased conductor, with the bundled Core.
+    pub fn conductor() -> Self {
+        Self::in_memory().on_lane(Lane::Conductor)
+    }
+
+    /// A conductor for each agent, with the bundled Core. A case that names no agents plays as the
+    /// first; one that does may name only these.
+    ///
+    /// In a case the network is scripted: writes arrive at `await_agreement`, and only there. For
+    /// [`init_test_runtime`](crate::init_test_runtime) it is live.
+    pub fn network(agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut bootstrap = Self::conductor();
+        bootstrap.venue.agents = Some(agents.into_iter().map(Into::into).collect());
+        bootstrap
+    }
+
+    /// Plays each case that has several agents on new conductors that gossip over loopback. The
+    /// verdicts are those of a scripted network, and take seconds longer.
+    pub fn with_live_network(mut self) -> Self {
+        self.venue.is_live = Some(true);
+        self
+    }
+
+    /// The lane in `DANCE_LANE` and the Core folder in `DANCE_CORE_SCHEMA`. Unset or empty, they
+    /// mean a conductor (the memory lane, in a build without one) and the bundled Core.
+    pub fn from_env() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let mut bootstrap = Self::in_memory();
+        bootstrap.venue.is_lane_from_env = true;
+        bootstrap.venue.lane = match variable("DANCE_LANE") {
+            Some(lane) => lane.to_string_lossy().parse(),
+            None if cfg!(feature = "conductor") => Ok(Lane::Conductor),
+            None => Ok(Lane::Memory),
+        };
+        match variable("DANCE_CORE_SCHEMA") {
+            Some(folder) => bootstrap.with_core(folder),
+            None => bootstrap,
+        }
+    }
+
+    /// Runs on this lane instead.
+    pub fn on_lane(mut self, lane: Lane) -> Self {
+        self.venue.lane = Ok(lane);
+        self
+    }
+
+    /// Provisions the Core Schema in this folder. It is read anew for each case.
+    pub fn with_core(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.venue.core = Some(SchemaSource::Path(folder.into()));
+        self
+    }
+
+    /// Provisions the bundled Core Schema.
+    pub fn with_bundled_core(mut self) -> Self {
+        self.venue.core = Some(SchemaSource::Files(bundled_core()));
+        self
+    }
+
+    /// Starts each case from a bare space.
+    pub fn without_core(mut self) -> Self {
+        self.venue.core = None;
+        self
+    }
+
+    /// Also provisions this import file or folder, after Core and earlier packages.
+    pub fn with_package(mut self, path: impl Into<PathBuf>) -> Self {
+        self.venue.packages.push(SchemaSource::Path(path.into()));
+        self
+    }
+
+    /// As [`with_package`](Self::with_package), for files that are already read.
+    pub fn with_package_files(mut self, files: ContentSet) -> Self {
+        self.venue
+            .packages
+            .push(SchemaSource::Files(Arc::new(files)));
+        self
+    }
+
+    /// Installs another coordinator zome beside `holons`. Only a conductor can run it.
+    pub fn with_coordinator(mut self, name: impl Into<String>, wasm: impl AsRef<[u8]>) -> Self {
+        self.venue
+            .coordinators
+            .push((name.into(), wasm.as_ref().into()));
+        self
+    }
+
+    /// Gives each case a new conductor, instead of a running one that is reset.
+    pub fn dedicated(mut self) -> Self {
+        self.venue.is_dedicated = true;
+        self
+    }
+
+    /// Gives the steps of each case this long, unless the case says otherwise. The default is two
+    /// minutes, from the moment that the space is ready.
+    pub fn with_deadline(mut self, deadline: Duration) -> Self {
+        self.deadline = deadline;
+        self
+    }
+
+    /// Plays custom steps of this name with `executor`.
+    pub fn with_step(
+        mut self,
+        name: impl Into<String>,
+        executor: impl StepExecutor + 'static,
+    ) -> Self {
+        self.executors.insert(name.into(), Arc::new(executor));
+        self
+    }
+
+    /// Puts a test double between each case's client and the guest. Provisioning goes round it.
+    pub fn wrap_transport(
+        mut self,
+        wrap: impl Fn(Arc<dyn DanceTransport>) -> Arc<dyn DanceTransport> + Send + Sync + 'static,
+    ) -> Self {
+        self.venue.transport_wrappers.push(Arc::new(wrap));
+        self
+    }
+
+    /// Puts a test double between the memory lane's guest and each case's storage. Provisioning
+    /// goes round it.
+    pub fn wrap_storage(
+        mut self,
+        wrap: impl Fn(SharedStorage) -> SharedStorage + Send + Sync + 'static,
+    ) -> Self {
+        self.venue.storage_wrappers.push(Arc::new(wrap));
+        self
+    }
+
+    /// Shows `observer` each event of each case, as it happens.
+    pub fn on_event(mut self, observer: impl Fn(&CaseEvent) + Send + Sync + 'static) -> Self {
+        self.observers.push(Arc::new(observer));
+        self
+    }
+
+    /// Reads what each case left in its space, for [`CaseReport::graph`](crate::CaseReport::graph).
+    pub fn with_graph(mut self) -> Self {
+        self.reads_graph = true;
+        self
+    }
+
+    /// The lane that cases run on.
+    pub fn lane(&self) -> Result<Lane, BootstrapError> {
+        self.venue.lane.clone()
+    }
+
+    /// Refuses what cannot work, and reads and parses every schema file. Nothing boots.
+    pub fn check(&self) -> Result<(), BootstrapError> {
+        self.venue.prepare().map(drop)
+    }
+
+    /// The same bootstrap with its files read once, for a run of very many cases.
+    pub fn pinned(mut self) -> Result<Self, BootstrapError> {
+        for source in self.venue.core.iter_mut().chain(&mut self.venue.packages) {
+            *source = SchemaSource::Files(source.read()?);
+        }
+        Ok(self)
+    }
+}
+
+impl fmt::Debug for Bootstrap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bootstrap")
+            .field("lane", &self.venue.lane)
+            .field("is_dedicated", &self.venue.is_dedicated)
+            .field("agents", &self.venue.agents)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Restores a space with Core Schema in place, provisioning it first if no template has it yet,
+/// and opens a transaction on it.
+///
+/// ```
+/// use dance_test::prelude::*;
+///
+/// let runtime = init_test_runtime(&Bootstrap::in_memory())?;
+/// let schema = runtime.context().lookup().get_saved_holon_by_key(&"Schema.HolonType".into())?;
+/// assert_eq!(schema.property_value("TypeName")?, Some("Schema".to_base_value()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn init_test_runtime(bootstrap: &Bootstrap) -> Result<TestRuntime, BootstrapError> {
+    bootstrap.venue.open()
+}

@@ -1,0 +1,64 @@
+//! Cases written in YAML. A file is read into scripts, so it plans and plays as a fixture does.
+
+mod find;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod values;
+mod vocabulary;
+mod write;
+
+use std::path::Path;
+
+use holons_client::Diagnostic;
+
+pub(crate) use find::{FoundCases, find_cases};
+pub(crate) use write::write_case_file;
+
+use crate::engine::case_file::{CaseFileError, read_cases};
+use crate::engine::report::Failure;
+use crate::engine::yaml::{self, Place};
+use crate::holons::language::{DancesTestCase, init_fixture_context};
+use crate::holons::script::Script;
+
+/// The JSON Schema of case files, for editors.
+pub const CASE_FILE_SCHEMA: &str = include_str!("../../../case-file.schema.json");
+
+/// The planned cases of one YAML file. To play a folder of them, see
+/// [`Suite::case_files`](crate::Suite::case_files).
+#[derive(Clone, Debug)]
+pub struct CaseFile {
+    cases: Vec<DancesTestCase>,
+}
+
+impl CaseFile {
+    /// Reads the file, and plans a case for each of its cases and data rows.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, CaseFileError> {
+        let cases = yaml::read_file(path.as_ref(), |reader, root| {
+            let read = read_cases::<Script>(reader, root).filter(|_| reader.faults() == 0)?;
+            let planned = read.iter().filter_map(|(script, _)| {
+                let report = |failure: Box<Failure>| {
+                    let at = failure.origin.unwrap_or_default();
+                    let error = Diagnostic::error(failure.message.unwrap_or_default());
+                    reader.report(Place::at(at.line, at.column), error);
+                };
+                plan(script).map_err(report).ok()
+            });
+            Some(planned.collect())
+        });
+        cases.map(|cases| Self { cases }).map_err(CaseFileError)
+    }
+
+    /// The cases, in the order written.
+    pub fn into_cases(self) -> Vec<DancesTestCase> {
+        self.cases
+    }
+}
+
+/// Plans a script, or fails at the statement that the ledger refuses.
+pub(crate) fn plan(script: &Script) -> Result<DancesTestCase, Box<Failure>> {
+    script.compile(&init_fixture_context()).map_err(|error| {
+        let failure = Failure::new(format!("this cannot be planned: {}", error.why));
+        Box::new(failure.at(error.origin))
+    })
+}

@@ -1,0 +1,216 @@
+//! Turns the steps of one case into statements.
+
+mod calls;
+mod checks;
+mod commit;
+mod holons;
+mod load;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::vocabulary::{BYTES, CASE_FIELDS, HOLON_ID, STEPS};
+use crate::engine::case_file::{Vocabulary, Written};
+use crate::engine::yaml::{Fields, Kind, Node, Reader};
+use crate::holons::script::{Action, Script, Var};
+
+struct Planner<'a> {
+    reader: &'a Reader<'a>,
+    script: Script,
+    /// The case's holons, by the author's names.
+    holons: BTreeMap<String, Var>,
+    /// The keys in the files that the case has loaded.
+    loaded: BTreeSet<String>,
+    /// Whether a loaded file does not parse, so that any name may be one of its keys.
+    has_unknown_keys: bool,
+}
+
+/// A step: its word, what follows the word, and the fields beside it.
+struct Step<'a> {
+    word: &'a str,
+    key: &'a Node,
+    subject: Node,
+    fields: Fields<'a>,
+}
+
+impl Vocabulary for Script {
+    const CASE_FIELDS: &[&str] = CASE_FIELDS;
+    const MARKERS: &[&str] = &[HOLON_ID, BYTES];
+
+    fn from_words<'a>(reader: &'a Reader<'a>, written: Written<'_>) -> Self {
+        let Written {
+            heading,
+            field,
+            steps,
+        } = written;
+        let needs_conductor = field("needs_conductor").and_then(|it| reader.boolean(&it));
+        let mut planner = Planner {
+            reader,
+            script: Self {
+                name: heading.name,
+                description: heading.description,
+                origin: heading.origin,
+                skip_reason: heading.skip_reason,
+                deadline: heading.deadline,
+                agents: heading.agents,
+                needs_conductor: needs_conductor == Some(true),
+                ..Self::default()
+            },
+            holons: BTreeMap::new(),
+            loaded: BTreeSet::new(),
+            has_unknown_keys: false,
+        };
+        let unvalidated = field("without_self_validation");
+        for node in unvalidated.iter().flat_map(Node::items) {
+            let agent = planner.agent(node);
+            planner.script.unvalidated.extend(agent);
+        }
+        steps.into_iter().for_each(|step| planner.step(step));
+        planner.script
+    }
+}
+
+impl<'a> Planner<'a> {
+    fn step(&mut self, node: &Node) {
+        let (reader, errors) = (self.reader, self.reader.faults());
+        let Some(step) = self.recognise(node) else {
+            return;
+        };
+        let first = self.script.statements.len();
+        self.plan(&step);
+        let expected = step.fields.get("fails_with");
+        let expected = expected.and_then(|it| reader.error_kind(it));
+        match self.script.statements[first..].last_mut() {
+            Some(last) => last.fails_with = expected,
+            None if errors == reader.faults() && step.fields.is_empty_but(step.word) => {
+                let fields = STEPS.iter().find(|it| it.0 == step.word).map(|it| it.1);
+                reader.advise::<()>(
+                    step.key,
+                    format!("this `{}` states nothing", step.word),
+                    format!("add any of: {}", fields.unwrap_or_default().join(", ")),
+                );
+            }
+            None if errors == reader.faults() && (step.word != "edit" || expected.is_some()) => {
+                let message = format!("this `{}` states nothing, so it cannot fail", step.word);
+                reader.error(step.key, message);
+            }
+            None => {}
+        }
+    }
+
+    /// Finds the one word among a step's members, wherever it stands.
+    fn recognise<'n>(&mut self, node: &'n Node) -> Option<Step<'n>>
+    where
+        'a: 'n,
+    {
+        let reader = self.reader;
+        let members: Vec<(&Node, Option<&Node>)> = match &node.kind {
+            Kind::Map(pairs) if !pairs.is_empty() => pairs
+                .iter()
+                .map(|(key, value)| (key, Some(value)))
+                .collect(),
+            Kind::Plain(_) | Kind::Quoted(_) if !node.is_blank() => vec![(node, None)],
+            _ => return reader.expected(node, "a step"),
+        };
+        let mut known = members.iter().filter_map(|(key, value)| {
+            let entry = STEPS.iter().find(|it| Some(it.0) == key.text())?;
+            Some((entry, *key, *value))
+        });
+        let Some(((word, names), key, subject)) = known.next() else {
+            self.report_unknown(&members);
+            return None;
+        };
+        if let Some(((second, _), key, _)) = known.next() {
+            let message = format!("`{word}` and `{second}` are two steps");
+            self.excuse_names(&members);
+            return reader.advise(key, message, "begin each step with `- `");
+        }
+        let blank = || Node::new(Kind::Plain("".into()), key.place);
+        Some(Step {
+            word,
+            key,
+            fields: match subject {
+                Some(_) => reader.fields(node, &[&[*word], *names].concat())?,
+                None => Fields::none(reader, node),
+            },
+            subject: subject.cloned().unwrap_or_else(blank),
+        })
+    }
+
+    fn report_unknown(&mut self, members: &[(&Node, Option<&Node>)]) {
+        let words: Vec<_> = STEPS.iter().map(|it| it.0).collect();
+        let is_field = |text| STEPS.iter().any(|it| it.1.contains(&text));
+        let nearest = |text| self.reader.suggest(text, words.iter().copied());
+        let is_near = |text| members.len() > 1 && !is_field(text) && nearest(text).is_some();
+        let near = members.iter().find(|it| it.0.text().is_some_and(is_near));
+        let (key, _) = near.unwrap_or(&members[0]);
+        match key.text() {
+            Some(text) if is_field(text) => {
+                let message = format!("`{text}` is a field of a step, and there is no step here");
+                let help = "if it belongs to the step above, take its `-` away";
+                self.reader.advise::<()>(key, message, help);
+            }
+            _ => self.reader.unknown(key, "step", &words),
+        }
+        self.excuse_names(members);
+    }
+
+    /// A step that cannot be read may have made a holon, whose later uses are not errors too.
+    fn excuse_names(&mut self, members: &[(&Node, Option<&Node>)]) {
+        let names = members.iter().filter_map(|it| it.1?.text());
+        for name in names {
+            self.holons.entry(name.to_owned()).or_default();
+        }
+    }
+
+    fn plan(&mut self, step: &Step<'_>) -> Option<()> {
+        let subject = &step.subject;
+        let action = match step.word {
+            "edit" => return self.edit(step),
+            "expect" => return self.expect(step),
+            "abandon" => Action::Abandon(self.holon(subject)?),
+            "delete" => Action::Delete(self.holon(subject)?),
+            "begin" => self.alone(step, Action::Begin)?,
+            "commit" => self.commit(step)?,
+            "load" => self.load(step)?,
+            "load_core" => self.alone(step, Action::LoadCore)?,
+            "expect_type" => self.expect_type(step)?,
+            "expect_count" => Action::ExpectCount(self.reader.count(subject)?),
+            "expect_saved" => self.alone(step, Action::ExpectSaved)?,
+            "query" => self.query(step)?,
+            "print_saved" => self.alone(step, Action::Print)?,
+            "call" => self.call(step)?,
+            "dance" => self.dance(step)?,
+            "custom" => self.custom(step)?,
+            "act_as" => Action::ActAs(self.agent(subject)?),
+            "await_agreement" => self.alone(step, Action::AwaitAgreement)?,
+            "go_offline" => Action::GoOffline(self.agent(subject)?),
+            "go_online" => Action::GoOnline(self.agent(subject)?),
+            "restart" => Action::Restart(self.agent(subject)?),
+            "expect_refusals" => Action::ExpectRefusals(self.reader.count(subject)?),
+            _ => return self.make(step),
+        };
+        self.push(step.key, action);
+        Some(())
+    }
+
+    fn push(&mut self, at: &Node, action: Action) -> Var {
+        self.script.push(self.reader.origin(at), action)
+    }
+
+    fn alone(&self, step: &Step<'_>, action: Action) -> Option<Action> {
+        if step.subject.is_blank() || step.subject.is_null() {
+            return Some(action);
+        }
+        let message = format!("`{}` takes no value", step.word);
+        self.reader.refuse(&step.subject, message)
+    }
+
+    fn agent(&self, node: &Node) -> Option<String> {
+        if self.script.agents.is_empty() {
+            let help = "list them beside its name, as in `agents: [alice, bob]`";
+            return self.reader.advise(node, "the case has no agents", help);
+        }
+        let agents = self.script.agents.iter().map(|it| (it.as_str(), it));
+        self.reader.choice(node, "agent", agents).cloned()
+    }
+}

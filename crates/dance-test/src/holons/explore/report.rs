@@ -1,0 +1,150 @@
+//! What an exploration tells.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Reached;
+use crate::engine::report::CaseReport;
+use crate::holons::venue::BootstrapError;
+
+/// Why an exploration could not run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExploreError {
+    /// No space could be provisioned.
+    #[error(transparent)]
+    Bootstrap(#[from] BootstrapError),
+    /// The settings leave nothing to explore.
+    #[error("{0}")]
+    Settings(String),
+    /// A saved failure, or their folder, cannot be read.
+    #[error("cannot replay {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Replay {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+/// The result of an exploration. `Display` gives the text that a person reads.
+#[derive(Clone, Debug)]
+#[must_use = "a report checks nothing until it is read; call `assert_passed`"]
+pub struct ExplorationReport {
+    pub(super) seed: u64,
+    pub(super) replayed: u64,
+    pub(super) types: Vec<String>,
+    pub(super) left_out: Vec<(String, &'static str)>,
+    pub(super) passed: u64,
+    pub(super) reached: Reached,
+    pub(super) elapsed: Duration,
+    pub(super) threads: usize,
+    pub(super) counterexample: Option<Counterexample>,
+}
+
+/// A case that fails, made as small as it would go.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub(super) report: CaseReport,
+    /// `None` for a saved failure, which is its own source.
+    pub(super) fixture: Option<String>,
+    pub(super) statements: usize,
+    pub(super) file: Option<PathBuf>,
+    pub(super) notes: Vec<String>,
+}
+
+impl ExplorationReport {
+    /// How many generated cases passed. If one failed, it was the next.
+    pub fn passed(&self) -> u64 {
+        self.passed
+    }
+
+    /// How many saved failures were replayed, and passed.
+    pub fn replayed(&self) -> u64 {
+        self.replayed
+    }
+
+    /// What the generated cases that passed went through.
+    pub fn reached(&self) -> &Reached {
+        &self.reached
+    }
+
+    /// The first case that failed.
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        self.counterexample.as_ref()
+    }
+
+    /// Panics with the report if a case failed.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.counterexample.is_none(), "\n{self}");
+    }
+}
+
+impl Counterexample {
+    /// How the case fails.
+    pub fn report(&self) -> &CaseReport {
+        &self.report
+    }
+
+    /// The case as Rust source, unless it is a saved failure that still fails.
+    pub fn fixture(&self) -> Option<&str> {
+        self.fixture.as_deref()
+    }
+
+    /// How many statements it has, counting each call of a chain as one.
+    pub fn statements(&self) -> usize {
+        self.statements
+    }
+
+    /// The case file that holds it, if failures are saved.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.report.to_string().trim_end())?;
+        if let Some(fixture) = &self.fixture {
+            writeln!(f, "{fixture}")?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))
+    }
+}
+
+impl fmt::Display for ExplorationReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.types.is_empty() {
+            true => writeln!(f, "types: none")?,
+            false => writeln!(f, "types: {}", self.types.join(", "))?,
+        }
+        for (key, why) in &self.left_out {
+            writeln!(f, "not explored: {key}, because {why}")?;
+        }
+        if self.passed > 0 {
+            writeln!(f, "{}", self.reached)?;
+        }
+        if let Some(counterexample) = &self.counterexample {
+            writeln!(f, "{counterexample}")?;
+        }
+        let counted =
+            |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        write!(f, "seed {}: {}", self.seed, counted(self.passed, "case"))?;
+        if self.replayed > 0 {
+            write!(f, " and {}", counted(self.replayed, "saved failure"))?;
+        }
+        if self.counterexample.is_some() {
+            return f.write_str(" passed, then 1 failed");
+        }
+        let seconds = self.elapsed.as_secs_f64();
+        write!(
+            f,
+            " passed in {seconds:.1} s ({:.1} a second on {})",
+            self.passed as f64 / seconds,
+            counted(self.threads as u64, "thread")
+        )
+    }
+}

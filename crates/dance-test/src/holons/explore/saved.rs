@@ -1,0 +1,91 @@
+//! Failures kept as case files.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::judge::Judge;
+use super::{Counterexample, ExploreError};
+use crate::engine::case_file::read_file;
+use crate::holons::case_file::write_case_file;
+use crate::holons::language::init_fixture_context;
+use crate::holons::script::Script;
+
+/// Plays the folder's case files in the order of their names. Gives how many passed, and the first
+/// that did not.
+pub(super) fn replay(
+    folder: &Path,
+    judge: &Judge,
+) -> Result<(u64, Option<Counterexample>), ExploreError> {
+    let unreadable = |path: &Path, cause: String| ExploreError::Replay {
+        path: path.to_owned(),
+        cause,
+    };
+    let mut passed = 0;
+    for path in case_files(folder).map_err(|it| unreadable(folder, it.to_string()))? {
+        for (script, _) in
+            read_file::<Script>(&path).map_err(|it| unreadable(&path, it.to_string()))?
+        {
+            let Some(report) =
+                judge.fault(script.compile(&init_fixture_context()).map_err(Into::into))
+            else {
+                passed += 1;
+                continue;
+            };
+            let counterexample = Counterexample {
+                report: report.without_rerun(),
+                fixture: None,
+                statements: script.statements.len(),
+                notes: vec![format!("the saved failure {} still fails", path.display())],
+                file: Some(path),
+            };
+            return Ok((passed, Some(counterexample)));
+        }
+    }
+    Ok((passed, None))
+}
+
+fn case_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        let is_hidden = path
+            .file_name()
+            .is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+        !is_hidden
+            && path
+                .extension()
+                .is_some_and(|it| it == "yaml" || it == "yml")
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// Writes `script` whole or not at all, and never over an earlier failure.
+pub(super) fn save(
+    folder: &Path,
+    script: &Script,
+    seed: u64,
+    number: u64,
+) -> Result<PathBuf, String> {
+    let unsaved = |why: String| format!("the failure was not saved in {}: {why}", folder.display());
+    let text = write_case_file(script, Some(seed)).map_err(|it| unsaved(it.to_string()))?;
+    let stem = format!("seed-{seed}-case-{number}");
+    let mut path = folder.join(format!("{stem}.yaml"));
+    let mut copies = 1;
+    while path.exists() {
+        copies += 1;
+        path = folder.join(format!("{stem}-{copies}.yaml"));
+    }
+    let draft = folder.join(format!(".{stem}-{}", std::process::id()));
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&draft, text))
+        .and_then(|()| fs::rename(&draft, &path))
+        .map_err(|it| unsaved(it.to_string()))?;
+    Ok(path)
+}

@@ -1,0 +1,46 @@
+//! What a write changes.
+
+use holons_model::RelationshipName;
+
+use super::VersionId;
+
+/// A link, with the link back that is written beside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Link {
+    pub(crate) source: VersionId,
+    pub(crate) name: RelationshipName,
+    pub(crate) inverse: Option<RelationshipName>,
+    pub(crate) target: VersionId,
+}
+
+impl Link {
+    pub(super) fn new(
+        source: VersionId,
+        name: &RelationshipName,
+        inverse: Option<&RelationshipName>,
+        target: VersionId,
+    ) -> Self {
+        Self {
+            source,
+            name: name.clone(),
+            inverse: inverse.cloned(),
+            target,
+        }
+    }
+}
+
+/// One change to the space.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Saved {
+        version: VersionId,
+        source: Option<VersionId>,
+    },
+    Linked(Link),
+    /// With the earlier writes of that link that it undoes: those that its author held.
+    Unlinked(Link, Vec<usize>),
+    /// The lineage of this root ended.
+    Deleted(VersionId),
+    /// Whatever a zome call, a dance or a custom step wrote.
+    Unknown,
+}

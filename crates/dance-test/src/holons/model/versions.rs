@@ -1,0 +1,251 @@
+//! Saved versions, their lineages and their links.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use holons_model::{BaseValue, PropertyMap, RelationshipName, ToPropertyName, key_of};
+
+use super::effects::{Effect, Link};
+use super::{Links, Model, VersionId};
+
+/// The space holon.
+pub(crate) const SPACE: VersionId = 0;
+pub(super) const SPACE_KEY: &str = "LocalHolonSpace";
+
+/// How the model learnt of a version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    /// It was there before the case began.
+    Provisioned,
+    /// A commit or load of the case saved it.
+    Saved,
+    /// Only its key is known.
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Version {
+    /// Its key, made unique among all versions.
+    pub(crate) name: String,
+    pub(crate) properties: PropertyMap,
+    pub(crate) forward: Links<VersionId>,
+    pub(crate) inverse: Links<VersionId>,
+    pub(crate) root: VersionId,
+    pub(crate) provenance: Provenance,
+    /// Whether a later version was made from it.
+    pub(crate) is_superseded: bool,
+    /// On a root: the later versions of its lineage.
+    pub(crate) descendants: Vec<VersionId>,
+    /// On a root: whether its lineage has ended.
+    pub(super) is_deleted: bool,
+    /// Whether another agent wrote it, and it need not have reached the acting one.
+    pub(crate) is_hidden: bool,
+}
+
+impl Model {
+    /// Saves a node, as a root or as a version made from `source`.
+    pub(super) fn add_version(
+        &mut self,
+        name: &str,
+        properties: PropertyMap,
+        source: Option<VersionId>,
+    ) -> VersionId {
+        let id = self.versions.len();
+        let root = source.map_or(id, |source| self.versions[source].root);
+        let mut name = name.to_owned();
+        if let Some(source) = source {
+            self.edit(source).is_superseded = true;
+            self.edit(root).descendants.push(id);
+            name += &format!(" (version {})", self.versions[root].descendants.len() + 1);
+        }
+        if let Some(key) = key_of(&properties) {
+            let holders = self.keys.entry(key.0.clone()).or_default();
+            if holders
+                .iter()
+                .any(|other| self.versions[*other].root != root)
+            {
+                name += &format!(" #{}", holders.len() + 1);
+            }
+            holders.push(id);
+        }
+        self.versions.push(Arc::new(Version {
+            name,
+            properties,
+            forward: Links::new(),
+            inverse: Links::new(),
+            root,
+            provenance: Provenance::Saved,
+            is_superseded: false,
+            descendants: Vec::new(),
+            is_deleted: false,
+            is_hidden: false,
+        }));
+        self.note_write(|| Effect::Saved {
+            version: id,
+            source,
+        });
+        self.touched.insert(id);
+        id
+    }
+
+    /// Notes that a holon with this key exists, though no step showed the model what it holds.
+    pub(super) fn add_unknown(&mut self, key: &str) -> VersionId {
+        let properties = [("Key".to_property_name(), BaseValue::StringValue(key.into()))].into();
+        // Learning of a holon is not a write of it.
+        let network = self.network.take();
+        let id = self.add_version(key, properties, None);
+        self.network = network;
+        self.edit(id).provenance = Provenance::Unknown;
+        self.touched.remove(&id);
+        id
+    }
+
+    /// Makes everything saved so far the starting point of cases.
+    pub(crate) fn mark_provisioned(&mut self) {
+        for id in SPACE + 1..self.versions.len() {
+            self.edit(id).provenance = Provenance::Provisioned;
+        }
+        self.drafts.clear();
+        self.touched.clear();
+        self.begin();
+    }
+
+    /// Whether a client finds nothing there: the lineage has ended, or the version is hidden.
+    pub(crate) fn is_deleted(&self, version: VersionId) -> bool {
+        let version = &self.versions[version];
+        version.is_hidden || self.versions[version.root].is_deleted
+    }
+
+    pub(super) fn delete(&mut self, version: VersionId) {
+        let root = self.versions[version].root;
+        self.edit(root).is_deleted = true;
+        self.note_write(|| Effect::Deleted(root));
+        for id in self.lineage(root) {
+            let version = &self.versions[id];
+            let neighbours = version
+                .forward
+                .values()
+                .chain(version.inverse.values())
+                .flatten();
+            self.touched.extend(neighbours.chain([&id]));
+        }
+    }
+
+    /// Every version of the lineage that `version` is in.
+    pub(crate) fn lineage(&self, version: VersionId) -> Vec<VersionId> {
+        let root = self.versions[version].root;
+        std::iter::once(root)
+            .chain(self.versions[root].descendants.iter().copied())
+            .collect()
+    }
+
+    /// The roots of all lineages that have not ended.
+    pub(crate) fn live_roots(&self) -> impl Iterator<Item = VersionId> {
+        (0..self.versions.len())
+            .filter(|id| self.versions[*id].root == *id && !self.is_deleted(*id))
+    }
+
+    pub(crate) fn lineages_saved_by_case(&self) -> impl Iterator<Item = VersionId> {
+        self.live_roots()
+            .filter(|root| self.versions[*root].provenance == Provenance::Saved)
+    }
+
+    /// The versions of surviving lineages that have `key`, superseded or not.
+    pub(crate) fn key_holders(&self, key: &str) -> impl Iterator<Item = VersionId> {
+        self.keys
+            .get(key)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(|id| !self.is_deleted(*id))
+    }
+
+    /// The versions that a lookup of `key` matches.
+    pub(crate) fn heads_with_key(&self, key: &str) -> Vec<VersionId> {
+        self.key_holders(key)
+            .filter(|id| !self.versions[*id].is_superseded)
+            .collect()
+    }
+
+    /// The keys that a lookup can find, in order.
+    pub(crate) fn live_keys(&self) -> Vec<&str> {
+        let mut keys: Vec<&str> = self
+            .keys
+            .keys()
+            .map(String::as_str)
+            .filter(|key| !self.heads_with_key(key).is_empty())
+            .collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    /// The surviving targets of one version's links of one name, in either direction.
+    pub(super) fn linked(&self, version: VersionId, name: &str) -> impl Iterator<Item = VersionId> {
+        let version = &self.versions[version];
+        let both = [version.forward.get(name), version.inverse.get(name)];
+        let mut seen = HashSet::new();
+        let may_repeat = both.iter().all(Option::is_some);
+        both.into_iter()
+            .flatten()
+            .flatten()
+            .copied()
+            .filter(move |target| {
+                !self.is_deleted(*target) && (!may_repeat || seen.insert(*target))
+            })
+    }
+
+    pub(super) fn link(
+        &mut self,
+        source: VersionId,
+        name: &RelationshipName,
+        inverse: Option<&RelationshipName>,
+        targets: &[VersionId],
+    ) {
+        let mut present: HashSet<VersionId> = self.versions[source]
+            .forward
+            .get(name)
+            .into_iter()
+            .flatten()
+            .copied()
+            .collect();
+        for &target in targets.iter().filter(|target| present.insert(**target)) {
+            self.edit(source)
+                .forward
+                .entry(name.clone())
+                .or_default()
+                .push(target);
+            if let Some(inverse) = inverse {
+                self.edit(target)
+                    .inverse
+                    .entry(inverse.clone())
+                    .or_default()
+                    .push(source);
+            }
+            self.touched.extend([source, target]);
+            self.note_write(|| Effect::Linked(Link::new(source, name, inverse, target)));
+        }
+    }
+
+    pub(super) fn unlink(
+        &mut self,
+        source: VersionId,
+        name: &RelationshipName,
+        inverse: Option<&RelationshipName>,
+        target: VersionId,
+    ) {
+        if let Some(targets) = self.edit(source).forward.get_mut(name) {
+            targets.retain(|it| *it != target);
+        }
+        if let Some(sources) = inverse.and_then(|name| self.edit(target).inverse.get_mut(name)) {
+            sources.retain(|it| *it != source);
+        }
+        self.touched.extend([source, target]);
+        if let Some(network) = &mut self.network {
+            network.write_removal(Link::new(source, name, inverse, target));
+        }
+    }
+
+    pub(super) fn edit(&mut self, version: VersionId) -> &mut Version {
+        Arc::make_mut(&mut self.versions[version])
+    }
+}

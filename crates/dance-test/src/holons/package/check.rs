@@ -1,0 +1,237 @@
+//! Loads one package on Core and its dependencies, and says what is wrong with it.
+
+use std::sync::Arc;
+
+use holons_client::{Diagnostic, lint_descriptors};
+use holons_happ::COORDINATOR_ZOME;
+
+use super::PackageSet;
+use super::closure::{Blocked, Closure};
+use super::source::Content;
+use crate::engine::Lane;
+use crate::engine::yaml::shown;
+use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
+use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core};
+
+const CORE_HINT: &str = "this was checked on the bundled Core Schema; if the package is written \
+                         for another, give that with --core, or as `core` in dance.yaml";
+
+type Errors = Vec<Diagnostic>;
+
+impl PackageSet {
+    /// Warnings are kept whether or not the package loads.
+    pub(super) fn load(
+        &self,
+        package: usize,
+        base: &Bootstrap,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(Bootstrap, LoadFigures), Errors> {
+        let source = &self.sources[package];
+        if !source.errors.is_empty() {
+            return Err(source.errors.clone());
+        }
+        let mut bootstrap = base.clone().pinned_packages().map_err(explain)?;
+        if source.content.is_core() {
+            warnings.extend(lint_descriptors(&source.content.files, []).unwrap_or_default());
+            bootstrap.venue.core = Some(SchemaSource::Files(source.content.files.clone()));
+            let bootstrap = self.with_coordinators(bootstrap, &[package])?;
+            let figures = provision(&bootstrap, 0).map_err(explain)?;
+            return Ok((bootstrap, figures));
+        }
+        let core = self.core(vec![package], base)?;
+        let closure = Closure::of(self, &core, package).map_err(|it| self.blame(package, it))?;
+        let undeclared = self.undeclared(&core, &closure);
+        if !undeclared.is_empty() {
+            return Err(undeclared);
+        }
+        warnings.extend(self.unused(package, &closure));
+
+        let files = |it: &usize| &self.sources[*it].content.files;
+        let context = closure.iter().filter(|it| **it != package).map(files);
+        let context = context.chain([&core.files]).map(|it| &**it);
+        let context = context.filter(|it| !it.files_to_load.is_empty());
+        warnings.extend(lint_descriptors(files(&package), context).unwrap_or_default());
+
+        let mut loaded = closure.clone();
+        loaded.retain(|it| !files(it).files_to_load.is_empty());
+        let first = bootstrap.venue.packages.len();
+        bootstrap.venue.core = Some(SchemaSource::Files(core.files.clone()));
+        (bootstrap.venue.packages).extend(
+            loaded
+                .iter()
+                .map(|it| SchemaSource::Files(files(it).clone())),
+        );
+        let bootstrap = self.with_coordinators(bootstrap, &closure)?;
+        // With no files of its own, it has no load and no figures but zero.
+        let position = loaded.iter().position(|it| *it == package);
+        let error = match provision(&bootstrap, position.map_or(usize::MAX, |it| 1 + first + it)) {
+            Ok(figures) => return Ok((bootstrap, figures)),
+            Err(error) => error,
+        };
+        let failed = match &error {
+            BootstrapError::LoadIncomplete { package, .. } => *package,
+            _ => None,
+        };
+        let mut errors = explain(error);
+        let Some(culprit) = failed.and_then(|it| loaded.get(it.checked_sub(first)?).copied())
+        else {
+            return Err(errors);
+        };
+        let reached = closure.split_inclusive(|it| *it == culprit).next();
+        if Arc::ptr_eq(&core.files, &bundled_core())
+            && let Some(used) = self.unresolved(&core, reached.unwrap_or_default()).next()
+            && let Some(error) = errors
+                .iter_mut()
+                .find(|it| it.message.contains(used.target))
+        {
+            error.help = Some(CORE_HINT.to_owned());
+        }
+        Err(self.blame(package, Blocked { culprit, errors }))
+    }
+
+    /// One `Bootstrap` with every package that was given and all that they depend on, each once.
+    /// Nothing boots. With no Core asked for, it has the one that the first manifest names.
+    pub fn bootstrap(&self, base: &Bootstrap) -> Result<Bootstrap, Vec<Diagnostic>> {
+        let given = || self.given.iter().map(|it| it.source);
+        let is_core = |it: &usize| self.sources[*it].content.is_core();
+        if self.is_empty() {
+            return Ok(base.clone());
+        }
+        let core = match given().find(is_core) {
+            Some(core) => Content::parse(self.sources[core].content.files.clone())
+                .map_err(|error| error.diagnostics())?,
+            None => self.core(given().collect(), base)?,
+        };
+        let mut order = Vec::new();
+        for package in given().filter(|it| !is_core(it)) {
+            let mut closure = Closure::of(self, &core, package).map_err(|it| it.errors)?;
+            closure.retain(|it| !order.contains(it));
+            order.extend(closure);
+        }
+        let mut bootstrap = base.clone();
+        bootstrap.venue.core = Some(SchemaSource::Files(core.files));
+        let files = order
+            .iter()
+            .map(|it| self.sources[*it].content.files.clone());
+        let files = files.filter(|it| !it.files_to_load.is_empty());
+        bootstrap
+            .venue
+            .packages
+            .extend(files.map(SchemaSource::Files));
+        self.with_coordinators(bootstrap, &order)
+    }
+
+    /// The Core that was asked for; or else the first that a manifest names, from those in
+    /// `queue` on through those that they list; or else the bundled one.
+    fn core(&self, mut queue: Vec<usize>, base: &Bootstrap) -> Result<Content, Errors> {
+        let is_bundled = |it: &SchemaSource| matches!(it, SchemaSource::Files(files) if Arc::ptr_eq(files, &bundled_core()));
+        let Some(asked) = &base.venue.core else {
+            let why = "a package needs a Core Schema to load on";
+            return Err(vec![Diagnostic::error(why)]);
+        };
+        let (mut next, mut named) = (0, None);
+        while let Some(source) = queue.get(next).map(|it| &self.sources[*it])
+            && named.is_none()
+            && is_bundled(asked)
+        {
+            named = source.manifest.core.as_ref();
+            for listed in &source.listed {
+                if !queue.contains(listed) {
+                    queue.push(*listed);
+                }
+            }
+            next += 1;
+        }
+        let files = match named {
+            Some(named) if let Some(error) = named.absence() => return Err(vec![error]),
+            Some(named) => SchemaSource::Path(named.path.clone()).read(),
+            None => asked.read(),
+        };
+        Content::parse(files.map_err(explain)?).map_err(|error| error.diagnostics())
+    }
+
+    /// The memory lane goes without, so that a case which calls one is `NeedsConductor`.
+    fn with_coordinators(
+        &self,
+        mut bootstrap: Bootstrap,
+        closure: &[usize],
+    ) -> Result<Bootstrap, Errors> {
+        let has_conductor = bootstrap.lane().map_err(explain)? != Lane::Memory;
+        let manifests = closure.iter().map(|it| &self.sources[*it].manifest);
+        let mut errors = Vec::new();
+        for (name, wasm) in manifests.flat_map(|it| &it.coordinators) {
+            if name == COORDINATOR_ZOME {
+                errors.push(wasm.error(format!("the zome name `{name}` is taken")));
+            } else if has_conductor {
+                // Opening a pipe could wait for ever.
+                let read = wasm.path.is_file().then(|| std::fs::read(&wasm.path));
+                let why = match read {
+                    Some(Ok(bytes)) if bytes.starts_with(b"\0asm") => {
+                        bootstrap = bootstrap.with_coordinator(name, bytes);
+                        continue;
+                    }
+                    Some(Ok(_)) => "it is not WASM".to_owned(),
+                    Some(Err(error)) => error.to_string(),
+                    None => "no such file; build the zome first".to_owned(),
+                };
+                errors.push(wasm.error(format!("{}: {why}", wasm.path.display())));
+            }
+        }
+        errors.is_empty().then_some(bootstrap).ok_or(errors)
+    }
+
+    /// A dependency's errors are told once: under its own name, if it is checked too.
+    fn blame(&self, package: usize, Blocked { culprit, errors }: Blocked) -> Errors {
+        if culprit == package {
+            return errors;
+        }
+        let name = shown(&self.sources[culprit].name);
+        let error = Diagnostic::error(format!("its dependency {name} does not load"))
+            .in_file(&self.sources[package].path.to_string_lossy());
+        match self.given.iter().any(|it| it.source == culprit) {
+            true => vec![error],
+            false => [vec![error], errors].concat(),
+        }
+    }
+}
+
+impl Bootstrap {
+    fn pinned_packages(mut self) -> Result<Self, BootstrapError> {
+        for package in &mut self.venue.packages {
+            *package = SchemaSource::Files(package.read()?);
+        }
+        Ok(self)
+    }
+}
+
+/// The figures of one load of provisioning, where Core is the first.
+fn provision(bootstrap: &Bootstrap, load: usize) -> Result<LoadFigures, BootstrapError> {
+    let figures = init_test_runtime(bootstrap)?
+        .provisioned()
+        .get(load)
+        .copied();
+    Ok(figures.unwrap_or(LoadFigures {
+        holons: 0,
+        links: 0,
+    }))
+}
+
+fn explain(error: BootstrapError) -> Errors {
+    match error {
+        BootstrapError::Unreadable(error) => error.diagnostics(),
+        BootstrapError::LoadIncomplete { diagnostics, .. } if !diagnostics.is_empty() => {
+            diagnostics
+        }
+        BootstrapError::LoadIncomplete {
+            package: Some(_), ..
+        } => {
+            vec![Diagnostic::error("the import files hold no holons")]
+        }
+        BootstrapError::DescriptorIncomplete { .. } => {
+            let help = "a folder that holds a Core is loaded whole as Core; if this one holds \
+                        other packages too, give each as a path, and the Core with --core";
+            vec![Diagnostic::error(error.to_string()).with_help(help)]
+        }
+        other => vec![Diagnostic::error(other.to_string())],
+    }
+}

@@ -1,0 +1,303 @@
+//! The state of one case as it plays, and what all executors share.
+
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use holons_client::{
+    CommitOutcome, HolonAction, MapCommand, MapResult, TransactionAction, suggest,
+};
+use holons_core::HolonReference;
+use holons_model::{CommitStatus, HolonError, HolonErrorKind};
+
+use super::compare::figure;
+use super::{Checked, ExecutionHolons, Executors, agree};
+use crate::engine::report::{Difference, Failure};
+use crate::holons::language::{DanceTestStep, DancesTestCase, TestReference};
+use crate::holons::model::{NameKind, Node, Phase};
+use crate::holons::steps::any_step;
+use crate::holons::venue::TestRuntime;
+
+pub(crate) struct Player<'a> {
+    pub(super) case: &'a DancesTestCase,
+    pub(super) executors: &'a Executors,
+    pub(super) deadline: Duration,
+    pub(crate) runtime: TestRuntime,
+    pub(super) holons: ExecutionHolons,
+    pub(super) cancelled: &'a AtomicBool,
+    pub(super) last_commit: Option<CommitOutcome>,
+    pub(super) started: Instant,
+    /// How many actions had been written before this step, if it may have to write none.
+    pub(super) written_before: Option<u64>,
+}
+
+impl<'a> Player<'a> {
+    pub(crate) fn new(
+        case: &'a DancesTestCase,
+        agents: &[String],
+        executors: &'a Executors,
+        deadline: Duration,
+        runtime: TestRuntime,
+        cancelled: &'a AtomicBool,
+    ) -> Self {
+        let mut holons = ExecutionHolons::new(
+            runtime.prepared.model().clone(),
+            runtime.provisioned.clone(),
+        );
+        holons.model.form_network(agents);
+        // What only a later step makes may rightly be expected absent before it.
+        for step in &case.steps {
+            holons.model.note_names(step);
+        }
+        Self {
+            case,
+            executors,
+            deadline,
+            runtime,
+            holons,
+            cancelled,
+            last_commit: None,
+            started: Instant::now(),
+            written_before: None,
+        }
+    }
+
+    /// The holon that a step acts on, in the model and for real.
+    pub(super) fn subject(&self, step_token: &TestReference) -> Checked<(Node, HolonReference)> {
+        let node = self.holons.head(step_token.source.holon)?;
+        Ok((node, self.holons.reference(node, self.runtime.context())?))
+    }
+
+    pub(super) fn resolve_all(&self, tokens: &[TestReference]) -> Checked<Vec<HolonReference>> {
+        tokens
+            .iter()
+            .map(|token| Ok(self.holons.resolve(token, self.runtime.context())?))
+            .collect()
+    }
+
+    pub(super) fn transact(&self, action: TransactionAction) -> Result<MapResult, HolonError> {
+        self.runtime
+            .runtime()
+            .execute_command(MapCommand::transaction(self.runtime.context(), action))
+    }
+
+    pub(super) fn act_on(
+        &self,
+        holon: &HolonReference,
+        action: HolonAction,
+    ) -> Result<MapResult, HolonError> {
+        self.runtime.runtime().execute_command(MapCommand::holon(
+            self.runtime.context(),
+            holon.clone(),
+            action,
+        ))
+    }
+
+    /// Holds what the runtime answered against what the step expects. Only results of the runtime
+    /// come here, so that no error of the harness can pass for an expected one.
+    ///
+    /// Gives the value of a success. After an expected error it gives `None`, once it has seen
+    /// that nothing changed.
+    pub(super) fn settle<T>(
+        &mut self,
+        step: &DanceTestStep,
+        result: Result<T, HolonError>,
+    ) -> Checked<Option<T>> {
+        let expected = step.expected_error();
+        let wanted = || expected.map_or("success", |kind| kind.as_str());
+        match result {
+            Ok(value) if expected.is_none() => Ok(Some(value)),
+            Ok(_) => Err(Failure::mismatch("outcome", wanted(), "success").into()),
+            Err(error) if expected == Some(error.kind()) => {
+                self.holons.model.apply(step);
+                self.check_unchanged("the error came, but something changed")?;
+                Ok(None)
+            }
+            Err(error) => {
+                let failure =
+                    Failure::mismatch("outcome", wanted(), error.kind()).explained_by([&error]);
+                Err(self.advise(failure, step, error.kind()).into())
+            }
+        }
+    }
+
+    /// Counts the actions written so far, if `step` reaches the space and may leave it as it is.
+    pub(super) fn count_before(&mut self, step: &DanceTestStep) -> Checked {
+        use DanceTestStep as Step;
+        let may_write_nothing = match step {
+            Step::Commit {
+                expected_status: CommitStatus::Rejected,
+                ..
+            }
+            | Step::LoadFiles { .. }
+            | Step::LoadHolonsInternal { .. }
+            | Step::CallZome { .. }
+            | Step::Dance { .. }
+            | Step::Custom { .. } => true,
+            Step::Commit { .. } | Step::DeleteHolon { .. } => step.expected_error().is_some(),
+            any_step!(
+                making
+                    | editing
+                    | checking
+                    | directing
+                    | BeginTransaction
+                    | QueryRelationships
+                    | LoadCoreSchema
+            ) => false,
+        };
+        let count = may_write_nothing.then(|| self.runtime.actions_written());
+        self.written_before = count.transpose()?;
+        Ok(())
+    }
+
+    /// How many actions the step has written, if they were counted before it.
+    pub(super) fn written_in_step(&self) -> Checked<u64> {
+        Ok(match self.written_before {
+            Some(before) => self.runtime.actions_written()?.abs_diff(before),
+            None => 0,
+        })
+    }
+
+    /// Checks that the transaction is still as the model has it, and that nothing was written.
+    pub(super) fn check_unchanged(&self, complaint: &str) -> Checked {
+        let mut differences = self.transaction_differences()?;
+        let model = &self.holons.model;
+        if self.written_before.is_some() && !model.has_blind_spots && !model.has_writes_in_flight()
+        {
+            differences.extend(self.saved_differences(true)?);
+        }
+        if differences.is_empty() {
+            differences.extend(figure("actions written", 0, self.written_in_step()?));
+        }
+        agree(differences).map_err(|failure| failure.saying(complaint).into())
+    }
+
+    /// Compares every holon of the active transaction, and whether it is open.
+    pub(super) fn transaction_differences(&self) -> Checked<Vec<Difference>> {
+        let (model, context) = (&self.holons.model, self.runtime.context());
+        let mut differences = Vec::new();
+        for draft in (0..model.drafts.len()).filter(|it| model.drafts[*it].tx == model.tx) {
+            differences.extend(self.holons.draft_differences(draft)?);
+        }
+        let state = |is_open: bool| if is_open { "open" } else { "closed" };
+        differences.extend(figure(
+            "transaction",
+            state(model.is_open),
+            state(context.is_open()),
+        ));
+        let is_live =
+            |it: &usize| matches!(model.drafts[*it].phase, Phase::Live | Phase::Unchanged(_));
+        let staged = context.staged_references();
+        let live = staged
+            .iter()
+            .filter(|it| it.staged_state().is_ok_and(|state| state.is_live()))
+            .count();
+        differences.extend(figure(
+            "live staged holons",
+            model.nursery().filter(is_live).count(),
+            live,
+        ));
+        Ok(differences)
+    }
+
+    /// Refuses a name that nothing declares or uses: saying that it is absent could never fail.
+    pub(super) fn require_known(&self, kind: NameKind, name: &str) -> Checked {
+        let model = &self.holons.model;
+        let may_be_unknown =
+            model.has_blind_spots || kind == NameKind::Key && model.has_unread_keys;
+        let is_in_a_load = |step: &DanceTestStep| {
+            let quoted = serde_json::Value::from(name).to_string();
+            matches!(step, DanceTestStep::LoadFiles { content_set, .. }
+                if content_set.files_to_load.iter().any(|it| it.raw_contents.contains(&quoted)))
+        };
+        if may_be_unknown
+            || model.names(kind).any(|known| known == name)
+            || self.case.steps.iter().any(is_in_a_load)
+        {
+            return Ok(());
+        }
+        let failure = Failure::new(format!(
+            "no schema or step has the {kind} {name:?}, so this check could never fail"
+        ));
+        Err(failure.suggesting(suggest(name, model.names(kind))).into())
+    }
+
+    /// Adds the nearest key, if `key` is not one that a lookup can find.
+    pub(super) fn suggest_key(&self, failure: Failure, key: &str) -> Failure {
+        failure.suggesting(nearest_other(key, self.holons.model.live_keys()))
+    }
+
+    /// Adds the nearest name that the holon's type lists under `list`, if `name` is not one.
+    pub(super) fn suggest_member(
+        &self,
+        failure: Failure,
+        holon: Node,
+        list: &str,
+        name: &str,
+    ) -> Failure {
+        let model = &self.holons.model;
+        let declared = model
+            .type_of(holon)
+            .into_iter()
+            .flat_map(|it| model.declared(it, list));
+        failure.suggesting(nearest_other(name, declared.map(|(name, _)| name)))
+    }
+
+    fn advise(&self, failure: Failure, step: &DanceTestStep, kind: HolonErrorKind) -> Failure {
+        use DanceTestStep::{AddRelatedHolons, LookupSavedHolonByKey, RemoveRelatedHolons};
+        match (kind, step) {
+            (HolonErrorKind::TransactionAlreadyCommitted, _) => failure
+                .with_hint("a complete commit or load ends the transaction; begin another first"),
+            (HolonErrorKind::CrossTransactionReference, _) => failure
+                .with_hint("a holon that was never committed stays behind in its transaction"),
+            (HolonErrorKind::NotAccessible, _) => failure.with_hint(
+                "a saved or abandoned holon cannot change; to edit a saved one, stage an update",
+            ),
+            (HolonErrorKind::HolonNotFound, LookupSavedHolonByKey { key, .. }) => {
+                self.suggest_key(failure, key.as_str())
+            }
+            (
+                HolonErrorKind::DescriptorDeclarationNotFound | HolonErrorKind::InvalidRelationship,
+                AddRelatedHolons {
+                    step_token,
+                    relationship_name,
+                    ..
+                }
+                | RemoveRelatedHolons {
+                    step_token,
+                    relationship_name,
+                    ..
+                },
+            ) => match self.holons.model.head(step_token.source.holon) {
+                Some(holon) => self.suggest_member(
+                    failure,
+                    holon,
+                    "InstanceRelationships",
+                    relationship_name.as_str(),
+                ),
+                None => failure,
+            },
+            _ => failure,
+        }
+    }
+
+    pub(crate) fn with_names(&self, mut failure: Failure) -> Failure {
+        let found = failure
+            .differences
+            .iter_mut()
+            .flat_map(|it| [&mut it.expected, &mut it.found]);
+        let words = failure.message.iter_mut().chain(&mut failure.hints);
+        for text in words.chain(found) {
+            *text = self.holons.with_names(text);
+        }
+        failure
+    }
+}
+
+/// The nearest of the `known` words, unless `word` is itself one of them.
+pub(super) fn nearest_other<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let known = Vec::from_iter(known);
+    (!known.contains(&word)).then(|| suggest(word, known))?
+}

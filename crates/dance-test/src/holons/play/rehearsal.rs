@@ -1,0 +1,169 @@
+//! Plays a network case on the model alone, to refuse a race before anything boots.
+
+use holons_client::{flatten_load_set, parse_content_set};
+use holons_model::{LoadSet, LoadStatus};
+
+use crate::engine::report::Failure;
+use crate::holons::language::{DanceTestStep, DancesTestCase, init_fixture_context};
+use crate::holons::model::{Model, Network, Node, Sight, StatedOutcomes, Write};
+use crate::holons::steps::any_step;
+use crate::holons::venue::{Venue, bundled_core};
+
+struct Rehearsal<'a> {
+    case: &'a DancesTestCase,
+    model: Model,
+    has_core: bool,
+    /// For each write, the step that made it, from 0.
+    steps: Vec<usize>,
+}
+
+/// The first step that a network cannot play to a sure result.
+pub(super) fn rehearse(case: &DancesTestCase, venue: &Venue) -> Option<Failure> {
+    if case.agents.is_empty() {
+        return None;
+    }
+    let offered = venue.agents.as_ref().unwrap_or(&case.agents);
+    if let Some(stranger) = case.agents.iter().find(|it| !offered.contains(it)) {
+        let why = format!("the case names the agent {stranger:?}, and its network has {offered:?}");
+        return Some(Failure {
+            origin: case.origin.clone(),
+            ..Failure::new(why)
+        });
+    }
+    let prepared = match venue.prepare() {
+        Ok(prepared) => prepared,
+        Err(error) => return Some(Failure::new(error.to_string())),
+    };
+    let mut rehearsal = Rehearsal {
+        case,
+        model: prepared.model().clone(),
+        has_core: prepared.core_size() > 0,
+        steps: Vec::new(),
+    };
+    rehearsal.model.form_network(&venue.agents_for(case));
+    case.steps.iter().enumerate().find_map(|(index, step)| {
+        let Some(failure) = rehearsal.objection(step) else {
+            rehearsal.take(index, step);
+            return None;
+        };
+        Some(Failure {
+            step: Some(index + 1),
+            ..failure.at(step.origin().clone())
+        })
+    })
+}
+
+impl Rehearsal<'_> {
+    fn objection(&self, step: &DanceTestStep) -> Option<Failure> {
+        let network = self.model.network.as_ref()?;
+        if matches!(step, DanceTestStep::AwaitAgreement { .. }) {
+            return self.endless_wait(network);
+        }
+        self.foreign_draft(network, step)
+            .or_else(|| self.race(network, step))
+    }
+
+    fn foreign_draft(&self, network: &Network, step: &DanceTestStep) -> Option<Failure> {
+        self.model.given(step).into_iter().find_map(|holon| {
+            let Node::Draft(draft) = holon else {
+                return None;
+            };
+            let (owner, is_lost) = network.owner(self.model.drafts[draft].tx);
+            let (name, agent) = (self.model.name(holon), &network.agents[owner].name);
+            let why = match is_lost {
+                true => format!("{name:?} was not saved, and {agent} lost it in a restart"),
+                false if owner == network.acting => return None,
+                false => format!("{name:?} is not saved, so only {agent} has it"),
+            };
+            Some(Failure::new(why))
+        })
+    }
+
+    fn race(&self, network: &Network, step: &DanceTestStep) -> Option<Failure> {
+        let (place, write) = self.model.write_behind(step, Sight::May)?;
+        let reader = &network.agents[network.acting];
+        let advice = match (reader.is_online, network.is_offered(write)) {
+            (true, true) => "add `await_agreement` before this step".to_owned(),
+            (true, false) => wait_before_leaving(&network.agents[write.author].name),
+            (false, _) => wait_before_leaving(&reader.name),
+        };
+        let what = self.tell(network, place, write);
+        let why = format!("a race: {} may or may not have {what}", reader.name);
+        Some(Failure::new(why).with_hint(advice))
+    }
+
+    /// Peers that hold only a part of a write can neither validate it nor get the rest.
+    fn endless_wait(&self, network: &Network) -> Option<Failure> {
+        let online = network.online();
+        let [first, _, ..] = online[..] else {
+            return None;
+        };
+        let is_stranded = |it: &Write| it.sight[first] == Sight::May && !network.is_offered(it);
+        let place = network.writes.iter().position(is_stranded)?;
+        let write = &network.writes[place];
+        let what = self.tell(network, place, write);
+        let why = format!("a race: the online agents may have only a part of {what}");
+        Some(Failure::new(why).with_hint(wait_before_leaving(&network.agents[write.author].name)))
+    }
+
+    fn tell(&self, network: &Network, place: usize, write: &Write) -> String {
+        let (what, author) = (self.model.tell(write), &network.agents[write.author].name);
+        let index = self.steps[place];
+        let (number, origin) = (index + 1, self.case.steps[index].origin());
+        format!("{what}, which {author} wrote in step {number} ({origin})")
+    }
+
+    fn take(&mut self, index: usize, step: &DanceTestStep) {
+        match self.records_saved_by(step) {
+            Some(records) => {
+                self.model.stage_records(&records);
+                self.model.commit(&StatedOutcomes::default());
+            }
+            None => self.model.apply(step),
+        }
+        let written = self.model.network.as_ref().map_or(0, |it| it.writes.len());
+        self.steps.resize(written, index);
+    }
+
+    /// Records that cannot be read save nothing, and their step will say why.
+    fn records_saved_by(&self, step: &DanceTestStep) -> Option<LoadSet> {
+        let saves = |status| matches!(status, LoadStatus::Complete | LoadStatus::Incomplete);
+        match step {
+            _ if step.expected_error().is_some() => None,
+            DanceTestStep::LoadCoreSchema { .. } if !self.has_core => {
+                parse_content_set(&bundled_core()).ok()
+            }
+            DanceTestStep::LoadFiles {
+                content_set,
+                expected,
+                ..
+            } if saves(expected.statuses()[0]) => parse_content_set(content_set).ok(),
+            DanceTestStep::LoadHolonsInternal {
+                set_id,
+                expect_status,
+                ..
+            } if saves(*expect_status) => {
+                let scratch = init_fixture_context();
+                let pool = &self.case.test_session_state.transient_holons;
+                scratch.import_transients(pool).ok()?;
+                flatten_load_set(&scratch.transient_reference(set_id).ok()?).ok()
+            }
+            any_step!(
+                making
+                    | editing
+                    | loading
+                    | checking
+                    | calling
+                    | directing
+                    | BeginTransaction
+                    | Commit
+                    | DeleteHolon
+                    | QueryRelationships
+            ) => None,
+        }
+    }
+}
+
+fn wait_before_leaving(agent: &str) -> String {
+    format!("add `await_agreement` before {agent} goes offline, or after {agent} is back online")
+}

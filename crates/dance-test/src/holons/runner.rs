@@ -1,0 +1,158 @@
+//! Holon cases, as the engine plays them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use holons_model::HolonError;
+use tracing::Span;
+
+use super::bootstrap::Bootstrap;
+use super::language::DancesTestCase;
+use super::play::{Player, preflight};
+use crate::engine::player::{
+    self, Checked, Outline, Performance, Playable, Record, Refusal, Stopper,
+};
+use crate::engine::report::{
+    CaseReport, Failure, HolonGraph, StepReport, StepStatus, Verdict, rerun_command,
+};
+
+/// A case, or what a fixture function returns.
+pub trait IntoCase {
+    /// The case, or why it could not be planned.
+    fn into_case(self) -> Result<DancesTestCase, HolonError>;
+}
+
+impl IntoCase for DancesTestCase {
+    fn into_case(self) -> Result<DancesTestCase, HolonError> {
+        Ok(self)
+    }
+}
+
+impl IntoCase for Result<DancesTestCase, HolonError> {
+    fn into_case(self) -> Result<DancesTestCase, HolonError> {
+        self
+    }
+}
+
+/// Plays a case in a space of its own. It never panics: whatever goes wrong is in the report.
+pub async fn run_dance_test_case(case: impl IntoCase, bootstrap: &Bootstrap) -> CaseReport {
+    let (case, bootstrap, rerun) = (case.into_case(), bootstrap.clone(), rerun_command());
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    // Should the thread not start, the sender is dropped and the wait below ends.
+    let span = Span::current();
+    let report = move || span.in_scope(|| play(case, &bootstrap));
+    let _ = std::thread::Builder::new().spawn(move || drop(sender.send(report())));
+    let lost = |_| {
+        CaseReport::unplayed(
+            "a case",
+            Failure::new("the runner's thread ended without a report"),
+        )
+    };
+    receiver.await.unwrap_or_else(lost).with_rerun(rerun)
+}
+
+/// [`run_dance_test_case`] for a test that is not async. It blocks until the case ends.
+pub fn play_dance_test_case(case: impl IntoCase, bootstrap: &Bootstrap) -> CaseReport {
+    play(case.into_case(), bootstrap).with_rerun(rerun_command())
+}
+
+fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> CaseReport {
+    let why = match case {
+        Ok(case) => return player::play(playable(case, bootstrap), &bootstrap.observers),
+        Err(HolonError::InvalidParameter(why)) => why,
+        Err(other) => other.to_string(),
+    };
+    let outline = Outline {
+        name: "an unplanned case".to_owned(),
+        lane: bootstrap.lane().ok(),
+        ..Outline::default()
+    };
+    let failure = Failure::new(why).saying("the fixture could not plan its case");
+    Record::begin(outline, Instant::now(), &bootstrap.observers).fail(Verdict::Failed, failure)
+}
+
+pub(super) fn playable(case: DancesTestCase, bootstrap: &Bootstrap) -> Arc<dyn Playable> {
+    let bootstrap = bootstrap.clone();
+    Arc::new(Booking { case, bootstrap })
+}
+
+/// A case, and where it is to run.
+struct Booking {
+    case: DancesTestCase,
+    bootstrap: Bootstrap,
+}
+
+impl Playable for Booking {
+    fn outline(&self) -> Outline {
+        let steps = self.case.steps.iter().map(|step| StepReport {
+            kind: step.kind().to_owned(),
+            description: step.description().to_owned(),
+            origin: step.origin().clone(),
+            status: StepStatus::NotRun,
+            elapsed: Duration::ZERO,
+            zome_calls: 0,
+        });
+        Outline {
+            name: self.case.name.clone(),
+            description: self.case.description.clone(),
+            lane: self.bootstrap.lane().ok(),
+            steps: steps.collect(),
+        }
+    }
+
+    fn refusal(&self) -> Option<Refusal> {
+        preflight(&self.case, &self.bootstrap.venue, &self.bootstrap.executors)
+    }
+
+    fn deadline(&self) -> Duration {
+        self.case.deadline.unwrap_or(self.bootstrap.deadline)
+    }
+
+    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>> {
+        let Self { case, bootstrap } = self;
+        let opened = bootstrap.venue.for_case(case).open();
+        let runtime = opened.map_err(|error| Failure::new(error.to_string()))?;
+        let (agents, executors) = (bootstrap.venue.agents_for(case), &bootstrap.executors);
+        Ok(Box::new(Playing {
+            booking: self,
+            player: Player::new(
+                case,
+                &agents,
+                executors,
+                self.deadline(),
+                runtime,
+                cancelled,
+            ),
+        }))
+    }
+}
+
+struct Playing<'a> {
+    booking: &'a Booking,
+    player: Player<'a>,
+}
+
+impl Performance for Playing<'_> {
+    fn stopper(&self) -> Stopper {
+        let space = Arc::downgrade(&self.player.runtime.space);
+        Box::new(move || drop(space.upgrade().inspect(|space| space.discard())))
+    }
+
+    fn step(&mut self, index: usize) -> Checked {
+        self.player.play(&self.booking.case.steps[index])
+    }
+
+    fn zome_calls(&self) -> u64 {
+        self.player.runtime.zome_calls()
+    }
+
+    fn named(&self, failure: Failure) -> Failure {
+        self.player.with_names(failure)
+    }
+
+    fn graph(&self) -> Checked<Option<HolonGraph>> {
+        let is_wanted = self.booking.bootstrap.reads_graph;
+        is_wanted.then(|| self.player.read_graph()).transpose()
+    }
+}

@@ -1,0 +1,55 @@
+//! Plans a whole script, or says at which statement it cannot be planned.
+
+use std::sync::Arc;
+
+use holons_core::TransactionContext;
+use holons_model::HolonError;
+
+use super::{Compiler, Script};
+use crate::engine::Origin;
+use crate::holons::language::DancesTestCase;
+
+/// What the ledger refuses, at the author's line.
+#[derive(Debug, thiserror::Error)]
+#[error("{origin}: {why}")]
+pub(crate) struct PlanError {
+    pub(crate) origin: Origin,
+    pub(crate) why: String,
+}
+
+impl PlanError {
+    fn at(origin: &Origin, error: HolonError) -> Self {
+        let why = if let HolonError::InvalidParameter(why) = error {
+            why
+        } else {
+            error.to_string()
+        };
+        let origin = origin.clone();
+        Self { origin, why }
+    }
+}
+
+/// A fixture returns a `HolonError`.
+impl From<PlanError> for HolonError {
+    fn from(error: PlanError) -> Self {
+        Self::InvalidParameter(error.to_string())
+    }
+}
+
+impl Script {
+    /// Plans and finalizes the case.
+    pub(crate) fn compile(
+        &self,
+        context: &Arc<TransactionContext>,
+    ) -> Result<DancesTestCase, PlanError> {
+        let mut compiler = Compiler::new(self);
+        let of_the_case = |error| PlanError::at(&self.origin, error);
+        compiler.name_agents(self).map_err(of_the_case)?;
+        for statement in &self.statements {
+            let added = compiler.add(statement);
+            added.map_err(|error| PlanError::at(&statement.origin, error))?;
+        }
+        (compiler.case.finalize(context, &compiler.ledger)).map_err(of_the_case)?;
+        Ok(compiler.case)
+    }
+}

@@ -1,0 +1,103 @@
+//! Schema files, parsed once a process, and what is derived from them.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use holons_client::{parse_content_set, read_import_files};
+use holons_guest::MemoryStorage;
+use holons_model::{ContentSet, FileData, LoadSet};
+use parking_lot::Mutex;
+
+use super::{BootstrapError, Provisioned, Venue};
+use crate::holons::model::{Model, StatedOutcomes};
+
+const KEPT_IN_MEMORY: usize = 8;
+
+#[derive(Clone)]
+pub(crate) enum SchemaSource {
+    Path(PathBuf),
+    Files(Arc<ContentSet>),
+}
+
+impl SchemaSource {
+    pub(crate) fn read(&self) -> Result<Arc<ContentSet>, BootstrapError> {
+        match self {
+            Self::Path(path) => Ok(Arc::new(read_import_files(path)?)),
+            Self::Files(files) => Ok(files.clone()),
+        }
+    }
+}
+
+pub(crate) fn bundled_core() -> Arc<ContentSet> {
+    static FILES: LazyLock<Arc<ContentSet>> = LazyLock::new(|| {
+        let files = holons_happ::core_schema_files()
+            .iter()
+            .map(|(name, text)| FileData {
+                filename: format!("core-schema/{name}"),
+                raw_contents: (*text).to_owned(),
+            });
+        Arc::new(ContentSet {
+            files_to_load: files.collect(),
+        })
+    });
+    FILES.clone()
+}
+
+/// One list of schemas: Core, if there is any, then the packages.
+pub(crate) struct Prepared {
+    pub(crate) files: Vec<Arc<ContentSet>>,
+    pub(crate) records: Vec<LoadSet>,
+    model: OnceLock<Model>,
+    pub(super) memory: OnceLock<Result<(MemoryStorage, Arc<Provisioned>), BootstrapError>>,
+    #[cfg(feature = "conductor")]
+    pub(super) fingerprint: OnceLock<Vec<u8>>,
+}
+
+impl Prepared {
+    /// Reads the files anew, so that an edit is never missed, and reuses all else if they are unchanged.
+    pub(super) fn of(venue: &Venue) -> Result<Arc<Self>, BootstrapError> {
+        static RECENT: Mutex<Vec<Arc<Prepared>>> = Mutex::new(Vec::new());
+        let sources = venue.core.iter().chain(&venue.packages);
+        let files = sources
+            .map(SchemaSource::read)
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut recent = RECENT.lock();
+        let prepared = match recent.iter().position(|known| known.files == files) {
+            Some(index) => recent.remove(index),
+            None => Arc::new(Self {
+                records: files
+                    .iter()
+                    .map(|set| parse_content_set(set))
+                    .collect::<Result<_, _>>()?,
+                files,
+                model: OnceLock::new(),
+                memory: OnceLock::new(),
+                #[cfg(feature = "conductor")]
+                fingerprint: OnceLock::new(),
+            }),
+        };
+        recent.truncate(KEPT_IN_MEMORY - 1);
+        recent.insert(0, prepared.clone());
+        Ok(prepared)
+    }
+
+    /// The model of a provisioned space. Its versions are the space, then every record in order.
+    pub(crate) fn model(&self) -> &Model {
+        self.model.get_or_init(|| {
+            let mut model = Model::default();
+            for records in &self.records {
+                model.stage_records(records);
+                model.commit(&StatedOutcomes::default());
+                model.mark_provisioned();
+            }
+            model
+        })
+    }
+
+    /// How many holons Core has.
+    pub(crate) fn core_size(&self) -> usize {
+        self.records.first().map_or(0, |core| {
+            core.bundles.iter().map(|it| it.records.len()).sum()
+        })
+    }
+}

@@ -45,8 +45,8 @@ pub(crate) fn is_ours(metadata: &fs::Metadata) -> bool {
 
 fn claim_root() -> Result<(PathBuf, File)> {
     let parent = std::env::temp_dir();
-    sweep(&parent);
     crate::exit::end_with(remove_all);
+    sweep(&parent);
     let root = tempfile::Builder::new()
         .prefix(PREFIX)
         .permissions(Permissions::from_mode(0o700))

@@ -4,7 +4,8 @@
 
 use holochain::prelude::holo_hash::hash_type::AnyLinkable;
 use holochain::prelude::{
-    ActionHash, AgentPubKey, ChainIntegrityWarrant, DhtOpHash, OpBasis, Timestamp, WarrantProof,
+    ActionHash, AgentPubKey, ChainIntegrityWarrant, DhtOpHash, OpBasis, Timestamp,
+    ValidationReceipt, ValidationStatus, WarrantProof,
 };
 use kitsune2_api::OpId;
 use sqlx::AssertSqlSafe;
@@ -13,6 +14,8 @@ use super::Database;
 use crate::error::{During, Result};
 
 const ASIDE: &str = "SweetStage_waiting";
+/// Far below SQLite's limit for one statement.
+const MOST_PARAMETERS: usize = 500;
 
 /// One piece of an action, as peers exchange it. The hashes are raw, of 36 bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +83,54 @@ impl Database {
     pub async fn waiting_ops(&self) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
         let query = sqlx::query_as("SELECT hash, action_hash FROM LimboChainOp");
         query.fetch_all(&self.0).await.during("read waiting ops")
+    }
+
+    /// The hashes of the waiting ops whose authors want a receipt.
+    pub async fn owed_receipts(&self) -> Result<Vec<Vec<u8>>> {
+        let query = sqlx::query_scalar("SELECT hash FROM LimboChainOp WHERE require_receipt");
+        query.fetch_all(&self.0).await.during("read waiting ops")
+    }
+
+    /// The author and the receipt of each of `ops` that is judged. None is owed afterwards.
+    pub async fn take_receipts(
+        &self,
+        ops: &[Vec<u8>],
+        validator: &AgentPubKey,
+    ) -> Result<Vec<(AgentPubKey, ValidationReceipt)>> {
+        let mut rows: Vec<(Vec<u8>, Vec<u8>, bool, i64)> = Vec::new();
+        for part in ops.chunks(MOST_PARAMETERS) {
+            let script = format!(
+                "UPDATE ChainOp SET require_receipt = 0 WHERE locally_validated = 1 AND hash IN ({})
+                 RETURNING (SELECT author FROM Action WHERE Action.hash = action_hash),
+                     hash, validation_status = 2, when_integrated",
+                vec!["?"; part.len()].join(",")
+            );
+            let query = part
+                .iter()
+                .fold(sqlx::query_as(AssertSqlSafe(script)), |query, op| {
+                    query.bind(op)
+                });
+            rows.extend(
+                query
+                    .persistent(false)
+                    .fetch_all(&self.0)
+                    .await
+                    .during("read verdicts")?,
+            );
+        }
+        let receipt = |(author, op, is_refused, moment)| {
+            let receipt = ValidationReceipt {
+                dht_op_hash: DhtOpHash::from_raw_36(op),
+                validation_status: match is_refused {
+                    true => ValidationStatus::Rejected,
+                    false => ValidationStatus::Valid,
+                },
+                validators: vec![validator.clone()],
+                when_integrated: Timestamp::from_micros(moment),
+            };
+            (AgentPubKey::from_raw_36(author), receipt)
+        };
+        Ok(rows.into_iter().map(receipt).collect())
     }
 
     /// Hides the waiting ops from a conductor that is about to start. It would otherwise keep

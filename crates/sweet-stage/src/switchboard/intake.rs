@@ -16,7 +16,6 @@ use holochain::core::workflow::integrate_dht_ops_workflow::integrate_dht_ops_wor
 use holochain::core::workflow::sys_validation_workflow::{
     SysValidationWorkspace, sys_validation_workflow,
 };
-use holochain::core::workflow::validation_receipt_workflow::validation_receipt_workflow;
 use holochain_state::DhtStore;
 use holochain_types::op::DhtOp;
 
@@ -44,17 +43,6 @@ impl Port {
             (before, left) = (Some(left), database.steps_left().await?);
         }
         Ok(())
-    }
-
-    /// Tells the authors in reach what has become of their ops.
-    pub async fn send_receipts(self: &Arc<Self>) -> Result<()> {
-        let dna = self.cell.dna_hash();
-        let store = self.node.conductor.get_dht_store(dna).during(ACTION)?;
-        let send = || {
-            let (dna, cells) = (Arc::new(dna.clone()), [self.cell.clone()].into());
-            validation_receipt_workflow(dna, store.clone(), self.clone(), self.keystore(), cells)
-        };
-        self.persist(send).await
     }
 
     async fn validate_once(

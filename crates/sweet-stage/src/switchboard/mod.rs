@@ -17,6 +17,7 @@ mod intake;
 mod peers;
 mod port;
 mod reach;
+mod receipts;
 mod routes;
 mod run;
 mod session;

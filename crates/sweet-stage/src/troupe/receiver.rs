@@ -35,6 +35,14 @@ pub(super) async fn receive(
 ) -> Result<()> {
     let (agent, dna) = to;
     let port = open(&board, agent, &dna).await?;
+    let mut owed = board.node(agent).database(&dna).owed_receipts().await?;
+    // As on a live network: an author asks for a receipt, and gossip does not.
+    let is_published = |(holder, op): &&(usize, Op)| op.author == board.keys[*holder].get_raw_36();
+    owed.extend(
+        load.iter()
+            .filter(is_published)
+            .map(|(_, op)| op.hash.clone()),
+    );
     load.sort_by_key(|(_, op)| op.written_at);
     for parcel in load.chunks(PARCEL) {
         let mut ops = Vec::new();
@@ -44,10 +52,9 @@ pub(super) async fn receive(
             let ids = held.iter().map(|(_, op)| op.id()).collect();
             for sent in space.op_store().retrieve_ops(ids).await.during(ACTION)? {
                 let op: DhtOp = rmp_serde::from_slice(&sent.op_data).during(ACTION)?;
-                // As on a live network: an author asks for a receipt, and gossip does not.
-                let is_published = matches!(&op, DhtOp::ChainOp(op)
+                let wants_a_receipt = matches!(&op, DhtOp::ChainOp(op)
                     if *op.signed_action().data().author() == board.keys[holder]);
-                ops.push((op, is_published));
+                ops.push((op, wants_a_receipt));
             }
         }
         port.take_in(ops).await?;
@@ -55,5 +62,5 @@ pub(super) async fn receive(
     if load.is_empty() {
         port.take_in(Vec::new()).await?;
     }
-    port.send_receipts().await
+    port.send_receipts(&owed).await
 }

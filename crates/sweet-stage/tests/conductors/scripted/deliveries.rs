@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sweet_stage::holochain::prelude::{ActionHash, ActionType};
-use sweet_stage::{StageError, Verdict};
+use sweet_stage::{StageError, Verdict, block_on};
 
 use super::town;
 use crate::board::{ask, assert_says, board, break_a_system_rule, post, posts};
@@ -249,4 +249,25 @@ fn a_delivery_that_could_only_do_nothing_is_refused() {
     assert_says(alice.deliver_to(&alice), "its own writes");
     assert_says(alice.deliver_only(&bob, []), "did its call write nothing?");
     assert_says(alice.deliver_only(&bob, [his]), "alice wrote no action");
+}
+
+/// Holochain runs its queues once as a cell starts, and on a busy machine that can be late.
+#[test]
+fn no_receipt_is_lost_if_the_receivers_own_queues_run_during_a_delivery() {
+    let (_lease, alice, bob, _) = town();
+    let hashes = ["A", "B", "C"].map(|text| post(&alice, text));
+    let (conductor, cell) = (bob.conductor().unwrap(), bob.cell_id("board").unwrap());
+    let queues = block_on(async move { conductor.get_cell_triggers(&cell).await.unwrap() });
+
+    std::thread::scope(|scope| {
+        let delivery = scope.spawn(|| alice.deliver_to(&bob).unwrap());
+        while !delivery.is_finished() {
+            queues.sys_validation.trigger(&"test");
+            queues.integrate_dht_ops.trigger(&"test");
+            std::thread::yield_now();
+        }
+        delivery.join().unwrap().assert_accepted();
+    });
+    let receipts = hashes.map(|hash| board(&alice).call("receipts", hash));
+    assert_eq!(receipts, [Ok(3), Ok(3), Ok(3)]);
 }

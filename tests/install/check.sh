@@ -68,7 +68,7 @@ if [[ $mode == full ]]; then
 else
   npm run --silent package:sources -- --exclude-lockfile
 fi
-for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,zome-builder}-"$version".crate; do
+for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,user-text,zome-builder}-"$version".crate; do
   tar -xmzf "$file" -C "$work/vendor"
 done
 

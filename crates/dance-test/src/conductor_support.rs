@@ -14,11 +14,9 @@
 //! ```
 
 use std::borrow::Borrow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use holons_happ::{
-    COORDINATOR_ZOME, DNAS, HAPP_MANIFEST, INTEGRITY_ZOME, PROBES_WASM, PROBES_ZOME, ROLE, WASMS,
-};
+use holons_happ::{COORDINATOR_ZOME, INTEGRITY_ZOME, PROBES_WASM, PROBES_ZOME, ROLE};
 use sweet_stage::holochain::conductor::ConductorHandle;
 use sweet_stage::holochain::prelude::{AgentPubKey, CellId};
 use sweet_stage::{CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, Zome};
@@ -89,10 +87,7 @@ impl MockConductorConfig {
 /// # Panics
 /// If the embedded manifests and zomes do not make a hApp.
 pub fn production_happ() -> Happ {
-    static HAPP: LazyLock<Result<Happ, StageError>> =
-        LazyLock::new(|| Happ::from_manifests(HAPP_MANIFEST, DNAS, WASMS));
-    let packed = HAPP.as_ref().cloned();
-    packed.unwrap_or_else(|error| panic!("cannot pack the holons hApp: {error}"))
+    crate::holons::venue::holons_happ()
 }
 
 /// The test-only coordinator that writes with no preflight, so that Integrity itself is reached.

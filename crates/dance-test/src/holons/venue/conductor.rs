@@ -1,17 +1,17 @@
 //! The conductor lane: our zomes in a conductor that starts from a provisioned template.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 
+use holons_happ::{DNAS, HAPP_MANIFEST, WASMS};
 use holons_model::{HolonError, encode};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
-use sweet_stage::{Agent, CallError, Cast, Coordinator, Lease, Stage, StageError, Template};
+use sweet_stage::{Agent, CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, Template};
 
 use super::provision::provision;
 use super::space::SpaceTransport;
 use super::{BootstrapError, CallFailure, Network, Prepared, Provisioned, Space, Venue};
-use crate::conductor_support::production_happ;
 
 pub(super) struct ConductorSpace {
     pub(super) cast: Cast,
@@ -41,6 +41,13 @@ pub(super) fn restore(
     Ok((Arc::new(space), template.output().clone()))
 }
 
+pub(crate) fn holons_happ() -> Happ {
+    static HAPP: LazyLock<Result<Happ, StageError>> =
+        LazyLock::new(|| Happ::from_manifests(HAPP_MANIFEST, DNAS, WASMS));
+    let packed = HAPP.as_ref().cloned();
+    packed.unwrap_or_else(|error| panic!("cannot pack the holons hApp: {error}"))
+}
+
 fn coordinators(venue: &Venue) -> impl Iterator<Item = Coordinator> {
     let zomes = venue.coordinators.iter();
     zomes.map(|(name, wasm)| Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME))
@@ -50,7 +57,7 @@ fn template(
     venue: &Venue,
     prepared: &Prepared,
 ) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
-    let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
+    let mut stage = Stage::new(holons_happ()).fingerprint(fingerprint(prepared)?);
     if let Some(agents) = &venue.agents {
         stage = match venue.is_live {
             Some(false) => stage.agents(agents).scripted_after_set_up(),

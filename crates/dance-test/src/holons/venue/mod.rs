@@ -22,6 +22,8 @@ use holons_client::DanceTransport;
 use holons_guest::Storage;
 use user_text::roster_faults;
 
+#[cfg(feature = "conductor")]
+pub(crate) use conductor::holons_happ;
 pub use error::BootstrapError;
 pub(crate) use lack::{Lack, Lacked};
 pub(crate) use prepared::{Prepared, SchemaSource, bundled_core};

@@ -10,6 +10,6 @@ mod suggest;
 #[doc(hidden)]
 pub use escape::{plain, plain_lines, with_symbols};
 #[doc(hidden)]
-pub use roster::{MAX_AGENTS, RosterFault, roster_faults};
+pub use roster::{RosterFault, roster_faults};
 #[doc(hidden)]
 pub use suggest::suggest;

@@ -3,31 +3,21 @@
 use std::collections::HashSet;
 
 /// What the local rendezvous accepts in one space.
-pub const MAX_AGENTS: usize = 32;
+const MAX_AGENTS: usize = 32;
 const MAX_SHOWN_CHARS: usize = 80;
 
-/// Something that is wrong with a list of agents. Places count from 0.
+/// Something that is wrong with a list of agents.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RosterFault {
     /// It is empty, or too long.
     #[error("a network has 1 to {MAX_AGENTS} agents, not {0}")]
     Count(usize),
-    /// The name at this place is nothing but space.
+    /// The name at this place, from 0, is nothing but space.
     #[error("an agent's name is empty")]
     Blank(usize),
-    /// The name at this place came before.
-    #[error("the agent {1:?} is named twice")]
-    Repeat(usize, String),
-}
-
-impl RosterFault {
-    /// The place of the first name that is at fault. An empty list has none there.
-    pub fn place(&self) -> usize {
-        match self {
-            Self::Count(count) => MAX_AGENTS.min(*count),
-            Self::Blank(place) | Self::Repeat(place, _) => *place,
-        }
-    }
+    /// This name came before.
+    #[error("the agent {0:?} is named twice")]
+    Repeat(String),
 }
 
 /// Everything that keeps `agents` from being a network.
@@ -38,7 +28,7 @@ pub fn roster_faults(agents: &[String]) -> impl Iterator<Item = RosterFault> {
     let of_names = agents.iter().enumerate().flat_map(move |(place, name)| {
         let shown = || name.chars().take(MAX_SHOWN_CHARS).collect();
         let blank = name.trim().is_empty().then_some(RosterFault::Blank(place));
-        let repeat = (!known.insert(name)).then(|| RosterFault::Repeat(place, shown()));
+        let repeat = (!known.insert(name)).then(|| RosterFault::Repeat(shown()));
         blank.into_iter().chain(repeat)
     });
     miscount.into_iter().chain(of_names)
@@ -50,14 +40,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_fault_is_found_at_its_place() {
+    fn every_fault_is_found() {
         let faults = |agents: &[String]| Vec::from_iter(roster_faults(agents));
-        let crowd: Vec<_> = (0..40).map(|it| it.to_string()).collect();
+        let crowd: Vec<_> = (0..33).map(|it| it.to_string()).collect();
         assert_eq!(faults(&crowd[..32]), []);
-        assert_eq!(faults(&crowd[..33]), [Count(33)]);
-        assert_eq!(faults(&crowd)[0].place(), 32);
+        assert_eq!(faults(&crowd), [Count(33)]);
         assert_eq!(faults(&[]), [Count(0)]);
         let names = ["a", " ", "a"].map(String::from);
-        assert_eq!(faults(&names), [Blank(1), Repeat(2, "a".into())]);
+        assert_eq!(faults(&names), [Blank(1), Repeat("a".into())]);
     }
 }

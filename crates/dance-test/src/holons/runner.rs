@@ -59,7 +59,12 @@ pub fn play_dance_test_case(case: impl IntoCase, bootstrap: &Bootstrap) -> CaseR
 
 fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> CaseReport {
     let why = match case {
-        Ok(case) => return player::play(playable(case, bootstrap), &bootstrap.observers),
+        Ok(case) => {
+            return player::play(
+                playable(case, bootstrap.clone().into()),
+                &bootstrap.observers,
+            );
+        }
         Err(HolonError::InvalidParameter(why)) => why,
         Err(other) => other.to_string(),
     };
@@ -72,15 +77,14 @@ fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> Case
     Record::begin(outline, Instant::now(), &bootstrap.observers).fail(Verdict::Failed, failure)
 }
 
-pub(super) fn playable(case: DancesTestCase, bootstrap: &Bootstrap) -> Arc<dyn Playable> {
-    let bootstrap = bootstrap.clone();
+pub(super) fn playable(case: DancesTestCase, bootstrap: Arc<Bootstrap>) -> Arc<dyn Playable> {
     Arc::new(Booking { case, bootstrap })
 }
 
 /// A case, and where it is to run.
 struct Booking {
     case: DancesTestCase,
-    bootstrap: Bootstrap,
+    bootstrap: Arc<Bootstrap>,
 }
 
 impl Playable for Booking {

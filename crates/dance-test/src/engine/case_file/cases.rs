@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use holons_client::Diagnostic;
-use user_text::{MAX_AGENTS, roster_faults};
+use user_text::roster_faults;
 
 use super::rows::Row;
 use super::{FILE_FIELDS, Heading, Vocabulary, Written};
@@ -94,17 +94,15 @@ fn read_case<V: Vocabulary>(
 }
 
 fn agents(reader: &Reader<'_>, listed: &Node) -> Vec<String> {
-    let named = listed
-        .items()
-        .iter()
-        .filter_map(|node| Some((node, reader.name(node)?.to_owned())));
-    let (nodes, mut names): (Vec<_>, Vec<_>) = named.unzip();
-    for fault in roster_faults(&names) {
-        if let Some(node) = nodes.get(fault.place()) {
+    let mut names = Vec::new();
+    for node in listed.items() {
+        names.extend(reader.name(node).map(str::to_owned));
+        let fault = roster_faults(&names).next();
+        if let Some(fault) = fault.filter(|_| !names.is_empty()) {
             reader.error(node, fault.to_string());
+            names.pop();
         }
     }
-    names.truncate(MAX_AGENTS);
     names
 }
 

@@ -17,10 +17,12 @@ pub(crate) type Observer = Arc<dyn Fn(&CaseEvent) + Send + Sync>;
 
 /// Plays a case. It never panics: whatever goes wrong is in the report.
 pub(crate) fn play(case: Arc<dyn Playable>, observers: &[Observer]) -> CaseReport {
-    let mut record = Record::begin(case.outline(), Instant::now(), observers);
+    let outline = case.outline();
+    let steps = outline.steps.as_slice().into();
+    let mut record = Record::begin(outline, Instant::now(), observers);
     match case.refusal() {
         None => {
-            let verdict = watch::watch(case, &mut |event| record.emit(event));
+            let verdict = watch::watch(case, steps, &mut |event| record.emit(event));
             record.finish(verdict, None)
         }
         Some(Refusal::Unplayed(verdict, reason)) => record.finish(verdict, Some(reason)),

@@ -8,7 +8,7 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use super::{Checked, Playable, Stopper};
-use crate::engine::report::{CaseEvent, Failure, StepStatus, log};
+use crate::engine::report::{CaseEvent, Failure, StepReport, StepStatus, log};
 
 /// What it takes to stop a case that hangs.
 #[derive(Default)]
@@ -17,17 +17,24 @@ pub(super) struct Controls {
     pub(super) stopper: OnceLock<Stopper>,
 }
 
-pub(super) fn perform(case: &dyn Playable, controls: &Controls, events: &Sender<CaseEvent>) {
+pub(super) fn perform(
+    case: &dyn Playable,
+    steps: &[StepReport],
+    controls: &Controls,
+    events: &Sender<CaseEvent>,
+) {
     let send = |event| drop(events.send(event));
-    let mut player = match guarded(|| case.open(&controls.cancelled)) {
-        Ok(player) => player,
+    let opened = match guarded(|| case.open(&controls.cancelled)) {
+        Ok(opened) => opened,
         Err(failure) => return send(CaseEvent::Failed { failure: *failure }),
     };
     let lines = events.clone();
     let _capture = log::capture(move |line| drop(lines.send(CaseEvent::Logged { line })));
+    // Dropped first, so that the log has what is said as the space is given back.
+    let mut player = opened;
     controls.stopper.get_or_init(|| player.stopper());
     send(CaseEvent::SpaceReady {});
-    for (step, number) in case.outline().steps.into_iter().zip(1..) {
+    for (step, number) in steps.iter().zip(1..) {
         send(CaseEvent::StepStarted { number });
         log::note(format!("step {number}: {}", step.description));
         let (started, calls_before) = (Instant::now(), player.zome_calls());
@@ -48,7 +55,7 @@ pub(super) fn perform(case: &dyn Playable, controls: &Controls, events: &Sender<
             zome_calls,
         });
         if let Err(failure) = outcome {
-            let failure = player.named(*failure).at(step.origin);
+            let failure = player.named(*failure).at(step.origin.clone());
             send(CaseEvent::Failed {
                 failure: Failure {
                     step: Some(number),

@@ -9,24 +9,28 @@ use tracing::Span;
 
 use super::Playable;
 use super::performance::{Controls, perform};
-use crate::engine::report::{CaseEvent, Failure, StepStatus, Verdict};
+use crate::engine::report::{CaseEvent, Failure, StepReport, StepStatus, Verdict};
 
 /// Building a template takes a minute or so, and a case may have to wait for others to.
 const START_LIMIT: Duration = Duration::from_secs(30 * 60);
 const CASE_STACK_BYTES: usize = 16 << 20;
 
 /// Starts the case's thread, and passes its events on until it ends or its time is up.
-pub(super) fn watch(case: Arc<dyn Playable>, emit: &mut impl FnMut(CaseEvent)) -> Verdict {
+pub(super) fn watch(
+    case: Arc<dyn Playable>,
+    steps: Arc<[StepReport]>,
+    emit: &mut impl FnMut(CaseEvent),
+) -> Verdict {
     let (sender, receiver) = channel();
     let controls = Arc::new(Controls::default());
-    let (deadline, steps) = (case.deadline(), case.outline().steps);
-    let own_controls = controls.clone();
+    let (deadline, own_steps, own_controls) = (case.deadline(), steps.clone(), controls.clone());
     let thread = std::thread::Builder::new()
         .name("dance case".to_owned())
         .stack_size(CASE_STACK_BYTES);
     // Should the thread not start, the channel closes with no step passed, which is a failure.
     let span = Span::current();
-    let _ = thread.spawn(move || span.in_scope(|| perform(&*case, &own_controls, &sender)));
+    let _ =
+        thread.spawn(move || span.in_scope(|| perform(&*case, &own_steps, &own_controls, &sender)));
 
     let (mut since, mut limit) = (Instant::now(), START_LIMIT);
     let (mut running, mut passed, mut has_failed) = (None, 0, false);

@@ -1,4 +1,4 @@
-//! What a run tells: one stream of events, folded into a report, and rendered as text.
+//! What a run tells: one stream of events, folded into a report, and written in each form.
 
 mod event;
 mod failure;

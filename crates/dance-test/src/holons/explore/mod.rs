@@ -4,6 +4,7 @@ mod catalog;
 mod fixture;
 mod generate;
 mod judge;
+mod literals;
 mod moves;
 mod predict;
 mod reached;

@@ -1,5 +1,6 @@
 //! The execution phase: plays steps against a runtime, beside the model, and compares the two.
 
+mod advice;
 mod compare;
 mod custom;
 mod executors;

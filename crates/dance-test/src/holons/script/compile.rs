@@ -1,16 +1,12 @@
 //! Turns a script into a case, through the adders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use holons_model::{
-    BaseValue, HolonError, HolonErrorKind, MapInteger, MapString, PropertyMap, QueryExpression,
-};
+use holons_model::{BaseValue, HolonError, HolonErrorKind, MapInteger, MapString, PropertyMap};
 
-use super::any_action;
-use super::{Action, CommitPlan, Ref, Script, Statement, Var};
+use super::{Action, Ref, Script, Statement, Var, any_action};
 use crate::holons::language::{
-    DancesTestCase, ExpectedCommitCandidate, ExpectedDisposition, ExpectedPersistedGraph,
-    ExpectedRejectedHolon, ExpectedResult, FixtureHolons, Payload, PersistedSubject, TestReference,
+    DancesTestCase, ExpectedResult, FixtureHolons, Payload, PersistedSubject, TestReference,
 };
 
 /// Plans one statement at a time.
@@ -22,7 +18,7 @@ pub(crate) struct Compiler {
     lookups: HashMap<String, TestReference>,
 }
 
-fn mistake(why: impl Into<String>) -> HolonError {
+pub(super) fn mistake(why: impl Into<String>) -> HolonError {
     HolonError::InvalidParameter(why.into())
 }
 
@@ -220,153 +216,13 @@ impl Compiler {
         }
     }
 
-    fn check(&mut self, action: &Action, error: Option<HolonErrorKind>) -> Result<(), HolonError> {
-        match action {
-            Action::ExpectCount(count) => self
-                .case
-                .add_ensure_database_count_step(MapInteger(*count), None),
-            Action::ExpectSaved => self.case.add_match(true),
-            Action::Print => self.case.add_database_print_step(),
-            Action::Expect(holon, claim) => {
-                let claim = claim.try_map(|other| self.subject(other))?;
-                let expected = ExpectedPersistedGraph::default().claim(self.subject(holon)?, claim);
-                self.case
-                    .add_verify_persisted_graph_step(&self.ledger, expected, None)
-            }
-            Action::ExpectType(descriptor, expected) => {
-                let descriptor = self.subject(descriptor)?;
-                self.case.add_verify_descriptor_step(
-                    &self.ledger,
-                    descriptor,
-                    expected.clone(),
-                    None,
-                )
-            }
-            Action::Query(source, name, members) => {
-                let (source, query) = (self.token(source)?, QueryExpression::new(name.clone()));
-                match members {
-                    None => self.case.add_query_relationships_step(
-                        &mut self.ledger,
-                        source,
-                        query,
-                        error,
-                        None,
-                    ),
-                    Some(members) => {
-                        let members = members
-                            .iter()
-                            .map(|it| self.subject(it))
-                            .collect::<Result<_, _>>()?;
-                        self.case.add_verify_query_step(
-                            &mut self.ledger,
-                            source,
-                            query,
-                            members,
-                            None,
-                        )
-                    }
-                }
-            }
-            Action::Call {
-                zome,
-                function,
-                input,
-                expected,
-            } => self.case.add_call_zome_step(
-                zome,
-                function,
-                self.payload(input)?,
-                self.result(expected)?,
-                None,
-            ),
-            Action::Dance(request, expected) => {
-                self.case
-                    .add_dance_step(request.clone(), self.result(expected)?, error, None)
-            }
-            Action::Custom {
-                name,
-                payload,
-                holons,
-            } => {
-                let tokens = self.all(holons)?;
-                self.case.add_custom_step(name, payload, tokens, None)
-            }
-            any_action!(making | editing | loading | directing | Begin | Commit | Delete) => {
-                Err(mistake("the statement is of no known kind"))
-            }
-        }
-    }
-
-    fn commit(
-        &mut self,
-        plan: &CommitPlan,
-        error: Option<HolonErrorKind>,
-    ) -> Result<(), HolonError> {
-        let status = plan
-            .status()
-            .ok_or_else(|| mistake("a commit is rejected or incomplete, not both"))?;
-        if error.is_some() && status != holons_model::CommitStatus::Complete {
-            return Err(mistake("a commit that is expected to fail has no status"));
-        }
-        let mut candidates = Vec::new();
-        for (holon, disposition) in &plan.saves {
-            candidates.push(ExpectedCommitCandidate::new(
-                self.variable(*holon)?,
-                *disposition,
-            ));
-        }
-        for (holon, kind) in &plan.cannot_save {
-            let candidate =
-                ExpectedCommitCandidate::new(self.variable(*holon)?, ExpectedDisposition::NotSaved);
-            candidates.push(candidate.with_expected_new_errors([*kind]));
-        }
-        for (holon, kind) in &plan.cannot_link {
-            let token = self.variable(*holon)?;
-            if let Some(stated) = candidates.iter_mut().find(|it| it.token == token) {
-                stated.new_errors.push(*kind);
-            } else {
-                candidates.push(ExpectedCommitCandidate {
-                    token,
-                    disposition: None,
-                    new_errors: vec![*kind],
-                });
-            }
-        }
-        self.case.add_commit_step_with_dispositions(
-            &mut self.ledger,
-            status,
-            candidates,
-            Vec::new(),
-            error,
-            None,
-        )?;
-        if plan.rejects.is_empty() {
-            return Ok(());
-        }
-        let mut findings: BTreeMap<Var, Vec<_>> = BTreeMap::new();
-        for (holon, finding) in &plan.rejects {
-            findings.entry(*holon).or_default().push(finding.clone());
-        }
-        let rejected = findings
-            .into_iter()
-            .map(|(holon, findings)| {
-                Ok(ExpectedRejectedHolon::new(self.variable(holon)?, findings))
-            })
-            .collect::<Result<_, HolonError>>()?;
-        self.case.add_verify_commit_rejection_step(
-            rejected,
-            MapInteger(plan.rejects.len() as i64),
-            None,
-        )
-    }
-
-    fn variable(&self, holon: Var) -> Result<TestReference, HolonError> {
+    pub(super) fn variable(&self, holon: Var) -> Result<TestReference, HolonError> {
         let token = self.tokens.get(&holon).cloned();
         token.ok_or_else(|| mistake("the statement that makes this holon is expected to fail, so there is no such holon"))
     }
 
     /// The holon's token; a key gets a lookup step first.
-    fn token(&mut self, holon: &Ref) -> Result<TestReference, HolonError> {
+    pub(super) fn token(&mut self, holon: &Ref) -> Result<TestReference, HolonError> {
         match holon {
             Ref::Holon(holon) => self.variable(*holon),
             Ref::Key(key) => {
@@ -382,22 +238,22 @@ impl Compiler {
         }
     }
 
-    fn all(&mut self, holons: &[Ref]) -> Result<Vec<TestReference>, HolonError> {
+    pub(super) fn all(&mut self, holons: &[Ref]) -> Result<Vec<TestReference>, HolonError> {
         holons.iter().map(|holon| self.token(holon)).collect()
     }
 
-    fn subject(&self, holon: &Ref) -> Result<PersistedSubject, HolonError> {
+    pub(super) fn subject(&self, holon: &Ref) -> Result<PersistedSubject, HolonError> {
         match holon {
             Ref::Holon(holon) => self.variable(*holon).map(PersistedSubject::Token),
             Ref::Key(key) => Ok(PersistedSubject::Key(key.clone())),
         }
     }
 
-    fn payload(&self, payload: &Payload) -> Result<Payload, HolonError> {
+    pub(super) fn payload(&self, payload: &Payload) -> Result<Payload, HolonError> {
         payload.renumbered(|holon| Ok(self.variable(holon)?.holon()))
     }
 
-    fn result(&self, expected: &ExpectedResult) -> Result<ExpectedResult, HolonError> {
+    pub(super) fn result(&self, expected: &ExpectedResult) -> Result<ExpectedResult, HolonError> {
         match expected {
             ExpectedResult::Returns(value) => self.payload(value).map(ExpectedResult::Returns),
             other => Ok(other.clone()),

@@ -1,6 +1,7 @@
 //! The concise form as data. Fixtures, case files and the generator all write a script, which the
 //! adders then turn into a case.
 
+mod checks;
 mod compile;
 mod families;
 mod network;

@@ -3,6 +3,7 @@
 mod expected;
 mod families;
 mod step;
+mod step_tokens;
 mod token;
 
 pub use expected::*;

@@ -144,12 +144,14 @@ impl Suite {
         origin: Origin,
         plan: impl Fn() -> Checked<DancesTestCase> + Send + Sync + 'static,
     ) {
-        let bootstrap = self.bootstrap.clone();
+        // A fixture that hangs is left behind, and must not keep the observers alive.
+        let bootstrap = Arc::downgrade(&self.bootstrap);
         self.cases
             .add(Entry::new(name.clone(), Some(origin), move || {
                 let mut case = plan()?;
                 case.name.clone_from(&name);
-                Ok(playable(case, &bootstrap))
+                let ended = || Failure::new("the suite has ended");
+                Ok(playable(case, bootstrap.upgrade().ok_or_else(ended)?))
             }));
     }
 

@@ -9,8 +9,9 @@ use crate::holons::language::{
     Claim, DanceTestStep, EdgePresence, ExpectedPersistedGraph, PersistedSubject, TestReference,
 };
 use crate::holons::model::{NameKind, Node, Provenance};
+use crate::holons::play::advice::nearest_other;
 use crate::holons::play::compare::{LISTED_IN_FULL, Member, figure, show_value, value_difference};
-use crate::holons::play::player::{Player, nearest_other};
+use crate::holons::play::player::Player;
 use crate::holons::play::{Checked, agree};
 
 impl Player<'_> {

@@ -30,7 +30,7 @@ new_crate() {
 # The lines that the docs tell users to copy, with more patches from stdin.
 add_documented_lines() {
   { echo '[patch.crates-io]'; cat; } >>Cargo.toml
-  sed -n '/^```toml/,/^```$/p' "$checkout/docs/installing.md" | grep -v '^```\|^\[patch' |
+  sed -n '/^\[patch.crates-io\]/,/^```$/p' "$checkout/docs/installing.md" | grep -v '^```\|^\[patch' |
     sed "s|\"URL\"|\"$url\", rev = \"$patch_revision\"|" >>Cargo.toml
 }
 

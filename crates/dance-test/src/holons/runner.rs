@@ -10,6 +10,7 @@ use tracing::Span;
 use super::bootstrap::Bootstrap;
 use super::language::DancesTestCase;
 use super::play::{Player, preflight};
+use super::script::why_unplanned;
 use crate::engine::player::{
     self, Checked, Outline, Performance, Playable, Record, Refusal, Stopper,
 };
@@ -65,8 +66,7 @@ fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> Case
                 &bootstrap.observers,
             );
         }
-        Err(HolonError::InvalidParameter(why)) => why,
-        Err(other) => other.to_string(),
+        Err(error) => why_unplanned(error),
     };
     let outline = Outline {
         name: "an unplanned case".to_owned(),

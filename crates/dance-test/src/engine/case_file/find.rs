@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use holons_client::Diagnostic;
 use walkdir::WalkDir;
 
-use super::{CaseFileError, Vocabulary, read_cases};
-use crate::engine::yaml;
+use super::{CaseFileError, Vocabulary, read_file};
 
 pub(crate) struct Found<C> {
     pub(crate) cases: Vec<C>,
@@ -73,9 +72,9 @@ fn label(file: &Path, folder: &Path) -> String {
 impl<V: Vocabulary> Found<V> {
     fn read(&mut self, file: &Path, folder: &Path, labelled: fn(V, &str) -> V) {
         let label = label(file, folder);
-        match yaml::read_file(file, read_cases) {
+        match read_file(file) {
             Ok(cases) => (self.cases).extend(cases.into_iter().map(|it| labelled(it.0, &label))),
-            Err(errors) => self.broken.push((label, CaseFileError(errors))),
+            Err(error) => self.broken.push((label, error)),
         }
     }
 }

@@ -16,6 +16,7 @@ use holons_model::{
 
 pub(crate) use compile::Compiler;
 pub(crate) use families::any_action;
+pub(crate) use plan::why_unplanned;
 
 use crate::engine::Origin;
 use crate::holons::language::{

@@ -19,14 +19,17 @@ pub(crate) struct PlanError {
 
 impl PlanError {
     fn at(origin: &Origin, error: HolonError) -> Self {
-        let why = if let HolonError::InvalidParameter(why) = error {
-            why
-        } else {
-            error.to_string()
-        };
-        let origin = origin.clone();
+        let (origin, why) = (origin.clone(), why_unplanned(error));
         Self { origin, why }
     }
+}
+
+/// An author's mistake comes as `InvalidParameter`, whose own name would tell them nothing.
+pub(crate) fn why_unplanned(error: HolonError) -> String {
+    if let HolonError::InvalidParameter(why) = error {
+        return why;
+    }
+    error.to_string()
 }
 
 /// A fixture returns a `HolonError`.

@@ -1,0 +1,4 @@
+version: 1
+happ: workdir/happ.yaml
+properties:
+  forum: {moderator: $alice}

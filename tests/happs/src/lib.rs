@@ -1,0 +1,63 @@
+//! Projects on disk, as their authors have them after a build.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+macro_rules! built {
+    ($file:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $file))
+    };
+}
+
+/// Where a project has its zomes.
+pub const BUILT: &str = "target/wasm32-unknown-unknown/release";
+
+/// The forum's zomes, by their files' names.
+pub const FORUM_WASMS: &[(&str, &[u8])] = &[
+    ("forum_integrity.wasm", built!("forum_integrity.wasm")),
+    ("forum.wasm", built!("forum.wasm")),
+];
+
+/// A coordinator with 70 functions, which needs no integrity zome.
+pub const SAMPLER_WASM: &[u8] = built!("sampler.wasm");
+
+/// The folder `examples/forum`, where nothing need be built.
+pub fn forum_source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/forum")
+}
+
+/// Copies `examples/forum` into `folder`, with its zomes built.
+pub fn lay_out_forum(folder: &Path) -> io::Result<()> {
+    let source = forum_source();
+    let walk = WalkDir::new(&source).into_iter();
+    for entry in walk.filter_entry(|it| it.file_name() != "target") {
+        let entry = entry?;
+        let copy = folder.join(
+            entry
+                .path()
+                .strip_prefix(&source)
+                .map_err(io::Error::other)?,
+        );
+        match entry.file_type().is_dir() {
+            true => fs::create_dir_all(copy)?,
+            false => drop(fs::copy(entry.path(), copy)?),
+        }
+    }
+    fs::create_dir_all(folder.join(BUILT))?;
+    (FORUM_WASMS.iter()).try_for_each(|(name, wasm)| fs::write(folder.join(BUILT).join(name), wasm))
+}
+
+/// Writes a `dna.yaml` for the sampler into `folder`, with its zomes beside it.
+pub fn lay_out_sampler(folder: &Path) -> io::Result<()> {
+    const MANIFEST: &str = "manifest_version: '0'
+name: sampler
+integrity: {zomes: [{name: forum_integrity, path: forum_integrity.wasm}]}
+coordinator: {zomes: [{name: sampler, path: sampler.wasm}]}
+";
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join(FORUM_WASMS[0].0), FORUM_WASMS[0].1)?;
+    fs::write(folder.join("sampler.wasm"), SAMPLER_WASM)?;
+    fs::write(folder.join("dna.yaml"), MANIFEST)
+}

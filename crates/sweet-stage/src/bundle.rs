@@ -1,18 +1,24 @@
 //! Tells the kinds of bundle apart, and says briefly why one cannot be read.
 
 use std::collections::BTreeMap;
+use std::io::{Read, Write};
 
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use holochain::prelude::{AppBundle, DnaBundle};
-use mr_bundle::ResourceBytes;
-use mr_bundle::error::MrBundleError;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use mr_bundle::{Bundle, ResourceBytes};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, StageError};
 use crate::release::Mismatch;
 
 /// A `.webhapp` holds a `.happ`, which holds a `.dna`, which holds the zomes.
 const MAX_NESTING: usize = 3;
+/// For each bundle, and for all the zomes of a hApp together. Large hApps have a tenth of it.
+pub(crate) const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+const NO_BUNDLE: &str = "not a Holochain 0.7 .happ, .dna or .webhapp; it is cut short, or no bundle. Pack or copy it again";
 
 pub(crate) enum Unpacked {
     /// With the bytes of its `.happ` file.
@@ -40,60 +46,83 @@ struct Located {
 }
 
 pub(crate) fn unpack(bytes: &[u8], origin: &str) -> Result<Unpacked> {
-    let as_happ = match unpack_happ(bytes, origin) {
-        Ok(happ) => return Ok(happ),
+    let contents = inflate(bytes, origin)?;
+    let as_happ = match decode::<Bundle<_>>(&contents, origin) {
+        Ok(bundle) => return Ok(Unpacked::Happ(bundle.into(), bytes.to_vec())),
         Err(error) => error,
     };
-    let Ok(Outline {
+    let Outline {
         manifest,
         resources,
-    }) = mr_bundle::unpack(bytes)
-    else {
-        let reason = "not a Holochain 0.7 .happ, .dna or .webhapp; it is cut short, or no bundle";
-        return Err(StageError::bundle(origin, reason));
-    };
+    } = rmp_serde::from_slice(&contents).map_err(|_| StageError::bundle(origin, NO_BUNDLE))?;
     let packed_happ = manifest.happ.and_then(|happ| resources.get(&happ.path));
     match (packed_happ, manifest.ui.or(manifest.roles)) {
-        (Some(happ), _) => unpack_happ(happ.as_ref(), origin),
+        (Some(happ), _) => {
+            let bundle = decode::<Bundle<_>>(&inflate(happ.as_ref(), origin)?, origin)?;
+            Ok(Unpacked::Happ(bundle.into(), happ.as_ref().to_vec()))
+        }
         (None, Some(_)) => Err(as_happ),
-        (None, None) => unpack_dna(bytes, origin).map(Unpacked::Dna),
+        (None, None) => Ok(Unpacked::Dna(
+            decode::<Bundle<_>>(&contents, origin)?.into(),
+        )),
     }
 }
 
 pub(crate) fn unpack_dna(bytes: &[u8], origin: &str) -> Result<DnaBundle> {
-    let bundle = mr_bundle::unpack::<mr_bundle::Bundle<_>>(bytes);
-    Ok(bundle.map_err(|it| refusal(bytes, origin, it))?.into())
+    Ok(decode::<Bundle<_>>(&inflate(bytes, origin)?, origin)?.into())
 }
 
-fn unpack_happ(bytes: &[u8], origin: &str) -> Result<Unpacked> {
-    let bundle = mr_bundle::unpack::<mr_bundle::Bundle<_>>(bytes);
-    let bundle = bundle.map_err(|it| refusal(bytes, origin, it))?;
-    Ok(Unpacked::Happ(bundle.into(), bytes.to_vec()))
+/// Packs a bundle without compressing it, which would take longer than most cases do.
+pub(crate) fn store(bundle: &impl Serialize, origin: &str) -> Result<Vec<u8>> {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::none());
+    let contents = rmp_serde::to_vec_named(bundle).map_err(|it| StageError::bundle(origin, it))?;
+    let packed = packed.write_all(&contents).and_then(|()| packed.finish());
+    packed.map_err(|it| StageError::bundle(origin, it))
 }
 
-fn refusal(bytes: &[u8], origin: &str, error: MrBundleError) -> StageError {
-    let reason = match (foreign_zome("", bytes, MAX_NESTING), error) {
-        (Some(mismatch), _) => mismatch.to_string(),
-        // The first field is the name of a Rust type.
-        (None, MrBundleError::MsgpackDecodeError(_, cause)) => {
-            format!("its manifest is wrong: {cause}")
-        }
-        (None, other) => other.to_string(),
-    };
+fn inflate(bytes: &[u8], origin: &str) -> Result<Vec<u8>> {
+    let mut contents = Vec::new();
+    let read = (GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1)).read_to_end(&mut contents);
+    match read {
+        Ok(size) if size as u64 > MAX_UNPACKED_BYTES => Err(too_large(origin)),
+        Ok(_) => Ok(contents),
+        Err(_) => Err(StageError::bundle(origin, NO_BUNDLE)),
+    }
+}
+
+pub(crate) fn too_large(origin: &str) -> StageError {
+    let reason = format!(
+        "it unpacks to more than the limit of {} MiB; build its zomes with --release, and give \
+         the .happ in place of a .webhapp",
+        MAX_UNPACKED_BYTES >> 20
+    );
     StageError::bundle(origin, reason)
 }
 
-/// A zome, in a bundle of any age, that is for another line of Holochain.
-fn foreign_zome(name: &str, bytes: &[u8], depth: usize) -> Option<Mismatch> {
-    if let Some(mismatch) = Mismatch::of(name, bytes) {
-        return Some(mismatch).filter(Mismatch::is_fatal);
-    }
+fn decode<T: DeserializeOwned>(contents: &[u8], origin: &str) -> Result<T> {
+    rmp_serde::from_slice(contents).map_err(|cause| {
+        let reason = match foreign_zome_in(contents, MAX_NESTING) {
+            Some(mismatch) => mismatch.to_string(),
+            None => {
+                format!("its manifest is wrong: {cause}; pack it with the `hc` of Holochain 0.7")
+            }
+        };
+        StageError::bundle(origin, reason)
+    })
+}
+
+/// A zome, in an inflated bundle of any age, that is for another line of Holochain.
+fn foreign_zome_in(contents: &[u8], depth: usize) -> Option<Mismatch> {
     #[derive(Deserialize)]
     struct Contents {
         resources: BTreeMap<String, ResourceBytes>,
     }
     let inner = depth.checked_sub(1)?;
-    let Contents { resources } = mr_bundle::unpack(bytes).ok()?;
-    let mut resources = resources.iter();
-    resources.find_map(|(name, bytes)| foreign_zome(name, bytes.as_ref(), inner))
+    let Contents { resources } = rmp_serde::from_slice(contents).ok()?;
+    resources
+        .iter()
+        .find_map(|(name, bytes)| match Mismatch::of(name, bytes.as_ref()) {
+            Some(mismatch) => Some(mismatch).filter(Mismatch::is_fatal),
+            None => foreign_zome_in(&inflate(bytes.as_ref(), name).ok()?, inner),
+        })
 }

@@ -1,10 +1,18 @@
 //! Why a zome call failed.
 
+use std::cell::RefCell;
+use std::fmt;
+
 use holochain::prelude::AnyDhtHash;
+
+thread_local! {
+    /// `BadInput` has no field for its cause, and programs match on it as it is.
+    static LAST_BAD_INPUT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 /// Why a zome call failed. Whichever it is, the call wrote nothing to its own cell, except for
 /// `Codec` on a result, `Revoked` during a call, and `Other` for callbacks that did not end.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CallError {
     /// An integrity zome's `validate` refused something that the call wrote.
@@ -36,7 +44,10 @@ pub enum CallError {
         message: String,
     },
     /// The zome could not decode the input as its function's argument.
-    #[error("the zome could not decode the input")]
+    ///
+    /// Until its thread's next call, it prints with the call's name and serde's reason.
+    /// [`Outcome::bad_input`](crate::Outcome::bad_input) keeps the reason for good.
+    #[error("the zome could not decode the input{}", last_bad_input())]
     BadInput,
     /// The WASM stopped abruptly: a panic, or a spent meter.
     #[error("the zome trapped: {message}")]
@@ -101,6 +112,37 @@ pub enum CallError {
         /// Whether a grant is lacking, or the caller is blocked.
         reason: String,
     },
+}
+
+/// Notes how this thread's latest call ended.
+pub(crate) fn note_bad_input(call: &str, reason: Option<&str>) {
+    LAST_BAD_INPUT.set(reason.map(|reason| format!(" ({call}: {reason})")));
+}
+
+fn last_bad_input() -> String {
+    LAST_BAD_INPUT.with_borrow(|it| it.clone().unwrap_or_default())
+}
+
+/// As if derived, but `BadInput` has its cause, since this is what `?` and `unwrap` print.
+impl fmt::Debug for CallError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        macro_rules! each {
+            ($($kind:ident { $($field:ident),* })*) => {
+                match self {
+                    Self::BadInput => write!(f, "BadInput{}", last_bad_input()),
+                    $(Self::$kind { $($field),* } => {
+                        f.debug_struct(stringify!($kind))$(.field(stringify!($field), $field))*.finish()
+                    })*
+                }
+            };
+        }
+        each! {
+            Rejected { reason } InvalidCommit { reason } Unauthorized { reason }
+            Guest { message } Host { message } Trap { message } Codec { message } Other { message }
+            UnknownZome { zome, nearest } UnknownFunction { zome, function, nearest }
+            MissingDependency { hashes } HeadMoved {} Revoked {}
+        }
+    }
 }
 
 fn hint(nearest: &Option<String>) -> String {

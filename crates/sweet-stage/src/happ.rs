@@ -1,17 +1,19 @@
 //! A hApp, read from a bundle or packed from manifests.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use holochain::prelude::{
     AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
-    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
+    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt,
 };
-use mr_bundle::{Bundle, Manifest};
+use mr_bundle::{Bundle, Manifest, ResourceBytes};
 use sha2::{Digest, Sha256};
 
 use crate::bundle::{self, Unpacked};
-use crate::error::{At, Result, StageError};
+use crate::error::{Result, StageError};
+use crate::manifest::{pack_dna, parse};
+use crate::project::{Parts, Project};
 use crate::release::{self, Mismatch};
 use crate::wasm::{Coordinator, ZomeCode, read_exports};
 
@@ -26,6 +28,16 @@ struct Contents {
     digest: [u8; 32],
     roles: Vec<Role>,
     mismatches: Vec<Mismatch>,
+    /// Whether its manifest names a bootstrap or a relay server.
+    names_servers: bool,
+    files: Vec<PathBuf>,
+}
+
+/// Turns a bundle into the bytes of its file.
+#[derive(Clone, Copy)]
+enum Packing {
+    Compressed,
+    Stored,
 }
 
 struct Role {
@@ -35,15 +47,25 @@ struct Role {
 }
 
 impl Happ {
-    /// Reads a `.happ`, `.dna` or `.webhapp` file.
+    /// Reads a `.happ`, `.dna` or `.webhapp` file. Or else packs, from the WASM that they name, a
+    /// `happ.yaml`, a `dna.yaml`, or a project's folder with `workdir/happ.yaml`.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::unpack(&std::fs::read(path).at(path)?, &path.display().to_string())
+        let (mut project, origin) = (Project::default(), &path.as_ref().display().to_string());
+        let contents = match project.read(path.as_ref())? {
+            Parts::Packed(unpacked) => Contents::of(unpacked, origin)?,
+            Parts::LooseDna(dna) => Contents::around(dna, Packing::Stored, origin)?,
+            Parts::Loose(manifest, dnas) => {
+                Contents::pack(manifest, dnas, Packing::Stored, origin)?
+            }
+        };
+        let files = project.files;
+        Ok(Self(Arc::new(Contents { files, ..contents })))
     }
 
     /// Reads the bytes of a `.happ`, `.dna` or `.webhapp` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Self::unpack(bytes, "bundle")
+        let unpacked = bundle::unpack(bytes, "bundle")?;
+        Contents::of(unpacked, "bundle").map(|it| Self(it.into()))
     }
 
     /// Packs a hApp from the text of `happ.yaml`, of each `dna.yaml`, and the zomes' WASM.
@@ -56,18 +78,19 @@ impl Happ {
         wasms: &[(&str, &[u8])],
     ) -> Result<Self> {
         const ORIGIN: &str = "happ.yaml";
-        let manifest: AppManifest = parse_yaml(happ_yaml, ORIGIN)?;
+        let manifest: AppManifest = parse(happ_yaml, ORIGIN)?;
         let mut packed = Vec::new();
         for file in manifest.resource_ids() {
-            let dna = pack_dna(supplied(dnas, &file, ORIGIN)?, wasms, &file)?;
+            let dna = supplied_dna(supplied(dnas, &file, ORIGIN)?, wasms, &file)?;
             packed.push((file, dna));
         }
-        Self::pack(manifest, packed, ORIGIN)
+        Contents::pack(manifest, packed, Packing::Compressed, ORIGIN).map(|it| Self(it.into()))
     }
 
     /// Packs a hApp of one role from the text of a `dna.yaml` and the zomes' WASM.
     pub fn from_dna_manifest(dna_yaml: &str, wasms: &[(&str, &[u8])]) -> Result<Self> {
-        Self::around(pack_dna(dna_yaml, wasms, "dna.yaml")?, "dna.yaml")
+        let dna = supplied_dna(dna_yaml, wasms, "dna.yaml")?;
+        Contents::around(dna, Packing::Compressed, "dna.yaml").map(|it| Self(it.into()))
     }
 
     /// The bytes of the `.happ` file.
@@ -88,6 +111,15 @@ impl Happ {
     /// The bytes of a role's `.dna` file.
     pub fn dna_bytes(&self, role: &str) -> Result<&[u8]> {
         Ok(&self.role(role)?.dna)
+    }
+
+    /// The files that [`from_path`](Self::from_path) read: bundles, manifests and WASM.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0.files
+    }
+
+    pub(crate) fn names_servers(&self) -> bool {
+        self.0.names_servers
     }
 
     pub(crate) fn digest(&self) -> &[u8] {
@@ -124,15 +156,17 @@ impl Happ {
         let found = self.0.roles.iter().find(|role| role.name == name);
         found.ok_or_else(|| StageError::unknown("role", name, self.roles()))
     }
+}
 
-    fn unpack(bytes: &[u8], origin: &str) -> Result<Self> {
-        match bundle::unpack(bytes, origin)? {
+impl Contents {
+    fn of(unpacked: Unpacked, origin: &str) -> Result<Self> {
+        match unpacked {
             Unpacked::Happ(bundle, packed) => Self::describe(&bundle, packed, origin),
-            Unpacked::Dna(dna) => Self::around(dna, origin),
+            Unpacked::Dna(dna) => Self::around(dna, Packing::Compressed, origin),
         }
     }
 
-    fn around(dna: DnaBundle, origin: &str) -> Result<Self> {
+    fn around(dna: DnaBundle, packing: Packing, origin: &str) -> Result<Self> {
         const FILE: &str = "role.dna";
         let name = dna.manifest().0.name();
         let manifest = AppManifestCurrent {
@@ -152,13 +186,22 @@ impl Happ {
             bootstrap_url: None,
             relay_url: None,
         };
-        Self::pack(manifest.into(), vec![(FILE.into(), dna)], origin)
+        Self::pack(manifest.into(), vec![(FILE.into(), dna)], packing, origin)
     }
 
-    fn pack(manifest: AppManifest, dnas: Vec<(String, DnaBundle)>, origin: &str) -> Result<Self> {
-        let bundle = AppBundle::new(manifest, dnas).map_err(|e| StageError::bundle(origin, e))?;
-        let packed = bundle.pack().map_err(|e| StageError::bundle(origin, e))?;
-        Self::describe(&bundle, packed.to_vec(), origin)
+    fn pack(
+        manifest: AppManifest,
+        dnas: Vec<(String, DnaBundle)>,
+        packing: Packing,
+        origin: &str,
+    ) -> Result<Self> {
+        let mut resources: Vec<(String, ResourceBytes)> = Vec::new();
+        for (name, dna) in dnas {
+            resources.push((name, packing.pack(&*dna, origin)?.into()));
+        }
+        let bundle = Bundle::new(manifest, resources).map_err(|e| StageError::bundle(origin, e))?;
+        let packed = packing.pack(&bundle, origin)?;
+        Self::describe(&bundle.into(), packed, origin)
     }
 
     fn describe(bundle: &AppBundle, packed: Vec<u8>, origin: &str) -> Result<Self> {
@@ -175,20 +218,38 @@ impl Happ {
                 zomes: zomes_of(dna.as_ref(), &origin)?,
                 dna: dna.as_ref().to_vec(),
             });
+            let zomes = roles.iter().flat_map(|role| &role.zomes);
+            if zomes.map(|it| it.wasm.len() as u64).sum::<u64>() > bundle::MAX_UNPACKED_BYTES {
+                return Err(bundle::too_large(&origin));
+            }
         }
         if roles.is_empty() {
             return Err(StageError::bundle(origin, "the hApp has no role"));
         }
         // Coordinators first: their hdk is the version that an author knows.
         let zomes = roles.iter().flat_map(|role| role.zomes.iter().rev());
-        Ok(Self(Arc::new(Contents {
+        let AppManifest::V0(manifest) = bundle.manifest();
+        Ok(Self {
+            names_servers: manifest.bootstrap_url.is_some() || manifest.relay_url.is_some(),
+            files: Vec::new(),
             mismatches: zomes
                 .flat_map(|it| Mismatch::of(&it.name, &it.wasm))
                 .collect(),
             digest: Sha256::digest(&packed).into(),
             packed,
             roles,
-        })))
+        })
+    }
+}
+
+impl Packing {
+    fn pack(self, bundle: &impl serde::Serialize, origin: &str) -> Result<Vec<u8>> {
+        match self {
+            Self::Stored => bundle::store(bundle, origin),
+            Self::Compressed => mr_bundle::pack(bundle)
+                .map(Vec::from)
+                .map_err(|it| StageError::bundle(origin, it)),
+        }
     }
 }
 
@@ -196,11 +257,6 @@ impl std::fmt::Debug for Happ {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Happ").field(&self.roles()).finish()
     }
-}
-
-fn parse_yaml<T: serde::de::DeserializeOwned>(text: &str, origin: &str) -> Result<T> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    yaml_serde::from_str(text).map_err(|error| StageError::bundle(origin, error))
 }
 
 fn supplied<'a, T: ?Sized>(files: &[(&str, &'a T)], name: &str, origin: &str) -> Result<&'a T> {
@@ -211,16 +267,10 @@ fn supplied<'a, T: ?Sized>(files: &[(&str, &'a T)], name: &str, origin: &str) ->
     })
 }
 
-fn pack_dna(yaml: &str, wasms: &[(&str, &[u8])], origin: &str) -> Result<DnaBundle> {
-    let manifest = ValidatedDnaManifest::try_from(parse_yaml::<DnaManifest>(yaml, origin)?)
-        .map_err(|error| StageError::bundle(origin, error))?;
-    let mut resources = Vec::new();
-    for file in manifest.resource_ids() {
-        let wasm = supplied(wasms, &file, origin)?;
-        resources.push((file, wasm.to_vec().into()));
-    }
-    let bundle = Bundle::new(manifest, resources).map_err(|e| StageError::bundle(origin, e))?;
-    Ok(bundle.into())
+fn supplied_dna(yaml: &str, wasms: &[(&str, &[u8])], origin: &str) -> Result<DnaBundle> {
+    pack_dna(yaml, origin, |name, _| {
+        Ok(supplied(wasms, name, origin)?.to_vec())
+    })
 }
 
 fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
@@ -243,7 +293,10 @@ fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
 
 fn check_module(code: &ZomeCode, origin: &str) -> Result<()> {
     read_exports(&code.wasm).map(drop).map_err(|error| {
-        let reason = format!("zome {:?} is not a WASM module: {error}", code.name);
+        let reason = format!(
+            "zome {:?} is not a WASM module, or is cut short: {error}; build it again",
+            code.name
+        );
         StageError::bundle(origin, reason)
     })
 }

@@ -31,6 +31,7 @@ mod cache;
 mod call;
 mod call_error;
 mod cast;
+mod compiler;
 mod conductor;
 mod delivery;
 mod disagreement;
@@ -38,7 +39,9 @@ mod error;
 mod exit;
 mod happ;
 mod identity;
+mod manifest;
 mod plan;
+mod project;
 mod release;
 mod runtime;
 mod scratch;
@@ -49,7 +52,7 @@ mod template;
 mod troupe;
 mod wasm;
 
-pub use call::Outcome;
+pub use call::{Outcome, RaisedAt};
 pub use call_error::CallError;
 pub use cast::{Agent, Cast, Counts, Endpoint, NewClone, Origins, Zome};
 pub use delivery::{Arrival, Delivery, Verdict};
@@ -63,6 +66,27 @@ pub use stage::Stage;
 pub use switchboard::CallbackFailure;
 pub use template::{Lease, Template};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
+
+/// What `dance-test` needs of this crate. It is no part of the public surface.
+#[doc(hidden)]
+pub mod __private {
+    use crate::{Coordinator, Happ, StageError, ZomeCode};
+
+    /// A warning if a zome was built for another release, or an error if it cannot work at all.
+    /// The caller tells the user, so no stage warns of it again.
+    pub fn release_warning(happ: &Happ) -> Result<Option<String>, StageError> {
+        crate::release::judge(happ.mismatches())
+    }
+
+    /// Checks that a coordinator fits the hApp, and gives its role and code.
+    pub fn placed(
+        happ: &Happ,
+        coordinator: &Coordinator,
+    ) -> Result<(String, ZomeCode), StageError> {
+        let Coordinator { role, code, .. } = happ.place(coordinator.clone())?;
+        Ok((role.unwrap_or_default(), code))
+    }
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/happ-testing.md")]

@@ -1,6 +1,7 @@
 //! A checked description of the conductors that a template stands for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use holochain::prelude::AgentPubKey;
 use user_text::{RosterFault, roster_faults};
@@ -39,7 +40,28 @@ pub(crate) struct Plan {
     pub arcless: BTreeSet<String>,
     /// Whether a network's agents are offline during the set-up.
     pub apart: bool,
+    /// Whether what a scripted set-up did not deliver stays so.
+    pub undelivered: bool,
     pub cache: Cache,
+    pub progress: Progress,
+}
+
+type Listener = dyn Fn(&str) + Send + Sync;
+
+/// Whoever wants to know what a template's build is doing.
+#[derive(Clone, Default)]
+pub(crate) struct Progress(pub Option<Arc<Listener>>);
+
+impl Progress {
+    pub fn tell(&self, doing: &str) {
+        self.0.iter().for_each(|listener| listener(doing));
+    }
+}
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Progress").finish_non_exhaustive()
+    }
 }
 
 impl Plan {
@@ -80,6 +102,9 @@ impl Plan {
         }
         if !self.is_network() && !self.arcless.is_empty() {
             return invalid("agents that share a conductor share its data; use Stage::scripted");
+        }
+        if self.undelivered && (self.wiring != Wiring::Scripted || self.apart) {
+            return invalid("only Stage::scripted can leave a set-up's writes undelivered");
         }
         if self.late.len() == count {
             return invalid("every agent joins late; a stage needs one that is there at the start");

@@ -71,18 +71,27 @@ impl Mismatch {
     }
 }
 
+/// The warnings that this process has given.
+static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
 /// Refuses zomes that cannot work, and warns, once in a process, of those that may not.
 pub(crate) fn check(mismatches: &[Mismatch]) -> Result<()> {
-    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if let Some(fatal) = mismatches.iter().find(|mismatch| mismatch.is_fatal()) {
-        return Err(StageError::Invalid(fatal.to_string()));
-    }
-    if let Some(text) = mismatches.first().map(Mismatch::to_string)
-        && TOLD.lock().insert(text.clone())
-    {
+    let is_news = |it: &Mismatch| !TOLD.lock().contains(&it.to_string());
+    let is_news = mismatches.first().is_some_and(is_news);
+    if let Some(text) = judge(mismatches)?.filter(|_| is_news) {
         warn(&text);
     }
     Ok(())
+}
+
+/// As [`check`], but gives the warning, which counts as told.
+pub(crate) fn judge(mismatches: &[Mismatch]) -> Result<Option<String>> {
+    if let Some(fatal) = mismatches.iter().find(|mismatch| mismatch.is_fatal()) {
+        return Err(StageError::Invalid(fatal.to_string()));
+    }
+    let text = mismatches.first().map(Mismatch::to_string);
+    TOLD.lock().extend(text.clone());
+    Ok(text)
 }
 
 impl fmt::Display for Mismatch {

@@ -33,6 +33,19 @@ impl From<ConductorApiError> for CallError {
     }
 }
 
+/// The error that a zome returned, if this is one.
+pub(crate) fn wasm_error_in(error: &ConductorApiError) -> Option<&WasmError> {
+    let ConductorApiError::CellError(CellError::WorkflowError(error)) = error else {
+        return None;
+    };
+    match &**error {
+        WorkflowError::RibosomeError(RibosomeError::WasmRuntimeError(error)) => {
+            error.downcast_ref()
+        }
+        _ => None,
+    }
+}
+
 impl CallError {
     /// A call's result as MessagePack, or why there is none.
     pub(crate) fn sort(response: ConductorApiResult<ZomeCallResponse>) -> Result<Vec<u8>, Self> {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::cache::Cache;
 use crate::error::{BoxError, Result, StageError, warn};
-use crate::plan::{Plan, Wiring};
+use crate::plan::{Plan, Progress, Wiring};
 use crate::template::{self, SetUpIdentity};
 use crate::{Cast, Coordinator, Happ, Template, release};
 
@@ -43,7 +43,9 @@ impl Stage {
                 late: BTreeSet::new(),
                 arcless: BTreeSet::new(),
                 apart: false,
+                undelivered: false,
                 cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
+                progress: Progress::default(),
             },
             unvalidated: BTreeSet::new(),
             inputs: Vec::new(),
@@ -76,6 +78,13 @@ impl Stage {
     pub fn scripted_after_set_up(mut self) -> Self {
         self.plan.apart = true;
         self.scripted()
+    }
+
+    /// On a scripted network, each lease begins with only those deliveries that the set-up made.
+    /// Otherwise every agent begins with all that the set-up wrote.
+    pub fn leave_undelivered(mut self) -> Self {
+        self.plan.undelivered = true;
+        self
     }
 
     /// Gives each agent a conductor of its own, which gossips with the others over loopback.
@@ -173,6 +182,12 @@ impl Stage {
     /// Evicts the least recently used templates above this many bytes. The default is 2 GiB.
     pub fn cache_limit(mut self, bytes: u64) -> Self {
         self.plan.cache.limit = bytes;
+        self
+    }
+
+    /// Tells `listener` of each slow step of building the template, such as compiling a zome.
+    pub fn on_progress(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.plan.progress = Progress(Some(std::sync::Arc::new(listener)));
         self
     }
 

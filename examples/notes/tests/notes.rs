@@ -40,6 +40,15 @@ fn a_note_is_removed_only_once() -> Result<(), BoxError> {
 }
 
 #[test]
+fn only_its_author_removes_a_note() -> Result<(), BoxError> {
+    let lease = with_a_welcome()?.lease()?;
+    let bob = lease.agent("bob")?.zome("notes");
+    bob.attempt("remove_note", lease.output())
+        .assert_rejected("only its author removes a note");
+    Ok(())
+}
+
+#[test]
 fn an_empty_note_is_rejected() -> Result<(), BoxError> {
     let lease = with_a_welcome()?.lease()?;
     lease

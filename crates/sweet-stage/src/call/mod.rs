@@ -7,6 +7,6 @@ mod request;
 mod scheduled;
 
 pub(crate) use codec::{decode, encode};
-pub use outcome::Outcome;
-pub(crate) use outcome::Written;
+pub(crate) use outcome::{Cause, Written};
+pub use outcome::{Outcome, RaisedAt};
 pub(crate) use request::{Answer, Request, Target};

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::codec::decode;
 use crate::CallError;
+use crate::call_error::note_bad_input;
 
 /// What came of [`Zome::attempt`](crate::Zome::attempt).
 ///
@@ -16,6 +17,24 @@ pub struct Outcome {
     pub(crate) result: Result<Vec<u8>, CallError>,
     /// None when the chains could not be read, so that no assertion about them passes.
     pub(crate) written: Option<Written>,
+    pub(crate) cause: Cause,
+}
+
+/// Where a zome's source made an error, as `wasm_error!` records it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RaisedAt {
+    /// As in `forum::posts`.
+    pub module: String,
+    /// The line of that module's file.
+    pub line: u32,
+}
+
+/// What is known of a failure besides its [`CallError`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cause {
+    pub raised_at: Option<RaisedAt>,
+    pub bad_input: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,13 +64,34 @@ impl Outcome {
         records.map(|it| it.action_address().clone()).collect()
     }
 
+    /// The function's result, decoded as [`Zome::call`](crate::Zome::call) does it.
+    pub fn decoded<O: DeserializeOwned>(&self) -> Result<O, CallError> {
+        decode(self.result.as_ref().map_err(Clone::clone)?)
+    }
+
+    /// The cells, besides the one that was called, in which it wrote.
+    #[doc(hidden)]
+    pub fn other_cells(&self) -> &[String] {
+        self.written.as_ref().map_or(&[], |it| &it.elsewhere)
+    }
+
+    /// Where the error was made, if the function returned one.
+    pub fn raised_at(&self) -> Option<&RaisedAt> {
+        self.cause.raised_at.as_ref()
+    }
+
+    /// Why the input did not decode, in serde's words, if the error is [`CallError::BadInput`].
+    pub fn bad_input(&self) -> Option<&str> {
+        self.cause.bad_input.as_deref()
+    }
+
     /// Asserts that the call succeeded, and gives its result.
     #[track_caller]
     pub fn assert_ok<O: DeserializeOwned>(&self) -> O {
         match self.result.as_deref().map(decode) {
             Ok(Ok(output)) => output,
             Ok(Err(error)) => self.fail("success", &error.to_string()),
-            Err(error) => self.fail("success", &error.to_string()),
+            Err(_) => self.fail("success", &self.describe()),
         }
     }
 
@@ -112,9 +152,18 @@ impl Outcome {
         self
     }
 
+    /// Lets `BadInput` say why on this thread, which is the one that gets the outcome.
+    pub(crate) fn noted(self) -> Self {
+        note_bad_input(&self.call, self.bad_input());
+        self
+    }
+
     fn describe(&self) -> String {
-        let error = self.result.as_ref().err();
-        error.map_or("success".to_owned(), CallError::to_string)
+        match (&self.result, self.bad_input()) {
+            (_, Some(reason)) => format!("the zome could not decode the input: {reason}"),
+            (Err(error), None) => error.to_string(),
+            (Ok(_), None) => "success".to_owned(),
+        }
     }
 
     #[track_caller]

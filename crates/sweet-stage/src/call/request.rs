@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use holochain::conductor::api::error::ConductorApiResult;
 use holochain::prelude::{AgentPubKey, CapSecret, CellId, ZomeCallParams, ZomeCallResponse};
+use tokio::task::block_in_place;
+use zome_probe::Probe;
 
-use super::outcome::Written;
+use super::outcome::{Cause, RaisedAt, Written};
 use crate::CallError;
 use crate::error::{Result, StageError};
 use crate::exported_functions;
+use crate::sorting::wasm_error_in;
 use crate::switchboard::{Port, Uncommitted, Writes};
 use crate::troupe::Troupe;
 
@@ -27,6 +30,8 @@ pub(crate) struct Request {
     pub target: Target,
     pub function: String,
     pub cell: CellId,
+    pub cause: Cause,
+    input: Vec<u8>,
     writes: Vec<Writes>,
 }
 
@@ -39,12 +44,15 @@ impl Request {
             troupe,
             target,
             function,
+            cause: Cause::default(),
+            input: Vec::new(),
             writes: Vec::new(),
         })
     }
 
     pub async fn call(&mut self, payload: Vec<u8>) -> Result<Answer> {
         let (target, function) = (self.target.clone(), self.function.clone());
+        self.input.clone_from(&payload);
         let calling = |port: Arc<Port>| async move {
             port.call(target.params(&port, &function, payload)?).await
         };
@@ -55,6 +63,7 @@ impl Request {
     /// The first half of [`call`](Self::call): all but the commit.
     pub async fn begin(&mut self, payload: Vec<u8>) -> Result<ConductorApiResult<Uncommitted>> {
         let (target, function) = (self.target.clone(), self.function.clone());
+        self.input.clone_from(&payload);
         let calling = |port: Arc<Port>| async move {
             port.begin(target.params(&port, &function, payload)?).await
         };
@@ -101,18 +110,44 @@ impl Request {
         Ok(result)
     }
 
-    async fn answer(&self, response: ConductorApiResult<ZomeCallResponse>) -> Answer {
+    async fn answer(&mut self, response: ConductorApiResult<ZomeCallResponse>) -> Answer {
+        let raised = response.as_ref().err().and_then(wasm_error_in);
+        self.cause.raised_at = raised.map(|it| RaisedAt {
+            module: it.module_path.clone(),
+            line: it.line,
+        });
         let mut answer = CallError::sort(response);
-        let node = self.troupe.node(self.target.agent);
         if let Err(CallError::UnknownFunction { nearest: slot, .. }) = &mut answer
-            && let Some(dna) = node.conductor.get_dna_def(&self.cell)
-            && let Ok(zome) = dna.get_zome(&self.target.zome.clone().into())
-            && let Ok(wasm) = node.definitions.code(zome.zome_def().zome_hash()).await
+            && let Some(wasm) = self.code().await
         {
-            let functions = exported_functions(&wasm).unwrap_or_default();
-            *slot = nearest(&self.function, functions);
+            *slot = nearest(
+                &self.function,
+                exported_functions(&wasm).unwrap_or_default(),
+            );
+        }
+        if answer == Err(CallError::BadInput)
+            && let Some(wasm) = self.code().await
+            && let Ok(refusal) =
+                block_in_place(|| Probe::new(&wasm)?.refusal(&self.function, &self.input))
+        {
+            // The HDK has one error for an input and for an answer of the host.
+            if refusal.is_none() {
+                let message = "the zome could not decode something other than its input".to_owned();
+                answer = Err(CallError::Other { message });
+            }
+            self.cause.bad_input = refusal;
         }
         answer.map_err(|error| error.explained(&self.troupe.plan.happ))
+    }
+
+    async fn code(&self) -> Option<Vec<u8>> {
+        let node = self.troupe.node(self.target.agent);
+        let dna = node.conductor.get_dna_def(&self.cell)?;
+        let zome = dna.get_zome(&self.target.zome.clone().into()).ok()?;
+        node.definitions
+            .code(zome.zome_def().zome_hash())
+            .await
+            .ok()
     }
 }
 

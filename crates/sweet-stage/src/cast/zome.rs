@@ -4,7 +4,7 @@ use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::call::{Answer, Outcome, Request, Target, Written, decode, encode};
+use crate::call::{Answer, Cause, Outcome, Request, Target, Written, decode, encode};
 use crate::error::{Result, StageError};
 use crate::runtime::block_on;
 use crate::{Agent, CallError};
@@ -79,7 +79,9 @@ impl Zome {
 
     /// Calls a function with bytes that are passed untouched, and gives the result's MessagePack.
     pub fn call_raw(&self, function: &str, payload: Vec<u8>) -> Result<Vec<u8>, CallError> {
-        block_on(self.start(function, Way::Call(Ok(payload)))).result
+        block_on(self.start(function, Way::Call(Ok(payload))))
+            .noted()
+            .result
     }
 
     /// As [`call_raw`](Self::call_raw), without blocking.
@@ -88,22 +90,27 @@ impl Zome {
         function: &str,
         payload: Vec<u8>,
     ) -> Result<Vec<u8>, CallError> {
-        self.start(function, Way::Call(Ok(payload))).await.result
+        self.start(function, Way::Call(Ok(payload)))
+            .await
+            .noted()
+            .result
     }
 
     /// Calls a function that may well fail, and also reads back what it wrote.
     pub fn attempt<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        block_on(self.start(function, Way::Attempt(encode(input))))
+        block_on(self.start(function, Way::Attempt(encode(input)))).noted()
     }
 
     /// As [`attempt`](Self::attempt), without blocking.
     pub async fn attempt_async<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        self.start(function, Way::Attempt(encode(input))).await
+        self.start(function, Way::Attempt(encode(input)))
+            .await
+            .noted()
     }
 
     /// As [`attempt`](Self::attempt), with bytes that are passed untouched.
     pub fn attempt_raw(&self, function: &str, payload: Vec<u8>) -> Outcome {
-        block_on(self.start(function, Way::Attempt(Ok(payload))))
+        block_on(self.start(function, Way::Attempt(Ok(payload)))).noted()
     }
 
     /// As [`attempt`](Self::attempt), but `meanwhile` runs after the function and before its commit.
@@ -126,10 +133,14 @@ impl Zome {
         meanwhile();
         let ended = begun.and_then(|(begun, mut request)| {
             cast.block_on(move |_| async move {
-                Ok((request.finish(begun).await?, Some(request.written().await?)))
+                Ok((
+                    request.finish(begun).await?,
+                    Some(request.written().await?),
+                    request.cause,
+                ))
             })
         });
-        outcome(self.describe(function), ended)
+        outcome(self.describe(function), ended).noted()
     }
 
     /// Runs a function that is on the agent's schedule, without waiting for its time.
@@ -138,7 +149,7 @@ impl Zome {
     /// if it is not on the schedule, or returns a schedule that is not valid. Unless the network is
     /// scripted, the clock has made the first run by then.
     pub fn run_scheduled(&self, function: &str) -> Outcome {
-        block_on(self.start(function, Way::RunScheduled))
+        block_on(self.start(function, Way::RunScheduled)).noted()
     }
 
     /// As [`Agent::signals`], but takes only those that this zome emitted.
@@ -156,11 +167,13 @@ impl Zome {
         let work = self.agent.cast.perform(move |troupe| async move {
             let mut request = Request::new(troupe, target, function).await?;
             let answer = match way {
-                Way::Call(payload) => return Ok((request.call(payload?).await?, None)),
+                Way::Call(payload) => {
+                    return Ok((request.call(payload?).await?, None, request.cause));
+                }
                 Way::Attempt(payload) => request.call(payload?).await?,
                 Way::RunScheduled => request.run_scheduled().await?,
             };
-            Ok((answer, Some(request.written().await?)))
+            Ok((answer, Some(request.written().await?), request.cause))
         });
         async move { outcome(call, work.await) }
     }
@@ -177,17 +190,18 @@ impl Zome {
     }
 }
 
-fn outcome(call: String, ended: Result<(Answer, Option<Written>)>) -> Outcome {
-    let (result, written) = match ended {
+fn outcome(call: String, ended: Result<(Answer, Option<Written>, Cause)>) -> Outcome {
+    let (result, written, cause) = match ended {
         Ok(ended) => ended,
         Err(StageError::Call(unknown @ CallError::UnknownZome { .. })) => {
-            (Err(unknown), Some(Written::default()))
+            (Err(unknown), Some(Written::default()), Cause::default())
         }
-        Err(error) => (Err(CallError::from_stage(error)), None),
+        Err(error) => (Err(CallError::from_stage(error)), None, Cause::default()),
     };
     Outcome {
         call,
         result,
         written,
+        cause,
     }
 }

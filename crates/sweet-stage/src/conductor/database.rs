@@ -138,12 +138,6 @@ impl Database {
         found.during("look for a compiled zome")
     }
 
-    pub async fn compiled(&self, hash: &WasmHash) -> Result<Option<Vec<u8>>> {
-        let query = sqlx::query_scalar("SELECT serialized FROM CompiledWasm WHERE hash = ?");
-        let module = query.bind(hash.get_raw_39()).fetch_optional(&self.0).await;
-        module.during("read a compiled zome")
-    }
-
     pub async fn put_compiled(&self, hash: &WasmHash, module: Vec<u8>) -> Result<()> {
         let query = sqlx::query("INSERT INTO CompiledWasm (hash, serialized) VALUES (?, ?)");
         let query = query.bind(hash.get_raw_39()).bind(module);

@@ -8,9 +8,9 @@ use holochain::prelude::{
 };
 
 use super::Node;
-use crate::Coordinator;
 use crate::error::{During, Result};
 use crate::plan::Plan;
+use crate::{Coordinator, Happ};
 
 /// Installs and enables the hApp for one agent, and gives the cell of each provisioned role.
 pub(crate) async fn install(
@@ -25,7 +25,7 @@ pub(crate) async fn install(
         settings.insert(role.to_owned(), role_settings(plan, agent, role)?);
     }
     let payload = InstallAppPayload {
-        source: AppBundleSource::Bytes(without_servers(plan.happ.to_bytes())?.into()),
+        source: AppBundleSource::Bytes(without_servers(&plan.happ)?.into()),
         agent_key: Some(key),
         installed_app_id: Some(agent.to_owned()),
         network_seed: None,
@@ -90,13 +90,14 @@ fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
 }
 
 /// A manifest may name its own bootstrap and relay servers, which would override loopback.
-fn without_servers(packed: &[u8]) -> Result<Vec<u8>> {
+fn without_servers(happ: &Happ) -> Result<Vec<u8>> {
     const ACTION: &str = "repack the hApp";
-    let bundle = AppBundle::unpack(packed).during(ACTION)?.into_inner();
-    let AppManifest::V0(mut manifest) = bundle.manifest().clone();
-    if manifest.bootstrap_url.is_none() && manifest.relay_url.is_none() {
+    let packed = happ.to_bytes();
+    if !happ.names_servers() {
         return Ok(packed.to_vec());
     }
+    let bundle = AppBundle::unpack(packed).during(ACTION)?.into_inner();
+    let AppManifest::V0(mut manifest) = bundle.manifest().clone();
     (manifest.bootstrap_url, manifest.relay_url) = (None, None);
     let bundle = bundle.update_manifest(manifest.into()).during(ACTION)?;
     Ok(bundle.pack().during(ACTION)?.to_vec())

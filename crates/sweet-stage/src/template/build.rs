@@ -138,7 +138,9 @@ async fn bring_to_rest(troupe: &Troupe) -> Result<()> {
         }
         Wiring::Scripted => {
             troupe.heal()?;
-            troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+            if !troupe.plan.undelivered {
+                troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+            }
         }
     }
     if troupe.plan.wiring == Wiring::Scripted {

@@ -69,7 +69,9 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         late,
         arcless,
         apart,
+        undelivered,
         cache: _,
+        progress: _,
     } = plan;
     let mut digest = Sha256::new();
     let mut add = |bytes: &[u8]| {
@@ -79,7 +81,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
     let counts = (coordinators.len(), inputs.len());
     add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
     add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
-    add(format!("{:?}", (init_properties, late, arcless)).as_bytes());
+    add(format!("{:?}", (init_properties, late, arcless, undelivered)).as_bytes());
     add(happ.digest());
     for zome in coordinators {
         add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use futures::future::try_join_all;
 use holochain::prelude::CellId;
 
-use super::compiled::with_compiled;
+use super::compiled::{compiled, supply};
 use super::{Roster, Troupe};
 use crate::conductor::{add_coordinator, install};
 use crate::error::{Result, StageError};
@@ -19,10 +20,23 @@ impl Troupe {
         let agents = 0..plan.agents.len();
         let is_founder = |agent: &usize| !plan.late.contains(&plan.agents[*agent]);
         let founders: Vec<_> = agents.clone().filter(is_founder).collect();
-        let mut roles = Vec::new();
-        for agent in &founders {
-            roles = self.install(*agent, &BTreeMap::new()).await?;
-        }
+        plan.progress.tell(&format!(
+            "installing the hApp for {}",
+            plan.agents.join(", ")
+        ));
+        // Conductors work side by side, and each for one agent after another.
+        let on_one = async |conductor| {
+            let mut roles = Vec::new();
+            for agent in plan.residents(conductor).filter(is_founder) {
+                roles = self.install(agent, &BTreeMap::new()).await?;
+            }
+            Ok::<_, StageError>(roles)
+        };
+        let installed = try_join_all((0..plan.conductor_count()).map(on_one)).await?;
+        let roles = installed
+            .into_iter()
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
         let cell = |agent, (role, cell): &(String, CellId)| {
             (role.clone(), self.board.cell(agent, cell.dna_hash()))
         };
@@ -123,11 +137,11 @@ impl Troupe {
         let role = coordinator.role.as_deref().unwrap_or_default();
         let (node, cell) = (self.node(agent), self.cell(agent, role).await?);
         let adding = async {
+            supply(&node, &[compiled(&self.plan, &coordinator.code).await?]).await?;
             add_coordinator(&node, &self.plan.agents[agent], &cell, coordinator).await?;
             self.compile(agent, &cell, &coordinator.code.name).await
         };
-        let added = with_compiled(&self.plan.cache, &node, &[&coordinator.code], adding).await;
-        added.inspect_err(|_| node.spoil())
+        adding.await.inspect_err(|_| node.spoil())
     }
 
     async fn install(
@@ -140,20 +154,13 @@ impl Troupe {
         for (role, proof) in proofs.clone() {
             plan.membrane_proofs.insert((name.clone(), role), proof);
         }
-        let mut zomes = Vec::new();
-        for role in plan.happ.roles() {
-            zomes.extend(plan.happ.zomes(role)?);
-        }
-        let installing = async {
-            let cells = node.host(install(&node, &plan, name, key)).await??;
-            for (role, cell) in &cells {
-                for zome in plan.happ.zomes(role)? {
-                    self.compile(agent, cell, &zome.name).await?;
-                }
+        let cells = node.host(install(&node, &plan, name, key)).await??;
+        for (role, cell) in &cells {
+            for zome in plan.happ.zomes(role)? {
+                self.compile(agent, cell, &zome.name).await?;
             }
-            Ok(cells)
-        };
-        with_compiled(&plan.cache, &node, &zomes, installing).await
+        }
+        Ok(cells)
     }
 
     async fn compile(&self, agent: usize, cell: &CellId, zome: &str) -> Result<()> {

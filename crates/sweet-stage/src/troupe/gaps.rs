@@ -9,7 +9,7 @@ use holochain::prelude::{CellId, DnaHash, Timestamp};
 use super::Troupe;
 use crate::conductor::{Node, Op};
 use crate::error::Result;
-use crate::plan::Wiring;
+use crate::plan::{Plan, Wiring};
 
 /// A moment at which these cells held the same, so that nothing older need be compared.
 pub(super) struct Baseline {
@@ -18,10 +18,13 @@ pub(super) struct Baseline {
 }
 
 impl Baseline {
-    pub fn of(nodes: &[Arc<Node>]) -> Self {
+    pub fn of(plan: &Plan, nodes: &[Arc<Node>]) -> Self {
         let cells = nodes.iter().flat_map(|it| it.conductor.running_cell_ids());
         Self {
-            moment: Timestamp::now(),
+            moment: match plan.undelivered {
+                true => Timestamp::MIN,
+                false => Timestamp::now(),
+            },
             cells: cells.collect(),
         }
     }

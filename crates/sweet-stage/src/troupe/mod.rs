@@ -21,6 +21,7 @@ use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
+use compiled::{all_compiled, supply};
 use gaps::Baseline;
 pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};
@@ -28,6 +29,7 @@ pub(crate) use roster::{Head, Roster};
 use crate::conductor::{Database, Node, Settings};
 use crate::error::Result;
 use crate::plan::{Plan, Wiring};
+use crate::runtime::run;
 use crate::switchboard::Switchboard;
 use crate::{Coordinator, scratch};
 
@@ -64,7 +66,10 @@ impl Troupe {
             let names: Vec<_> = names.collect();
             async move { Node::create(&root, settings, &names).await }
         });
-        let nodes = try_join_all(starts).await?;
+        let compiling = plan.clone();
+        let compiling = run(async move { all_compiled(&compiling).await });
+        let (nodes, zomes) = (try_join_all(starts).await?, compiling.await?);
+        try_join_all(nodes.iter().map(|node| supply(node, &zomes))).await?;
         let mut troupe = Self::of(plan, Arc::default(), nodes, rendezvous, folder)?;
         troupe.install_all().await?;
         Ok(troupe)
@@ -97,7 +102,7 @@ impl Troupe {
         folder: TempDir,
     ) -> Result<Self> {
         Ok(Self {
-            baseline: Mutex::new(Baseline::of(&nodes)),
+            baseline: Mutex::new(Baseline::of(&plan, &nodes)),
             board: Switchboard::new(plan.clone(), nodes)?,
             plan,
             roster,

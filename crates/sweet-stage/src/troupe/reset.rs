@@ -68,7 +68,7 @@ impl Reset {
     ) -> Result<()> {
         self.marks[conductor] = Mark::of(&node).await?;
         troupe.board.plug_in(conductor, node);
-        *troupe.baseline.lock() = Baseline::of(&troupe.nodes());
+        *troupe.baseline.lock() = Baseline::of(&troupe.plan, &troupe.nodes());
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl Reset {
         .await?;
         troupe.board.clear(self.timetable.clone());
         troupe.added.lock().clear();
-        *troupe.baseline.lock() = Baseline::of(&nodes);
+        *troupe.baseline.lock() = Baseline::of(&troupe.plan, &nodes);
         Ok(true)
     }
 

@@ -167,3 +167,41 @@ async fn the_async_forms_do_as_the_blocking_ones() {
     let limit = crate::support::PATIENCE;
     lease.wait_until_agreed_async(limit).await.unwrap();
 }
+
+#[test]
+fn bad_input_says_why() {
+    let lease = lease();
+    let notes = lease.zome("notes");
+    let reason = "invalid type: integer `7`, expected a string";
+    let outcome = notes.attempt("add_note", 7);
+
+    let error = notes.call::<_, ()>("reply", ()).unwrap_err();
+    let cause = "(alice called notes::reply: invalid type: unit value, expected a tuple of size 2)";
+    assert!(error.to_string().ends_with(cause), "{error}");
+    assert_eq!(format!("{error:?}"), format!("BadInput {cause}"));
+
+    assert_eq!(outcome.bad_input(), Some(reason));
+    assert!(failure_of(|| outcome.assert_ok()).ends_with(reason));
+
+    let refused = notes.call::<_, ()>("add_note", "").unwrap_err();
+    assert_eq!(
+        format!("{refused:?}"),
+        r#"Rejected { reason: "a note is never empty" }"#
+    );
+    assert_eq!(error.to_string(), "the zome could not decode the input");
+}
+
+#[test]
+fn a_zomes_own_error_has_its_line() {
+    let source = include_str!("../../../../examples/notes/zomes/notes/src/lib.rs");
+    let line = source
+        .lines()
+        .position(|it| it.contains("no such note"))
+        .unwrap()
+        + 1;
+    let lease = lease();
+    let outcome =
+        (lease.zome("notes")).attempt("remove_note", ActionHash::from_raw_32(vec![7; 32]));
+    let place = outcome.raised_at().unwrap();
+    assert_eq!((&*place.module, place.line as usize), ("notes", line));
+}

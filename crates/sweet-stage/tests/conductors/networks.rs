@@ -113,7 +113,8 @@ fn share_a_set_up(stage: Stage) {
     let held = sweet_stage::block_on(held).unwrap();
     assert!(held.is_none_or(|record| record.entry.as_option().is_none()));
 
-    bob.zome("notes")
+    lease
+        .zome("notes")
         .call::<_, ()>("remove_note", hers)
         .unwrap();
     lease.wait_until_agreed(PATIENCE).unwrap();

@@ -1,7 +1,7 @@
 //! Whole networks come from the pool, with nothing of their last lease.
 
 use sweet_stage::holochain::prelude::{ActionHash, CapSecret};
-use sweet_stage::{CallError, Stage};
+use sweet_stage::{CallError, Stage, Template};
 
 use crate::board::{
     agents, ask, assert_says, board, break_a_system_rule, notify, post, posts, stage,
@@ -98,4 +98,25 @@ fn a_description_that_cannot_work_is_refused_before_anything_starts() {
         pair().init_properties("bob", "bored", 1),
         r#"no role is named "bored""#,
     );
+}
+
+#[test]
+fn a_set_up_can_leave_its_writes_undelivered() {
+    let pair = stage(&["alice", "bob"]).leave_undelivered();
+    assert_says(pair.clone().template(), "only Stage::scripted");
+    let template = pair.scripted().set_up(|cast| {
+        let [alice, _] = agents(cast);
+        post(&alice, "Early");
+        cast.deliver_all()?;
+        post(&alice, "Late");
+        Ok(())
+    });
+    let template = template.unwrap();
+    for supply in [Template::lease, Template::lease, Template::dedicated] {
+        let lease = supply(&template).unwrap();
+        let [_, bob] = agents(&lease);
+        assert_eq!(posts(&bob), ["Early"]);
+        lease.deliver_all().unwrap().assert_accepted();
+        assert_eq!(posts(&bob), ["Early", "Late"]);
+    }
 }

@@ -47,8 +47,31 @@ fn validate(op: Op) -> ExternResult<ValidateCallbackResult> {
     match op.flattened::<EntryTypes, LinkTypes>()? {
         FlatOp::CreateRecord(OpRecord::CreateEntry { app_entry, .. })
         | FlatOp::CreateEntry(OpEntry::CreateEntry { app_entry, .. }) => check(app_entry),
+        FlatOp::CreateRecord(OpRecord::UpdateEntry { .. }) | FlatOp::Update(_) => Ok(
+            ValidateCallbackResult::Invalid("a note is never edited".into()),
+        ),
+        FlatOp::CreateRecord(OpRecord::DeleteEntry { action })
+        | FlatOp::Delete(OpDelete { action }) => {
+            check_removal(action.author(), &action.deletes_address)
+        }
+        FlatOp::CreateRecord(OpRecord::DeleteLink { action })
+        | FlatOp::Link(OpLink::DeleteLink { action, .. }) => {
+            check_removal(action.author(), &action.link_add_address)
+        }
         _ => Ok(ValidateCallbackResult::Valid),
     }
+}
+
+fn check_removal(
+    remover: &AgentPubKey,
+    removed: &ActionHash,
+) -> ExternResult<ValidateCallbackResult> {
+    Ok(
+        match must_get_action(removed.clone())?.action().author() == remover {
+            true => ValidateCallbackResult::Valid,
+            false => ValidateCallbackResult::Invalid("only its author removes a note".into()),
+        },
+    )
 }
 
 fn check(entry: EntryTypes) -> ExternResult<ValidateCallbackResult> {

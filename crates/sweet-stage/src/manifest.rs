@@ -1,0 +1,70 @@
+//! Reads `happ.yaml` and `dna.yaml`, and puts a DNA's zomes with its manifest.
+
+use holochain::prelude::{DnaBundle, DnaManifest, ValidatedDnaManifest};
+use mr_bundle::{Bundle, Manifest};
+use serde::de::DeserializeOwned;
+use yaml_serde::Value;
+
+use crate::error::{Result, StageError};
+
+/// Holochain's own type decides what a manifest may hold.
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, origin: &str) -> Result<T> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    yaml_serde::from_str(text).map_err(|error| {
+        let loose = yaml_serde::from_str(text).unwrap_or(Value::Null);
+        let is_old = matches!(&loose["manifest_version"], Value::String(it) if it != "0")
+            || loose["manifest_version"].as_u64().is_some_and(|it| it != 0);
+        let reason = match (is_old, text.trim().is_empty()) {
+            (true, _) => "its `manifest_version` is not \"0\", so it is for another version of \
+                Holochain; 0.7 has `manifest_version: \"0\"`, `path` in place of `bundled`, \
+                and no `origin_time`"
+                .to_owned(),
+            (false, true) => "the file is empty".to_owned(),
+            (false, false) => error.to_string(),
+        };
+        StageError::bundle(origin, reason)
+    })
+}
+
+/// Each file that a manifest names: its name within the bundle, and its path as written.
+pub(crate) fn files_of(manifest: &impl Manifest) -> Vec<(String, String)> {
+    let mut files = Vec::from_iter(manifest.clone().generate_resource_ids());
+    files.sort();
+    files
+}
+
+/// A bundle knows its files by their names alone, so two of one name would be taken for the same.
+pub(crate) fn require_distinct(paths: impl Iterator<Item = String>, origin: &str) -> Result<()> {
+    let paths = Vec::from_iter(paths);
+    let name = |path: &str| path.rsplit('/').next().map(str::to_owned);
+    for (place, path) in paths.iter().enumerate() {
+        if let Some(twin) = paths[..place]
+            .iter()
+            .find(|it| *it != path && name(it) == name(path))
+        {
+            let reason = format!("{twin} and {path} have the same file name; rename one");
+            return Err(StageError::bundle(origin, reason));
+        }
+    }
+    Ok(())
+}
+
+/// `wasm_of` is given each zome's file, as [`files_of`] has it.
+pub(crate) fn pack_dna(
+    yaml: &str,
+    origin: &str,
+    mut wasm_of: impl FnMut(&str, &str) -> Result<Vec<u8>>,
+) -> Result<DnaBundle> {
+    let manifest = parse::<DnaManifest>(yaml, origin)?;
+    let DnaManifest::V0(zomes) = &manifest;
+    require_distinct(zomes.all_zomes().map(|it| it.path.clone()), origin)?;
+    let manifest = ValidatedDnaManifest::try_from(manifest);
+    let manifest = manifest.map_err(|error| StageError::bundle(origin, error))?;
+    let mut resources = Vec::new();
+    for (name, path) in files_of(&manifest) {
+        let wasm = wasm_of(&name, &path)?;
+        resources.push((name, wasm.into()));
+    }
+    let bundle = Bundle::new(manifest, resources).map_err(|e| StageError::bundle(origin, e))?;
+    Ok(bundle.into())
+}

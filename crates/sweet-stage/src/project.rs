@@ -1,0 +1,147 @@
+//! Finds a hApp's parts on disk, as `hc app pack --recursive` would.
+
+use std::fs;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use holochain::prelude::{AppManifest, DnaBundle};
+use yaml_serde::Value;
+
+use crate::bundle::{self, MAX_UNPACKED_BYTES, Unpacked};
+use crate::error::{At, Result, StageError};
+use crate::manifest::{files_of, pack_dna, parse, require_distinct};
+
+/// Where a project's folder has a manifest. The first is the scaffolding tool's.
+const MANIFESTS: [&str; 4] = [
+    "workdir/happ.yaml",
+    "happ.yaml",
+    "workdir/dna.yaml",
+    "dna.yaml",
+];
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+
+pub(crate) enum Parts {
+    Packed(Unpacked),
+    LooseDna(DnaBundle),
+    Loose(AppManifest, Vec<(String, DnaBundle)>),
+}
+
+/// Keeps the path of each file that it reads.
+#[derive(Default)]
+pub(crate) struct Project {
+    pub files: Vec<PathBuf>,
+}
+
+impl Project {
+    pub fn read(&mut self, path: &Path) -> Result<Parts> {
+        if path.is_dir() {
+            return self.read(&manifest_in(path)?);
+        }
+        let (origin, extension) = (&name_of(path), path.extension().unwrap_or_default());
+        if !["yaml", "yml"]
+            .iter()
+            .any(|it| extension.eq_ignore_ascii_case(it))
+        {
+            return bundle::unpack(&self.bytes(path)?, origin).map(Parts::Packed);
+        }
+        let text = self.text(path)?;
+        let outline: Value = parse(&text, origin)?;
+        match (outline["happ"]["path"].as_str(), outline.get("integrity")) {
+            (Some(happ), _) if self.files.len() == 1 => {
+                self.read(&source_of(path, happ, "happ.yaml"))
+            }
+            (_, Some(_)) => Ok(Parts::LooseDna(self.dna(path, &text)?)),
+            (_, None) => self.happ(path, parse(&text, origin)?),
+        }
+    }
+
+    fn happ(&mut self, path: &Path, manifest: AppManifest) -> Result<Parts> {
+        let (roles, origin) = (manifest.app_roles().into_iter(), &name_of(path));
+        require_distinct(roles.filter_map(|it| it.dna.path), origin)?;
+        let mut dnas = Vec::new();
+        for (name, written) in files_of(&manifest) {
+            let file = source_of(path, &written, "dna.yaml");
+            let dna = if file.ends_with("dna.yaml") {
+                let text = self.text(&file)?;
+                self.dna(&file, &text)?
+            } else if file.exists() {
+                bundle::unpack_dna(&self.bytes(&file)?, &name_of(&file))?
+            } else {
+                let reason = format!(
+                    "{} is not there, and no dna.yaml is beside it to pack it from",
+                    file.display()
+                );
+                return Err(StageError::bundle(origin, reason));
+            };
+            dnas.push((name, dna));
+        }
+        Ok(Parts::Loose(manifest, dnas))
+    }
+
+    fn dna(&mut self, path: &Path, text: &str) -> Result<DnaBundle> {
+        pack_dna(text, &name_of(path), |_, written| {
+            let wasm = beside(path, written);
+            if wasm.exists() {
+                return self.bytes(&wasm);
+            }
+            let reason = format!(
+                "{} is not built; run `cargo build --release --target wasm32-unknown-unknown` in \
+                 the project, with the target folder that this path names",
+                wasm.display()
+            );
+            Err(StageError::bundle(&name_of(path), reason))
+        })
+    }
+
+    fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = self.head(path, MAX_UNPACKED_BYTES)?;
+        bytes.ok_or_else(|| bundle::too_large(&name_of(path)))
+    }
+
+    fn text(&mut self, path: &Path) -> Result<String> {
+        let refuse = |reason| StageError::bundle(&name_of(path), reason);
+        let bytes = self.head(path, MAX_MANIFEST_BYTES)?;
+        let bytes = bytes.ok_or_else(|| refuse("it is past the limit of 1 MiB for a manifest"))?;
+        let text = String::from_utf8(bytes)
+            .ok()
+            .filter(|it| !it.contains('\0'));
+        text.ok_or_else(|| refuse("it is not text in UTF-8; save it with that encoding"))
+    }
+
+    /// None if the file is longer than `limit`.
+    fn head(&mut self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
+        self.files.push(path.to_owned());
+        let (file, mut bytes) = (fs::File::open(path).at(path)?, Vec::new());
+        file.take(limit + 1).read_to_end(&mut bytes).at(path)?;
+        Ok((bytes.len() as u64 <= limit).then_some(bytes))
+    }
+}
+
+fn manifest_in(folder: &Path) -> Result<PathBuf> {
+    let found = MANIFESTS
+        .map(|it| folder.join(it))
+        .into_iter()
+        .find(|it| it.exists());
+    let reason = format!(
+        "the folder has none of {}; name a manifest or a bundle",
+        MANIFESTS.join(", ")
+    );
+    let source = std::io::Error::new(ErrorKind::NotFound, reason);
+    found.ok_or(source).at(folder)
+}
+
+/// The manifest from which a bundle is packed, as the bundle may be stale; or else the bundle.
+fn source_of(manifest: &Path, bundle: &str, own_manifest: &str) -> PathBuf {
+    let bundle = beside(manifest, bundle);
+    Some(bundle.with_file_name(own_manifest))
+        .filter(|it| it.is_file())
+        .unwrap_or(bundle)
+}
+
+fn beside(manifest: &Path, written: &str) -> PathBuf {
+    manifest.parent().unwrap_or(manifest).join(written)
+}
+
+fn name_of(path: &Path) -> String {
+    path.display().to_string()
+}

@@ -69,6 +69,29 @@ impl SpaceArgs {
     }
 }
 
+/// The cases that `dance test` runs.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Selection {
+    /// Run only the cases whose name contains this text
+    #[arg(long, short = 'k', value_name = "TEXT")]
+    pub filter: Option<String>,
+    /// Take the filter as a whole name
+    #[arg(long, requires = "filter")]
+    exact: bool,
+}
+
+impl Selection {
+    pub fn has(&self, case: &str) -> bool {
+        (self.filter.as_ref()).is_none_or(|it| {
+            if self.exact {
+                case == it
+            } else {
+                case.contains(it)
+            }
+        })
+    }
+}
+
 /// A path that is not there is a slip in the command, not a fault of a package.
 pub fn require_paths<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
     match paths

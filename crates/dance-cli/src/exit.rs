@@ -10,7 +10,8 @@ pub const HELP: &str = "\
 Exit codes:
   0  everything loaded, and no case failed
   1  a package or a case failed, or no case passed where one had to
-  2  the command could not do its work: wrong arguments, or a fault outside the packages";
+  2  the command could not do its work: wrong arguments, a hApp that cannot be read, or a fault
+     outside the packages";
 
 /// The exit codes, as [`HELP`] explains them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,9 @@ pub enum Error {
     #[cfg(feature = "happ")]
     #[error(transparent)]
     Stage(#[from] sweet_stage::StageError),
+    #[cfg(feature = "happ")]
+    #[error(transparent)]
+    App(#[from] dance_test::happ::AppError),
 }
 
 impl From<ExploreError> for Error {

@@ -1,10 +1,11 @@
-//! `dance` checks MAP schema packages, runs their cases and serves conductors.
+//! `dance` tests Holochain apps and MAP schema packages, and serves conductors.
 //!
 //! It is a library only so that a package with other pins can build it for another Holochain.
 
 mod args;
 mod commands;
 mod exit;
+mod happ;
 mod report;
 mod terminal;
 
@@ -12,14 +13,14 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, explore, new, self_test, serve, test};
+use crate::commands::{check, describe, explore, new, self_test, serve, test};
 use crate::exit::{Error, Exit};
 
 // The system's allocator takes a quarter of the time of a case on the memory lane.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Checks MAP schema packages, runs their cases and serves conductors.
+/// Tests Holochain apps and MAP schema packages, and serves conductors.
 #[derive(Parser)]
 #[command(name = "dance", version, after_help = exit::HELP)]
 struct Cli {
@@ -29,12 +30,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a small package that passes
+    /// Write first cases for a hApp, or a small schema package that passes
     New(new::Args),
     /// Load each package, and run its cases
     Check(check::Args),
-    /// As `check`, for chosen cases or after each edit; it fails if no case ran
+    /// Run cases on a hApp or on schema packages, once or after each edit; it fails if none ran
     Test(test::Args),
+    /// List a hApp's zomes, types and functions, with the input that each takes
+    Describe(describe::Args),
     /// Generate cases from the packages' types, and shrink the first that fails
     Explore(explore::Args),
     /// Show that this build passes what is right and fails what is wrong
@@ -48,6 +51,7 @@ fn run(command: Command) -> Result<Exit, Error> {
         Command::New(args) => new::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Describe(args) => describe::run(args),
         Command::Explore(args) => explore::run(args),
         Command::SelfTest(args) => self_test::run(args),
         Command::Serve(args) => serve::run(args),

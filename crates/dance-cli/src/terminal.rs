@@ -17,13 +17,17 @@ pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
+/// The user's stdout, and the file that stands in its place.
+#[cfg(feature = "happ")]
+static DIVERSION: std::sync::OnceLock<(std::os::fd::OwnedFd, std::os::fd::OwnedFd)> =
+    std::sync::OnceLock::new();
 static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line of results. Its styles are dropped unless stdout is a terminal that wants them.
 ///
 /// A reader that has gone, as `head` does, is no fault: reports and the exit code still count.
 pub fn print(line: &str) -> Result<(), Error> {
-    match writeln!(anstream::stdout().lock(), "{line}") {
+    match with_stdout(|| writeln!(anstream::stdout().lock(), "{line}")) {
         Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::System {
             action: "write to stdout",
             source,
@@ -32,6 +36,47 @@ pub fn print(line: &str) -> Result<(), Error> {
             READER_HAS_GONE.fetch_or(outcome.is_err(), Ordering::Relaxed);
             Ok(())
         }
+    }
+}
+
+/// From now on, all that is written to stdout goes to `file`, except within [`with_stdout`].
+#[cfg(feature = "happ")]
+pub fn divert_stdout(file: std::fs::File) -> io::Result<()> {
+    let real = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    let (_, file) = DIVERSION.get_or_init(|| (real, file.into()));
+    point_stdout_at(file)
+}
+
+/// Does `work` with stdout as the user gave it, while no other thread writes there.
+pub fn with_stdout<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    #[cfg(feature = "happ")]
+    if let Some((real, file)) = DIVERSION.get() {
+        let mut stdout = io::stdout().lock();
+        stdout.flush()?;
+        point_stdout_at(real)?;
+        let result = work().and_then(|it| stdout.flush().map(|()| it));
+        return point_stdout_at(file).and(result);
+    }
+    work()
+}
+
+#[cfg(feature = "happ")]
+fn point_stdout_at(file: &std::os::fd::OwnedFd) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+    // SAFETY: both descriptors stay open for as long as the process runs.
+    match unsafe { libc::dup2(file.as_raw_fd(), libc::STDOUT_FILENO) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
+/// Shows each slow step on the spinner, or where there is no terminal as a line on stderr.
+#[cfg(feature = "happ")]
+pub fn progress(spinner: &ProgressBar) -> impl Fn(&str) + Send + Sync + use<> {
+    let spinner = spinner.clone();
+    move |doing| match spinner.is_hidden() {
+        true => note(&plain(doing)),
+        false => spinner.set_message(plain(doing).into_owned()),
     }
 }
 

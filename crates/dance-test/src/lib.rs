@@ -1,4 +1,6 @@
-//! Fast, isolated scenario tests for MAP holons on Holochain.
+//! Fast, isolated scenario tests for Holochain apps and MAP holons.
+//!
+//! For your own zomes, see the module `happ`. The rest of this page is about holons.
 //!
 //! A fixture function plans a case. The runner plays it in a space of its own, with Core Schema in
 //! place, and checks every step against an independent model. A failure names the fixture's line.
@@ -16,11 +18,14 @@
 //! ```
 //!
 //! [`prelude`] has all that a fixture needs. Without the default feature `conductor`, only the
-//! memory lane is built, and nothing of Holochain.
+//! memory lane is built, and nothing of Holochain. The feature `happ` adds Holochain and the module
+//! of that name, but none of our zomes.
 
 #[cfg(feature = "conductor")]
 pub mod conductor_support;
 mod engine;
+#[cfg(feature = "happ")]
+pub mod happ;
 mod holons;
 pub mod prelude;
 
@@ -49,7 +54,7 @@ pub use holons_guest;
 /// Values, errors and wire formats.
 pub use holons_model;
 /// Conductors for any hApp.
-#[cfg(feature = "conductor")]
+#[cfg(feature = "happ")]
 pub use sweet_stage;
 
 /// What `dance_case!` expands to, and what `dance` writes its reports with. It is no part of the public surface.
@@ -58,6 +63,8 @@ pub mod __private {
     pub use inventory;
 
     pub use crate::engine::report::stored as reports;
+    #[cfg(feature = "happ")]
+    pub use crate::happ::tools as happ;
     pub use crate::holons::suite::DiscoveredCase;
 }
 

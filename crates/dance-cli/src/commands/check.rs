@@ -7,16 +7,20 @@ use std::time::Instant;
 use dance_test::{Bootstrap, Lane, PackageSet, Suite};
 use indicatif::ProgressBar;
 
-use crate::args::{SpaceArgs, require_paths};
+use crate::args::{Selection, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
+use crate::happ::Jobs;
 use crate::report::{self, Case, Package, Policy, ReportArgs, Run, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
-    /// Package folders or import files
-    #[arg(value_name = "PATH", required = true)]
+    /// Package folders or import files; for a hApp, case files or their folders [default: tests]
+    #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Play the cases on this .happ, .dna or .webhapp, happ.yaml or dna.yaml, or project's folder
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane", "live_network"])]
+    pub happ: Option<PathBuf>,
     #[command(flatten)]
     space: SpaceArgs,
     /// Fail on warnings too
@@ -26,25 +30,32 @@ pub struct Args {
     pub reports: ReportArgs,
 }
 
-/// The cases that `dance test` runs.
-#[derive(clap::Args, Clone, Debug)]
-pub struct Selection {
-    /// Run only the cases whose name contains this text
-    #[arg(long, short = 'k', value_name = "TEXT")]
-    filter: Option<String>,
-    /// Take the filter as a whole name
-    #[arg(long, requires = "filter")]
-    exact: bool,
-}
-
-pub fn run(args: Args) -> Result<Exit, Error> {
-    args.require_paths()?;
-    args.run_once(None)
+pub fn run(mut args: Args) -> Result<Exit, Error> {
+    if args.paths.is_empty() && args.happ.is_none() {
+        return Err(Error::Usage(
+            "name a package's folder: dance check <PATH>...".into(),
+        ));
+    }
+    let mut happs = args.take_happs()?;
+    args.run_once(None, &mut happs)
 }
 
 impl Args {
-    pub fn require_paths(&self) -> Result<(), Error> {
-        require_paths(self.paths.iter().chain(&self.space.core.core))
+    /// Leaves in `paths` only the packages of holons.
+    pub fn take_happs(&mut self) -> Result<Jobs, Error> {
+        require_paths(
+            self.paths
+                .iter()
+                .chain(&self.space.core.core)
+                .chain(&self.happ),
+        )?;
+        let happs = Jobs::take(self.happ.as_deref(), &mut self.paths)?;
+        if self.paths.is_empty() && (self.space.live_network || self.space.core.core.is_some()) {
+            return Err(Error::Usage(
+                "--core and --live-network are for schema packages, and this is a hApp".into(),
+            ));
+        }
+        Ok(happs)
     }
 
     /// The files and folders that a run of `set` reads.
@@ -55,9 +66,14 @@ impl Args {
     }
 
     /// One whole run: of `dance test` if there is a selection, or else of `dance check`.
-    pub fn run_once(&self, selection: Option<&Selection>) -> Result<Exit, Error> {
+    pub fn run_once(&self, selection: Option<&Selection>, happs: &mut Jobs) -> Result<Exit, Error> {
         let started = Instant::now();
-        let mut bootstrap = self.space.bootstrap()?;
+        let is_of_happs = self.paths.is_empty() && !happs.is_empty();
+        let mut bootstrap = if is_of_happs {
+            Bootstrap::in_memory()
+        } else {
+            self.space.bootstrap()?
+        };
         if self.reports.needs_graphs() {
             bootstrap = bootstrap.with_graph();
         }
@@ -66,15 +82,20 @@ impl Args {
         spinner.finish_and_clear();
         self.reports.check(&self.inputs(&set))?;
         let packages = (0..set.len()).map(|it| self.run_package(&set, it, &bootstrap, selection));
-        let packages = packages.collect::<Result<_, _>>()?;
+        let mut packages: Vec<Package> = packages.collect::<Result<_, _>>()?;
+        packages.extend(happs.run(selection, self.strict, &|text| self.print(text))?);
         let policy = Policy {
-            needs_cases: selection.is_some(),
+            needs_cases: selection.is_some() || is_of_happs,
             filter: selection.and_then(|it| it.filter.as_deref()),
         };
         let command = if selection.is_some() { "test" } else { "check" };
         let run = Run::new(
             command,
-            self.space.lane(),
+            if is_of_happs {
+                Lane::Conductor
+            } else {
+                self.space.lane()
+            },
             packages,
             policy,
             started.elapsed(),
@@ -97,10 +118,9 @@ impl Args {
         let mut package = report::checked(&checked, self.strict, started.elapsed());
         spinner.suspend(|| self.print(&text::package(&package)))?;
 
-        let suite = match selection {
-            Some(selection) => selection.apply(checked.suite()),
-            None => checked.suite(),
-        };
+        let suite = checked
+            .suite()
+            .retain(|name| selection.is_none_or(|it| it.has(name)));
         let reports = with_progress(suite, &package.name, &spinner).run();
         spinner.finish_and_clear();
         for report in reports.into_reports() {
@@ -130,16 +150,6 @@ impl Args {
         words.extend(self.space.live_network.then(|| "--live-network".to_owned()));
         words.push(format!("--exact --filter={}", shell_word(case)));
         words.join(" ")
-    }
-}
-
-impl Selection {
-    fn apply(&self, suite: Suite) -> Suite {
-        match &self.filter {
-            Some(name) if self.exact => suite.retain(|it| it == name),
-            Some(text) => suite.filter(text),
-            None => suite,
-        }
     }
 }
 

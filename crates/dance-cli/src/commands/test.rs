@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 use dance_test::PackageSet;
 use walkdir::WalkDir;
 
-use super::check::{self, Selection};
+use super::check;
+use crate::args::Selection;
 use crate::exit::{Error, Exit};
 use crate::terminal;
 
@@ -32,17 +33,33 @@ pub struct Args {
 /// The size and time of each file that a run may read.
 type Snapshot = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
-pub fn run(args: Args) -> Result<Exit, Error> {
-    args.check.require_paths()?;
-    if !args.watch {
-        return args.check.run_once(Some(&args.selection));
+pub fn run(mut args: Args) -> Result<Exit, Error> {
+    if args.check.paths.is_empty() && args.check.happ.is_none() {
+        args.check.paths.push(".".into());
     }
+    let mut happs = args.check.take_happs()?;
+    if !args.watch {
+        return args.check.run_once(Some(&args.selection), &mut happs);
+    }
+    let mut has_run = false;
     let reports = args.check.reports.files();
     loop {
-        let roots = args.check.inputs(&PackageSet::read(&args.check.paths));
+        let roots = [
+            args.check.inputs(&PackageSet::read(&args.check.paths)),
+            happs.inputs(),
+        ]
+        .concat();
         // Taken before the run, so that an edit made during it is not missed.
         let before = snapshot(&roots, &reports);
-        let exit = args.check.run_once(Some(&args.selection))?;
+        let exit = match args.check.run_once(Some(&args.selection), &mut happs) {
+            // A zome is missing or half written while it is being built.
+            Err(error) if has_run && !happs.is_empty() => {
+                terminal::error(&error.to_string());
+                error.exit()
+            }
+            outcome => outcome?,
+        };
+        has_run = true;
         if terminal::has_lost_its_reader() {
             return Ok(exit);
         }
@@ -67,11 +84,8 @@ fn wait_for_change(before: &Snapshot, look: impl Fn() -> Snapshot) {
 
 fn snapshot(roots: &[PathBuf], reports: &[PathBuf]) -> Snapshot {
     let is_ignored = |entry: &walkdir::DirEntry| {
-        entry.depth() > 0
-            && entry
-                .file_name()
-                .to_string_lossy()
-                .starts_with(['.', '#', '~'])
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() > 0 && (name.starts_with(['.', '#', '~']) || name == "node_modules")
     };
     let is_read = |entry: &walkdir::DirEntry| {
         let extension = entry.path().extension().unwrap_or_default();

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use dance_test::__private::reports::{Run, html, json, junit};
 
 use crate::exit::Error;
+use crate::terminal::with_stdout;
 
 /// Enough of a file's start to tell whether it is a report.
 const OPENING_BYTES: u64 = 256;
@@ -20,7 +21,7 @@ pub struct ReportArgs {
     /// Write JSON to this file, or with `-` to stdout in place of the text
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// Write one offline page, with each case's steps and graph, to this file
+    /// Write one offline page, with each case's steps and its graph or timeline, to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
@@ -97,27 +98,44 @@ impl ReportArgs {
 
     /// Writes every report that can be written, and returns the first failure.
     pub fn write(&self, run: &Run) -> Result<(), Error> {
-        let outcomes = self.wanted().map(|(path, form)| {
-            let content = |out: &mut dyn Write| {
-                let mut out = BufWriter::new(out);
-                (form.write)(run, &mut out)?;
-                out.flush()
-            };
-            let outcome = match fs::metadata(path) {
-                _ if is_stdout(path) => content(&mut io::stdout().lock()),
-                // A device or a named pipe must stay what it is.
-                Ok(it) if !it.is_file() => File::create(path).and_then(|mut it| content(&mut it)),
-                _ => replace(&resolved(path), content),
-            };
-            match outcome {
-                Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write {
-                    path: path.to_owned(),
-                    source,
-                }),
-                _ => Ok(()),
-            }
-        });
+        let outcomes = self
+            .wanted()
+            .map(|(path, form)| store(path, &|out| (form.write)(run, out)));
         outcomes.collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+/// Writes what `dance describe` found.
+#[cfg(feature = "happ")]
+pub fn write_json(path: &Path, data: &impl serde::Serialize) -> Result<(), Error> {
+    let (junit, json, html) = (None, Some(path.to_owned()), None);
+    ReportArgs { junit, json, html }.check(&[])?;
+    store(path, &|out| {
+        serde_json::to_writer_pretty(&mut *out, data)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(out))
+    })
+}
+
+fn store(path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let content = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        write(&mut out)?;
+        out.flush()
+    };
+    // `/dev/stdout` is stdout too.
+    let outcome = with_stdout(|| match fs::metadata(path) {
+        _ if is_stdout(path) => content(&mut io::stdout().lock()),
+        // A device or a named pipe must stay what it is.
+        Ok(it) if !it.is_file() => File::create(path).and_then(|mut it| content(&mut it)),
+        _ => replace(&resolved(path), content),
+    });
+    match outcome {
+        Err(source) if source.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write {
+            path: path.to_owned(),
+            source,
+        }),
+        _ => Ok(()),
     }
 }
 
@@ -126,7 +144,7 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 /// As [`fs::canonicalize`], for a path whose end need not exist.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let through = |start: &Path| {
         let mut real = fs::canonicalize(start).ok()?;

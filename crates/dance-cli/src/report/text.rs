@@ -11,9 +11,9 @@ use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, plain};
 /// A package's figures and what is wrong in its files.
 pub fn package(package: &Package) -> String {
     let name = plain(&package.name);
-    let mut lines = vec![match package.loaded {
-        Some(_) => format!("{BOLD}{name}{BOLD:#}: {}", figures(package)),
-        None => format!("{BOLD}{name}{BOLD:#}: {BAD}{}{BAD:#}", figures(package)),
+    let mut lines = vec![match package.loaded.is_some() || package.happ.is_some() {
+        true => format!("{BOLD}{name}{BOLD:#}: {}", figures(package)),
+        false => format!("{BOLD}{name}{BOLD:#}: {BAD}{}{BAD:#}", figures(package)),
     }];
     let shown = package.diagnostics.iter().take(DIAGNOSTICS_SHOWN);
     lines.extend(shown.map(|it| diagnostic(it) + "\n"));
@@ -65,10 +65,11 @@ pub fn conclusion(run: &Run) -> String {
         (BAD, "FAILED")
     };
     let (summary, time) = (summary(run), duration(run.seconds));
-    format!(
-        "{text}\n{style}{word}{style:#}: {summary} ({} lane, {time})",
-        run.lane
-    )
+    let lane = match run.packages.iter().all(|it| it.happ.is_some()) {
+        true => String::new(),
+        false => format!("{} lane, ", run.lane),
+    };
+    format!("{text}\n{style}{word}{style:#}: {summary} ({lane}{time})")
 }
 
 fn failure(case: &Case) -> String {
@@ -86,12 +87,16 @@ fn failure(case: &Case) -> String {
 }
 
 fn summary(run: &Run) -> String {
-    let (totals, all) = (&run.totals, run.packages.len());
+    let (totals, all) = (
+        &run.totals,
+        run.packages.iter().filter(|it| it.happ.is_none()).count(),
+    );
     let loaded = run.packages.iter().filter(|it| it.loaded.is_some()).count();
     let mut files = vec![match loaded == all {
         true => format!("{} loaded", counted(all, "package")),
         false => format!("{loaded} of {} loaded", counted(all, "package")),
     }];
+    files.retain(|_| all > 0 || run.packages.is_empty());
     let bound = lower_bound(run.packages.iter().flat_map(|it| &it.diagnostics));
     files.extend((totals.errors > 0).then(|| bound.to_owned() + &counted(totals.errors, "error")));
     files.extend((totals.warnings > 0).then(|| counted(totals.warnings, "warning")));
@@ -103,5 +108,8 @@ fn summary(run: &Run) -> String {
         0 => "no cases".to_owned(),
         count => format!("{}: {}", counted(count, "case"), verdicts.join(", ")),
     };
-    format!("{}; {cases}", files.join(", "))
+    match files.is_empty() {
+        true => cases,
+        false => format!("{}; {cases}", files.join(", ")),
+    }
 }

@@ -14,8 +14,6 @@ use crate::engine::Lane;
 use crate::engine::player::Observer;
 use crate::engine::report::CaseEvent;
 
-const DEFAULT_DEADLINE: Duration = Duration::from_secs(120);
-
 /// Says where cases run. It is a plain value: nothing boots until a case is played.
 ///
 /// ```
@@ -39,7 +37,7 @@ impl Bootstrap {
     pub fn in_memory() -> Self {
         Self {
             venue: Venue::default(),
-            deadline: DEFAULT_DEADLINE,
+            deadline: crate::engine::case_file::DEFAULT_DEADLINE,
             executors: Executors::new(),
             observers: Vec::new(),
             reads_graph: false,

@@ -152,7 +152,11 @@ impl Performance for Playing<'_> {
     }
 
     fn named(&self, failure: Failure) -> Failure {
-        self.player.with_names(failure)
+        let origin = None;
+        Failure {
+            origin,
+            ..self.player.with_names(failure)
+        }
     }
 
     fn graph(&self) -> Checked<Option<HolonGraph>> {

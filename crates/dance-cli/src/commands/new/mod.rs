@@ -1,4 +1,7 @@
-//! `dance new`: a small package that passes.
+//! `dance new`: first cases for a hApp, or a small package that passes.
+
+#[cfg(feature = "happ")]
+mod happ;
 
 use std::fs;
 use std::io;
@@ -12,12 +15,25 @@ const SCHEMA_NAME: &str = "\"BooksSchema\"";
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
-    /// The package's folder, which must be new or empty
+    /// Where the files go. For a package it must be new or empty
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Write a dance.yaml and first cases for this bundle, manifest or project's folder
+    #[arg(long, value_name = "PATH")]
+    happ: Option<PathBuf>,
 }
 
-pub fn run(Args { folder }: Args) -> Result<Exit, Error> {
+pub fn run(Args { folder, happ }: Args) -> Result<Exit, Error> {
+    match happ {
+        #[cfg(feature = "happ")]
+        Some(happ) => happ::run(&happ, &folder),
+        #[cfg(not(feature = "happ"))]
+        Some(_) => Err(crate::args::no_conductor("--happ")),
+        None => new_package(folder),
+    }
+}
+
+fn new_package(folder: PathBuf) -> Result<Exit, Error> {
     let shown = folder.to_string_lossy();
     if is_taken(&folder) {
         return Err(Error::Usage(format!(

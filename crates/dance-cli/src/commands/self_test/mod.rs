@@ -1,5 +1,11 @@
 //! `dance self-test`: shows that this build passes what is right and fails what is wrong.
 
+#[cfg(feature = "happ")]
+mod happ;
+mod judge;
+#[cfg(feature = "happ")]
+mod zome;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,6 +13,7 @@ use dance_test::holons_client::DanceTransport;
 use dance_test::holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 use dance_test::prelude::*;
 
+use self::judge::{Outcome, judge};
 use crate::args::SpaceArgs;
 use crate::exit::{Error, Exit};
 use crate::terminal::{self, BAD, GOOD};
@@ -23,7 +30,6 @@ pub struct Args {
 struct Control {
     name: &'static str,
     verdict: Verdict,
-    /// Words of the report, so that failing for another reason does not count.
     evidence: &'static str,
     rig: fn(Bootstrap) -> Bootstrap,
     fixture: fn(&Dance),
@@ -31,20 +37,29 @@ struct Control {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let bootstrap = args.space.bootstrap()?.pinned()?;
-    let controls = controls(args.space.lane());
-    let mut wrong = 0;
-    for control in &controls {
+    let (mut all, mut wrong, lane) = (0, 0, args.space.lane());
+    let mut tell = |(name, outcome): Outcome| {
+        (all, wrong) = (all + 1, wrong + usize::from(outcome.is_err()));
+        terminal::print(&match outcome {
+            Ok(()) => format!("  {GOOD}ok{GOOD:#}      {name}"),
+            Err(why) => format!("  {BAD}WRONG{BAD:#}   {name}\n{why}\n"),
+        })
+    };
+    for control in controls(lane) {
         let spinner = terminal::spinner(control.name);
         let outcome = control.play(&bootstrap);
         spinner.finish_and_clear();
-        let name = control.name;
-        terminal::print(&match &outcome {
-            Ok(()) => format!("  {GOOD}ok{GOOD:#}      {name}"),
-            Err(why) => format!("  {BAD}WRONG{BAD:#}   {name}\n{why}\n"),
-        })?;
-        wrong += usize::from(outcome.is_err());
+        tell((control.name.to_owned(), outcome))?;
     }
-    let (all, lane) = (controls.len(), args.space.lane());
+    #[cfg(feature = "happ")]
+    {
+        let spinner = terminal::spinner("starting conductors for the controls on a hApp");
+        let outcomes = happ::play()?;
+        spinner.finish_and_clear();
+        outcomes.into_iter().try_for_each(&mut tell)?;
+    }
+    #[cfg(not(feature = "happ"))]
+    terminal::note("not run: the controls on a hApp, as this `dance` was built without Holochain");
     terminal::print(&match wrong {
         0 => format!("\n{GOOD}ok{GOOD:#}: all {all} controls ended as they must ({lane} lane)"),
         _ => format!("\n{BAD}FAILED{BAD:#}: {wrong} of {all} controls went wrong ({lane} lane)"),
@@ -75,14 +90,7 @@ impl Control {
     fn play(&self, bootstrap: &Bootstrap) -> Result<(), String> {
         let case = Dance::plan("control", self.fixture);
         let report = play_dance_test_case(case, &(self.rig)(bootstrap.clone()));
-        let report = report.with_rerun("dance self-test");
-        if report.verdict() == self.verdict && report.to_string().contains(self.evidence) {
-            return Ok(());
-        }
-        let (verdict, evidence) = (self.verdict, self.evidence);
-        Err(format!(
-            "expected {verdict:?}, saying {evidence:?}, and got:\n{report}"
-        ))
+        judge(report, self.verdict, self.evidence)
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn read_cases<V: Vocabulary>(
             continue;
         };
         let name = fields.need("name");
-        for row in Row::all(reader, &fields, V::MARKERS) {
+        for row in Row::all::<V>(reader, &fields) {
             let title = row.title(name.and_then(|it| reader.name(it)).unwrap_or_default());
             let Some(case) = read_case(reader, &file, &fields, &row, title.clone()) else {
                 return too_many_values(reader, node);
@@ -80,13 +80,14 @@ fn read_case<V: Vocabulary>(
     if let Some(steps) = steps.as_ref().filter(|it| it.items().is_empty()) {
         reader.error(steps, "the case has no steps, so it would check nothing");
     }
-    let steps = setup.iter().chain(&steps).flat_map(Node::items).collect();
     let case = V::from_words(
         reader,
         Written {
             heading,
             field: &field,
-            steps,
+            setup: setup.as_ref().map_or(&[], Node::items),
+            steps: steps.as_ref().map_or(&[], Node::items),
+            columns: row.columns().collect(),
         },
     );
     row.report_unused();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use holons_client::Diagnostic;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{CaseFileError, Vocabulary, read_file};
 
@@ -40,7 +40,8 @@ pub(crate) fn find_cases<V: Vocabulary>(path: &Path, labelled: fn(V, &str) -> V)
     }
     let walk = WalkDir::new(path).min_depth(1).follow_links(true);
     let walk = walk.sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|it| !is_left_out(it.path())) {
+    let is_neighbour = |it: &DirEntry| V::NEIGHBOURS.iter().any(|name| it.file_name() == *name);
+    for entry in walk.filter_entry(|it| !is_left_out(it.path()) && !is_neighbour(it)) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if is_yaml(entry.path()) => found.read(entry.path(), path, labelled),

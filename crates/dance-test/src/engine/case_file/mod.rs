@@ -4,18 +4,42 @@ mod cases;
 mod error;
 mod find;
 mod rows;
+mod step;
 mod vocabulary;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use holons_client::Diagnostic;
 
 pub(crate) use cases::read_cases;
 pub use error::CaseFileError;
 pub(crate) use find::{Found, find_cases, is_left_out, is_yaml};
+pub(crate) use step::Step;
+#[cfg(feature = "happ")]
+pub(crate) use step::Words;
 pub(crate) use vocabulary::{Heading, Vocabulary, Written};
 
 use crate::engine::yaml;
 
 pub(crate) const FILE_FIELDS: &[&str] = &["version", "setup", "cases"];
+/// What a package's or a hApp's settings may be called.
+pub(crate) const MANIFEST_NAMES: [&str; 2] = ["dance.yaml", "dance.yml"];
+/// For a case that states none.
+pub(crate) const DEFAULT_DEADLINE: Duration = Duration::from_secs(120);
+
+/// The manifest in a folder, if it has one.
+pub(crate) fn manifest_in(folder: &Path) -> Result<Option<PathBuf>, Vec<Diagnostic>> {
+    let paths = MANIFEST_NAMES.iter().map(|name| folder.join(name));
+    let mut paths = paths.filter(|it| it.symlink_metadata().is_ok());
+    match (paths.next(), paths.next()) {
+        (first, None) => Ok(first),
+        (_, Some(second)) => {
+            let error = Diagnostic::error("the package has a dance.yaml too; keep one manifest");
+            Err(vec![error.in_file(&second.to_string_lossy())])
+        }
+    }
+}
 
 /// The cases of a file, each with its seed if it is a saved failure.
 pub(crate) fn read_file<V: Vocabulary>(

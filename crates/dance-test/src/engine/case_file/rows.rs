@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 
 use holons_client::Diagnostic;
 
+use super::Vocabulary;
 use crate::engine::yaml::{Fields, Kind, Node, Reader, shown};
 
 pub(super) struct Row<'a> {
     reader: &'a Reader<'a>,
     /// Keys that are left as they are.
     markers: &'a [&'a str],
+    has_names: bool,
     /// None for the one row of a case that has no table.
     name: Option<&'a str>,
     columns: BTreeMap<&'a str, Column<'a>>,
@@ -24,14 +26,11 @@ struct Column<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn all(
-        reader: &'a Reader<'a>,
-        case: &Fields<'a>,
-        markers: &'a [&'a str],
-    ) -> Vec<Self> {
+    pub(super) fn all<V: Vocabulary>(reader: &'a Reader<'a>, case: &Fields<'a>) -> Vec<Self> {
         let row = |name, columns: &'a [(Node, Node)]| Self {
             reader,
-            markers,
+            markers: V::MARKERS,
+            has_names: V::HAS_NAMES,
             name,
             columns: columns.iter().filter_map(Column::named).collect(),
             weight: Cell::new(1),
@@ -56,6 +55,10 @@ impl<'a> Row<'a> {
             Some(row) => format!("{case} [{row}]"),
             None => case.to_owned(),
         }
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.keys().copied()
     }
 
     /// How many values [`fill`](Self::fill) has given.
@@ -92,7 +95,7 @@ impl<'a> Row<'a> {
             column.is_used.set(true);
             return Some(column.value);
         }
-        if name.starts_with(|c: char| c.is_alphabetic() || c == '{') {
+        if !self.has_names && name.starts_with(|c: char| c.is_alphabetic() || c == '{') {
             let message = match self.name {
                 Some(row) => format!("the row {} has no column {}", shown(row), shown(name)),
                 None => format!("{} names a column, but the case has no rows", shown(text)),

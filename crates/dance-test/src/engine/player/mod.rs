@@ -2,13 +2,15 @@
 
 mod performance;
 mod playable;
+mod progress;
 mod watch;
 
 use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) use performance::panic_text;
-pub(crate) use playable::{Checked, Outline, Performance, Playable, Refusal, Stopper};
+pub(crate) use playable::{Checked, Outline, Performance, Playable, Refusal};
+pub(crate) use progress::{Progress, Stopper};
 
 use crate::engine::report::{CaseEvent, CaseReport, Failure, Verdict};
 

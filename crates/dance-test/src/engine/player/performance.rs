@@ -2,71 +2,43 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
-use std::time::Instant;
 
-use super::{Checked, Playable, Stopper};
-use crate::engine::report::{CaseEvent, Failure, StepReport, StepStatus, log};
+use super::{Checked, Playable, Progress};
+use crate::engine::report::{CaseEvent, Failure, StepReport, log};
 
-/// What it takes to stop a case that hangs.
-#[derive(Default)]
-pub(super) struct Controls {
-    pub(super) cancelled: AtomicBool,
-    pub(super) stopper: OnceLock<Stopper>,
-}
-
-pub(super) fn perform(
-    case: &dyn Playable,
-    steps: &[StepReport],
-    controls: &Controls,
-    events: &Sender<CaseEvent>,
-) {
-    let send = |event| drop(events.send(event));
+pub(super) fn perform(case: &dyn Playable, steps: &[StepReport], mut progress: Progress) {
+    let (controls, lines) = (progress.controls.clone(), progress.clone());
     let opened = match guarded(|| case.open(&controls.cancelled)) {
         Ok(opened) => opened,
-        Err(failure) => return send(CaseEvent::Failed { failure: *failure }),
+        Err(failure) => return progress.send(CaseEvent::Failed { failure: *failure }),
     };
-    let lines = events.clone();
-    let _capture = log::capture(move |line| drop(lines.send(CaseEvent::Logged { line })));
+    let _capture = log::capture(move |line| lines.send(CaseEvent::Logged { line }));
     // Dropped first, so that the log has what is said as the space is given back.
     let mut player = opened;
     controls.stopper.get_or_init(|| player.stopper());
-    send(CaseEvent::SpaceReady {});
-    for (step, number) in steps.iter().zip(1..) {
-        send(CaseEvent::StepStarted { number });
-        log::note(format!("step {number}: {}", step.description));
-        let (started, calls_before) = (Instant::now(), player.zome_calls());
-        let outcome = guarded(|| player.step(number - 1));
-        if controls.cancelled.load(Ordering::Relaxed) {
-            return;
+    progress.send(CaseEvent::SpaceReady {});
+    let has_passed = steps.iter().enumerate().all(|(index, step)| {
+        progress.begin(step, player.zome_calls());
+        if player.heads_the_log() {
+            log::note(format!("step {}: {}", index + 1, step.description));
         }
-        let status = if outcome.is_ok() {
-            StepStatus::Passed
-        } else {
-            StepStatus::Failed
-        };
-        let zome_calls = player.zome_calls() - calls_before;
-        send(CaseEvent::StepEnded {
-            number,
-            status,
-            elapsed: started.elapsed(),
-            zome_calls,
-        });
-        if let Err(failure) = outcome {
-            let failure = player.named(*failure).at(step.origin.clone());
-            send(CaseEvent::Failed {
-                failure: Failure {
-                    step: Some(number),
-                    ..failure
-                },
-            });
-            break;
-        }
+        let failure = guarded(|| player.step(index)).err();
+        let failure = failure
+            .filter(|_| !progress.is_cancelled())
+            .map(|it| player.named(*it));
+        player
+            .news()
+            .into_iter()
+            .for_each(|event| progress.send(event));
+        progress.end(failure, player.zome_calls())
+    });
+    if has_passed {
+        player.improvise(progress.clone());
     }
-    if let Ok(Some(graph)) = guarded(|| player.graph()) {
-        send(CaseEvent::GraphRead { graph });
+    if !progress.is_cancelled()
+        && let Ok(Some(graph)) = guarded(|| player.graph())
+    {
+        progress.send(CaseEvent::GraphRead { graph });
     }
 }
 

@@ -3,14 +3,12 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::{Progress, Stopper};
 use crate::engine::Lane;
-use crate::engine::report::{Failure, HolonGraph, StepReport, Verdict};
+use crate::engine::report::{CaseEvent, Failure, HolonGraph, StepReport, Verdict};
 
 /// The result of a check. Failures are large and rare.
 pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
-
-/// Gives up a case's space from another thread, while a call may still be running in it.
-pub(crate) type Stopper = Box<dyn Fn() + Send + Sync>;
 
 /// A planned case, together with where it is to run.
 pub(crate) trait Playable: Send + Sync {
@@ -36,11 +34,26 @@ pub(crate) trait Performance {
     /// How many have been made so far.
     fn zome_calls(&self) -> u64;
 
-    /// The failure, with the author's names in place of hashes.
+    /// The failure, with the author's names in place of hashes. If it has no place, it is the step's.
     fn named(&self, failure: Failure) -> Failure;
 
     /// What the case left in its space, if that is wanted.
-    fn graph(&self) -> Checked<Option<HolonGraph>>;
+    fn graph(&self) -> Checked<Option<HolonGraph>> {
+        Ok(None)
+    }
+
+    /// Whether the log has a line for every step, whatever the step logs itself.
+    fn heads_the_log(&self) -> bool {
+        true
+    }
+
+    /// What the last step has to tell, whether or not it passed.
+    fn news(&mut self) -> Option<CaseEvent> {
+        None
+    }
+
+    /// Plays steps that the outline does not have, and tells `progress` of each.
+    fn improvise(&mut self, _progress: Progress) {}
 }
 
 /// A case as reports show it, with no step run.

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use tracing::Span;
 
 use super::Playable;
-use super::performance::{Controls, perform};
+use super::performance::perform;
+use super::progress::{Controls, Progress};
 use crate::engine::report::{CaseEvent, Failure, StepReport, StepStatus, Verdict};
 
 /// Building a template takes a minute or so, and a case may have to wait for others to.
@@ -29,10 +30,11 @@ pub(super) fn watch(
         .stack_size(CASE_STACK_BYTES);
     // Should the thread not start, the channel closes with no step passed, which is a failure.
     let span = Span::current();
-    let _ =
-        thread.spawn(move || span.in_scope(|| perform(&*case, &own_steps, &own_controls, &sender)));
+    let progress = Progress::new(sender, own_controls);
+    let _ = thread.spawn(move || span.in_scope(|| perform(&*case, &own_steps, progress)));
 
     let (mut since, mut limit) = (Instant::now(), START_LIMIT);
+    let mut origins = Vec::from_iter(steps.iter().map(|step| step.origin.clone()));
     let (mut running, mut passed, mut has_failed) = (None, 0, false);
     let (verdict, why) = loop {
         let event = match receiver.recv_timeout(limit.saturating_sub(since.elapsed())) {
@@ -47,7 +49,7 @@ pub(super) fn watch(
                 };
                 break (Verdict::TimedOut, format!("{what} {limit:?}"));
             }
-            Err(RecvTimeoutError::Disconnected) if passed == steps.len() && !has_failed => {
+            Err(RecvTimeoutError::Disconnected) if passed == origins.len() && !has_failed => {
                 return Verdict::Passed;
             }
             Err(RecvTimeoutError::Disconnected) => {
@@ -61,14 +63,16 @@ pub(super) fn watch(
                 status: StepStatus::Passed,
                 ..
             } => passed += 1,
+            CaseEvent::StepAdded { step } => origins.push(step.origin.clone()),
             CaseEvent::Failed { .. } => has_failed = true,
             CaseEvent::Planned { .. }
             | CaseEvent::StepEnded { .. }
             | CaseEvent::Logged { .. }
+            | CaseEvent::Happened { .. }
             | CaseEvent::GraphRead { .. }
             | CaseEvent::Finished { .. } => {}
         }
-        if running == Some(passed) && passed == steps.len() {
+        if running == Some(passed) && passed == origins.len() {
             // Reading the graph and giving the space back are not the author's time.
             (running, limit) = (None, START_LIMIT);
         }
@@ -77,9 +81,7 @@ pub(super) fn watch(
     if has_failed {
         return Verdict::Failed;
     }
-    let origin = running
-        .and_then(|number| steps.get(number - 1))
-        .map(|step| step.origin.clone());
+    let origin = running.and_then(|number| origins.get(number - 1).cloned());
     emit(CaseEvent::Failed {
         failure: Failure {
             step: running,

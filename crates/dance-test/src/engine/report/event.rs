@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::timeline::Timeline;
 use super::{Failure, HolonGraph, StepReport, StepStatus, Verdict};
 use crate::engine::Lane;
 
@@ -71,5 +72,17 @@ pub enum CaseEvent {
         reason: Option<String>,
         /// How long it took.
         elapsed: Duration,
+    },
+    /// A case that is not planned beforehand has come to another step.
+    #[non_exhaustive]
+    StepAdded {
+        /// The step, not yet run.
+        step: StepReport,
+    },
+    /// The agents of a hApp did something.
+    #[non_exhaustive]
+    Happened {
+        /// What they did since the last such event.
+        timeline: Timeline,
     },
 }

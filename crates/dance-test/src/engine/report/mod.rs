@@ -9,6 +9,7 @@ mod rerun;
 pub mod stored;
 mod suite;
 mod text;
+pub(crate) mod timeline;
 
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ pub use graph::{GraphHolon, HolonGraph};
 pub(crate) use ids::replace_ids;
 pub(crate) use rerun::rerun_command;
 pub use suite::SuiteReport;
+use timeline::Timeline;
 
 use crate::engine::Lane;
 use crate::engine::Origin;
@@ -56,7 +58,7 @@ pub enum StepStatus {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StepReport {
-    /// The name of its `DanceTestStep` variant.
+    /// The name of its `DanceTestStep` variant; on a hApp, its word.
     pub kind: String,
     /// What it does.
     pub description: String,
@@ -85,6 +87,8 @@ pub struct CaseReport {
     graph: Option<HolonGraph>,
     elapsed: Duration,
     rerun: Option<String>,
+    #[serde(default, skip_serializing_if = "Timeline::is_empty")]
+    timeline: Timeline,
 }
 
 impl CaseReport {
@@ -102,6 +106,7 @@ impl CaseReport {
             graph: None,
             elapsed: Duration::ZERO,
             rerun: None,
+            timeline: Timeline::default(),
         };
         events.into_iter().for_each(|event| report.fold(event));
         report
@@ -128,6 +133,8 @@ impl CaseReport {
                     (name, description, lane, steps);
             }
             CaseEvent::SpaceReady {} => {}
+            CaseEvent::StepAdded { step } => self.steps.push(step),
+            CaseEvent::Happened { timeline } => self.timeline.extend(timeline),
             CaseEvent::StepStarted { number } => {
                 if let Some(step) = self.step_mut(number) {
                     step.status = StepStatus::Failed;

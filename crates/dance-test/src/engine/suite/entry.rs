@@ -30,7 +30,9 @@ pub(crate) struct Entry {
     pub(super) name: String,
     pub(super) origin: Option<Origin>,
     /// It stands for cases whose names are unknown, so no filter leaves it out.
-    pub(crate) hides_cases: bool,
+    pub(super) hides_cases: bool,
+    /// The same for cases that are quickest one after another.
+    pub(super) kin: String,
     plan: Arc<dyn Fn() -> Planned + Send + Sync>,
 }
 
@@ -44,8 +46,14 @@ impl Entry {
             name,
             origin,
             hides_cases: false,
+            kin: String::new(),
             plan: Arc::new(plan),
         }
+    }
+
+    #[cfg(feature = "happ")]
+    pub(crate) fn among(self, kin: String) -> Self {
+        Self { kin, ..self }
     }
 
     pub(crate) fn failing(name: String, failure: Failure) -> Self {

@@ -1,16 +1,21 @@
 //! Named cases that are played side by side, each with a verdict of its own.
 
+mod agenda;
 mod entry;
 mod harness;
 
 use std::collections::HashSet;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use agenda::Agenda;
 pub(crate) use entry::{Conditions, Entry};
+use parking_lot::Mutex;
 
+use crate::engine::Origin;
+use crate::engine::case_file::Found;
 use crate::engine::report::{CaseReport, Failure, SuiteReport, rerun_command};
 
 type Listener = Arc<dyn Fn(&CaseReport) + Send + Sync>;
@@ -47,6 +52,27 @@ impl CaseList {
         self.entries.push(entry);
     }
 
+    /// Adds a failure for each file that cannot be read, or for a folder with no case file, and
+    /// gives the cases that were found at `path`.
+    pub(crate) fn take_found<C>(
+        &mut self,
+        path: &Path,
+        found: Found<C>,
+        origin: Option<Origin>,
+    ) -> Vec<C> {
+        if found.cases.is_empty() && found.broken.is_empty() {
+            let mut failure = Failure::new("the folder has no case files (*.yaml or *.yml)");
+            failure.origin = origin;
+            self.add(Entry::failing(path.to_string_lossy().into_owned(), failure));
+        }
+        for (name, error) in found.broken {
+            let mut entry = Entry::failing(name, Failure::new(error.to_string()));
+            entry.hides_cases = true;
+            self.add(entry);
+        }
+        found.cases
+    }
+
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.entries.retain(|it| it.hides_cases || keep(&it.name));
     }
@@ -64,13 +90,15 @@ impl CaseList {
     pub(crate) fn run(&self) -> SuiteReport {
         let entries: Vec<_> = self.chosen().collect();
         let reports: Vec<_> = entries.iter().map(|_| OnceLock::new()).collect();
-        let (next, rerun) = (AtomicUsize::new(0), rerun_command());
+        let (agenda, rerun) = (
+            Mutex::new(Agenda::new(entries.iter().map(|it| &*it.kin))),
+            rerun_command(),
+        );
         let work = || {
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(entry) = entries.get(index) else {
-                    return;
-                };
+            let mut kin = None;
+            let mut next = || agenda.lock().next(&mut kin);
+            while let Some(index) = next() {
+                let entry = entries[index];
                 // A listener or an observer that panics leaves its case with no verdict.
                 let played = catch_unwind(AssertUnwindSafe(|| self.play(entry, &rerun)));
                 if let Ok(report) = played {

@@ -75,6 +75,11 @@ impl Node {
         }
     }
 
+    /// Nothing, at this place.
+    pub(crate) fn blank(place: Place) -> Self {
+        Self::new(Kind::Plain("".into()), place)
+    }
+
     /// The text as written, unless this is a list or a mapping.
     pub(crate) fn text(&self) -> Option<&str> {
         match &self.kind {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use holons_client::Diagnostic;
 
+use crate::engine::case_file::manifest_in;
 use crate::engine::yaml::{self, Node, Reader};
 
-pub(super) const MANIFEST_NAMES: [&str; 2] = ["dance.yaml", "dance.yml"];
 const FIELDS: [&str; 4] = ["version", "core", "depends_on", "coordinators"];
 
 #[derive(Default)]
@@ -47,17 +47,9 @@ impl Mention {
 impl Manifest {
     /// The manifest in a folder, if it has one.
     pub(super) fn find(folder: &Path) -> Result<Option<Self>, Vec<Diagnostic>> {
-        let paths = MANIFEST_NAMES.iter().map(|name| folder.join(name));
-        let mut paths = paths.filter(|it| it.symlink_metadata().is_ok());
-        match (paths.next(), paths.next()) {
-            (None, _) => Ok(None),
-            (Some(path), None) => yaml::read_file(&path, Self::read).map(Some),
-            (Some(_), Some(second)) => {
-                let error =
-                    Diagnostic::error("the package has a dance.yaml too; keep one manifest");
-                Err(vec![error.in_file(&second.to_string_lossy())])
-            }
-        }
+        manifest_in(folder)?
+            .map(|path| yaml::read_file(&path, Self::read))
+            .transpose()
     }
 
     fn read(reader: &Reader<'_>, root: &Node) -> Option<Self> {

@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use holons_client::{Diagnostic, DiagnosticLevel};
 
+use crate::engine::case_file::MANIFEST_NAMES;
 use crate::engine::case_file::is_yaml;
 use crate::holons::bootstrap::Bootstrap;
 use crate::holons::case_file::{FoundCases, find_cases};
 use crate::holons::suite::Suite;
 use crate::holons::venue::LoadFigures;
-use manifest::MANIFEST_NAMES;
 use source::{Source, identity};
 
 const TESTS_FOLDER: &str = "tests";

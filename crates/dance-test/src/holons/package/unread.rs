@@ -6,8 +6,8 @@ use holons_client::Diagnostic;
 use walkdir::{DirEntry, WalkDir};
 
 use super::TESTS_FOLDER;
-use super::manifest::MANIFEST_NAMES;
 use super::source::{Source, identity};
+use crate::engine::case_file::MANIFEST_NAMES;
 use crate::engine::case_file::{is_left_out, is_yaml};
 
 /// A warning for each, since its cases would otherwise be passed over in silence.

@@ -103,19 +103,10 @@ impl Suite {
     #[track_caller]
     pub fn case_files(mut self, path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let found = find_cases(path);
-        if found.cases.is_empty() && found.broken.is_empty() {
-            let failure = Failure::new("the folder has no case files (*.yaml or *.yml)");
-            let name = path.to_string_lossy().into_owned();
-            self.cases
-                .add(Entry::failing(name, failure.at(Origin::caller())));
-        }
-        for (name, error) in found.broken {
-            let mut entry = Entry::failing(name, Failure::new(error.to_string()));
-            entry.hides_cases = true;
-            self.cases.add(entry);
-        }
-        self.scripts(found.cases)
+        let scripts = self
+            .cases
+            .take_found(path, find_cases(path), Some(Origin::caller()));
+        self.scripts(scripts)
     }
 
     pub(crate) fn scripts(mut self, scripts: Vec<Script>) -> Self {

@@ -49,6 +49,7 @@ impl From<&CaseReport> for Case {
             graph: graph.map(|it| it.holons.iter().map(Into::into).collect()),
             rerun: report.rerun().map(str::to_owned),
             text: report.to_string(),
+            timeline: report.timeline.clone(),
         }
     }
 }

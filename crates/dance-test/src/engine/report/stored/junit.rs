@@ -1,4 +1,5 @@
-//! JUnit XML: a suite for each package, whose first test is that its files load.
+//! JUnit XML: a suite for each package, whose first test is that its files load. That of a hApp
+//! has such a test only if something is wrong with its files.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -83,7 +84,10 @@ fn suite(package: &Package) -> Suite<'_> {
     blocks.extend(shown.map(|it| it.text.clone()));
     blocks.extend(words::unshown_diagnostics(package));
     let mut load = Test {
-        name: "the package loads".into(),
+        name: match package.is_of_holons() {
+            true => "the package loads".into(),
+            false => "the files are in order".into(),
+        },
         seconds: package.load_seconds,
         output: blocks.join("\n\n"),
         ..Test::default()
@@ -96,10 +100,11 @@ fn suite(package: &Package) -> Suite<'_> {
             detail: std::mem::take(&mut load.output),
         };
     }
+    let load = Some(load).filter(|_| package.is_of_holons() || !package.diagnostics.is_empty());
     let cases = package.cases.iter().map(test);
     Suite {
         name: plain(&package.name).into_owned(),
-        tests: [load].into_iter().chain(cases).collect(),
+        tests: load.into_iter().chain(cases).collect(),
     }
 }
 
@@ -118,21 +123,12 @@ fn test(case: &Case) -> Test<'_> {
             }
             Verdict::Failed | Verdict::TimedOut => Outcome::Failed {
                 kind,
-                message: headline(case).unwrap_or_else(|| kind.to_owned()),
+                message: words::headline(case).unwrap_or_else(|| kind.to_owned()),
                 detail: case.text.clone(),
             },
         },
         output: case.log.join("\n"),
     }
-}
-
-fn headline(case: &Case) -> Option<String> {
-    let failure = case.failure.as_ref()?;
-    let differs = failure.differences.first().map(|it| {
-        let (path, expected, found) = (it.path(), &it.expected, &it.found);
-        format!("{path}: expected {expected}, found {found}")
-    });
-    differs.or_else(|| Some(failure.message.as_ref()?.lines().next()?.to_owned()))
 }
 
 type Attributes = Vec<(&'static str, String)>;

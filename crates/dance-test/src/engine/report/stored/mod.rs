@@ -10,6 +10,9 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod run;
+mod suite;
 pub mod words;
 
-pub use run::{Case, Diagnostic, Figures, Level, Package, Policy, Run, Verdict, seconds};
+pub use run::{
+    Case, Diagnostic, Figures, HappFigures, Level, Package, Policy, Run, Verdict, seconds,
+};

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::engine::report::timeline::Timeline;
+
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize)]
@@ -46,6 +48,17 @@ pub struct Package {
     pub load_seconds: f64,
     pub diagnostics: Vec<Diagnostic>,
     pub cases: Vec<Case>,
+    /// If the cases were played on a user's hApp.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub happ: Option<HappFigures>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct HappFigures {
+    pub roles: usize,
+    pub zomes: usize,
+    pub functions: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -95,6 +108,8 @@ pub struct Case {
     pub graph: Option<Vec<Holon>>,
     pub rerun: Option<String>,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Timeline::is_empty")]
+    pub timeline: Timeline,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -187,6 +202,10 @@ impl Run {
             _ if has_failures || totals.passed > 0 => None,
             (0, Some(filter)) => Some(format!("no case's name matches {filter:?}")),
             (0, None) if !policy.needs_cases => None,
+            (0, None) if packages.iter().all(|it| it.happ.is_some()) => Some(
+                "no case ran; name a folder of case files, or have `dance new --happ` write some"
+                    .to_owned(),
+            ),
             (0, None) => Some("no case ran; case files go in a package's tests/ folder".to_owned()),
             _ => Some("cases were found, but none passed".to_owned()),
         };
@@ -201,6 +220,13 @@ impl Run {
             totals,
             packages,
         }
+    }
+}
+
+impl Package {
+    /// Whether it stands for holons that were to be loaded, and not for a hApp or a Rust suite.
+    pub fn is_of_holons(&self) -> bool {
+        self.happ.is_none() && (self.loaded.is_some() || !self.sound)
     }
 }
 

@@ -1,13 +1,22 @@
 //! Figures in the words that every form of a report uses.
 
-use super::run::{Diagnostic, Package, Verdict};
+use super::run::{Case, Diagnostic, Package, Verdict};
 
 pub const DIAGNOSTICS_SHOWN: usize = 100;
 
 pub fn figures(package: &Package) -> String {
-    match &package.loaded {
-        Some(loaded) => format!("{} holons, {} links", loaded.holons, loaded.links),
-        None => "not loaded".to_owned(),
+    match (&package.happ, &package.loaded) {
+        (Some(it), _) => {
+            let all = [
+                (it.roles, "role"),
+                (it.zomes, "zome"),
+                (it.functions, "function"),
+            ];
+            all.map(|(count, noun)| counted(count, noun)).join(", ")
+        }
+        (None, Some(loaded)) => format!("{} holons, {} links", loaded.holons, loaded.links),
+        (None, None) if package.sound => String::new(),
+        (None, None) => "not loaded".to_owned(),
     }
 }
 
@@ -48,4 +57,14 @@ pub fn duration(seconds: f64) -> String {
         ..0.9995 => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{seconds:.1} s"),
     }
+}
+
+/// A failure in one line.
+pub fn headline(case: &Case) -> Option<String> {
+    let failure = case.failure.as_ref()?;
+    let differs = failure.differences.first().map(|it| {
+        let (path, expected, found) = (it.path(), &it.expected, &it.found);
+        format!("{path}: expected {expected}, found {found}")
+    });
+    differs.or_else(|| Some(failure.message.as_ref()?.lines().next()?.to_owned()))
 }

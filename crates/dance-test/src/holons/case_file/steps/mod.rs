@@ -9,8 +9,8 @@ mod load;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::vocabulary::{BYTES, CASE_FIELDS, HOLON_ID, STEPS};
-use crate::engine::case_file::{Vocabulary, Written};
-use crate::engine::yaml::{Fields, Kind, Node, Reader};
+use crate::engine::case_file::{Step, Vocabulary, Written};
+use crate::engine::yaml::{Node, Reader};
 use crate::holons::script::{Action, Script, Var};
 
 struct Planner<'a> {
@@ -24,14 +24,6 @@ struct Planner<'a> {
     has_unknown_keys: bool,
 }
 
-/// A step: its word, what follows the word, and the fields beside it.
-struct Step<'a> {
-    word: &'a str,
-    key: &'a Node,
-    subject: Node,
-    fields: Fields<'a>,
-}
-
 impl Vocabulary for Script {
     const CASE_FIELDS: &[&str] = CASE_FIELDS;
     const MARKERS: &[&str] = &[HOLON_ID, BYTES];
@@ -40,7 +32,9 @@ impl Vocabulary for Script {
         let Written {
             heading,
             field,
+            setup,
             steps,
+            columns: _,
         } = written;
         let needs_conductor = field("needs_conductor").and_then(|it| reader.boolean(&it));
         let mut planner = Planner {
@@ -64,7 +58,10 @@ impl Vocabulary for Script {
             let agent = planner.agent(node);
             planner.script.unvalidated.extend(agent);
         }
-        steps.into_iter().for_each(|step| planner.step(step));
+        setup
+            .iter()
+            .chain(steps)
+            .for_each(|step| planner.step(step));
         planner.script
     }
 }
@@ -72,8 +69,8 @@ impl Vocabulary for Script {
 impl<'a> Planner<'a> {
     fn step(&mut self, node: &Node) {
         let (reader, errors) = (self.reader, self.reader.faults());
-        let Some(step) = self.recognise(node) else {
-            return;
+        let Some(step) = Step::recognise(reader, node, STEPS) else {
+            return self.excuse_names(node);
         };
         let first = self.script.statements.len();
         self.plan(&step);
@@ -97,67 +94,9 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Finds the one word among a step's members, wherever it stands.
-    fn recognise<'n>(&mut self, node: &'n Node) -> Option<Step<'n>>
-    where
-        'a: 'n,
-    {
-        let reader = self.reader;
-        let members: Vec<(&Node, Option<&Node>)> = match &node.kind {
-            Kind::Map(pairs) if !pairs.is_empty() => pairs
-                .iter()
-                .map(|(key, value)| (key, Some(value)))
-                .collect(),
-            Kind::Plain(_) | Kind::Quoted(_) if !node.is_blank() => vec![(node, None)],
-            _ => return reader.expected(node, "a step"),
-        };
-        let mut known = members.iter().filter_map(|(key, value)| {
-            let entry = STEPS.iter().find(|it| Some(it.0) == key.text())?;
-            Some((entry, *key, *value))
-        });
-        let Some(((word, names), key, subject)) = known.next() else {
-            self.report_unknown(&members);
-            return None;
-        };
-        if let Some(((second, _), key, _)) = known.next() {
-            let message = format!("`{word}` and `{second}` are two steps");
-            self.excuse_names(&members);
-            return reader.advise(key, message, "begin each step with `- `");
-        }
-        let blank = || Node::new(Kind::Plain("".into()), key.place);
-        Some(Step {
-            word,
-            key,
-            fields: match subject {
-                Some(_) => reader.fields(node, &[&[*word], *names].concat())?,
-                None => Fields::none(reader, node),
-            },
-            subject: subject.cloned().unwrap_or_else(blank),
-        })
-    }
-
-    fn report_unknown(&mut self, members: &[(&Node, Option<&Node>)]) {
-        let words: Vec<_> = STEPS.iter().map(|it| it.0).collect();
-        let is_field = |text| STEPS.iter().any(|it| it.1.contains(&text));
-        let nearest = |text| self.reader.suggest(text, words.iter().copied());
-        let is_near = |text| members.len() > 1 && !is_field(text) && nearest(text).is_some();
-        let near = members.iter().find(|it| it.0.text().is_some_and(is_near));
-        let (key, _) = near.unwrap_or(&members[0]);
-        match key.text() {
-            Some(text) if is_field(text) => {
-                let message = format!("`{text}` is a field of a step, and there is no step here");
-                let help = "if it belongs to the step above, take its `-` away";
-                self.reader.advise::<()>(key, message, help);
-            }
-            _ => self.reader.unknown(key, "step", &words),
-        }
-        self.excuse_names(members);
-    }
-
     /// A step that cannot be read may have made a holon, whose later uses are not errors too.
-    fn excuse_names(&mut self, members: &[(&Node, Option<&Node>)]) {
-        let names = members.iter().filter_map(|it| it.1?.text());
-        for name in names {
+    fn excuse_names(&mut self, step: &Node) {
+        for name in Step::texts(step) {
             self.holons.entry(name.to_owned()).or_default();
         }
     }

@@ -1,10 +1,10 @@
-//! One case on the page: its failure, graph, steps and log.
+//! One case on the page: its failure, graph or timeline, steps and log.
 
 use std::fmt;
 use std::io::{self, Write};
 
 use super::scene::Scene;
-use super::{Lines, Text, drawing, tone};
+use super::{Lines, Text, drawing, timeline, tone};
 use crate::engine::report::stored::run::{
     Case, Difference, Failure, Holon, Place, StepStatus, Verdict,
 };
@@ -14,7 +14,7 @@ use crate::engine::report::stored::words::{counted, duration};
 const ROWS_SHOWN: usize = 500;
 const MEMBERS_SHOWN: usize = 20;
 
-pub fn write(case: &Case, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(case: &Case, id: &str, out: &mut dyn Write) -> io::Result<()> {
     let class = tone(case.verdict);
     let (open, icon) = match case.verdict {
         Verdict::Passed => ("", "✓"),
@@ -24,7 +24,7 @@ pub fn write(case: &Case, out: &mut dyn Write) -> io::Result<()> {
     let words = case.verdict.words();
     write!(
         out,
-        r#"<details class="case is-{class}"{open}><summary><i class="{class}" role="img" aria-label="{words}">{icon}</i><b>{}</b>"#,
+        r#"<details class="case is-{class}"{open} id="{id}"><summary><i class="{class}" role="img" aria-label="{words}">{icon}</i><b>{}</b>"#,
         Text(&case.name),
     )?;
     if case.verdict != Verdict::Passed {
@@ -46,6 +46,7 @@ pub fn write(case: &Case, out: &mut dyn Write) -> io::Result<()> {
     let holons = case.graph.as_deref().unwrap_or_default();
     let differences = case.failure.as_ref().map_or(&[][..], |it| &it.differences);
     drawing::write(&Scene::of(holons, differences), out)?;
+    timeline::write(case, out)?;
     write_steps(case, out)?;
     write_holons(holons, differences, out)?;
     if !case.log.is_empty() {

@@ -4,6 +4,7 @@ mod case;
 mod drawing;
 mod layout;
 mod scene;
+mod timeline;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -54,12 +55,18 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 <main>
 <header>
 <h1>dance {command} <span class="{class}">{outcome}</span></h1>
-<p class="muted">{} · {} lane · {} · dance {}</p>
+<p class="muted">{}{} · dance {}</p>
 "#,
         include_str!("page.css"),
         drawing::ARROWHEADS,
-        counted(run.packages.len(), "package"),
-        Text(&run.lane),
+        match run.packages.iter().any(Package::is_of_holons) {
+            true => format!(
+                "{} · {} lane · ",
+                counted(run.packages.len(), "package"),
+                Text(&run.lane)
+            ),
+            false => String::new(),
+        },
         duration(run.seconds),
         Text(&run.dance_version),
     )?;
@@ -68,8 +75,9 @@ pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     if let Some(problem) = &run.problem {
         writeln!(out, r#"<p class="notice bad">{}</p>"#, Text(problem))?;
     }
-    for package in &run.packages {
-        write_package(package, out)?;
+    write_failures(run, out)?;
+    for (number, package) in run.packages.iter().enumerate() {
+        write_package(package, number, out)?;
     }
     writeln!(out, "</main>\n</html>")
 }
@@ -94,7 +102,35 @@ fn write_totals(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "</div>")
 }
 
-fn write_package(package: &Package, out: &mut dyn Write) -> io::Result<()> {
+/// Each failure in a line, which leads to its case.
+fn write_failures(run: &Run, out: &mut dyn Write) -> io::Result<()> {
+    if run.totals.failures() == 0 {
+        return Ok(());
+    }
+    let count = counted(run.totals.failures(), "failure");
+    writeln!(out, r#"<nav class="failures"><h2>{count}</h2><ol>"#)?;
+    for (package, its) in run.packages.iter().enumerate() {
+        let cases = its.cases.iter().enumerate();
+        for (number, case) in cases.filter(|it| it.1.verdict.is_failure()) {
+            write!(
+                out,
+                r##"<li><a href="#case-{package}-{number}">{}</a>"##,
+                Text(&case.name)
+            )?;
+            if let Some(place) = case.failure.as_ref().and_then(|it| it.place.as_ref()) {
+                write!(out, r#" <code class="muted">{place}</code>"#)?;
+            }
+            writeln!(
+                out,
+                "<p>{}</p>",
+                Text(&words::headline(case).unwrap_or_default())
+            )?;
+        }
+    }
+    writeln!(out, "</ol></nav>")
+}
+
+fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         r#"<section><h2 title="{}">{} <span class="{}">{}</span><time>{}</time></h2>"#,
@@ -115,8 +151,8 @@ fn write_package(package: &Package, out: &mut dyn Write) -> io::Result<()> {
     if let Some(more) = words::unshown_diagnostics(package) {
         writeln!(out, r#"<p class="notice muted">{more}</p>"#)?;
     }
-    for each in &package.cases {
-        case::write(each, out)?;
+    for (place, each) in package.cases.iter().enumerate() {
+        case::write(each, &format!("case-{number}-{place}"), out)?;
     }
     writeln!(out, "</section>")
 }

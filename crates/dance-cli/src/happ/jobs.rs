@@ -1,0 +1,186 @@
+//! Sorts a command's paths by the hApp that their cases are played on, and plays them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Instant, SystemTime};
+
+use dance_test::__private::happ::{self as tools, Run};
+use dance_test::__private::reports::seconds;
+use dance_test::happ::App;
+
+use super::zome_log::{self, ZomeLog};
+use crate::args::Selection;
+use crate::exit::Error;
+use crate::report::{Case, Package, text};
+use crate::terminal::{self, plain, shell_path, shell_word};
+
+pub struct Jobs {
+    jobs: Vec<Job>,
+    log: Option<ZomeLog>,
+}
+
+/// The cases that have one hApp and one `dance.yaml`.
+struct Job {
+    happ: Option<PathBuf>,
+    manifest: Option<PathBuf>,
+    paths: Vec<PathBuf>,
+    /// As last read, with its files' sizes and times then.
+    app: Option<(App, Vec<Stamp>)>,
+}
+
+type Stamp = Option<(u64, SystemTime)>;
+
+impl Jobs {
+    /// Takes from `paths` those that are played on a hApp: all of them if `happ` is given.
+    pub fn take(happ: Option<&Path>, paths: &mut Vec<PathBuf>) -> Result<Self, Error> {
+        paths.extend(happ.filter(|_| paths.is_empty()).map(tools::default_cases));
+        let mut jobs: Vec<Job> = Vec::new();
+        for path in std::mem::take(paths) {
+            let (manifest, names_a_happ) = tools::manifest_for(&path).unzip();
+            let is_import_file = path.extension().is_some_and(|it| it == "json");
+            if happ.is_none() && (names_a_happ != Some(true) || is_import_file) {
+                paths.push(path);
+                continue;
+            }
+            match jobs.iter_mut().find(|it| it.manifest == manifest) {
+                Some(job) => job.paths.push(path),
+                None => jobs.push(Job {
+                    happ: happ.map(Path::to_owned),
+                    manifest,
+                    paths: vec![path],
+                    app: None,
+                }),
+            }
+        }
+        let log = (!jobs.is_empty()).then(zome_log::capture).transpose();
+        let log = log.map_err(|source| Error::System {
+            action: "keep the zomes' log",
+            source,
+        })?;
+        Ok(Self { jobs, log })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.jobs.is_empty()
+    }
+
+    /// The files and folders that a run reads. Of a hApp that cannot be read, those that it last had.
+    pub fn inputs(&mut self) -> Vec<PathBuf> {
+        let mut inputs = Vec::new();
+        for job in &mut self.jobs {
+            let _ = job.app();
+            inputs.extend(job.paths.iter().map(|it| tools::cases_at(it)));
+            inputs.extend(
+                job.app
+                    .iter()
+                    .flat_map(|it| tools::read_files(&it.0))
+                    .cloned(),
+            );
+        }
+        inputs
+    }
+
+    pub fn run(
+        &mut self,
+        selection: Option<&Selection>,
+        strict: bool,
+        print: &dyn Fn(&str) -> Result<(), Error>,
+    ) -> Result<Vec<Package>, Error> {
+        let jobs = self.jobs.iter_mut();
+        jobs.map(|job| job.run(selection, strict, self.log.clone(), print))
+            .collect()
+    }
+}
+
+impl Job {
+    /// Read again only if a file has changed, so that it keeps the types that it has learnt.
+    fn app(&mut self) -> Result<App, Error> {
+        let stamp = |path: &PathBuf| {
+            fs::metadata(path)
+                .and_then(|it| Ok((it.len(), it.modified()?)))
+                .ok()
+        };
+        let stamps = |app: &App| Vec::from_iter(tools::read_files(app).iter().map(stamp));
+        if let Some((app, _)) = self.app.as_ref().filter(|(app, then)| stamps(app) == *then) {
+            return Ok(app.clone());
+        }
+        let app = tools::open(self.happ.as_deref(), self.manifest.as_deref())?;
+        self.app = Some((app.clone(), stamps(&app)));
+        Ok(app)
+    }
+
+    fn run(
+        &mut self,
+        selection: Option<&Selection>,
+        strict: bool,
+        log: Option<ZomeLog>,
+        print: &dyn Fn(&str) -> Result<(), Error>,
+    ) -> Result<Package, Error> {
+        let (started, spinner) = (Instant::now(), terminal::spinner("reading"));
+        let mut run = Run::new(self.app()?, &self.paths);
+        if let Some(selection) = selection {
+            run.retain(|name| selection.has(name));
+        }
+        run.on_progress(terminal::progress(&spinner));
+        run.try_release()?;
+        let mut package = Package {
+            name: run.name(),
+            path: self
+                .happ
+                .iter()
+                .chain(&self.manifest)
+                .take(1)
+                .map(|it| it.to_string_lossy())
+                .collect(),
+            sound: run.errors.is_empty() && (run.warnings.is_empty() || !strict),
+            loaded: None,
+            load_seconds: seconds(started.elapsed()),
+            diagnostics: run
+                .errors
+                .iter()
+                .chain(&run.warnings)
+                .map(Into::into)
+                .collect(),
+            cases: Vec::new(),
+            happ: Some(run.figures()),
+        };
+        spinner.suspend(|| print(&text::package(&package)))?;
+
+        let (name, all, done, bar) = (
+            plain(&package.name).into_owned(),
+            run.count(),
+            AtomicUsize::new(0),
+            spinner.clone(),
+        );
+        spinner.set_message(format!("{name}: 0 of {all} cases"));
+        run.on_report(move |_| {
+            bar.set_message(format!(
+                "{name}: {} of {all} cases",
+                done.fetch_add(1, Ordering::Relaxed) + 1
+            ))
+        });
+        let reports = run.play(log);
+        spinner.finish_and_clear();
+        for report in reports {
+            let rerun = self.rerun(report.name());
+            let case = Case::from(&report.with_rerun(rerun));
+            print(&text::case(&case))?;
+            package.cases.push(case);
+        }
+        Ok(package)
+    }
+
+    /// The command that runs one case again, from the same folder.
+    fn rerun(&self, case: &str) -> String {
+        let mut words = vec!["dance test".to_owned()];
+        words.extend(
+            self.happ
+                .iter()
+                .map(|it| format!("--happ {}", shell_path(it))),
+        );
+        words.extend(self.paths.iter().map(|it| shell_path(it)));
+        words.push(format!("--exact --filter={}", shell_word(case)));
+        words.join(" ")
+    }
+}

@@ -1,0 +1,13 @@
+//! Cases on a user's own hApp.
+
+#[cfg(not(feature = "happ"))]
+mod absent;
+#[cfg(feature = "happ")]
+mod jobs;
+#[cfg(feature = "happ")]
+mod zome_log;
+
+#[cfg(not(feature = "happ"))]
+pub use absent::Jobs;
+#[cfg(feature = "happ")]
+pub use jobs::Jobs;

@@ -1,0 +1,52 @@
+//! The three reports, for a suite that `cargo test` plays.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::run::{Package, Policy, Run};
+use super::{html, json, junit};
+use crate::engine::Lane;
+use crate::engine::report::{CaseReport, SuiteReport};
+
+impl SuiteReport {
+    /// Writes JUnit XML, with one test suite called `name`.
+    pub fn write_junit(&self, name: &str, mut out: impl Write) -> io::Result<()> {
+        junit::write(&self.as_run(name), &mut out)
+    }
+
+    /// Writes the JSON report that `dance test --json` does, with one package called `name`.
+    pub fn write_json(&self, name: &str, mut out: impl Write) -> io::Result<()> {
+        json::write(&self.as_run(name), &mut out)
+    }
+
+    /// Writes one offline page, with each case's steps under the heading `name`.
+    pub fn write_html(&self, name: &str, mut out: impl Write) -> io::Result<()> {
+        html::write(&self.as_run(name), &mut out)
+    }
+
+    fn as_run(&self, name: &str) -> Run {
+        let package = Package {
+            name: name.to_owned(),
+            path: String::new(),
+            sound: true,
+            loaded: None,
+            load_seconds: 0.0,
+            diagnostics: Vec::new(),
+            cases: self.reports().iter().map(Into::into).collect(),
+            happ: None,
+        };
+        let policy = Policy {
+            needs_cases: true,
+            filter: None,
+        };
+        let lane = self.reports().iter().find_map(CaseReport::lane);
+        let elapsed: Duration = self.reports().iter().map(CaseReport::elapsed).sum();
+        Run::new(
+            "test",
+            lane.unwrap_or(Lane::Conductor),
+            vec![package],
+            policy,
+            elapsed,
+        )
+    }
+}

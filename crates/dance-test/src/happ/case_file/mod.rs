@@ -1,0 +1,120 @@
+//! The words of a case file on a hApp.
+
+mod calls;
+mod network;
+mod planner;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use terms::Terms;
+
+use self::planner::Planner;
+use super::step::{Script, Word};
+use super::term::Marker;
+use crate::engine::case_file::{Step, Vocabulary, Words, Written};
+use crate::engine::yaml::{Node, Place, Reader};
+
+/// Each step, with the fields that may stand beside it.
+#[rustfmt::skip]
+const STEPS: Words = &[
+    ("call", &[
+        "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
+        "rejected", "fails", "fails_saying", "unauthorized",
+    ]),
+    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected"]),
+    ("expect_signals", &["received"]),
+    ("expect_refusals", &["by"]),
+    ("await_agreement", &[]),
+    ("deliver", &["to", "only"]),
+    ("partition", &[]),
+    ("heal", &[]),
+    ("act_as", &[]),
+    ("go_offline", &[]),
+    ("go_online", &[]),
+    ("restart", &[]),
+    ("create_clone", &["by", "seed", "properties", "membrane_proof", "as"]),
+    ("disable_clone", &["by"]),
+    ("enable_clone", &["by"]),
+];
+
+impl Vocabulary for Script {
+    const CASE_FIELDS: &[&str] = &[
+        "name",
+        "description",
+        "agents",
+        "without_self_validation",
+        "skip",
+        "deadline",
+        "rows",
+        "steps",
+    ];
+    const MARKERS: &[&str] = Marker::WORDS;
+    const HAS_NAMES: bool = true;
+    const NEIGHBOURS: &[&str] = &[
+        "dance.yaml",
+        "dance.yml",
+        "node_modules",
+        "pnpm-lock.yaml",
+        "pnpm-workspace.yaml",
+    ];
+
+    fn from_words<'a>(reader: &'a Reader<'a>, written: Written<'_>) -> Self {
+        let (heading, faults) = (written.heading, reader.faults());
+        let mut script = Self::new(heading.name, heading.origin);
+        (script.description, script.skip_reason, script.deadline) =
+            (heading.description, heading.skip_reason, heading.deadline);
+        match (written.field)("agents") {
+            Some(listed) if listed.items().is_empty() => {
+                reader.error(&listed, "a case needs at least one agent")
+            }
+            Some(_) if !heading.agents.is_empty() => script.agents = heading.agents,
+            _ => {}
+        }
+        let place = Node::blank(Place::at(script.origin.line, script.origin.column));
+        let mut planner = Planner::new(
+            reader,
+            script,
+            &written.columns,
+            &(written.field)("agents").unwrap_or(place.clone()),
+        );
+        for node in (written.field)("without_self_validation")
+            .iter()
+            .flat_map(Node::items)
+        {
+            let agent = planner.agent(node);
+            planner.script.unvalidated.extend(agent);
+        }
+        written.setup.iter().for_each(|it| planner.step(it));
+        planner.script.setup = planner.script.steps.len();
+        written.steps.iter().for_each(|it| planner.step(it));
+        let calls = planner.script.steps.iter().any(|it| {
+            matches!(
+                it.word,
+                Word::Call(..) | Word::CreateClone(_) | Word::ExpectSignals { .. }
+            )
+        });
+        if !calls && reader.faults() == faults && !written.steps.is_empty() {
+            reader.error(
+                &place,
+                "the case calls no function, so it would check nothing",
+            );
+        }
+        planner.script
+    }
+}
+
+impl Planner<'_> {
+    fn step(&mut self, node: &Node) {
+        let step = Step::recognise(self.reader, node, STEPS);
+        let word = step.as_ref().and_then(|it| match it.word {
+            "call" | "run_scheduled" => self.call(it),
+            "expect_signals" => self.expect_signals(it),
+            _ => self.network(it),
+        });
+        match step.zip(word) {
+            Some((step, word)) => self.push(step.key, word),
+            None => self.excuse(Step::texts(node)),
+        }
+    }
+}

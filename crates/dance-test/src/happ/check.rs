@@ -1,0 +1,88 @@
+//! What can be found wrong with a case before any conductor starts.
+
+use sweet_stage::key_of;
+
+use super::app::{App, Miss};
+use super::encode::encode;
+use super::step::{Call, Script, Step, Word};
+use super::value::Names;
+use crate::engine::player::Checked;
+use crate::engine::report::Failure;
+
+/// The agents of a case, and those that the settings name.
+pub(crate) fn agents_names(app: &App, agents: &[String]) -> Names {
+    let mut names = Names::default();
+    for agent in agents.iter().chain(&app.mentioned) {
+        if let Ok(key) = key_of(agent) {
+            names.bind(agent, key.get_raw_39().into());
+        }
+    }
+    names
+}
+
+/// The first call to a function that is not there, or with an input that its type refuses.
+pub(crate) fn check(app: &App, script: &Script) -> Checked {
+    let mut names = None;
+    for (step, number) in script.steps.iter().zip(1..) {
+        let names = names.get_or_insert_with(|| agents_names(app, &script.agents));
+        check_step(app, step, names).map_err(|mut failure| {
+            failure.step = Some(number);
+            failure.origin.get_or_insert_with(|| step.origin.clone());
+            failure
+        })?;
+    }
+    Ok(())
+}
+
+fn check_step(app: &App, step: &Step, names: &Names) -> Checked {
+    match &step.word {
+        Word::Call(call, ..) => check_call(app, step, call, names),
+        Word::CreateClone(clone) => Ok(app
+            .catalog
+            .require_role(&clone.role)
+            .map_err(|it| Failure::new(it.into_message()))?),
+        Word::Deliver { to, .. } if !app.has_arc(to) => Err(Failure::new(format!(
+            "{to} has no arc, so it stores nothing, and asks for what it needs"
+        ))
+        .into()),
+        Word::ExpectSignals { .. }
+        | Word::ExpectRefusals { .. }
+        | Word::AwaitAgreement
+        | Word::Deliver { .. }
+        | Word::Partition(_)
+        | Word::Heal
+        | Word::ActAs(_)
+        | Word::GoOffline(_)
+        | Word::GoOnline(_)
+        | Word::Restart(_)
+        | Word::SetClone { .. } => Ok(()),
+    }
+}
+
+fn check_call(app: &App, step: &Step, call: &Call, names: &Names) -> Checked {
+    let role = call.role.as_ref().map(|it| it.value(names)).transpose();
+    let role = role.map_err(|it| it.into_failure(&step.origin))?.flatten();
+    let found = app.catalog.find(
+        &call.function,
+        call.zome.as_deref(),
+        role.as_ref().and_then(|it| it.as_str()),
+    );
+    let zome = match found {
+        Ok(zome) => zome,
+        // The role is a result, which will settle it.
+        Err(Miss::Ambiguous(_)) if call.role.is_some() && role.is_none() => return Ok(()),
+        Err(miss @ (Miss::Ambiguous(_) | Miss::Unknown(_))) => {
+            return Err(Failure::new(miss.into_message()).into());
+        }
+    };
+    if !call.is_scheduled {
+        let encoded = encode(
+            &call.function,
+            call.input.as_ref(),
+            &zome.input(&call.function),
+            names,
+        );
+        encoded.map_err(|it| it.into_failure(&step.origin))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! Whether a value matches a pattern.
+
+use std::cmp::Ordering;
+
+use super::tree::Pattern;
+use crate::happ::value::{Value, hash_in, is_same, is_same_key, members};
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Yes,
+    /// The value lacks a field that the pattern names, or is of another kind. So that a slip in a
+    /// pattern is no pass, `$not` does not turn this into a match.
+    Unlike,
+    No,
+}
+
+impl From<bool> for Fit {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
+}
+
+pub(super) fn fit(pattern: &Pattern, found: &Value) -> Fit {
+    let items = found.as_array();
+    let fit = match pattern {
+        Pattern::Equals(value) => Some(is_same(value, found).into()),
+        Pattern::List(wanted) if found.is_bin() => {
+            let bytes = found.as_slice().unwrap_or_default().iter().copied();
+            Some(fit(
+                &Pattern::List(wanted.clone()),
+                &Value::from_iter(bytes),
+            ))
+        }
+        Pattern::List(wanted) => items.map(|items| match wanted.len() == items.len() {
+            true => worst(wanted.iter().zip(items).map(|(it, item)| fit(it, item))),
+            false => Fit::No,
+        }),
+        Pattern::Map { fields, is_exact } => fit_fields(fields, *is_exact, found),
+        Pattern::AnyOrder(wanted) => items.map(|items| match wanted.len() == items.len() {
+            true => fit_among(wanted, items),
+            false => Fit::No,
+        }),
+        Pattern::Contains(wanted) => match (&wanted[..], found.as_str()) {
+            ([Pattern::Equals(part)], Some(text)) => {
+                part.as_str().map(|it| text.contains(it).into())
+            }
+            _ => items.map(|items| fit_among(wanted, items)),
+        },
+        Pattern::Length(length) => length_of(found).map(|it| (it == *length).into()),
+        Pattern::Not(inner) => match fit(inner, found) {
+            Fit::Yes => Some(Fit::No),
+            Fit::No => Some(Fit::Yes),
+            Fit::Unlike => None,
+        },
+        Pattern::AtLeast(bound) => compare(found, bound).map(|it| it.is_ge().into()),
+        Pattern::AtMost(bound) => compare(found, bound).map(|it| it.is_le().into()),
+        Pattern::All(all) => Some(worst(all.iter().map(|it| fit(it, found)))),
+    };
+    fit.unwrap_or(Fit::Unlike)
+}
+
+fn worst(fits: impl Iterator<Item = Fit>) -> Fit {
+    fits.max().unwrap_or(Fit::Yes)
+}
+
+fn fit_fields(fields: &[(Value, Pattern)], is_exact: bool, found: &Value) -> Option<Fit> {
+    let own = members(found)?;
+    let of_field =
+        |(key, pattern): &(Value, Pattern)| match own.iter().find(|it| is_same_key(key, &it.0)) {
+            Some((_, value)) => fit(pattern, value),
+            // A map of agents that has no such agent is no slip.
+            None if hash_in(key).is_some() => Fit::No,
+            None => Fit::Unlike,
+        };
+    let has_others = is_exact && own.len() > fields.len();
+    Some(worst(
+        fields.iter().map(of_field).chain([Fit::from(!has_others)]),
+    ))
+}
+
+pub(super) fn length_of(value: &Value) -> Option<usize> {
+    match value {
+        Value::Array(items) => Some(items.len()),
+        Value::Map(_) => members(value).map(|it| it.len()),
+        Value::Binary(bytes) => Some(bytes.len()),
+        _ => value.as_str().map(|it| it.chars().count()),
+    }
+}
+
+fn compare(a: &Value, b: &Value) -> Option<Ordering> {
+    let whole = |it: &Value| it.as_i64().map(i128::from).or(it.as_u64().map(i128::from));
+    match (whole(a), whole(b)) {
+        (Some(a), Some(b)) => Some(a.cmp(&b)),
+        _ => a.as_f64()?.partial_cmp(&b.as_f64()?),
+    }
+}
+
+fn fit_among(wanted: &[Pattern], items: &[Value]) -> Fit {
+    let Some(unmatched) = first_unmatched(wanted, items) else {
+        return Fit::Yes;
+    };
+    let is_unlike_all =
+        !items.is_empty() && items.iter().all(|it| fit(unmatched, it) == Fit::Unlike);
+    if is_unlike_all { Fit::Unlike } else { Fit::No }
+}
+
+/// Gives each pattern an item of its own, and names the first for which none can be found.
+pub(super) fn first_unmatched<'a>(wanted: &'a [Pattern], items: &[Value]) -> Option<&'a Pattern> {
+    let mut owners = vec![None; items.len()];
+    let mut places = 0..wanted.len();
+    let unmatched = places.find(|it| {
+        !seat(
+            *it,
+            wanted,
+            items,
+            &mut owners,
+            &mut vec![false; items.len()],
+        )
+    });
+    unmatched.map(|it| &wanted[it])
+}
+
+/// Takes a free item if one fits, or else moves another pattern on: Kuhn's algorithm.
+fn seat(
+    pattern: usize,
+    wanted: &[Pattern],
+    items: &[Value],
+    owners: &mut [Option<usize>],
+    tried: &mut [bool],
+) -> bool {
+    let fits = |item: usize| fit(&wanted[pattern], &items[item]) == Fit::Yes;
+    let mut places = 0..items.len();
+    let free = places.clone().find(|it| owners[*it].is_none() && fits(*it));
+    let item = free.or_else(|| {
+        places.find(|item| match owners[*item] {
+            Some(owner) if !tried[*item] && fits(*item) => {
+                tried[*item] = true;
+                seat(owner, wanted, items, owners, tried)
+            }
+            _ => false,
+        })
+    });
+    item.map(|it| owners[it] = Some(pattern)).is_some()
+}

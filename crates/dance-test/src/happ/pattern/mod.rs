@@ -1,0 +1,8 @@
+//! What a result, a list of writes or a list of signals must be like.
+
+mod explain;
+mod fit;
+mod tree;
+
+pub(crate) use explain::mismatch;
+pub(crate) use tree::Pattern;

@@ -1,0 +1,157 @@
+//! Holds a call, and an agent's signals, to what the case expects.
+
+use sweet_stage::CallError;
+
+use super::call::Made;
+use super::player::{Player, staged};
+use crate::engine::player::Checked;
+use crate::engine::report::Failure;
+use crate::happ::pattern::{Pattern, mismatch};
+use crate::happ::step::{Ending, Expect};
+use crate::happ::term::Term;
+use crate::happ::value::{Value, show};
+
+impl Player {
+    pub(crate) fn require_success<'a>(&self, made: &'a Made) -> Checked<&'a Value> {
+        made.result.as_ref().map_err(|error| {
+            let failure = Failure::new(made.describe(error)).explained_by(made.source_line());
+            self.explained(failure, made)
+        })
+    }
+
+    pub(crate) fn expect(&mut self, made: &Made, expected: &Expect) -> Checked {
+        let failure = match expected {
+            Expect::Signals(pattern) => {
+                return self.expect_signals(&made.agent, Some(made.step), pattern);
+            }
+            Expect::Ending(ending) => self.wrong_ending(made, ending),
+            Expect::Returns(pattern) => {
+                self.mismatch("result", pattern, self.require_success(made)?)?
+            }
+            Expect::Writes(pattern) => {
+                let writes = self.story.writes.iter().filter(|it| it.step == made.step);
+                self.mismatch(
+                    "writes",
+                    pattern,
+                    &writes.map(|it| it.kind.as_str()).collect(),
+                )?
+            }
+        };
+        failure.map_or(Ok(()), |it| Err(self.explained(it, made)))
+    }
+
+    /// Takes the agent's signals: those of one step, or else all that no check has taken.
+    pub(super) fn expect_signals(
+        &mut self,
+        agent: &str,
+        step: Option<usize>,
+        pattern: &Term,
+    ) -> Checked {
+        self.agent(agent)?;
+        self.collect_signals()?;
+        let unread = self.story.unread.entry(agent.to_owned()).or_default();
+        let taken = unread.extract_if(.., |it| step.is_none_or(|step| it.0 == step));
+        let signals = taken.map(|it| it.1).collect();
+        let failure = self.mismatch("signals", pattern, &signals)?;
+        failure.map_or(Ok(()), |it| Err(self.with_troubles(it)))
+    }
+
+    pub(super) fn expect_refusals(&self, agent: &str, count: usize) -> Checked {
+        let found = staged(self.agent(agent)?.refused_actions())?.len();
+        if found == count {
+            return Ok(());
+        }
+        let mut failure = Failure::mismatch(format!("actions that {agent} refused"), count, found);
+        failure.hints = self.story.unseen_by(agent, self.app.has_arc(agent));
+        Err(self.with_troubles(failure))
+    }
+
+    fn mismatch(&self, what: &str, pattern: &Term, found: &Value) -> Checked<Option<Failure>> {
+        let pattern = self.sound(Pattern::of(pattern, &self.story.names))?;
+        Ok(mismatch(what, &pattern, found, &self.story.names))
+    }
+
+    fn wrong_ending(&self, made: &Made, ending: &Ending) -> Option<Failure> {
+        let saying = |text: &Option<String>| {
+            text.as_ref()
+                .map(|it| format!(", saying {it:?}"))
+                .unwrap_or_default()
+        };
+        let expected = match ending {
+            Ending::Rejected(text) => format!("rejected by validation{}", saying(text)),
+            Ending::Fails(text) => format!("a failure{}", saying(text)),
+            Ending::Unauthorized => "not authorised".to_owned(),
+        };
+        let error = match &made.result {
+            Ok(result) => {
+                let found = format!("success, returning {}", show(result, &self.story.names));
+                return Some(Failure::mismatch("outcome", expected, found));
+            }
+            Err(error) => error,
+        };
+        let is_own = made.outcome.raised_at().is_some();
+        let (refusal, own_error) = match error {
+            CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
+                (Some(reason), None)
+            }
+            CallError::Guest { message, .. } | CallError::Host { message, .. } => {
+                (None, Some(message))
+            }
+            CallError::Other { message, .. } if is_own => (None, Some(message)),
+            _ => (None, None),
+        };
+        let says = |reason: Option<&String>, text: &Option<String>| {
+            let has = |reason: &String, text| {
+                reason.contains(text) || self.story.names.in_text(reason).contains(text)
+            };
+            reason.is_some_and(|reason| text.as_ref().is_none_or(|text| has(reason, text)))
+        };
+        let is_unauthorized = matches!(error, CallError::Unauthorized { .. });
+        let (holds, hint) = match ending {
+            Ending::Unauthorized => (is_unauthorized, None),
+            _ if is_unauthorized => (
+                false,
+                Some("for a call that no grant covers, write `unauthorized: true`"),
+            ),
+            Ending::Rejected(text) => {
+                let hint = own_error.map(|_| "the function itself failed, before any validation; `fails_saying` checks that");
+                (says(refusal, text), hint)
+            }
+            // Validation that lacks data has refused nothing, so only its own words count.
+            Ending::Fails(text @ Some(_))
+                if matches!(error, CallError::MissingDependency { .. }) =>
+            {
+                (says(Some(&error.to_string()), text), None)
+            }
+            Ending::Fails(text) => {
+                let hint = "only a refusal by validation, or the function's own error, counts as its failure";
+                (
+                    says(refusal.or(own_error), text),
+                    refusal.or(own_error).is_none().then_some(hint),
+                )
+            }
+        };
+        let mut failure =
+            (!holds).then(|| Failure::mismatch("outcome", expected, made.describe(error)))?;
+        failure.hints.extend(
+            made.source_line()
+                .into_iter()
+                .chain(hint.map(str::to_owned)),
+        );
+        Some(failure)
+    }
+
+    fn explained(&self, mut failure: Failure, made: &Made) -> Box<Failure> {
+        let may_lack_data = !matches!(
+            made.result,
+            Err(CallError::BadInput | CallError::Unauthorized { .. })
+        );
+        if may_lack_data {
+            failure.hints.extend(
+                self.story
+                    .unseen_by(&made.agent, self.app.has_arc(&made.agent)),
+            );
+        }
+        self.with_troubles(failure)
+    }
+}

@@ -1,0 +1,50 @@
+//! Plays a case's steps on a scripted network.
+
+mod call;
+mod clones;
+mod expect;
+mod network;
+mod player;
+mod story;
+
+pub(crate) use call::Made;
+pub(crate) use player::Player;
+pub(crate) use story::Story;
+
+use super::step::{Expect, Step, Word};
+use crate::engine::player::Checked;
+
+impl Player {
+    /// Plays the next step.
+    pub(crate) fn play(&mut self, step: &Step) -> Checked {
+        self.turn_to(step);
+        match &step.word {
+            Word::Call(call, expected, name) => {
+                let made = self.call(call)?;
+                if let Some(name) = name {
+                    self.name(&made, name);
+                }
+                if !expected.iter().any(|it| matches!(it, Expect::Ending(_))) {
+                    self.require_success(&made)?;
+                }
+                expected.iter().try_for_each(|it| self.expect(&made, it))
+            }
+            Word::ExpectSignals { agent, received } => self.expect_signals(agent, None, received),
+            Word::ExpectRefusals { agent, count } => self.expect_refusals(agent, *count),
+            Word::AwaitAgreement => self.await_agreement(),
+            Word::Deliver { from, to, only } => self.deliver(from, to, only.as_deref()),
+            Word::Partition(groups) => self.partition(groups),
+            Word::Heal => self.heal(),
+            Word::ActAs(_) => Ok(()),
+            Word::GoOffline(agent) => self.set_online(agent, false),
+            Word::GoOnline(agent) => self.set_online(agent, true),
+            Word::Restart(agent) => self.restart(agent),
+            Word::CreateClone(clone) => self.create_clone(clone).map(drop),
+            Word::SetClone {
+                agent,
+                clone,
+                is_enabled,
+            } => self.set_clone(agent, clone, *is_enabled),
+        }
+    }
+}

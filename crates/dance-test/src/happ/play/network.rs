@@ -1,0 +1,171 @@
+//! Deliveries, partitions and restarts.
+
+use sweet_stage::{Arrival, Delivery, Verdict};
+
+use super::player::{Player, staged};
+use crate::engine::player::Checked;
+use crate::engine::report::Failure;
+use crate::engine::report::stored::words::counted;
+use crate::engine::report::timeline::MomentKind;
+
+const UNJUDGED_SHOWN: usize = 10;
+
+impl Player {
+    pub(super) fn await_agreement(&mut self) -> Checked {
+        let delivery = staged(self.cast.deliver_all())?;
+        self.keep_delivery(&delivery);
+        let unjudged = delivery.unjudged();
+        if unjudged.is_empty() {
+            return Ok(());
+        }
+        let failure = Failure::new("all was delivered, but not all could be validated");
+        let lines = unjudged
+            .iter()
+            .take(UNJUDGED_SHOWN)
+            .map(|it| self.describe(it));
+        Err(self.with_troubles(failure.explained_by(lines)))
+    }
+
+    /// `only` has the numbers of steps.
+    pub(super) fn deliver(&mut self, from: &str, to: &str, only: Option<&[usize]>) -> Checked {
+        let (sender, receiver) = (self.agent(from)?, self.agent(to)?);
+        let of_step = |step: usize| {
+            self.story
+                .writes
+                .iter()
+                .filter(move |it| it.step == step && it.author == from)
+        };
+        if let Some(step) = only
+            .into_iter()
+            .flatten()
+            .find(|it| of_step(**it).next().is_none())
+        {
+            return Err(Failure::new(format!(
+                "{from} wrote nothing in step {step}, so there is nothing of it to deliver"
+            ))
+            .into());
+        }
+        let delivery = staged(match only {
+            Some(steps) => sender.deliver_only(
+                &receiver,
+                steps
+                    .iter()
+                    .flat_map(|it| of_step(*it))
+                    .map(|it| it.hash.clone()),
+            ),
+            None => sender.deliver_to(&receiver),
+        })?;
+        self.keep_delivery(&delivery);
+        Ok(())
+    }
+
+    pub(super) fn partition(&mut self, groups: &[Vec<String>]) -> Checked {
+        staged(self.cast.partition(groups))?;
+        self.story.groups = groups.to_vec();
+        let groups = Vec::from_iter(groups.iter().map(|it| it.join(", ")));
+        self.note(
+            MomentKind::Network,
+            [None; 2],
+            format!("partition: {}", groups.join(" | ")),
+            None,
+        );
+        Ok(())
+    }
+
+    pub(super) fn heal(&mut self) -> Checked {
+        staged(self.cast.heal())?;
+        (self.story.groups, self.story.offline) = Default::default();
+        self.note(
+            MomentKind::Network,
+            [None; 2],
+            "all reach each other again",
+            None,
+        );
+        Ok(())
+    }
+
+    pub(super) fn set_online(&mut self, name: &str, is_online: bool) -> Checked {
+        let (agent, offline) = (self.agent(name)?, &mut self.story.offline);
+        let (changed, words) = match is_online {
+            true => (
+                agent.go_online().map(|()| offline.remove(name)),
+                "goes online",
+            ),
+            false => (
+                agent.go_offline().map(|()| offline.insert(name.to_owned())),
+                "goes offline",
+            ),
+        };
+        self.note(MomentKind::Network, [Some(name), None], words, None);
+        staged(changed).map(drop)
+    }
+
+    pub(super) fn restart(&mut self, name: &str) -> Checked {
+        self.note(MomentKind::Network, [Some(name), None], "restarts", None);
+        staged(self.agent(name)?.restart())
+    }
+
+    fn keep_delivery(&mut self, delivery: &Delivery) {
+        let mut arrivals = Vec::from_iter(&delivery.arrivals);
+        arrivals.sort_by_key(|it| (&it.agent, &it.author));
+        if arrivals.is_empty() {
+            self.note(MomentKind::Delivery, [None; 2], "nothing new", None);
+        }
+        for between in arrivals.chunk_by(|a, b| (&a.agent, &a.author) == (&b.agent, &b.author)) {
+            let place = [Some(&*between[0].agent), Some(&*between[0].author)];
+            let accepted = between
+                .iter()
+                .filter(|it| it.verdict == Verdict::Accepted)
+                .count();
+            if accepted > 0 {
+                self.note(
+                    MomentKind::Delivery,
+                    place,
+                    format!("{}, accepted", counted(accepted, "write")),
+                    None,
+                );
+            }
+            for arrival in between.iter().filter(|it| it.verdict != Verdict::Accepted) {
+                let is_waiting = matches!(arrival.verdict, Verdict::Waiting { .. });
+                let kind = if is_waiting {
+                    MomentKind::Delivery
+                } else {
+                    MomentKind::Refusal
+                };
+                self.note(kind, place, self.describe(arrival), None);
+            }
+        }
+        let places = std::collections::HashMap::<_, _>::from_iter(
+            self.story.writes.iter().map(|it| it.hash.clone()).zip(0..),
+        );
+        for arrival in arrivals {
+            let is_refused = matches!(arrival.verdict, Verdict::Refused { .. });
+            self.story
+                .refusals
+                .extend(is_refused.then(|| self.describe(arrival)));
+            if let Some(write) = places
+                .get(&arrival.action_hash)
+                .map(|it: &usize| &mut self.story.writes[*it])
+            {
+                write.receivers.insert(
+                    arrival.agent.clone(),
+                    is_refused || arrival.verdict == Verdict::Accepted,
+                );
+            }
+        }
+    }
+
+    fn describe(&self, arrival: &Arrival) -> String {
+        let (agent, author) = (&arrival.agent, &arrival.author);
+        let what = match self
+            .story
+            .writes
+            .iter()
+            .find(|it| it.hash == arrival.action_hash)
+        {
+            Some(write) => format!("{} of step {}", write.kind, write.step),
+            None => format!("{:?}", arrival.action.action_type()),
+        };
+        format!("at {agent}, {author}'s {what} is {}", arrival.verdict)
+    }
+}

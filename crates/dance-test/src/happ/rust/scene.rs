@@ -1,0 +1,55 @@
+//! The steps that concern the whole network.
+
+use std::rc::Rc;
+
+use super::agent::Agent;
+use super::stage::Stage;
+use crate::engine::report::Failure;
+use crate::happ::step::Word;
+
+/// The network of a case that is being played.
+pub struct Scene {
+    pub(super) stage: Rc<Stage>,
+}
+
+impl Scene {
+    /// The agent of this name.
+    #[track_caller]
+    pub fn agent(&self, name: &str) -> Agent {
+        let found = self.stage.with(|player| {
+            let found = player.agents().into_iter().find(|it| it.name() == name);
+            Ok(found.ok_or_else(|| Failure::new(format!("the case has no agent {name:?}")))?)
+        });
+        Agent::new(self.stage.clone(), &found)
+    }
+
+    /// All the agents, in the case's order: `let [alice, bob] = d.agents()`.
+    #[track_caller]
+    pub fn agents<const N: usize>(&self) -> [Agent; N] {
+        let all: [_; N] = self.stage.with(|player| {
+            let wrong = |all: Vec<_>| Failure::mismatch("the case's agents", N, all.len());
+            Ok(player.agents().try_into().map_err(wrong)?)
+        });
+        all.map(|it| Agent::new(self.stage.clone(), &it))
+    }
+
+    /// Delivers everything among agents that reach each other, and waits until it is validated.
+    #[track_caller]
+    pub fn await_agreement(&self) {
+        self.stage.play(Word::AwaitAgreement);
+    }
+
+    /// From now on, agents reach only those of their own group. Each must be in one.
+    #[track_caller]
+    pub fn partition(&self, groups: &[&[&Agent]]) {
+        let names = |group: &&[&Agent]| group.iter().map(|it| it.name().to_owned()).collect();
+        self.stage
+            .play(Word::Partition(groups.iter().map(names).collect()));
+    }
+
+    /// Lets all agents reach each other again, those that went offline too. It delivers nothing.
+    #[track_caller]
+    pub fn heal(&self) {
+        self.stage.play(Word::Heal);
+    }
+}

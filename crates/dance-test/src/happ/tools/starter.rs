@@ -1,0 +1,284 @@
+//! First cases for a hApp, from its types. Each is tried, and records what its call did.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use zome_probe::{HashKind, Shape};
+
+use super::sample::{sample, word};
+use crate::engine::case_file::read_cases;
+use crate::engine::player;
+use crate::engine::report::{CaseReport, Verdict};
+use crate::engine::yaml;
+use crate::happ::app::{App, AppError, Zome};
+use crate::happ::runner::Booking;
+use crate::happ::step::Script;
+use crate::happ::value::{Value, cut};
+use crate::happ::venue::Venue;
+
+/// How many functions that write are tried as the source of a hash that another one needs.
+const MAKERS_TRIED: usize = 3;
+const PREFACE: &str = "\
+# First cases, made from the zomes' types. Each records what one call did when it was made.
+# Add what should hold: `returns`, `rejected`, and a second agent with `agents` and `await_agreement`.
+version: 1
+cases:
+";
+
+pub struct Starter {
+    pub manifest: String,
+    pub cases: String,
+    pub passing: usize,
+    pub skipped: usize,
+}
+
+/// A function that succeeded by itself and wrote something.
+struct Maker {
+    function: String,
+    step: String,
+    /// The hashes in its result, by their names in a case.
+    hashes: Vec<(HashKind, String)>,
+}
+
+/// What a trial's last call did.
+#[derive(Default)]
+struct Seen {
+    writes: Vec<String>,
+    result: Option<Value>,
+    hashes: Vec<(HashKind, String)>,
+}
+
+/// `happ` and `folder` are real paths: where the hApp is, and where the files will go.
+pub fn starter(
+    app: App,
+    happ: &Path,
+    folder: &Path,
+    progress: impl Fn(&str) + Send + Sync + 'static,
+) -> Result<Starter, AppError> {
+    let venue = Arc::new(Venue::new(app));
+    *venue.progress.lock() = Some(Arc::new(progress));
+    let base = venue.template(&Script::new(String::new(), Default::default()), false);
+    base.map_err(sweet_stage::StageError::Invalid)?;
+    let zomes = venue
+        .app
+        .catalog
+        .zomes
+        .iter()
+        .filter(|it| !it.code.is_integrity);
+    let functions =
+        Vec::from_iter(zomes.flat_map(|zome| zome.offered().map(move |it| (&**zome, it))));
+    let (mut makers, mut tried) = (Vec::new(), Vec::new());
+    for (zome, function) in &functions {
+        let step = step(&venue.app, zome, function, &[]);
+        let trial = step.clone().map(|it| attempt(&venue, it));
+        if let (Some(step), Some((_, Ok(seen)))) = (step, &trial) {
+            let (function, hashes) = ((*function).to_owned(), seen.hashes.clone());
+            makers.extend((!seen.writes.is_empty()).then_some(Maker {
+                function,
+                step,
+                hashes,
+            }));
+        }
+        tried.push(trial);
+    }
+    let path = pathdiff::diff_paths(happ, folder)
+        .filter(|it| *it != PathBuf::new())
+        .unwrap_or(".".into());
+    let mut starter = Starter {
+        manifest: format!(
+            "version: 1\nhapp: {}\n",
+            serde_json::Value::from(path.to_string_lossy())
+        ),
+        cases: PREFACE.to_owned(),
+        passing: 0,
+        skipped: 0,
+    };
+    for ((zome, function), alone) in functions.into_iter().zip(tried) {
+        let best = match alone {
+            Some((_, Ok(_))) => alone,
+            _ => after_a_maker(&venue, zome, function, &makers).or(alone),
+        };
+        starter.add(&venue.app, zome, function, best);
+    }
+    Ok(starter)
+}
+
+type Trial = (String, Result<Seen, String>);
+
+impl Starter {
+    fn add(&mut self, app: &App, zome: &Zome, function: &str, trial: Option<Trial>) {
+        let is_unique = app.catalog.find(function, None, None).is_ok();
+        let title = if is_unique {
+            function.to_owned()
+        } else {
+            format!("{function} of {} in {}", zome.code.name, zome.role)
+        };
+        let lacking = || {
+            format!(
+                "write an input: {}",
+                cut(&zome.input(function).to_string(), 200)
+            )
+        };
+        let (steps, ending) = trial.unwrap_or_else(|| (head(app, zome, function), Err(lacking())));
+        self.cases += &format!("\n  - name: {}\n", word(&title));
+        match ending {
+            Ok(seen) => {
+                self.passing += 1;
+                self.cases += &format!(
+                    "    steps:\n{steps}        writes: [{}]\n",
+                    seen.writes.join(", ")
+                );
+                self.cases += &seen
+                    .result
+                    .as_ref()
+                    .and_then(lasting)
+                    .map(|it| format!("        returns: {it}\n"))
+                    .unwrap_or_default();
+            }
+            Err(why) => {
+                self.skipped += 1;
+                self.cases += &format!("    skip: {}\n    steps:\n{steps}", word(&cut(&why, 200)));
+            }
+        }
+    }
+}
+
+/// A pattern for a result, if there is one that holds in every run.
+fn lasting(result: &Value) -> Option<String> {
+    match result {
+        Value::Nil => Some("null".to_owned()),
+        Value::Array(items) if items.is_empty() => Some("[]".to_owned()),
+        Value::Array(items) => Some(format!("{{$length: {}}}", items.len())),
+        Value::Map(_) => Some("{$not: null}".to_owned()),
+        _ => None,
+    }
+}
+
+/// The makers whose names share most with the function's are tried first.
+fn after_a_maker(
+    venue: &Arc<Venue>,
+    zome: &Zome,
+    function: &str,
+    makers: &[Maker],
+) -> Option<Trial> {
+    let shared = |maker: &Maker| {
+        maker
+            .function
+            .split('_')
+            .skip(1)
+            .filter(|it| function.contains(it))
+            .count()
+    };
+    let mut makers = Vec::from_iter(makers.iter().filter(|it| !it.hashes.is_empty()));
+    makers.sort_by_key(|it| std::cmp::Reverse(shared(it)));
+    let steps = makers.iter().filter_map(|it| {
+        Some(format!(
+            "{}        as: made\n{}",
+            it.step,
+            step(&venue.app, zome, function, &it.hashes)?
+        ))
+    });
+    let mut trials: Vec<Trial> = Vec::new();
+    for steps in steps.take(MAKERS_TRIED) {
+        trials.push(attempt(venue, steps));
+        if trials.last().is_some_and(|it| matches!(&it.1, Ok(seen) if seen.result != Some(Value::Nil) || !seen.writes.is_empty())) {
+            return trials.pop();
+        }
+    }
+    trials.into_iter().min_by_key(|it| it.1.is_err())
+}
+
+fn head(app: &App, zome: &Zome, function: &str) -> String {
+    let mut text = format!("      - call: {}\n", word(function));
+    if app.catalog.find(function, None, None).is_err() {
+        text += &format!(
+            "        role: {}\n        zome: {}\n",
+            word(&zome.role),
+            word(&zome.code.name)
+        );
+    }
+    text
+}
+
+fn step(app: &App, zome: &Zome, function: &str, hashes: &[(HashKind, String)]) -> Option<String> {
+    let name = |wanted: HashKind| match wanted {
+        HashKind::AgentPubKey => Some("$alice".to_owned()),
+        _ => hashes
+            .iter()
+            .find(|it| wanted.takes(it.0))
+            .map(|it| it.1.clone()),
+    };
+    Some(match &*zome.input(function) {
+        Shape::Unit => head(app, zome, function),
+        shape => format!(
+            "{}        input: {}\n",
+            head(app, zome, function),
+            sample(shape, &name)?
+        ),
+    })
+}
+
+/// Plays the steps as a case file has them, so that what is written is what passed.
+fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
+    let text = format!(
+        "version: 1\ncases:\n  - name: trial\n    deadline: 10s\n    steps:\n{steps}        as: last\n"
+    );
+    let script = yaml::read_text("trial", &text, read_cases::<Script>)
+        .ok()
+        .and_then(|mut it| it.pop());
+    let Some((script, _)) = script else {
+        return (steps, Err("no input could be written for it".to_owned()));
+    };
+    let seen = Arc::new(Mutex::new(Seen::default()));
+    let kept = seen.clone();
+    let booking = Booking {
+        venue: venue.clone(),
+        script: Arc::new(script),
+        shares_setup: false,
+        body: Some(Arc::new(move |player, _| {
+            let story = &player.borrow().story;
+            let writes = story.writes.iter().filter(|it| it.step == story.step);
+            *kept.lock() = Seen {
+                writes: writes.map(|it| it.kind.clone()).collect(),
+                result: story.names.whole("last").cloned(),
+                hashes: story
+                    .names
+                    .whole("last")
+                    .map_or(Vec::new(), |it| hashes_in("$made", it)),
+            };
+        })),
+    };
+    let report = player::play(Arc::new(booking), &[]);
+    let seen = std::mem::take(&mut *seen.lock());
+    (
+        steps,
+        if report.verdict() == Verdict::Passed {
+            Ok(seen)
+        } else {
+            Err(why(&report))
+        },
+    )
+}
+
+fn hashes_in(name: &str, result: &Value) -> Vec<(HashKind, String)> {
+    let is_plain = |path: &str| {
+        path.chars()
+            .all(|it| it.is_alphanumeric() || "$._".contains(it))
+    };
+    let all = crate::happ::value::hashes_in(name, result)
+        .into_iter()
+        .filter(|it| is_plain(&it.1));
+    all.filter_map(|(hash, path)| Some((HashKind::of(&hash)?, path)))
+        .collect()
+}
+
+fn why(report: &CaseReport) -> String {
+    let message = report.failure().and_then(|it| it.message.as_deref());
+    format!(
+        "with this input, {}",
+        message
+            .and_then(|it| it.lines().next())
+            .unwrap_or("it failed")
+    )
+}

@@ -1,0 +1,13 @@
+//! What zomes take and give, as MessagePack, and how people see it.
+
+mod names;
+mod show;
+mod view;
+
+pub(crate) use names::{Name, Names, hashes_in};
+pub(crate) use rmpv::Value;
+pub(crate) use show::show;
+pub(crate) use view::{
+    bytes_of, cut, hash_in, is_record, is_same, is_same_key, key_text, members, pack, to_json,
+    unpack,
+};

@@ -16,6 +16,8 @@ version=$(cargo pkgid -p dance-test | sed 's/.*[#@]//')
 # A patch that moved with every commit would compile Holochain anew each time.
 patch_revision=$(git log -1 --format=%H -- crates/inert-portmapper)
 
+built=target/wasm32-unknown-unknown/release
+
 say() { printf '\n== %s\n' "$*"; }
 
 # Starts a crate called $1 whose one test is tests/install/$2, with the dependency $3.
@@ -57,6 +59,19 @@ try_dance() {
   ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" test --lane "$1" first
 }
 
+# Tests a copy of the forum, as its author would.
+try_dance_on_the_forum() {
+  cd "$(mktemp -d "$work/users/forum.XXXX")"
+  git -C "$checkout" archive HEAD:examples/forum | tar -x
+  mkdir -p "$built"
+  cp "$checkout/examples/forum/$built"/*.wasm "$built"
+  local dance=(${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance")
+  "${dance[@]}" test --strict
+  "${dance[@]}" describe --happ workdir/happ.yaml | tail -1
+  "${dance[@]}" new --happ workdir/happ.yaml first
+  "${dance[@]}" test --happ workdir/happ.yaml first
+}
+
 say "a git origin, and the .crate files"
 rm -rf "$work/origin.git" "$work/users" "$work/vendor" "$own_target"/package/*.crate
 mkdir -p "$work/vendor" "$work/users"
@@ -64,11 +79,12 @@ git init --quiet --bare --initial-branch main "$work/origin.git"
 git push --quiet "$work/origin.git" HEAD:refs/heads/main
 if [[ $mode == full ]]; then
   npm run --silent package
+  npm run --silent build:forum
   cargo run --quiet -p pack-happ -- "$work/users/app.happ"
 else
   npm run --silent package:sources -- --exclude-lockfile
 fi
-for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,user-text,zome-builder}-"$version".crate; do
+for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,user-text,zome-builder,zome-probe}-"$version".crate; do
   tar -xmzf "$file" -C "$work/vendor"
 done
 
@@ -111,8 +127,15 @@ if [[ $mode == full ]]; then
   cp ../app.happ .
   run_on conductor
 
+  say "cases on a hApp, with none of our zomes, by git URL"
+  new_crate git-happ happ_only.rs "dance-test = { git = \"$url\", default-features = false, features = [\"happ\"] }"
+  add_documented_lines </dev/null
+  if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
+  FORUM=$checkout/examples/forum run_on conductor
+
   say "dance with a conductor"
   try_dance conductor
+  try_dance_on_the_forum
 
   say "dance on Holochain 0.7.0"
   cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-holochain-0-7-0
@@ -120,5 +143,6 @@ if [[ $mode == full ]]; then
   ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} timeout 10 "$work/users/installed/bin/dance" \
     serve --ignore-stdin --happ "$work/users/app.happ" 2>said || true
   grep -F 'this is Holochain 0.7.0' said
+  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" self-test | tail -1
 fi
 say "every route of the $mode check passed"

@@ -39,6 +39,12 @@ serves dance-0.7.0 holons.happ 'wants Holochain 0.7.1' '--git URL dance-cli'
 serves dance-0.7.1 plain.happ 'wants Holochain 0.7.0' '"holochain":"0.7.1"'
 serves dance-0.7.1 granting.happ 'a capability grant has the wrong shape' '--git URL dance-holochain-0-7-0'
 
+say "a case on each dance"
+echo '{version: 1, cases: [{name: a, steps: [{call: init}]}]}' >"$work/a.yaml"
+confined "$work/dance-0.7.0" test --happ "$work/granting.happ" "$work/a.yaml"
+confined "$work/dance-0.7.1" test --happ "$work/granting.happ" "$work/a.yaml" 2>"$work/said" && exit 1 || [[ $? == 2 ]]
+grep -F -- '--git URL dance-holochain-0-7-0' "$work/said"
+
 say "the tests on 0.7.0"
 cargo test "${packages[@]}" --tests
 

@@ -2,10 +2,13 @@
 
 mod baseline;
 mod exploration;
+mod forum;
+mod happ;
 mod notes;
 mod probe;
 mod sample;
 mod scripted;
+mod shell;
 mod table;
 
 use std::path::PathBuf;
@@ -44,6 +47,8 @@ enum Table {
     Network,
     /// Scripted networks, beside live ones.
     Scripted,
+    /// Cases on the forum example, beside sweet-stage and stock sweettest.
+    Happ,
     /// Generated cases a second, in a release build.
     Exploration,
 }
@@ -67,6 +72,7 @@ fn main() -> Outcome<()> {
         Table::Scaling => bench.scaling(),
         Table::Network => bench.network(),
         Table::Scripted => bench.scripted(),
+        Table::Happ => bench.happ(),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::notes::Wiring;
 use crate::sample::Sample;
-use crate::{Outcome, baseline, notes};
+use crate::{Outcome, baseline, forum, notes};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Probe {
@@ -33,6 +33,12 @@ pub(crate) enum Probe {
     /// One commit, or one load, of this many holons.
     Commit(Lane, usize),
     Load(Lane, usize),
+    /// Three calls on the forum, this many times as a case and as many through sweet-stage, in turn.
+    ThreeCalls(usize),
+    /// A case on the forum with this many agents, on stock sweettest.
+    Stock(usize),
+    /// The forum's template for one agent.
+    ForumTemplate,
 }
 
 /// One type of holon that may point at another of its kind.
@@ -90,6 +96,9 @@ impl Probe {
             Self::Pair(wiring, rounds) => notes::rounds(wiring, 2, 1, rounds),
             Self::Five(wiring, rounds) => notes::rounds(wiring, 5, 5, rounds),
             Self::Delivery(size) => notes::delivery(size),
+            Self::ThreeCalls(rounds) => forum::three_calls(rounds),
+            Self::Stock(agents) => once(|| forum::on_sweettest(agents)),
+            Self::ForumTemplate => once(forum::template),
             Self::Crowd => {
                 let agents = ["alice", "bob", "carol", "dan", "eve"];
                 once(|| {

@@ -37,7 +37,7 @@ impl Bench {
         })
     }
 
-    fn run_in(&self, cache: &Path, probe: Probe) -> Outcome<Sample> {
+    pub(crate) fn run_in(&self, cache: &Path, probe: Probe) -> Outcome<Sample> {
         let probe = serde_json::to_string(&probe)?;
         eprintln!("measuring {probe}");
         let mut command = Command::new(std::env::current_exe()?);

@@ -31,8 +31,41 @@ onload = () => {
 fn the_page_shows_text_as_text_and_its_drawing_fits() {
     let desk = Desk::with_cases(json!([passing("one"), failing(AWKWARD, AWKWARD)]));
     desk.dance(&["test", "x", "--html", "r.html"]).exits(1);
-    desk.write("inspector.html", INSPECTOR);
+    let seen = "scripts=0 named=true marked=1 fits=true scrolls=false cases=2,1";
+    inspect(&desk, INSPECTOR).prints(seen);
+}
 
+#[cfg(feature = "happ")]
+#[test]
+fn the_page_opens_with_its_failures_and_has_a_lane_for_each_agent() {
+    const INSPECTOR: &str = r#"<pre></pre><iframe src="r.html" width="1000" height="3000"></iframe><script>
+onload = () => {
+  const page = frames[0].document, one = (selector) => page.querySelector(selector);
+  const lanes = [...page.querySelectorAll("[open] .timeline th[scope]")], box = (it) => it.getBoundingClientRect();
+  const lane = (kind) => lanes.findLast((it) => box(it).left <= box(one(`[open] .timeline .${kind}`)).left + 3).textContent;
+  document.querySelector("pre").textContent = [
+    `first=${box(one(".failures")).top < box(one("section")).top}`,
+    `leads=${one(one(".failures a").hash).open}`,
+    ...["write", "signal", "delivery", "refusal"].map((kind) => `${kind}=${lane(kind)}`),
+    `scrolls=${page.documentElement.scrollWidth > 1000}`,
+  ].join(" ");
+};
+</script>"#;
+    let desk = Desk::with_forum();
+    desk.edit(
+        "forum/tests/posts.yaml",
+        "rejected: only its author",
+        "rejected: only the moderator",
+    );
+    desk.dance(&["test", "forum", "-k", "author edits", "--html", "r.html"])
+        .exits(1);
+    let seen =
+        "first=true leads=true write=alice signal=alice delivery=bob refusal=bob scrolls=false";
+    inspect(&desk, INSPECTOR).prints(seen);
+}
+
+fn inspect(desk: &Desk, inspector: &str) -> Outcome {
+    desk.write("inspector.html", inspector);
     // Chromium's sandbox does not start for root.
     let is_root = desk.path("r.html").metadata().unwrap().uid() == 0;
     let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
@@ -49,7 +82,5 @@ fn the_page_shows_text_as_text_and_its_drawing_fits() {
             desk.path("profile").display()
         ))
         .arg(desk.path("inspector.html"));
-
-    let seen = "scripts=0 named=true marked=1 fits=true scrolls=false cases=2,1";
-    Outcome::of(&mut browser).exits(0).prints(seen);
+    Outcome::of(&mut browser).exits(0)
 }

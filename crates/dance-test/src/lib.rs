@@ -72,6 +72,9 @@ pub mod __private {
 mod manual {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
+    #[cfg(feature = "happ")]
+    #[doc = include_str!("../../../docs/happ-cases.md")]
+    struct HappCases;
     #[doc = include_str!("../../../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../../../docs/steps.md")]

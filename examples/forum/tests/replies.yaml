@@ -39,7 +39,7 @@ cases:
       - {call: create_comment, input: {post: $post.hash, text: " "}, rejected: never empty}
       - {expect_signals: alice, received: []}
 
-  - name: each agent likes a post once
+  - name: each agent likes a post once, and takes back only its own like
     agents: *both
     steps:
       - {call: like_post, input: $post.hash, writes: [create_link]}
@@ -47,13 +47,6 @@ cases:
       - {call: like_post, by: alice, input: $post.hash}
       - await_agreement
       - {call: list_likers, input: $post.hash, returns: {$any_order: [$alice, $bob]}}
-
-  - name: an agent takes back only its own like
-    agents: *both
-    steps:
-      - {call: like_post, by: alice, input: $post.hash}
-      - {call: like_post, input: $post.hash}
-      - await_agreement
       - {call: unlike_post, input: $post.hash, writes: [delete_link]}
       - {call: list_likers, input: $post.hash, returns: [$alice]}
 

@@ -53,6 +53,24 @@ impl Desk {
         desk
     }
 
+    /// Holds a copy of the forum example in `forum`, with its zomes built.
+    pub fn with_forum() -> Self {
+        let desk = Self::empty();
+        test_happs::lay_out_forum(&desk.path("forum")).unwrap();
+        desk
+    }
+
+    /// Holds the sampler in `sampler`, and these cases in `tests`.
+    pub fn with_sampler(cases: Value) -> Self {
+        let desk = Self::empty();
+        test_happs::lay_out_sampler(&desk.path("sampler")).unwrap();
+        desk.write(
+            "tests/a.yaml",
+            format!("{:#}", json!({ "version": 1, "cases": cases })),
+        );
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -77,7 +95,13 @@ impl Desk {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(program());
         command.args(args).current_dir(self.0.path());
-        for name in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "RUST_LOG"] {
+        for name in [
+            "NO_COLOR",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+            "RUST_LOG",
+            "WASM_LOG",
+        ] {
             command.env_remove(name);
         }
         command

@@ -32,6 +32,8 @@ mod rust;
 mod step;
 mod suite;
 mod term;
+#[cfg(test)]
+mod testing;
 #[doc(hidden)]
 pub mod tools;
 mod value;

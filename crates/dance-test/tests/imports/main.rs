@@ -13,18 +13,19 @@ fn of_crate(name: &str) -> Imports {
 }
 
 #[test]
-fn the_subject_uses_the_engine_and_the_engine_no_subject() {
+fn the_subjects_use_the_engine_and_the_engine_no_subject() {
     let pairs = of_crate("dance-test").between_siblings();
     let used_by = |user| Vec::from_iter(pairs.iter().filter(|it| it.0 == user).map(|it| &it.1));
     assert_eq!(used_by("engine"), [""; 0]);
     assert_eq!(used_by("holons"), ["engine"]);
+    assert_eq!(used_by("happ"), ["engine"]);
 }
 
-#[test]
-fn of_the_holon_crates_the_engine_uses_only_the_client() {
+#[rstest]
+fn of_the_holon_crates_only_the_client_is_used_by(#[values("engine", "happ")] module: &str) {
     let imports = of_crate("dance-test");
-    let mut used = imports.beginnings("engine");
-    used.retain(|it| it.starts_with("holons") || *it == "crate");
+    let mut used = imports.beginnings(module);
+    used.retain(|it| it.starts_with("holons") || (module == "engine" && *it == "crate"));
     assert_eq!(used, BTreeSet::from(["holons_client"]));
 }
 
@@ -35,7 +36,8 @@ fn no_imports_go_in_a_circle(
         "dance-test",
         "holons-client",
         "holons-guest",
-        "sweet-stage"
+        "sweet-stage",
+        "zome-probe"
     )]
     name: &str,
 ) {

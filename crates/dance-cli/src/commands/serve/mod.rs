@@ -26,8 +26,8 @@ pub struct Args {
     /// Start a network, with one conductor for each of these names [default: alice]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = trimmed)]
     agents: Vec<String>,
-    /// Serve this .happ, .dna or .webhapp, instead of the holons hApp
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "core"])]
+    /// Serve this bundle, manifest or project, instead of the holons hApp
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["paths", "core"])]
     happ: Option<PathBuf>,
     /// Let pages from this origin connect, such as http://localhost:5173; `*` lets every page
     #[arg(long, value_name = "ORIGIN")]

@@ -2,6 +2,8 @@
 
 mod explain;
 mod fit;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use explain::mismatch;

@@ -112,6 +112,9 @@ impl<'a> Encoder<'a> {
     fn whole(&mut self, term: &Term, value: Value, shape: &'a Shape) -> Result<Value, Slip> {
         let hash = hash_in(&value);
         let kept = |fits: bool| fits.then(|| value.clone());
+        let bytes = |length: &Option<usize>| {
+            bytes_of(&value).filter(|it| length.is_none_or(|all| all == it.len()))
+        };
         let encoded = match shape {
             Shape::Any
             | Shape::Unknown { .. }
@@ -123,9 +126,7 @@ impl<'a> Encoder<'a> {
             Shape::Integer { name } => kept(fits_integer(&value, name)),
             Shape::Text if value.is_bin() && hash.is_some() => Some(key_text(&value).into()),
             Shape::Text => kept(value.is_str()),
-            Shape::Bytes { length } => bytes_of(&value)
-                .filter(|it| length.is_none_or(|all| all == it.len()))
-                .map(Value::Binary),
+            Shape::Bytes { length } => bytes(length).map(Value::Binary),
             Shape::Hash { name } => hash.as_ref().and_then(|(kind, bytes)| match kind {
                 _ if name.takes(*kind) => Some(bytes.clone().into()),
                 HashKind::AgentPubKey
@@ -135,8 +136,8 @@ impl<'a> Encoder<'a> {
                 }
                 _ => None,
             }),
-            Shape::List { of, .. } if matches!(&**of, Shape::Integer { name } if name == "u8") => {
-                bytes_of(&value).map(Value::from_iter)
+            Shape::List { of, length } if matches!(&**of, Shape::Integer { name } if name == "u8") => {
+                bytes(length).map(Value::from_iter)
             }
             Shape::List { .. } | Shape::Tuple { .. } => kept(value.is_array()),
             Shape::Map { .. } | Shape::Struct { .. } => kept(value.is_map()),
@@ -393,3 +394,6 @@ fn fits_integer(value: &Value, name: &str) -> bool {
     };
     number.is_some_and(|it| range.contains(&it))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+//! `dance describe` and `dance new`, which both go by the types in the WASM.
+
+use serde_json::{Value, json};
+
+use crate::support::Desk;
+
+fn described(desk: &Desk, path: &str) -> Value {
+    let outcome = desk
+        .dance(&["describe", "--happ", path, "--json", "-"])
+        .exits(0);
+    serde_json::from_str(&outcome.stdout).unwrap()
+}
+
+#[test]
+fn the_forum_is_described_with_its_source_lines() {
+    let desk = Desk::with_forum();
+    let zomes = described(&desk, "forum")["roles"][0]["zomes"].take();
+    assert_eq!(
+        zomes[0]["entry_types"][3],
+        json!({"name": "message", "private": true})
+    );
+    assert_eq!(zomes[0]["link_types"][6], "HiddenPosts");
+    assert_eq!(
+        zomes[1]["callbacks"],
+        json!(["init", "post_commit", "recv_remote_signal"])
+    );
+    let functions = zomes[1]["functions"].as_array().unwrap();
+    for function in functions {
+        let source = desk.read(&format!("forum/{}", function["file"].as_str().unwrap()));
+        let below = source
+            .lines()
+            .nth(function["line"].as_u64().unwrap() as usize)
+            .unwrap();
+        assert!(
+            below.starts_with(&format!("fn {}(", function["name"].as_str().unwrap())),
+            "{function}"
+        );
+    }
+    let comment = functions
+        .iter()
+        .find(|it| it["name"] == "create_comment")
+        .unwrap();
+    let fields = json!([
+        {"name": "post", "required": true, "shape": {"kind": "hash", "name": "ActionHash"}},
+        {"name": "text", "required": true, "shape": {"kind": "text"}},
+    ]);
+    assert_eq!(
+        comment["input"],
+        json!({"kind": "struct", "name": "Comment", "open": false, "fields": fields})
+    );
+    assert_eq!(comment["returns"], "Record");
+}
+
+#[test]
+fn only_what_serde_hides_is_unknown() {
+    let desk = Desk::with_sampler(json!([]));
+    let zomes = described(&desk, "sampler")["roles"][0]["zomes"].take();
+    assert_eq!(zomes[0]["link_types"], json!(vec![Value::Null; 7]));
+    let functions = zomes[1]["functions"].as_array().unwrap();
+    let unknown = functions
+        .iter()
+        .filter(|it| it["complete"] == false)
+        .map(|it| &it["name"]);
+    assert_eq!(
+        Vec::from_iter(unknown),
+        ["echo_duration", "echo_either", "echo_flat"]
+    );
+    desk.dance(&["describe", "--happ", "sampler"])
+        .prints("70 functions; the inputs of 67 are known in full");
+}
+
+#[test]
+fn first_cases_pass_or_say_why_they_are_skipped_and_overwrite_nothing() {
+    let desk = Desk::with_forum();
+    desk.dance(&["new", "--happ", "forum", "my cases"])
+        .exits(0)
+        .prints("16 cases passing, and 2 skipped");
+    let outcome = desk
+        .dance(&["test", "my cases"])
+        .exits(0)
+        .prints("16 passed, 2 skipped");
+    outcome.prints(
+        "hide_post (with this input, rejected by validation: only the moderator hides a post)",
+    );
+
+    let before = desk.read("my cases/tests/first.yaml");
+    assert!(
+        before.contains("input: $made.hash\n        writes: [delete, delete_link]"),
+        "{before}"
+    );
+    desk.dance(&["new", "--happ", "forum", "my cases"])
+        .exits(2)
+        .complains("already exists");
+    assert_eq!(desk.read("my cases/tests/first.yaml"), before);
+}

@@ -1,0 +1,58 @@
+use std::sync::LazyLock;
+
+use dance_test::happ::{App, Suite};
+use dance_test::sweet_stage::{Coordinator, Happ};
+use dance_test::{CaseReport, Verdict};
+
+/// The board, whose first role has the sampler too.
+pub fn board() -> App {
+    static APP: LazyLock<App> = LazyLock::new(|| {
+        let happ = Happ::from_manifests(
+            board_happ::HAPP_MANIFEST,
+            board_happ::DNA_MANIFESTS,
+            board_happ::WASMS,
+        );
+        let sampler = Coordinator::new("sampler", test_happs::SAMPLER_WASM);
+        App::new(happ.unwrap())
+            .unwrap()
+            .coordinator(sampler)
+            .unwrap()
+    });
+    APP.clone()
+}
+
+pub fn forum() -> App {
+    static APP: LazyLock<App> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        test_happs::lay_out_forum(folder.path()).unwrap();
+        App::open(folder.path()).unwrap()
+    });
+    APP.clone()
+}
+
+/// Plays a case file, given all that follows its version.
+pub fn play_file(app: App, text: &str) -> Vec<CaseReport> {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.yaml");
+    std::fs::write(&file, format!("version: 1\n{text}")).unwrap();
+    Suite::new(app).case_files(file).run().into_reports()
+}
+
+/// Plays these steps with alice and bob.
+pub fn play(app: App, steps: &str) -> CaseReport {
+    let case = format!("cases: [{{name: a, agents: [alice, bob], steps: [{steps}]}}]");
+    play_file(app, &case).remove(0)
+}
+
+/// The case failed at this step, and its report has each of these texts.
+#[track_caller]
+pub fn assert_fails(report: &CaseReport, step: usize, texts: &[&str]) {
+    assert_eq!(report.verdict(), Verdict::Failed, "{report}");
+    assert_eq!(report.failure().unwrap().step, Some(step), "{report}");
+    let shown = report.to_string();
+    let shown = Vec::from_iter(shown.lines().filter(|it| !it.contains(" | "))).join("\n");
+    for text in texts {
+        assert!(shown.contains(text), "no {text:?} in\n{shown}");
+    }
+    assert!(!shown.contains("uhC"), "a hash is spelt out in\n{shown}");
+}

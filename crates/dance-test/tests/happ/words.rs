@@ -94,7 +94,11 @@ fn agents_with_the_same_seed_share_a_clone() {
         1,
         &["did you mean `board`?"],
     );
-    assert_fails(&play(board(), "{enable_clone: board.7}"), 1, &["board.7"]);
+    assert_fails(
+        &play(board(), "{call: whoami}, {enable_clone: board.7}"),
+        2,
+        &["board.7"],
+    );
 }
 
 #[test]

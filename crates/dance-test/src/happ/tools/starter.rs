@@ -19,6 +19,8 @@ use crate::happ::venue::Venue;
 
 /// How many functions that write are tried as the source of a hash that another one needs.
 const MAKERS_TRIED: usize = 3;
+/// A case has at most two calls before its own, and these name their results.
+const RESULT_NAMES: [&str; 3] = ["made", "made_next", "made_last"];
 const PREFACE: &str = "\
 # First cases, made from the zomes' types. Each records what one call did when it was made.
 # Add what should hold: `returns`, `rejected`, and a second agent with `agents` and `await_agreement`.
@@ -33,7 +35,7 @@ pub struct Starter {
     pub skipped: usize,
 }
 
-/// A function that succeeded by itself and wrote something.
+/// A function that succeeded and wrote something.
 struct Maker {
     function: String,
     step: String,
@@ -46,7 +48,6 @@ struct Maker {
 struct Seen {
     writes: Vec<String>,
     result: Option<Value>,
-    hashes: Vec<(HashKind, String)>,
 }
 
 /// `happ` and `folder` are real paths: where the hApp is, and where the files will go.
@@ -68,19 +69,24 @@ pub fn starter(
         .filter(|it| !it.code.is_integrity);
     let functions =
         Vec::from_iter(zomes.flat_map(|zome| zome.offered().map(move |it| (&**zome, it))));
-    let (mut makers, mut tried) = (Vec::new(), Vec::new());
-    for (zome, function) in &functions {
-        let step = step(&venue.app, zome, function, &[]);
-        let trial = step.clone().map(|it| attempt(&venue, it));
-        if let (Some(step), Some((_, Ok(seen)))) = (step, &trial) {
-            let (function, hashes) = ((*function).to_owned(), seen.hashes.clone());
-            makers.extend((!seen.writes.is_empty()).then_some(Maker {
-                function,
-                step,
-                hashes,
-            }));
+    let mut trials: Vec<Option<Trial>> = functions.iter().map(|_| None).collect();
+    let mut makers = Vec::new();
+    for name in RESULT_NAMES {
+        let mut next = Vec::new();
+        for ((zome, function), trial) in functions.iter().zip(&mut trials) {
+            if matches!(trial, Some((_, Ok(_)))) {
+                continue;
+            }
+            let better = match name == RESULT_NAMES[0] {
+                true => step(&venue.app, zome, function, &[]).map(|it| attempt(&venue, it)),
+                false => after_a_maker(&venue, zome, function, &makers),
+            };
+            *trial = better
+                .filter(|it| it.1.is_ok() || trial.is_none())
+                .or(trial.take());
+            next.extend(trial.as_ref().and_then(|it| Maker::of(function, it, name)));
         }
-        tried.push(trial);
+        makers = next;
     }
     let path = pathdiff::diff_paths(happ, folder)
         .filter(|it| *it != PathBuf::new())
@@ -94,17 +100,24 @@ pub fn starter(
         passing: 0,
         skipped: 0,
     };
-    for ((zome, function), alone) in functions.into_iter().zip(tried) {
-        let best = match alone {
-            Some((_, Ok(_))) => alone,
-            _ => after_a_maker(&venue, zome, function, &makers).or(alone),
-        };
-        starter.add(&venue.app, zome, function, best);
+    for ((zome, function), trial) in functions.into_iter().zip(trials) {
+        starter.add(&venue.app, zome, function, trial);
     }
     Ok(starter)
 }
 
 type Trial = (String, Result<Seen, String>);
+
+impl Maker {
+    fn of(function: &str, (steps, ending): &Trial, name: &str) -> Option<Self> {
+        let seen = ending.as_ref().ok().filter(|it| !it.writes.is_empty())?;
+        Some(Self {
+            function: function.to_owned(),
+            step: format!("{steps}        as: {name}\n"),
+            hashes: hashes_in(&format!("${name}"), seen.result.as_ref()?),
+        })
+    }
+}
 
 impl Starter {
     fn add(&mut self, app: &App, zome: &Zome, function: &str, trial: Option<Trial>) {
@@ -174,7 +187,7 @@ fn after_a_maker(
     makers.sort_by_key(|it| std::cmp::Reverse(shared(it)));
     let steps = makers.iter().filter_map(|it| {
         Some(format!(
-            "{}        as: made\n{}",
+            "{}{}",
             it.step,
             step(&venue.app, zome, function, &it.hashes)?
         ))
@@ -242,10 +255,6 @@ fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
             *kept.lock() = Seen {
                 writes: writes.map(|it| it.kind.clone()).collect(),
                 result: story.names.whole("last").cloned(),
-                hashes: story
-                    .names
-                    .whole("last")
-                    .map_or(Vec::new(), |it| hashes_in("$made", it)),
             };
         })),
     };

@@ -36,13 +36,18 @@ impl Bench {
         let all = || shell.time(&["test", "forum"], "30 cases: 30 passed");
         let (cold, warm) = (all()?, each(&all)?);
         let described = each(&|| shell.time(&["describe", "--happ", "sampler"], "70 functions"))?;
-        let file = "forum/tests/messages.yaml";
         let coordinator = format!("forum/{}/forum.wasm", test_happs::BUILT);
-        let one_case = ["test", "forum", "-k", "a post is saved"];
-        let saved = shell.watch(&["test", file], file, b"\n", self.runs)?;
-        let rebuilt = shell.watch(&one_case, &coordinator, CUSTOM_SECTION, self.runs)?;
-        let rebuilt_for_all = shell.watch(&["test", "forum"], &coordinator, CUSTOM_SECTION, 1)?;
-        let saved_for_all = shell.watch(&["test", "forum"], file, b"\n", self.runs)?;
+        let (whole, part) = (
+            ["test", "forum"],
+            ["test", "forum/tests/posts.yaml", "-k", "a post is"],
+        );
+        // A new first line moves every case of the file, so each is played again.
+        let save = |text| [b"\n".to_vec(), text].concat();
+        let rebuild = |wasm| [wasm, CUSTOM_SECTION.to_vec()].concat();
+        let saved = shell.watch(&whole, "forum/tests/profiles.yaml", save, self.runs)?;
+        let saved_longest = shell.watch(&whole, "forum/tests/posts.yaml", save, self.runs)?;
+        let rebuilt = shell.watch(&part, &coordinator, rebuild, self.runs)?;
+        let rebuilt_for_all = shell.watch(&whole, &coordinator, rebuild, 1)?;
 
         let stock = OF_EACH * (median(&alone) + median(&together));
         let row = |name: &str, seconds: &[f64], against: String, target: &str| {
@@ -89,15 +94,15 @@ impl Bench {
                 ),
                 row("The same, empty cache", &[cold], faster(&[cold]), ""),
                 of_a_stock_case("The template, empty cache", &template, ""),
-                of_a_stock_case("`--watch` of 4 cases, their file saved", &saved, "1 s"),
-                of_a_stock_case("`--watch` of 30 cases, a file saved", &saved_for_all, "1 s"),
+                of_a_stock_case("`--watch`, a file of 8 cases saved", &saved, "1 s"),
+                of_a_stock_case("`--watch`, the file of 12 saved", &saved_longest, "1 s"),
                 of_a_stock_case(
-                    "`--watch` of 1 case, the coordinator rebuilt",
+                    "`--watch` of 4 cases on one template, the coordinator rebuilt",
                     &rebuilt,
                     "5 s",
                 ),
                 of_a_stock_case(
-                    "`--watch` of 30 cases, the coordinator rebuilt",
+                    "`--watch` of all 30 on four, the same",
                     &rebuilt_for_all,
                     "5 s",
                 ),

@@ -1,7 +1,7 @@
 //! `dance` as a user runs it, on a copy of the forum and with a cache of its own.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -70,12 +70,12 @@ impl Shell {
         }
     }
 
-    /// The seconds from each addition to `file` until the verdict, under `--watch`.
+    /// The seconds from each edit of `file` until the verdict, under `--watch`.
     pub(crate) fn watch(
         &self,
         args: &[&str],
         file: &str,
-        addition: &[u8],
+        edit: fn(Vec<u8>) -> Vec<u8>,
         runs: usize,
     ) -> Outcome<Vec<f64>> {
         eprintln!(
@@ -99,10 +99,8 @@ impl Shell {
         let seconds = (0..runs).map(|_| {
             first.clone()?;
             std::thread::sleep(PAUSE);
-            File::options()
-                .append(true)
-                .open(self.folder.path().join(file))?
-                .write_all(addition)?;
+            let path = self.folder.path().join(file);
+            fs::write(&path, edit(fs::read(&path)?))?;
             let began = Instant::now();
             verdict()?;
             Ok(began.elapsed().as_secs_f64())

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use crate::bundle::{self, Unpacked};
 use crate::error::{Result, StageError};
-use crate::manifest::{pack_dna, parse};
+use crate::manifest::{pack_dna, parse_happ};
 use crate::project::{Parts, Project};
 use crate::release::{self, Mismatch};
 use crate::wasm::{Coordinator, ZomeCode, read_exports};
@@ -78,7 +78,7 @@ impl Happ {
         wasms: &[(&str, &[u8])],
     ) -> Result<Self> {
         const ORIGIN: &str = "happ.yaml";
-        let manifest: AppManifest = parse(happ_yaml, ORIGIN)?;
+        let manifest = parse_happ(happ_yaml, ORIGIN)?;
         let mut packed = Vec::new();
         for file in manifest.resource_ids() {
             let dna = supplied_dna(supplied(dnas, &file, ORIGIN)?, wasms, &file)?;

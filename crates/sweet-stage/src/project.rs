@@ -5,11 +5,10 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use holochain::prelude::{AppManifest, DnaBundle};
-use yaml_serde::Value;
 
 use crate::bundle::{self, MAX_UNPACKED_BYTES, Unpacked};
 use crate::error::{At, Result, StageError};
-use crate::manifest::{files_of, pack_dna, parse, require_distinct};
+use crate::manifest::{files_of, pack_dna, parse_happ, parse_loosely, require_distinct};
 
 /// Where a project's folder has a manifest. The first is the scaffolding tool's.
 const MANIFESTS: [&str; 4] = [
@@ -45,13 +44,13 @@ impl Project {
             return bundle::unpack(&self.bytes(path)?, origin).map(Parts::Packed);
         }
         let text = self.text(path)?;
-        let outline: Value = parse(&text, origin)?;
+        let outline = parse_loosely(&text, origin)?;
         match (outline["happ"]["path"].as_str(), outline.get("integrity")) {
             (Some(happ), _) if self.files.len() == 1 => {
                 self.read(&source_of(path, happ, "happ.yaml"))
             }
             (_, Some(_)) => Ok(Parts::LooseDna(self.dna(path, &text)?)),
-            (_, None) => self.happ(path, parse(&text, origin)?),
+            (_, None) => self.happ(path, parse_happ(&text, origin)?),
         }
     }
 
@@ -59,8 +58,20 @@ impl Project {
         let (roles, origin) = (manifest.app_roles().into_iter(), &name_of(path));
         require_distinct(roles.filter_map(|it| it.dna.path), origin)?;
         let mut dnas = Vec::new();
-        for (name, written) in files_of(&manifest) {
-            let file = source_of(path, &written, "dna.yaml");
+        let files = files_of(&manifest);
+        let source = |written: &str| source_of(path, written, "dna.yaml");
+        for (name, written) in files.clone() {
+            // One manifest is not the source of two DNAs, and nothing tells whose it is.
+            let is_shared = files
+                .iter()
+                .filter(|it| source(&it.1) == source(&written))
+                .count()
+                > 1;
+            let file = if is_shared {
+                beside(path, &written)
+            } else {
+                source(&written)
+            };
             let dna = if file.ends_with("dna.yaml") {
                 let text = self.text(&file)?;
                 self.dna(&file, &text)?
@@ -68,7 +79,7 @@ impl Project {
                 bundle::unpack_dna(&self.bytes(&file)?, &name_of(&file))?
             } else {
                 let reason = format!(
-                    "{} is not there, and no dna.yaml is beside it to pack it from",
+                    "{} is not there, and no dna.yaml of its own is beside it to pack it from",
                     file.display()
                 );
                 return Err(StageError::bundle(origin, reason));

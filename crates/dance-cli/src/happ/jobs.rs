@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Instant, SystemTime};
 
-use dance_test::__private::happ::{self as tools, Run};
+use dance_test::__private::happ::{self as tools, Passes, Run};
 use dance_test::__private::reports::seconds;
 use dance_test::happ::App;
 
@@ -27,6 +27,8 @@ struct Job {
     paths: Vec<PathBuf>,
     /// As last read, with its files' sizes and times then.
     app: Option<(App, Vec<Stamp>)>,
+    /// On that hApp, in the last run of a watch.
+    passes: Passes,
 }
 
 type Stamp = Option<(u64, SystemTime)>;
@@ -37,20 +39,25 @@ impl Jobs {
         paths.extend(happ.filter(|_| paths.is_empty()).map(tools::default_cases));
         let mut jobs: Vec<Job> = Vec::new();
         for path in std::mem::take(paths) {
-            let (manifest, names_a_happ) = tools::manifest_for(&path).unzip();
+            let names_a_happ = tools::manifest_for(&path).map(|it| it.1);
             let is_import_file = path.extension().is_some_and(|it| it == "json");
             if happ.is_none() && (names_a_happ != Some(true) || is_import_file) {
                 paths.push(path);
                 continue;
             }
-            match jobs.iter_mut().find(|it| it.manifest == manifest) {
-                Some(job) => job.paths.push(path),
-                None => jobs.push(Job {
-                    happ: happ.map(Path::to_owned),
-                    manifest,
-                    paths: vec![path],
-                    app: None,
-                }),
+            let inner = tools::folders_with_settings(&path);
+            for path in [path].into_iter().chain(inner) {
+                let manifest = tools::manifest_for(&path).map(|it| it.0);
+                match jobs.iter_mut().find(|it| it.manifest == manifest) {
+                    Some(job) => job.paths.push(path),
+                    None => jobs.push(Job {
+                        happ: happ.map(Path::to_owned),
+                        manifest,
+                        paths: vec![path],
+                        app: None,
+                        passes: Passes::default(),
+                    }),
+                }
             }
         }
         let log = (!jobs.is_empty()).then(zome_log::capture).transpose();
@@ -106,7 +113,7 @@ impl Job {
             return Ok(app.clone());
         }
         let app = tools::open(self.happ.as_deref(), self.manifest.as_deref())?;
-        self.app = Some((app.clone(), stamps(&app)));
+        (self.app, self.passes) = (Some((app.clone(), stamps(&app))), Passes::default());
         Ok(app)
     }
 
@@ -160,13 +167,18 @@ impl Job {
                 done.fetch_add(1, Ordering::Relaxed) + 1
             ))
         });
-        let reports = run.play(log);
+        let (reports, unplayed) = run.play(log, &mut self.passes);
         spinner.finish_and_clear();
         for report in reports {
             let rerun = self.rerun(report.name());
             let case = Case::from(&report.with_rerun(rerun));
             print(&text::case(&case))?;
             package.cases.push(case);
+        }
+        if unplayed > 0 {
+            print(&format!(
+                "  {unplayed} of these passed before and have not changed, so they were not played again"
+            ))?;
         }
         Ok(package)
     }

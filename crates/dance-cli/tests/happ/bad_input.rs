@@ -40,9 +40,13 @@ fn too_large(desk: &Desk) {
 #[case::not_built("forum", |it: &_| remove(it, WASM), &["forum.wasm is not built", "cargo build --release"])]
 #[case::half_built("forum", |it: &Desk| it.write(WASM, &test_happs::FORUM_WASMS[1].1[..9999]), &["cut short", "build it again"])]
 #[case::no_dna("forum", |it: &_| remove(it, DNA), &["forum.dna is not there", "no dna.yaml"])]
+#[case::one_manifest_for_two("forum", |it: &Desk| {
+    let second = "roles:\n  - {name: second, dna: {path: ../dnas/forum/workdir/second.dna}}";
+    it.edit("forum/workdir/happ.yaml", "roles:", second);
+}, &["no dna.yaml of its own"])]
 #[case::no_manifest("forum/dnas", |_: &_| {}, &["none of workdir/happ.yaml", "name a manifest"])]
 #[case::an_old_manifest("forum", |it: &Desk| _ = it.edit(DNA, "\"0\"", "\"1\""), &["dna.yaml", "another version of Holochain", "0.7 has"])]
-#[case::a_wrong_manifest("forum", |it: &Desk| _ = it.edit(DNA, "dependencies", "dependences"), &["dna.yaml", "unknown field `dependences`"])]
+#[case::a_wrong_manifest("forum", |it: &Desk| _ = it.edit(DNA, "dependencies", "dependences"), &["dna.yaml", "unknown field `dependences`", "at line 13"])]
 #[case::utf_16("forum", |it: &Desk| it.write(DNA, b"\xff\xfen\0"), &["dna.yaml", "UTF-8"])]
 #[case::old_zomes("forum", for_another_line, &["wants Holochain 0.5.1", "build it with hdk 0.7"])]
 #[case::cut("a.happ", cut_short, &["a.happ", "cut short", "Pack or copy it again"])]

@@ -88,6 +88,37 @@ fn a_file_is_played_on_the_happ_of_the_manifest_above_it_and_can_be_rerun() {
 }
 
 #[test]
+fn each_file_has_its_nearest_settings_and_none_is_left_out_in_silence() {
+    let desk = Desk::with_forum();
+    let hides = "version: 1\ncases: [{name: hides, steps: [{call: create_post, input: {title: A, author: $alice}, as: post},
+        {call: hide_post, input: $post.hash}]}]";
+    desk.write(
+        "m/dance.yaml",
+        "version: 1\nhapp: ../forum\nproperties: {forum: {moderator: $alice}}",
+    );
+    desk.write(
+        "m/tests/inner/dance.yaml",
+        "version: 1\nhapp: ../../../forum",
+    );
+    for file in [
+        "m/tests/outer.yaml",
+        "m/tests/inner/inner.yaml",
+        "m/beside.yaml",
+    ] {
+        desk.write(file, hides);
+    }
+    for args in [&["test", "m"][..], &["test", "--happ", "m/dance.yaml", "m"]] {
+        let outcome = desk
+            .dance(args)
+            .exits(1)
+            .prints("2 cases: 1 passed, 1 failed");
+        outcome
+            .prints("FAILED  inner: hides")
+            .prints("m/beside.yaml is not played");
+    }
+}
+
+#[test]
 fn no_case_and_a_broken_file_are_no_pass() {
     let desk = Desk::empty();
     test_happs::lay_out_sampler(&desk.path("sampler")).unwrap();
@@ -134,6 +165,31 @@ fn a_watch_sees_a_case_and_a_zome_change_and_outlives_a_build() {
 
     desk.write("sampler/sampler.wasm", test_happs::SAMPLER_WASM);
     assert!(next_end().contains("1 failed"));
+}
+
+#[test]
+fn a_watch_keeps_a_pass_until_its_case_or_the_happ_changes() {
+    let case = |name, input| json!({"name": name, "steps": [{"call": "echo_byte", "input": input, "returns": 1}]});
+    let desk = Desk::with_sampler(json!([case("a", 1), case("b", 2)]));
+    let watch = Running::start(&mut desk.command(&["test", "--happ", "sampler", "--watch"]));
+    let next_run = || {
+        let mut text = String::new();
+        while !text.contains("2 cases: ") {
+            text += &watch.line().unwrap();
+        }
+        text
+    };
+    assert!(!next_run().contains("not played again"));
+
+    desk.edit("tests/a.yaml", "\"input\": 2", "\"input\":  1");
+    let second = next_run();
+    assert!(
+        second.contains("1 of these passed before") && second.contains("2 passed"),
+        "{second}"
+    );
+
+    desk.write("sampler/dna.yaml", desk.read("sampler/dna.yaml") + "\n");
+    assert!(!next_run().contains("not played again"));
 }
 
 #[test]

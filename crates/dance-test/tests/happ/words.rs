@@ -70,6 +70,7 @@ fn on_the_forum(#[case] steps: &str, #[case] step: usize, #[case] texts: &[&str]
 #[case::a_secret("{call: let_read, zome: board, as: secret}, {call: posts, zome: board, by: bob, on: alice<, secret: $secret|>}", 2,
     &["no capability grant covers"])]
 #[case::unauthorized("{call: <posts|post, input: A>, zome: board, by: bob, on: alice, unauthorized: true}", 1, &["found     outcome: success"])]
+#[case::on_an_absent_agent("{go_<online|offline>: alice}, {call: post, input: A, zome: board, by: bob, on: alice}", 2, &["bob cannot call alice"])]
 #[case::no_failure("{call: posts, zome: board, by: bob, on: alice, <unauthorized|fails>: true}", 1, &["write `unauthorized: true`"])]
 #[case::run_scheduled("{call: <start|say>, input: remind, role: board}, {run_scheduled: remind, zome: board, writes: [create, create_link]}", 2,
     &["not on the schedule"])]

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use dance_test::__private::happ::{Starter, starter};
+use dance_test::__private::happ::{Starter, open_bare, starter};
 use dance_test::__private::reports::words::counted;
-use dance_test::happ::App;
 
 use crate::args::require_paths;
 use crate::exit::{Error, Exit};
@@ -25,11 +24,11 @@ pub fn run(happ: &Path, folder: &Path) -> Result<Exit, Error> {
         )));
     }
     // The new manifest has no settings, so the cases are tried with none.
-    let app = App::new(sweet_stage::Happ::from_path(happ)?)?;
+    let (app, happ) = open_bare(happ)?;
     let (warnings, spinner) = (app.warnings(), terminal::spinner("trying each function"));
     let made = starter(
         app,
-        &resolved(happ),
+        &resolved(&happ),
         &resolved(folder),
         terminal::progress(&spinner),
     )?;

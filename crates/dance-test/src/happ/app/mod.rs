@@ -8,6 +8,6 @@ mod state;
 
 pub(crate) use catalog::{Miss, Zome, is_callback};
 pub use error::AppError;
-pub(crate) use settings::names_a_happ;
+pub(crate) use settings::{happ_at, names_a_happ};
 pub(crate) use sources::link_type_names;
 pub use state::App;

@@ -72,6 +72,22 @@ pub(crate) fn names_a_happ(manifest: &Path) -> bool {
     has_it || (is_read.is_err() && std::fs::read_to_string(manifest).is_ok_and(says_it))
 }
 
+/// Where the hApp at `path` is: there, unless that is a `dance.yaml`, or a folder whose own names one.
+pub(crate) fn happ_at(path: &Path) -> Result<PathBuf, AppError> {
+    let manifest = match MANIFEST_NAMES.iter().any(|name| path.ends_with(name)) {
+        true => Some(path.to_owned()),
+        false => manifest_in(path)
+            .map_err(AppError::Settings)?
+            .filter(|it| names_a_happ(it)),
+    };
+    let named = |reader: &Reader<'_>, root: &Node| {
+        existing(reader, reader.versioned(root, FIELDS)?.need("happ")?)
+    };
+    manifest.map_or(Ok(path.to_owned()), |it| {
+        yaml::read_file(&it, named).map_err(AppError::Settings)
+    })
+}
+
 fn existing(reader: &Reader<'_>, node: &Node) -> Option<PathBuf> {
     let path = reader.path(node)?;
     let message = format!("{}: no such file or folder", path.display());

@@ -22,7 +22,7 @@ const STEPS: Words = &[
         "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
         "rejected", "fails", "fails_saying", "unauthorized",
     ]),
-    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected"]),
+    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
     ("expect_signals", &["received"]),
     ("expect_refusals", &["by"]),
     ("await_agreement", &[]),

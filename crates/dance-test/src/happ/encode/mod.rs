@@ -1,10 +1,15 @@
 //! Checks an input against its function's type, and gives it the form that the zome decodes.
 
+#[cfg(test)]
+mod tests;
+mod variants;
+mod whole;
+
 use user_text::suggest;
-use zome_probe::{Field, HashKind, Shape, Tagging, Variant};
+use zome_probe::{Field, Shape};
 
 use super::term::{Make, Slip, Term, TermKind};
-use super::value::{Names, Value, bytes_of, cut, hash_in, is_record, key_text, show};
+use super::value::{Names, Value, cut, key_text};
 
 const SHAPE_LETTERS: usize = 400;
 
@@ -108,67 +113,6 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    /// A single value, or one from a result. The parts of that go back as they came.
-    fn whole(&mut self, term: &Term, value: Value, shape: &'a Shape) -> Result<Value, Slip> {
-        let hash = hash_in(&value);
-        let kept = |fits: bool| fits.then(|| value.clone());
-        let bytes = |length: &Option<usize>| {
-            bytes_of(&value).filter(|it| length.is_none_or(|all| all == it.len()))
-        };
-        let encoded = match shape {
-            Shape::Any
-            | Shape::Unknown { .. }
-            | Shape::Optional { .. }
-            | Shape::Recursive { .. } => kept(true),
-            Shape::Unit => kept(value.is_nil()),
-            Shape::Boolean => kept(value.is_bool()),
-            Shape::Float => kept(value.is_number()),
-            Shape::Integer { name } => kept(fits_integer(&value, name)),
-            Shape::Text if value.is_bin() && hash.is_some() => Some(key_text(&value).into()),
-            Shape::Text => kept(value.is_str()),
-            Shape::Bytes { length } => bytes(length).map(Value::Binary),
-            Shape::Hash { name } => hash.as_ref().and_then(|(kind, bytes)| match kind {
-                _ if name.takes(*kind) => Some(bytes.clone().into()),
-                HashKind::AgentPubKey
-                    if *name != HashKind::EntryHash && name.takes(HashKind::EntryHash) =>
-                {
-                    Some(HashKind::EntryHash.frame(&bytes[3..]).into())
-                }
-                _ => None,
-            }),
-            Shape::List { of, length } if matches!(&**of, Shape::Integer { name } if name == "u8") => {
-                bytes(length).map(Value::from_iter)
-            }
-            Shape::List { .. } | Shape::Tuple { .. } => kept(value.is_array()),
-            Shape::Map { .. } | Shape::Struct { .. } => kept(value.is_map()),
-            Shape::Enum {
-                tagging, variants, ..
-            } if value.is_str() => {
-                return self.bare_variant(term, &key_text(&value), tagging, variants);
-            }
-            Shape::Enum { .. } => kept(value.is_map()),
-        };
-        encoded.ok_or_else(|| {
-            let found = match (&hash, is_record(&value)) {
-                (Some((kind, _)), _) => format!("{} ({kind})", show(&value, self.names)),
-                (None, true) => "a whole Record".to_owned(),
-                (None, false) => cut(&show(&value, self.names), 80),
-            };
-            let slip = self.misfit(term, shape, &found);
-            match (shape, &term.kind) {
-                (Shape::Hash { .. }, TermKind::Name(name)) if is_record(&value) => {
-                    slip.with_help(format!("its hash is `{name}.hash`"))
-                }
-                (Shape::Text, TermKind::Value(it)) if it.is_number() || it.is_bool() => {
-                    slip.with_help("if it is text, put it in quotes")
-                }
-                (Shape::Hash { .. }, TermKind::Value(it)) if it.is_str() && hash.is_none() => slip
-                    .with_help("a name has a `$` and no quotes, as in `$alice` and `$post.hash`"),
-                _ => slip,
-            }
-        })
-    }
-
     fn items(
         &mut self,
         items: &[Term],
@@ -228,94 +172,6 @@ impl<'a> Encoder<'a> {
             ))),
             None => Ok(encoded),
         }
-    }
-
-    fn variant(
-        &mut self,
-        term: &Term,
-        pairs: &Pairs,
-        tagging: &Tagging,
-        variants: &'a [Variant],
-    ) -> Result<Value, Slip> {
-        let (tag, content) = match (tagging, pairs) {
-            (Tagging::External, [(key, held)]) => {
-                let variant = self.chosen(key, &self.name(key)?, variants)?;
-                let held = self.part(key, held, variant.holds.as_ref().unwrap_or(&Shape::Unit))?;
-                return Ok(Value::Map(vec![(variant.name.as_str().into(), held)]));
-            }
-            (Tagging::External, _) => {
-                return Err(term.slip(format!("{} takes one variant", self.subject())));
-            }
-            (Tagging::Internal { tag }, _) => (tag, None),
-            (Tagging::Adjacent { tag, content }, _) => {
-                (tag, Some(content.as_deref().unwrap_or_default()))
-            }
-        };
-        let is_tag = |it: &(Term, Term)| self.name(&it.0).is_ok_and(|name| name == *tag);
-        let (tags, rest): (Vec<_>, Vec<_>) = pairs.iter().cloned().partition(is_tag);
-        let lacking = || {
-            term.slip(format!(
-                "{} needs the field `{tag}`, with its variant",
-                self.subject()
-            ))
-        };
-        let (_, chosen) = tags.first().ok_or_else(lacking)?;
-        let Some(name) = chosen.value(self.names)? else {
-            return Ok(Value::Nil);
-        };
-        let variant = self.chosen(chosen, &key_text(&name), variants)?;
-        let fields = match (content, &variant.holds, &rest[..]) {
-            (None, Some(Shape::Struct { fields, open, .. }), _) => {
-                self.fields(term, &rest, fields, *open)?
-            }
-            (Some(content), Some(holds), [(key, held)]) if self.name(key)? == content => {
-                vec![(content.into(), self.part(key, held, holds)?)]
-            }
-            (Some(content), Some(holds), _)
-                if !rest.is_empty() || !matches!(holds, Shape::Optional { .. }) =>
-            {
-                return Err(term.slip(format!(
-                    "{} takes the fields `{tag}` and `{content}`",
-                    self.subject()
-                )));
-            }
-            _ => self.fields(term, &rest, &[], false)?,
-        };
-        Ok(Value::Map(
-            [vec![(tag.as_str().into(), name)], fields].concat(),
-        ))
-    }
-
-    /// A variant that holds nothing is written as its name, however the enum is tagged.
-    fn bare_variant(
-        &mut self,
-        term: &Term,
-        name: &str,
-        tagging: &Tagging,
-        variants: &'a [Variant],
-    ) -> Result<Value, Slip> {
-        match (&self.chosen(term, name, variants)?.holds, tagging) {
-            (Some(holds), _) => Err(term.slip(format!(
-                "the variant `{name}` of {} holds {holds}",
-                self.subject()
-            ))),
-            (None, Tagging::External) => Ok(name.into()),
-            (None, Tagging::Internal { tag } | Tagging::Adjacent { tag, .. }) => {
-                Ok(Value::Map(vec![(tag.as_str().into(), name.into())]))
-            }
-        }
-    }
-
-    fn chosen(
-        &self,
-        term: &Term,
-        name: &str,
-        variants: &'a [Variant],
-    ) -> Result<&'a Variant, Slip> {
-        let found = variants.iter().find(|it| it.name == name);
-        found.ok_or_else(|| {
-            self.stranger(term, "variant", name, variants.iter().map(|it| &*it.name))
-        })
     }
 
     fn name(&self, key: &Term) -> Result<String, Slip> {
@@ -380,20 +236,3 @@ impl<'a> Encoder<'a> {
         ))
     }
 }
-
-/// A zome's `usize` has 32 bits.
-fn fits_integer(value: &Value, name: &str) -> bool {
-    let number = value
-        .as_i64()
-        .map(i128::from)
-        .or(value.as_u64().map(i128::from));
-    let bits: u32 = name[1..].parse().unwrap_or(32);
-    let range = match name.starts_with('u') {
-        true => 0..1 << bits,
-        false => -(1 << (bits - 1))..1 << (bits - 1),
-    };
-    number.is_some_and(|it| range.contains(&it))
-}
-
-#[cfg(test)]
-mod tests;

@@ -2,17 +2,20 @@
 
 use std::cmp::Ordering;
 
+use user_text::suggest;
+use zome_probe::HashKind;
+
 use super::tree::Pattern;
-use crate::happ::value::{Value, hash_in, is_same, is_same_key, members};
+use crate::happ::value::{Value, bytes_of, hash_in, is_same, is_same_key, members};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
     Yes,
+    No,
     /// The value lacks a field that the pattern names, or is of another kind. So that a slip in a
     /// pattern is no pass, `$not` does not turn this into a match.
     Unlike,
-    No,
 }
 
 impl From<bool> for Fit {
@@ -24,7 +27,7 @@ impl From<bool> for Fit {
 pub(super) fn fit(pattern: &Pattern, found: &Value) -> Fit {
     let items = found.as_array();
     let fit = match pattern {
-        Pattern::Equals(value) => Some(is_same(value, found).into()),
+        Pattern::Equals(value) => fit_value(value, found),
         Pattern::List(wanted) if found.is_bin() => {
             let bytes = found.as_slice().unwrap_or_default().iter().copied();
             Some(fit(
@@ -74,9 +77,58 @@ fn fit_fields(fields: &[(Value, Pattern)], is_exact: bool, found: &Value) -> Opt
             None => Fit::Unlike,
         };
     let has_others = is_exact && own.len() > fields.len();
-    Some(worst(
-        fields.iter().map(of_field).chain([Fit::from(!has_others)]),
-    ))
+    let all = fields.iter().map(of_field).chain([Fit::from(!has_others)]);
+    Some(if is_another_variant(fields, &own) {
+        Fit::No
+    } else {
+        worst(all)
+    })
+}
+
+/// An enum's tag is its first field. Where that differs, so may the other fields' names, unless one
+/// looks mistyped.
+fn is_another_variant(fields: &[(Value, Pattern)], own: &[(Value, Value)]) -> bool {
+    let Some((tag, variant)) = own.first().filter(|it| it.1.is_str()) else {
+        return false;
+    };
+    let names = || own.iter().filter_map(|it| it.0.as_str());
+    let is_mistyped = |name: &str| names().all(|it| it != name) && suggest(name, names()).is_some();
+    fields
+        .iter()
+        .any(|(key, pattern)| key == tag && fit(pattern, variant) == Fit::No)
+        && !fields
+            .iter()
+            .any(|it| it.0.as_str().is_some_and(is_mistyped))
+}
+
+/// None if the two are not even of one kind. Anything may be null.
+fn fit_value(wanted: &Value, found: &Value) -> Option<Fit> {
+    // A `Vec<u8>` is a list of numbers.
+    let bytes = found
+        .as_array()
+        .filter(|it| wanted.is_str() && !it.is_empty())
+        .and_then(|_| bytes_of(found));
+    let as_bytes = bytes.map(Value::Binary);
+    let found = as_bytes.as_ref().unwrap_or(found);
+    if is_same(wanted, found) {
+        return Some(Fit::Yes);
+    }
+    let is_variant = |it: &Value| it.is_str() || it.as_map().is_some_and(|it| it.len() == 1);
+    let is_agent = |kind| matches!(kind, HashKind::AgentPubKey | HashKind::EntryHash);
+    let both = |is: fn(&Value) -> bool| is(wanted) && is(found);
+    let are_alike = match (hash_in(wanted), hash_in(found)) {
+        (Some((a, _)), Some((b, _))) => a == b || (is_agent(a) && is_agent(b)),
+        (None, None) => {
+            both(Value::is_number)
+                || both(Value::is_bool)
+                || both(Value::is_array)
+                || both(Value::is_map)
+                || (is_variant(wanted) && is_variant(found))
+                || wanted.as_slice().and(found.as_slice()).is_some()
+        }
+        _ => false,
+    };
+    (are_alike || wanted.is_nil() || found.is_nil()).then_some(Fit::No)
 }
 
 pub(super) fn length_of(value: &Value) -> Option<usize> {

@@ -122,8 +122,29 @@ fn each_pattern_passes_and_fails(
 #[case("{$not: {$contains: [{titel: Hello}]}}", "[{title: Hello}]")]
 #[case("{$not: {$length: 0}}", "null")]
 #[case("{$not: []}", "null")]
+#[case("{$not: {$contains: [$post]}}", "[$hash]")]
+#[case("{$not: {$contains: [$alice]}}", "[$hash]")]
+#[case("{$not: create}", "[create]")]
+#[case("{$not: 5}", "'5'")]
+#[case("{$not: {titel: a, mood: Sad}}", "{title: a, mood: Glad}")]
+#[case("{$not: {title: b, mod: Glad}}", "{title: a, mood: Glad}")]
 fn a_slip_is_no_pass_under_not(#[case] pattern: &str, #[case] found: &str) {
     assert!(differences(pattern, found).contains("`$not` fails too"));
+}
+
+#[rstest]
+#[case(
+    "{$not: {$contains: [{type: Commented, by: $bob}]}}",
+    "[{type: Posted, post: $hash}]"
+)]
+#[case("{$not: Dot}", "{Circle: 1}")]
+#[case("{$not: $hash}", "null")]
+#[case("hi", "[104, 105]")]
+fn another_variant_differs_and_a_list_of_bytes_is_its_text(
+    #[case] pattern: &str,
+    #[case] found: &str,
+) {
+    assert_eq!(differences(pattern, found), "");
 }
 
 #[test]

@@ -44,7 +44,14 @@ impl Player {
             .find(&call.function, call.zome.as_deref(), role.as_deref());
         let zome = found.map_err(|it| Failure::new(it.into_message()))?.clone();
         let mut handle = agent.zome_in(role.as_ref().unwrap_or(&zome.role), &zome.code.name);
-        if call.on.is_some() {
+        if let Some(on) = &call.on {
+            if *on != call.by && !self.story.reaches(&call.by, on) {
+                let why = format!(
+                    "{} cannot call {on}: a partition lies between them, or one is offline",
+                    call.by
+                );
+                return Err(Failure::new(why).into());
+            }
             handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
         }
         let shape = if call.is_scheduled {
@@ -156,7 +163,7 @@ impl Player {
         self.note(MomentKind::Write, [Some(author), None], text, None);
         self.story.writes.push(Write {
             step,
-            function: made.function.clone(),
+            call: format!("{}'s {}", made.agent, made.function),
             author: author.to_owned(),
             hash: hash.clone(),
             kind: kind.to_owned(),

@@ -144,7 +144,7 @@ impl Player {
     fn explained(&self, mut failure: Failure, made: &Made) -> Box<Failure> {
         let may_lack_data = !matches!(
             made.result,
-            Err(CallError::BadInput | CallError::Unauthorized { .. })
+            Err(CallError::BadInput | CallError::Rejected { .. } | CallError::Unauthorized { .. })
         );
         if may_lack_data {
             failure.hints.extend(

@@ -30,7 +30,8 @@ pub(crate) struct Story {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Write {
     pub(crate) step: usize,
-    pub(crate) function: String,
+    /// As in `alice's create_post`. A remote call writes as another agent.
+    pub(super) call: String,
     pub(crate) author: String,
     pub(crate) hash: ActionHash,
     /// As in `create_link`.
@@ -56,7 +57,11 @@ impl Story {
 
     /// Says what others wrote that `reader` cannot see, if there is any.
     pub(super) fn unseen_by(&self, reader: &str, has_arc: bool) -> Vec<String> {
-        let of_others = || self.writes.iter().filter(|it| it.author != reader);
+        let of_others = || {
+            self.writes
+                .iter()
+                .filter(|it| it.author != reader && it.step < self.step)
+        };
         let is_absent = |it: &&Write| {
             !it.receivers.contains_key(reader) && (has_arc || !self.reaches(&it.author, reader))
         };
@@ -82,7 +87,7 @@ fn calls_of(writes: &[&Write]) -> Option<String> {
     let earlier = calls.len().saturating_sub(CALLS_NAMED);
     let named = calls[earlier..]
         .iter()
-        .map(|it| format!("{}'s {} (step {})", it.author, it.function, it.step));
+        .map(|it| format!("{} (step {})", it.call, it.step));
     let others = (earlier > 0).then(|| format!("{earlier} earlier calls"));
     named
         .chain(others)

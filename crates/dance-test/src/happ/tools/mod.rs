@@ -2,10 +2,14 @@
 #![allow(missing_docs, reason = "docs/cli.md describes the commands")]
 
 mod describe;
+mod paths;
 mod run;
 mod sample;
 mod starter;
 
 pub use describe::Description;
-pub use run::{Run, cases_at, default_cases, manifest_for, open, read_files};
+pub use paths::{
+    cases_at, default_cases, folders_with_settings, manifest_for, open, open_bare, read_files,
+};
+pub use run::{Passes, Run};
 pub use starter::{Starter, starter};

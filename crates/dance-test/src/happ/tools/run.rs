@@ -1,95 +1,24 @@
 //! One run of `dance test` on a hApp.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use holons_client::Diagnostic;
 use sweet_stage::StageError;
 
-use crate::engine::case_file::{Found, MANIFEST_NAMES, manifest_in};
+use super::paths::{cases_at, folders_with_settings, left_beside};
+use crate::engine::case_file::Found;
 use crate::engine::report::stored::HappFigures;
 use crate::engine::report::{CaseReport, Verdict};
-use crate::happ::app::{App, AppError, names_a_happ};
+use crate::happ::app::{App, AppError};
 use crate::happ::suite::{Suite, find_scripts};
 use crate::happ::venue::ZomeLog;
 
-const TESTS_FOLDER: &str = "tests";
-
-/// The nearest `dance.yaml` at or above a case file or a folder, and whether it names a hApp.
-pub fn manifest_for(path: &Path) -> Option<(PathBuf, bool)> {
-    let depth = std::path::absolute(path).map_or(0, |it| it.components().count());
-    let start = if path.is_dir() { path } else { path.parent()? };
-    let up = |it: &PathBuf| {
-        Some(if it.file_name().is_some() {
-            it.parent()?.to_owned()
-        } else {
-            it.join("..")
-        })
-    };
-    let mut folders = std::iter::successors(Some(start.to_owned()), up).take(depth);
-    let manifest =
-        folders.find_map(|it| manifest_in(&it).unwrap_or_else(|_| Some(it.join("dance.yaml"))))?;
-    let is_of_a_happ = names_a_happ(&manifest);
-    Some((manifest, is_of_a_happ))
-}
-
-/// The hApp at `happ`, or else the manifest's, with the settings of `manifest` or else its own.
-pub fn open(happ: Option<&Path>, manifest: Option<&Path>) -> Result<App, AppError> {
-    if let Some(folder) = manifest.and_then(Path::parent) {
-        manifest_in(folder).map_err(AppError::Settings)?;
-    }
-    match (happ, manifest) {
-        (Some(happ), None) => App::open(happ),
-        (Some(happ), Some(manifest)) if happ == manifest => App::open(happ),
-        _ => App::configured(happ, manifest),
-    }
-}
-
-pub fn read_files(app: &App) -> &[PathBuf] {
-    &app.files
-}
-
-/// `tests`, unless only the project at `happ` has cases, or that lies within this folder with a
-/// `dance.yaml` of its own.
-pub fn default_cases(happ: &Path) -> PathBuf {
-    let has_cases = |folder: &Path| {
-        let found = folder
-            .is_dir()
-            .then(|| find_scripts(folder))
-            .unwrap_or_default();
-        !found.cases.is_empty() || !found.broken.is_empty()
-    };
-    let (own, of_project) = (PathBuf::from(TESTS_FOLDER), happ.join(TESTS_FOLDER));
-    let real = |path: &Path| std::fs::canonicalize(path).ok();
-    let is_within = real(happ)
-        .zip(real(Path::new(".")))
-        .is_some_and(|(it, here)| it != here && it.starts_with(here));
-    let stands_alone = is_within && matches!(manifest_in(happ), Ok(Some(_)));
-    match has_cases(&of_project) && (stands_alone || !has_cases(&own)) {
-        true => of_project,
-        false => own,
-    }
-}
-
-/// A `dance.yaml` stands for its folder, and a folder with one has its cases in `tests`, if that is there.
-pub fn cases_at(path: &Path) -> PathBuf {
-    let is_manifest = MANIFEST_NAMES.iter().any(|name| path.ends_with(name));
-    let folder = path.parent().filter(|_| is_manifest).unwrap_or(path);
-    let folder = if folder.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        folder
-    };
-    let tests = folder
-        .strip_prefix(".")
-        .unwrap_or(folder)
-        .join(TESTS_FOLDER);
-    match matches!(manifest_in(folder), Ok(Some(_))) && tests.is_dir() {
-        true => tests,
-        false => folder.to_owned(),
-    }
-}
+/// The cases that have passed on one hApp, by name, each with all that it said. On a scripted network
+/// they would pass again.
+#[derive(Default)]
+pub struct Passes(HashMap<String, (String, CaseReport)>);
 
 pub struct Run {
     suite: Suite,
@@ -103,8 +32,23 @@ impl Run {
         let (mut scripts, mut errors, mut warnings) = (Vec::new(), Vec::new(), app.warnings());
         let mut seen = HashSet::new();
         for path in paths.iter().filter(|it| it.exists()) {
-            let Found { cases, broken, .. } = find_scripts(&cases_at(path));
-            errors.extend(broken.iter().flat_map(|it| it.1.diagnostics().to_vec()));
+            let Found {
+                mut cases, broken, ..
+            } = find_scripts(&cases_at(path));
+            // Those of other settings have a run of their own.
+            let apart = folders_with_settings(path);
+            let is_own = |file: &str| !apart.iter().any(|it| Path::new(file).starts_with(it));
+            cases.retain(|it| is_own(&it.origin.file));
+            let diagnostics = broken.iter().flat_map(|it| it.1.diagnostics());
+            errors.extend(
+                diagnostics
+                    .filter(|it| it.file.as_deref().is_none_or(is_own))
+                    .cloned(),
+            );
+            warnings.extend(left_beside(path).iter().map(|it| {
+                let warning = Diagnostic::warning(format!("{} is not played", it.display()));
+                warning.with_help("move it into the folder `tests`, or name it in the command")
+            }));
             let files: HashSet<_> = cases.iter().map(|it| it.origin.file.clone()).collect();
             let real = |file: &str| std::fs::canonicalize(file).unwrap_or_else(|_| file.into());
             let new: HashSet<_> = files
@@ -118,7 +62,7 @@ impl Run {
             .singled_out()
             .into_iter()
             .chain(&app.mentioned)
-            .collect::<std::collections::BTreeSet<_>>()
+            .collect::<BTreeSet<_>>()
         {
             let is_whole_folder =
                 paths.iter().all(|it| it.is_dir()) && errors.is_empty() && !scripts.is_empty();
@@ -186,9 +130,38 @@ impl Run {
         }
     }
 
+    /// Plays the cases that `passes` does not have, and leaves in it all that passed. Also gives how
+    /// many were not played again.
+    pub fn play(mut self, log: Option<ZomeLog>, passes: &mut Passes) -> (Vec<CaseReport>, usize) {
+        let names = Vec::from_iter(self.suite.cases.names().map(str::to_owned));
+        let mut texts: HashMap<String, String> = HashMap::new();
+        for script in self.suite.bookings.iter().map(|it| &it.script) {
+            // A name that is used twice is a failure, and has no text to be known by.
+            let text = texts.entry(script.name.clone()).and_modify(String::clear);
+            text.or_insert_with(|| format!("{script:?}"));
+        }
+        let mut kept = std::mem::take(&mut passes.0);
+        kept.retain(|name, (text, _)| !text.is_empty() && texts.get(name) == Some(text));
+        self.retain(|name| !kept.contains_key(name));
+        let (unplayed, mut played) = (names.len() - self.count(), self.play_all(log).into_iter());
+        let reports = names
+            .iter()
+            .filter_map(|it| kept.remove(it).map(|it| it.1).or_else(|| played.next()));
+        let reports = Vec::from_iter(reports);
+        for report in reports.iter().filter(|it| it.verdict() == Verdict::Passed) {
+            let name = report.name().to_owned();
+            passes.0.extend(
+                texts
+                    .remove(&name)
+                    .map(|text| (name, (text, report.clone()))),
+            );
+        }
+        (reports, unplayed)
+    }
+
     /// A line of `log` does not say whose it is. So if zomes logged while several cases played, each
     /// that failed is played again alone.
-    pub fn play(mut self, log: Option<ZomeLog>) -> Vec<CaseReport> {
+    fn play_all(mut self, log: Option<ZomeLog>) -> Vec<CaseReport> {
         let venue = self.suite.venue.clone();
         let is_alone =
             self.count() == 1 || std::thread::available_parallelism().is_ok_and(|it| it.get() == 1);

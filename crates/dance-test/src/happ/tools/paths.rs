@@ -89,11 +89,8 @@ pub fn read_files(app: &App) -> &[PathBuf] {
 /// `dance.yaml` of its own.
 pub fn default_cases(happ: &Path) -> PathBuf {
     let has_cases = |folder: &Path| {
-        let found = folder
-            .is_dir()
-            .then(|| find_scripts(folder))
-            .unwrap_or_default();
-        !found.cases.is_empty() || !found.broken.is_empty()
+        let found = folder.is_dir().then(|| find_scripts(folder));
+        found.is_some_and(|it| !it.cases.is_empty() || !it.broken.is_empty())
     };
     let (own, of_project) = (PathBuf::from(TESTS_FOLDER), happ.join(TESTS_FOLDER));
     let real = |path: &Path| std::fs::canonicalize(path).ok();

@@ -102,9 +102,10 @@ fn a_build_without_holochain_says_what_it_cannot_do() {
 #[test]
 fn the_self_test_passes_and_fails_on_a_core_that_does_not_load() {
     let desk = Desk::with_package();
+    let controls = if cfg!(feature = "happ") { 25 } else { 12 };
     desk.dance(&["self-test"])
         .exits(0)
-        .prints("all 12 controls");
+        .prints(&format!("all {controls} controls"));
     desk.dance(&["self-test", "--core", "x"])
         .exits(1)
         .prints("WRONG");

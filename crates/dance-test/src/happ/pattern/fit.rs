@@ -5,6 +5,8 @@ use std::cmp::Ordering;
 use user_text::suggest;
 use zome_probe::HashKind;
 
+use super::index::Index;
+use super::pairing;
 use super::tree::Pattern;
 use crate::happ::value::{Value, bytes_of, hash_in, is_same, is_same_key, members};
 
@@ -159,39 +161,10 @@ fn fit_among(wanted: &[Pattern], items: &[Value]) -> Fit {
 
 /// Gives each pattern an item of its own, and names the first for which none can be found.
 pub(super) fn first_unmatched<'a>(wanted: &'a [Pattern], items: &[Value]) -> Option<&'a Pattern> {
-    let mut owners = vec![None; items.len()];
-    let mut places = 0..wanted.len();
-    let unmatched = places.find(|it| {
-        !seat(
-            *it,
-            wanted,
-            items,
-            &mut owners,
-            &mut vec![false; items.len()],
-        )
+    let mut index = Index::new(items);
+    let fits = |pattern: usize, item: usize| fit(&wanted[pattern], &items[item]) == Fit::Yes;
+    let unmatched = pairing::first_unpaired(wanted.len(), items.len(), &fits, |it| {
+        index.guess(&wanted[it])
     });
     unmatched.map(|it| &wanted[it])
-}
-
-/// Takes a free item if one fits, or else moves another pattern on: Kuhn's algorithm.
-fn seat(
-    pattern: usize,
-    wanted: &[Pattern],
-    items: &[Value],
-    owners: &mut [Option<usize>],
-    tried: &mut [bool],
-) -> bool {
-    let fits = |item: usize| fit(&wanted[pattern], &items[item]) == Fit::Yes;
-    let mut places = 0..items.len();
-    let free = places.clone().find(|it| owners[*it].is_none() && fits(*it));
-    let item = free.or_else(|| {
-        places.find(|item| match owners[*item] {
-            Some(owner) if !tried[*item] && fits(*item) => {
-                tried[*item] = true;
-                seat(owner, wanted, items, owners, tried)
-            }
-            _ => false,
-        })
-    });
-    item.map(|it| owners[it] = Some(pattern)).is_some()
 }

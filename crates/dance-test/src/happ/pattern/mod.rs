@@ -2,6 +2,8 @@
 
 mod explain;
 mod fit;
+mod index;
+mod pairing;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -159,3 +159,17 @@ fn a_hash_is_equal_to_its_text_and_an_agent_to_itself_in_a_link() {
         "result: $alice / $bob"
     );
 }
+
+#[test]
+fn a_long_list_in_another_order_is_paired_by_its_values() {
+    let items =
+        Vec::from_iter((0..50).map(|it| value(&format!("{{kind: A, entry: {{id: {it}}}}}"))));
+    let mut index = index::Index::new(&items);
+    for id in (0..50).rev() {
+        let pattern = Pattern::of(&term(&format!("{{entry: {{id: {id}}}}}")), &names()).unwrap();
+        assert_eq!(
+            [index.guess(&pattern), index.guess(&pattern)],
+            [Some(id), None]
+        );
+    }
+}

@@ -94,12 +94,9 @@ impl ZomeBuild {
         for package in &self.packages {
             // Cargo puts a fresh module back; one that it no longer makes must not be served.
             let artifact = artifact(target_dir, package);
-            match fs::remove_file(&artifact) {
-                Err(error) if error.kind() != ErrorKind::NotFound => {
-                    return Err(at(artifact)(error));
-                }
-                _ => cargo.args(["--package", package]),
-            };
+            remove(&artifact)?;
+            self.claim(&artifact)?;
+            cargo.args(["--package", package]);
         }
         let output = cargo.output().map_err(at(cargo.get_program()))?;
         if output.status.success() {
@@ -108,6 +105,22 @@ impl ZomeBuild {
         Err(BuildError::Cargo(
             String::from_utf8_lossy(&output.stderr).into(),
         ))
+    }
+
+    /// Cargo keeps one module for each name, and would take another project's for this one's.
+    fn claim(&self, artifact: &Path) -> Result<(), BuildError> {
+        let manifest = fs::canonicalize(&self.manifest).unwrap_or_else(|_| self.manifest.clone());
+        let (own, record) = (
+            manifest.as_os_str().as_encoded_bytes(),
+            artifact.with_extension("owner"),
+        );
+        if fs::read(&record).is_ok_and(|it| it == own) {
+            return Ok(());
+        }
+        let kept = artifact.with_file_name("deps");
+        remove(&kept.join(artifact.file_name().unwrap_or_default()))?;
+        fs::create_dir_all(&kept).map_err(at(&kept))?;
+        fs::write(&record, own).map_err(at(&record))
     }
 }
 
@@ -137,6 +150,13 @@ fn target_dir_for(out_dir: &Path) -> PathBuf {
 fn artifact(target_dir: &Path, package: &str) -> PathBuf {
     let file = format!("{}.wasm", package.replace('-', "_"));
     target_dir.join(TARGET).join(PROFILE).join(file)
+}
+
+fn remove(file: &Path) -> Result<(), BuildError> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(at(file)(error)),
+        _ => Ok(()),
+    }
 }
 
 fn lock(path: &Path) -> Result<File, BuildError> {

@@ -69,6 +69,21 @@ fn an_edited_zome_is_built_again_and_an_unedited_one_is_still_there() {
 }
 
 #[test]
+fn two_projects_with_one_target_folder_each_get_their_own_zome() {
+    let (first, second) = (Project::new(), Project::new());
+    second.export("other_function");
+    for (project, name) in [(&first, "first_"), (&second, "other_"), (&first, "first_")] {
+        let build = ZomeBuild::new(project.path("Cargo.toml")).package("tiny-zome");
+        let built = build.out_dir(first.path("out")).build().unwrap();
+        let wasm = fs::read(built.wasm("tiny-zome").unwrap()).unwrap();
+        assert!(
+            wasm.windows(name.len()).any(|it| it == name.as_bytes()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn every_source_and_manifest_is_watched() {
     let project = Project::new();
     let built = project.build().unwrap();

@@ -42,7 +42,7 @@ fn the_page_opens_with_its_failures_and_has_a_lane_for_each_agent() {
 onload = () => {
   const page = frames[0].document, one = (selector) => page.querySelector(selector);
   const lanes = [...page.querySelectorAll("[open] .timeline th[scope]")], box = (it) => it.getBoundingClientRect();
-  const lane = (kind) => lanes.findLast((it) => box(it).left <= box(one(`[open] .timeline .${kind}`)).left + 3).innerText;
+  const lane = (kind) => lanes.findLast((it) => box(it).left <= box(one(`[open] .timeline .${kind}`)).left + 3).textContent.trim();
   document.querySelector("pre").textContent = [
     `first=${box(one(".failures")).top < box(one("section")).top}`,
     `leads=${one(one(".failures a").hash).open}`,

@@ -1,46 +1,20 @@
-//! `dance explore`: generated cases, and the smallest form of the first that fails.
+//! Generated cases on holons.
 
 use std::path::{Path, PathBuf};
 
 use dance_test::{Exploration, PackageSet};
 
-use crate::args::{SpaceArgs, no_conductor, require_paths, with_packages};
+use super::{Args, FAILURES_FOLDER};
+use crate::args::{no_conductor, require_paths, with_packages};
 use crate::exit::{Error, Exit};
 use crate::terminal::{self, BAD, GOOD, plain_lines};
 
-const FAILURES_FOLDER: &str = "dance-failures";
-
-#[derive(clap::Args, Clone, Debug)]
-pub struct Args {
-    /// Packages or import files whose types the cases use; with none, a sample schema's
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    #[command(flatten)]
-    space: SpaceArgs,
-    /// How many cases to play
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    cases: u64,
-    /// One seed gives the same cases on every machine
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
-    /// About how many statements a case has [default: 40]
-    #[arg(long, value_name = "N")]
-    steps: Option<usize>,
-    /// How many cases to play at once [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Play each case on both lanes, which must agree
-    #[arg(long, conflicts_with = "lane")]
-    differential: bool,
-    /// Where failures are saved, and replayed from [default: dance-failures/PACKAGES]
-    #[arg(long, value_name = "DIR")]
-    failures: Option<PathBuf>,
-}
+const CASES: u64 = 1000;
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     let exploration = args.exploration()?;
     let spinner = terminal::spinner("provisioning");
-    let (progress, all) = (spinner.clone(), args.cases);
+    let (progress, all) = (spinner.clone(), args.cases.unwrap_or(CASES));
     let report = exploration
         .on_progress(move |done| progress.set_message(format!("{done} of {all} cases")))
         .run();
@@ -68,7 +42,7 @@ impl Args {
         let set = PackageSet::read(&self.paths);
         let failures = self.failures.clone().unwrap_or_else(|| failures_of(&set));
         let mut exploration = Exploration::new(with_packages(&self.space.bootstrap()?, &set)?)
-            .cases(self.cases)
+            .cases(self.cases.unwrap_or(CASES))
             .seed(self.seed)
             .failures_in(failures);
         if let Some(steps) = self.steps {

@@ -23,6 +23,7 @@
 mod app;
 mod case_file;
 mod check;
+mod check_kind;
 mod encode;
 mod pattern;
 mod play;

@@ -29,6 +29,8 @@ pub(crate) struct Script {
     pub(crate) deadline: Option<Duration>,
     pub(crate) agents: Vec<String>,
     pub(crate) unvalidated: Vec<String>,
+    /// The check, or the invariant, that judges the case. Its calls may then fail.
+    pub(crate) check: Option<String>,
     pub(crate) steps: Vec<Step>,
     /// How many of the steps, from the first, are the file's set-up.
     pub(crate) setup: usize,
@@ -86,6 +88,8 @@ pub(crate) struct Call {
     pub(crate) input: Option<Term>,
     /// It is run from the agent's schedule, which gives it its input.
     pub(crate) is_scheduled: bool,
+    /// The name for the list of what it writes.
+    pub(crate) writes_name: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -94,6 +98,8 @@ pub(crate) enum Expect {
     Returns(Term),
     Writes(Term),
     Signals(Term),
+    /// Every other agent makes the call too, and gets the same.
+    SameForAll,
 }
 
 /// How a call is to fail, perhaps with a part of its reason.
@@ -124,6 +130,7 @@ impl Script {
             deadline: None,
             agents: vec![FIRST_AGENT.to_owned()],
             unvalidated: Vec::new(),
+            check: None,
             steps: Vec::new(),
             setup: 0,
         }

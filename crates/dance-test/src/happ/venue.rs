@@ -15,7 +15,7 @@ use super::step::{Script, Step, Word};
 use crate::engine::case_file::DEFAULT_DEADLINE;
 
 /// Changes whenever the same steps would leave another [`Story`].
-const STORY_FORMAT: u32 = 2;
+const STORY_FORMAT: u32 = 3;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 pub(crate) type Listener = Arc<dyn Fn(&str) + Send + Sync>;
@@ -58,9 +58,10 @@ pub(crate) fn lasting_steps(script: &Script) -> &[Step] {
         .iter()
         .take_while(lasts)
         .count()];
-    // A template's set-up is always validated.
-    let is_worth_it =
-        script.unvalidated.is_empty() && steps.iter().any(|it| matches!(it.word, Word::Call(..)));
+    // A template's set-up is always validated, and no check watches it.
+    let is_worth_it = script.unvalidated.is_empty()
+        && script.check.is_none()
+        && steps.iter().any(|it| matches!(it.word, Word::Call(..)));
     if is_worth_it { steps } else { &[] }
 }
 

@@ -42,6 +42,8 @@ pub(crate) struct Written {
     pub records: Vec<Record>,
     /// The cells, besides the one that was called, that hold some of them.
     pub elsewhere: Vec<String>,
+    /// For each record, the role of its cell, unless that is the one that was called.
+    pub roles: Vec<Option<String>>,
 }
 
 impl Outcome {
@@ -69,10 +71,10 @@ impl Outcome {
         decode(self.result.as_ref().map_err(Clone::clone)?)
     }
 
-    /// The cells, besides the one that was called, in which it wrote.
+    /// For each record that it wrote, the role of its cell, unless that is the one that was called.
     #[doc(hidden)]
-    pub fn other_cells(&self) -> &[String] {
-        self.written.as_ref().map_or(&[], |it| &it.elsewhere)
+    pub fn roles(&self) -> &[Option<String>] {
+        self.written.as_ref().map_or(&[], |it| &it.roles)
     }
 
     /// Where the error was made, if the function returned one.

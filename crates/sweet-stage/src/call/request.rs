@@ -82,12 +82,15 @@ impl Request {
             let (agent, cell) = (writes.agent, &writes.cell);
             let records = self.troupe.node(agent).records(cell, &writes.actions).await;
             written.records.extend(records?);
+            let mut role = None;
             if *cell != self.cell {
                 let (name, cells) = (&self.troupe.plan.agents[agent], self.troupe.cells(agent));
-                let roles = cells.await?.into_iter().filter(|(_, it)| it == cell);
-                let places = roles.map(|(role, _)| format!("{name}'s {role:?}"));
-                written.elsewhere.extend(places);
+                for (its_role, _) in cells.await?.into_iter().filter(|(_, it)| it == cell) {
+                    written.elsewhere.push(format!("{name}'s {its_role:?}"));
+                    role = Some(its_role);
+                }
             }
+            written.roles.resize(written.records.len(), role);
         }
         written.elsewhere.dedup();
         Ok(written)

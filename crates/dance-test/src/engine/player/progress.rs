@@ -43,6 +43,12 @@ impl Progress {
         }
     }
 
+    /// For steps that belong to no report. Their events go to `events`.
+    #[cfg(feature = "happ")]
+    pub(crate) fn apart(events: Sender<CaseEvent>) -> Self {
+        Self::new(events, Arc::default())
+    }
+
     pub(crate) fn send(&self, event: CaseEvent) {
         drop(self.events.send(event));
     }

@@ -2,6 +2,7 @@
 
 mod bounded;
 mod fields;
+mod quote;
 mod scalar;
 mod tree;
 
@@ -13,6 +14,7 @@ use std::path::Path;
 use holons_client::{Diagnostic, SourceText, read_import_files, suggest};
 
 pub(crate) use fields::Fields;
+pub(crate) use quote::quote;
 pub(crate) use scalar::Scalar;
 pub(crate) use tree::{Kind, MAX_VALUES, Node, Place};
 

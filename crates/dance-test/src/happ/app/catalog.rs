@@ -1,7 +1,7 @@
 //! A hApp's zomes and functions. What a function takes is learnt when it is first needed.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use sweet_stage::{Happ, RaisedAt, StageError, ZomeCode, exported_functions};
@@ -30,6 +30,7 @@ pub(crate) struct Zome {
     pub(crate) code: ZomeCode,
     /// Sorted, with its callbacks.
     pub(crate) functions: Vec<String>,
+    pub(super) link_types: OnceLock<Vec<Option<String>>>,
     learnt: Mutex<Learnt>,
 }
 
@@ -67,6 +68,7 @@ impl Catalog {
             role: role.to_owned(),
             functions: exported_functions(&code.wasm)?,
             code,
+            link_types: OnceLock::new(),
             learnt: Mutex::default(),
         }));
         Ok(())
@@ -125,22 +127,6 @@ impl Catalog {
     pub(crate) fn require_role(&self, role: &str) -> Result<(), Miss> {
         require("role", role, self.zomes.iter().map(|it| &*it.role))
     }
-
-    /// The name of an entry type, by its place in the role's integrity zomes.
-    pub(crate) fn entry_type(&self, role: &str, zome: u8, index: u8) -> Option<String> {
-        let mut zomes = self
-            .zomes
-            .iter()
-            .filter(|it| it.role == role && it.code.is_integrity);
-        Some(
-            zomes
-                .nth(zome.into())?
-                .entry_types()
-                .get(usize::from(index))?
-                .name
-                .clone(),
-        )
-    }
 }
 
 fn require<'a>(
@@ -196,6 +182,12 @@ impl Zome {
 
     pub(crate) fn source(&self, function: &str) -> Option<Source> {
         self.learnt.lock().probe(&self.code).ok()?.source(function)
+    }
+
+    /// As in `src/posts.rs:12`.
+    pub(crate) fn line_of(&self, function: &str) -> Option<String> {
+        let source = self.source(function)?;
+        Some(format!("{}:{}", source.file, source.line))
     }
 
     pub(crate) fn entry_types(&self) -> Vec<EntryType> {

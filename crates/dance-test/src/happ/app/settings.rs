@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sweet_stage::{Coordinator, Happ, key_of};
 
+use super::rule_settings::read_rules;
 use super::{App, AppError};
 use crate::engine::case_file::{MANIFEST_NAMES, manifest_in};
 use crate::engine::yaml::{self, Fields, Kind, Node, Reader, shown};
@@ -20,6 +21,8 @@ const FIELDS: &[&str] = &[
     "init_properties",
     "coordinators",
     "without_arc",
+    "allow",
+    "invariants",
 ];
 
 impl App {
@@ -129,6 +132,7 @@ impl Settings<'_> {
         for (name, node) in fields.pairs("coordinators") {
             self.coordinator(name, node);
         }
+        read_rules(reader, fields, &mut self.app);
         self.app
     }
 

@@ -8,6 +8,7 @@ use holons_client::Diagnostic;
 use sweet_stage::{Coordinator, Happ, Stage};
 
 use super::catalog::Catalog;
+use super::rules::{Allowance, Invariant};
 use super::{AppError, sources};
 
 /// A hApp under test, with its settings. Cloning is cheap, and clones share the types that any of
@@ -24,6 +25,8 @@ pub struct App {
     pub(crate) release_warning: Option<String>,
     /// The agents that the settings name, who need not be in a case.
     pub(crate) mentioned: BTreeSet<String>,
+    pub(crate) allowances: Vec<Allowance>,
+    pub(crate) invariants: Vec<Invariant>,
     properties: BTreeMap<String, serde_json::Value>,
     /// By agent and role.
     membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
@@ -42,6 +45,8 @@ impl App {
             wasms: sources::wasm_files(&happ),
             happ,
             mentioned: BTreeSet::new(),
+            allowances: Vec::new(),
+            invariants: Vec::new(),
             properties: BTreeMap::new(),
             membrane_proofs: BTreeMap::new(),
             init_properties: BTreeMap::new(),

@@ -12,7 +12,7 @@ impl Planner<'_> {
     pub(super) fn call(&mut self, step: &Step<'_>) -> Option<Word> {
         let (reader, faults) = (self.reader, self.reader.faults());
         let field = |name| step.fields.entry(name).map(|it| &it.1);
-        let call = Call {
+        let mut call = Call {
             function: reader.name(&step.subject).unwrap_or_default().to_owned(),
             zome: field("zome")
                 .and_then(|it| reader.name(it))
@@ -23,6 +23,7 @@ impl Planner<'_> {
             secret: field("secret").and_then(|it| self.value(it)),
             input: field("input").and_then(|it| self.value(it)),
             is_scheduled: step.word == "run_scheduled",
+            writes_name: None,
         };
         if let Some((key, _)) = step
             .fields
@@ -46,7 +47,9 @@ impl Planner<'_> {
             field("signals")
                 .and_then(|it| self.list_pattern(it))
                 .map(Expect::Signals),
+            field("same_for_all").and_then(|it| self.same_for_all(it, &call)),
         ];
+        call.writes_name = self.give_name(step, "writes_as").flatten();
         let name = self.name_result(step)?;
         let word = Word::Call(call.into(), expected.into_iter().flatten().collect(), name);
         (reader.faults() == faults).then_some(word)
@@ -61,6 +64,18 @@ impl Planner<'_> {
         })
     }
 
+    fn same_for_all(&self, node: &Node, call: &Call) -> Option<Expect> {
+        let objection = match self.reader.boolean(node)? {
+            false => "`same_for_all: false` checks nothing",
+            true if self.script.agents.len() == 1 => {
+                "the case has one agent, so this checks nothing"
+            }
+            true if call.on.is_some() => "each agent calls its own cell here, so leave out `on`",
+            true => return Some(Expect::SameForAll),
+        };
+        self.reader.refuse(node, objection)
+    }
+
     fn ending(&self, step: &Step<'_>) -> Option<Ending> {
         let reader = self.reader;
         let mut given = ENDINGS
@@ -73,7 +88,10 @@ impl Planner<'_> {
                 format!("`{word}` and `{second}` both say how the call fails; keep one"),
             );
         }
-        if let Some((key, _)) = step.fields.entry("returns").or(step.fields.entry("as")) {
+        if let Some((key, _)) = ["returns", "as", "writes_as", "same_for_all"]
+            .iter()
+            .find_map(|it| step.fields.entry(it))
+        {
             return reader.refuse(key, format!("a call with `{word}` has no result"));
         }
         let truth = match &value.kind {

@@ -20,7 +20,7 @@ use crate::engine::yaml::{Node, Place, Reader};
 const STEPS: Words = &[
     ("call", &[
         "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
-        "rejected", "fails", "fails_saying", "unauthorized",
+        "rejected", "fails", "fails_saying", "unauthorized", "writes_as", "same_for_all",
     ]),
     ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
     ("expect_signals", &["received"]),
@@ -42,6 +42,7 @@ impl Vocabulary for Script {
     const CASE_FIELDS: &[&str] = &[
         "name",
         "description",
+        "check",
         "agents",
         "without_self_validation",
         "skip",
@@ -64,6 +65,7 @@ impl Vocabulary for Script {
         let mut script = Self::new(heading.name, heading.origin);
         (script.description, script.skip_reason, script.deadline) =
             (heading.description, heading.skip_reason, heading.deadline);
+        script.check = (written.field)("check").and_then(|it| Some(reader.name(&it)?.to_owned()));
         match (written.field)("agents") {
             Some(listed) if listed.items().is_empty() => {
                 reader.error(&listed, "a case needs at least one agent")

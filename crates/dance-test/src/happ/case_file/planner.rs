@@ -90,7 +90,15 @@ impl<'a> Planner<'a> {
 
     /// Gives the name in a step's `as` to the step that comes next.
     pub(super) fn name_result(&mut self, step: &case_file::Step<'_>) -> Option<Option<String>> {
-        let Some((_, node)) = step.fields.entry("as") else {
+        self.give_name(step, "as")
+    }
+
+    pub(super) fn give_name(
+        &mut self,
+        step: &case_file::Step<'_>,
+        field: &str,
+    ) -> Option<Option<String>> {
+        let Some((_, node)) = step.fields.entry(field) else {
             return Some(None);
         };
         let name = self.reader.name(node)?.to_owned();

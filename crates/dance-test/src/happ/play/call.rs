@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use sweet_stage::holochain::prelude::{Action, ActionType, CapSecret, EntryType, Record};
+use sweet_stage::holochain::prelude::{CapSecret, EntryType, Record};
 use sweet_stage::{Agent, CallError, Outcome};
 use zome_probe::Shape;
 
 use super::player::Player;
-use super::story::Write;
+use super::refusal::Refusal;
+use super::story::CallNote;
+use super::write::{Content, Write};
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::timeline::MomentKind;
@@ -23,10 +25,11 @@ const ERROR_LETTERS: usize = 2000;
 pub(crate) struct Made {
     pub(crate) step: usize,
     pub(crate) result: Result<Value, CallError>,
-    pub(super) function: String,
+    pub(crate) call: Call,
+    pub(crate) input: Value,
     /// Whose cell it ran in.
-    pub(super) agent: String,
-    pub(super) zome: Arc<Zome>,
+    pub(crate) agent: String,
+    pub(crate) zome: Arc<Zome>,
     pub(super) outcome: Outcome,
 }
 
@@ -73,7 +76,7 @@ impl Player {
             MomentKind::Call,
             place,
             &call.function,
-            Some(input).filter(|it| !it.is_nil()),
+            Some(input.clone()).filter(|it| !it.is_nil()),
         );
         self.zome_calls += 1;
         let outcome = match call.is_scheduled {
@@ -89,7 +92,8 @@ impl Player {
         let made = Made {
             step: self.story.step,
             result,
-            function: call.function.clone(),
+            call: call.clone(),
+            input,
             agent: agent.name().to_owned(),
             zome,
             outcome,
@@ -102,6 +106,21 @@ impl Player {
     pub(crate) fn name(&mut self, made: &Made, name: &str) {
         if let Ok(result) = &made.result {
             self.story.names.bind(name, result.clone());
+        }
+    }
+
+    /// Gives the names that a step has for its call's result and writes.
+    pub(crate) fn name_all(&mut self, made: &Made, name: Option<&str>) {
+        name.into_iter().for_each(|name| self.name(made, name));
+        if let Some(name) = made
+            .call
+            .writes_name
+            .as_ref()
+            .filter(|_| made.result.is_ok())
+        {
+            let writes = self.story.writes_of(made.step).iter();
+            let writes = writes.map(Write::as_value).collect();
+            self.story.names.bind(name, writes);
         }
     }
 
@@ -120,12 +139,8 @@ impl Player {
     }
 
     fn keep(&mut self, made: &Made) {
-        let agents = self.agents();
-        for record in made.outcome.written() {
-            let author = agents
-                .iter()
-                .find(|it| it.key() == record.action().author());
-            self.keep_write(made, author.map_or("", Agent::name), record);
+        for (record, role) in made.outcome.written().iter().zip(made.outcome.roles()) {
+            self.keep_write(made, role.as_ref().unwrap_or(&made.zome.role), record);
         }
         let place = [Some(&*made.agent), None];
         match &made.result {
@@ -133,46 +148,48 @@ impl Player {
             Ok(result) => self.note(MomentKind::Result, place, "", Some(result.clone())),
             Err(error) => self.note(MomentKind::Refusal, place, made.describe(error), None),
         }
-    }
-
-    fn keep_write(&mut self, made: &Made, author: &str, record: &Record) {
-        let (action, step) = (record.action(), made.step);
-        let (kind, hash) = (kind_of(action), record.action_address());
-        self.story
-            .names
-            .label(hash.get_raw_39(), format!("<the {kind} of step {step}>"));
-        if let Some(entry) = action.entry_hash() {
-            self.story
-                .names
-                .label(entry.get_raw_39(), format!("<the entry of step {step}>"));
-        }
-        let entry_type = match action.entry_type() {
-            // Another role has other types under the same numbers.
-            Some(EntryType::App(it))
-                if self.app.happ.roles().len() == 1 || self.is_in_role(author, made) =>
-            {
-                self.app
-                    .catalog
-                    .entry_type(&made.zome.role, it.zome_index.0, it.entry_index.0)
-            }
-            Some(EntryType::CapGrant) => Some("CapGrant".to_owned()),
-            Some(EntryType::CapClaim) => Some("CapClaim".to_owned()),
-            _ => None,
-        };
-        let text = format!("{kind} {}", entry_type.unwrap_or_default());
-        self.note(MomentKind::Write, [Some(author), None], text, None);
-        self.story.writes.push(Write {
-            step,
-            call: format!("{}'s {}", made.agent, made.function),
-            author: author.to_owned(),
-            hash: hash.clone(),
-            kind: kind.to_owned(),
-            receivers: Default::default(),
+        self.story.calls.push(CallNote {
+            role: made.zome.role.clone(),
+            zome: made.zome.code.name.clone(),
+            function: made.call.function.clone(),
+            refusal: made.refusal(),
         });
     }
 
-    fn is_in_role(&self, author: &str, made: &Made) -> bool {
-        author == made.agent && made.outcome.other_cells().is_empty()
+    fn keep_write(&mut self, made: &Made, role: &str, record: &Record) {
+        let (mut content, original) = Content::of(record, self.app.catalog.base_role(role));
+        let (kind, hash, step) = (content.kind.word(), record.action_address(), made.step);
+        let names = &mut self.story.names;
+        names.label(hash.get_raw_39(), format!("<the {kind} of step {step}>"));
+        if let Some((entry, _)) = &content.entry {
+            names.label(entry.get_raw_39(), format!("<the entry of step {step}>"));
+        }
+        let entry_type = match (record.action().entry_type(), &content.subject) {
+            (Some(EntryType::App(_)), Some(id)) => self.app.type_name(id),
+            (Some(EntryType::CapGrant), _) => "CapGrant".to_owned(),
+            (Some(EntryType::CapClaim), _) => "CapClaim".to_owned(),
+            _ => String::new(),
+        };
+        let (agents, key) = (self.agents(), record.action().author());
+        let author = agents.iter().find(|it| it.key() == key);
+        let (author, text) = (
+            author.map_or("", Agent::name),
+            format!("{kind} {entry_type}"),
+        );
+        self.note(MomentKind::Write, [Some(author), None], text, None);
+        let earlier = original.as_ref().and_then(|it| self.story.write(it));
+        content.subject = (content.subject).or_else(|| earlier?.content.subject.clone());
+        self.story.writes.push(Write {
+            step,
+            caller: made.agent.clone(),
+            function: made.call.function.clone(),
+            author: author.to_owned(),
+            hash: hash.clone(),
+            content,
+            original,
+            receivers: Default::default(),
+            refusal: None,
+        });
     }
 }
 
@@ -181,8 +198,12 @@ impl Made {
         self.outcome.decoded()
     }
 
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        Some(Refusal::of(self.result.as_ref().err()?, &self.input))
+    }
+
     /// The error, in the words of a case.
-    pub(super) fn describe(&self, error: &CallError) -> String {
+    pub(crate) fn describe(&self, error: &CallError) -> String {
         let text = match (error, self.outcome.bad_input()) {
             (_, Some(reason)) => format!("the zome could not decode the input: {reason}"),
             (CallError::Rejected { reason, .. }, _) => format!("rejected by validation: {reason}"),
@@ -200,23 +221,8 @@ impl Made {
             (Some(raised), Err(CallError::Guest { .. } | CallError::Other { .. })) => {
                 Some(format!("raised at {}", self.zome.place_of(raised)))
             }
-            _ => (self.zome.source(&self.function))
-                .map(|it| format!("{} is at {}:{}", self.function, it.file, it.line)),
-        }
-    }
-}
-
-fn kind_of(action: &Action) -> &'static str {
-    match action.action_type() {
-        ActionType::Create => "create",
-        ActionType::Update => "update",
-        ActionType::Delete => "delete",
-        ActionType::CreateLink => "create_link",
-        ActionType::DeleteLink => "delete_link",
-        ActionType::OpenChain => "open_chain",
-        ActionType::CloseChain => "close_chain",
-        ActionType::Dna | ActionType::AgentValidationPkg | ActionType::InitZomesComplete => {
-            "genesis"
+            _ => (self.zome.line_of(&self.call.function))
+                .map(|it| format!("{} is at {it}", self.call.function)),
         }
     }
 }

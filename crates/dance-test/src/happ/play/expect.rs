@@ -7,9 +7,9 @@ use super::player::{Player, staged};
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::happ::pattern::{Pattern, mismatch};
-use crate::happ::step::{Ending, Expect};
+use crate::happ::step::{Call, Ending, Expect};
 use crate::happ::term::Term;
-use crate::happ::value::{Value, show};
+use crate::happ::value::{Value, is_same, show};
 
 impl Player {
     pub(crate) fn require_success<'a>(&self, made: &'a Made) -> Checked<&'a Value> {
@@ -24,20 +24,45 @@ impl Player {
             Expect::Signals(pattern) => {
                 return self.expect_signals(&made.agent, Some(made.step), pattern);
             }
+            Expect::SameForAll => return self.expect_the_same(made),
             Expect::Ending(ending) => self.wrong_ending(made, ending),
             Expect::Returns(pattern) => {
                 self.mismatch("result", pattern, self.require_success(made)?)?
             }
             Expect::Writes(pattern) => {
-                let writes = self.story.writes.iter().filter(|it| it.step == made.step);
+                let writes = self.story.writes_of(made.step).iter();
                 self.mismatch(
                     "writes",
                     pattern,
-                    &writes.map(|it| it.kind.as_str()).collect(),
+                    &writes.map(|it| it.content.kind.word()).collect(),
                 )?
             }
         };
         failure.map_or(Ok(()), |it| Err(self.explained(it, made)))
+    }
+
+    /// Has another agent make the same call.
+    pub(crate) fn call_as(&mut self, agent: &str, call: &Call) -> Checked<Made> {
+        let by = agent.to_owned();
+        self.call(&Call { by, ..call.clone() })
+    }
+
+    fn expect_the_same(&mut self, made: &Made) -> Checked {
+        let (first, agents) = (self.require_success(made)?, self.agents());
+        if agents.len() == 1 {
+            return Err(Failure::new("the case has one agent, so this checks nothing").into());
+        }
+        for agent in agents.iter().filter(|it| it.name() != made.call.by) {
+            let other = self.call_as(agent.name(), &made.call)?;
+            let result = self.require_success(&other)?;
+            if !is_same(first, result) {
+                let [first, result] = [first, result].map(|it| show(it, &self.story.names));
+                let expected = format!("{first}, as {} got", made.agent);
+                let what = format!("{}'s result", other.agent);
+                return Err(self.explained(Failure::mismatch(what, expected, result), &other));
+            }
+        }
+        Ok(())
     }
 
     /// Takes the agent's signals: those of one step, or else all that no check has taken.

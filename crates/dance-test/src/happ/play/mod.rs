@@ -5,11 +5,15 @@ mod clones;
 mod expect;
 mod network;
 mod player;
+mod refusal;
 mod story;
+mod write;
 
 pub(crate) use call::Made;
 pub(crate) use player::Player;
+pub(crate) use refusal::{Refusal, gist};
 pub(crate) use story::Story;
+pub(crate) use write::{Write, WriteKind};
 
 use super::step::{Expect, Step, Word};
 use crate::engine::player::Checked;
@@ -21,9 +25,7 @@ impl Player {
         match &step.word {
             Word::Call(call, expected, name) => {
                 let made = self.call(call)?;
-                if let Some(name) = name {
-                    self.name(&made, name);
-                }
+                self.name_all(&made, name.as_deref());
                 if !expected.iter().any(|it| matches!(it, Expect::Ending(_))) {
                     self.require_success(&made)?;
                 }
@@ -32,7 +34,7 @@ impl Player {
             Word::ExpectSignals { agent, received } => self.expect_signals(agent, None, received),
             Word::ExpectRefusals { agent, count } => self.expect_refusals(agent, *count),
             Word::AwaitAgreement => self.await_agreement(),
-            Word::Deliver { from, to, only } => self.deliver(from, to, only.as_deref()),
+            Word::Deliver { from, to, only } => self.deliver(from, to, only.as_deref()).map(drop),
             Word::Partition(groups) => self.partition(groups),
             Word::Heal => self.heal(),
             Word::ActAs(_) => Ok(()),

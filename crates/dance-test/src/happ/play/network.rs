@@ -3,6 +3,7 @@
 use sweet_stage::{Arrival, Delivery, Verdict};
 
 use super::player::{Player, staged};
+use super::refusal::gist;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::stored::words::counted;
@@ -11,9 +12,14 @@ use crate::engine::report::timeline::MomentKind;
 const UNJUDGED_SHOWN: usize = 10;
 
 impl Player {
-    pub(super) fn await_agreement(&mut self) -> Checked {
+    pub(crate) fn deliver_all(&mut self) -> Checked<Delivery> {
         let delivery = staged(self.cast.deliver_all())?;
         self.keep_delivery(&delivery);
+        Ok(delivery)
+    }
+
+    pub(super) fn await_agreement(&mut self) -> Checked {
+        let delivery = self.deliver_all()?;
         let unjudged = delivery.unjudged();
         if unjudged.is_empty() {
             return Ok(());
@@ -27,7 +33,12 @@ impl Player {
     }
 
     /// `only` has the numbers of steps.
-    pub(super) fn deliver(&mut self, from: &str, to: &str, only: Option<&[usize]>) -> Checked {
+    pub(crate) fn deliver(
+        &mut self,
+        from: &str,
+        to: &str,
+        only: Option<&[usize]>,
+    ) -> Checked<Delivery> {
         let (sender, receiver) = (self.agent(from)?, self.agent(to)?);
         let of_step = |step: usize| {
             self.story
@@ -56,7 +67,7 @@ impl Player {
             None => sender.deliver_to(&receiver),
         })?;
         self.keep_delivery(&delivery);
-        Ok(())
+        Ok(delivery)
     }
 
     pub(super) fn partition(&mut self, groups: &[Vec<String>]) -> Checked {
@@ -147,6 +158,9 @@ impl Player {
                 .get(&arrival.action_hash)
                 .map(|it: &usize| &mut self.story.writes[*it])
             {
+                if let Verdict::Refused { reason, .. } = &arrival.verdict {
+                    write.refusal = Some(gist(reason));
+                }
                 write.receivers.insert(
                     arrival.agent.clone(),
                     is_refused || arrival.verdict == Verdict::Accepted,
@@ -155,7 +169,7 @@ impl Player {
         }
     }
 
-    fn describe(&self, arrival: &Arrival) -> String {
+    pub(crate) fn describe(&self, arrival: &Arrival) -> String {
         let (agent, author) = (&arrival.agent, &arrival.author);
         let what = match self
             .story
@@ -163,7 +177,7 @@ impl Player {
             .iter()
             .find(|it| it.hash == arrival.action_hash)
         {
-            Some(write) => format!("{} of step {}", write.kind, write.step),
+            Some(write) => format!("{} of step {}", write.content.kind.word(), write.step),
             None => format!("{:?}", arrival.action.action_type()),
         };
         format!("at {agent}, {author}'s {what} is {}", arrival.verdict)

@@ -19,9 +19,9 @@ pub(crate) struct Player {
     pub(crate) app: App,
     pub(crate) story: Story,
     pub(crate) zome_calls: u64,
-    pub(super) cast: Cast,
+    pub(crate) cast: Cast,
     /// Of the step in hand.
-    pub(super) origin: Origin,
+    pub(crate) origin: Origin,
     /// Their values are put in words only when the step has named its result.
     moments: Vec<(Moment, Option<Value>)>,
 }
@@ -99,7 +99,7 @@ impl Player {
     }
 
     /// `place` is the agent, and the one that it came from.
-    pub(super) fn note(
+    pub(crate) fn note(
         &mut self,
         kind: MomentKind,
         place: [Option<&str>; 2],

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sweet_stage::holochain::prelude::ActionHash;
 
+use super::refusal::Refusal;
+use super::write::Write;
 use crate::engine::report::timeline::Timeline;
 use crate::happ::value::{Names, Value};
 
@@ -15,6 +17,7 @@ pub(crate) struct Story {
     pub(crate) names: Names,
     /// How many steps have begun.
     pub(crate) step: usize,
+    pub(crate) calls: Vec<CallNote>,
     pub(crate) writes: Vec<Write>,
     /// By agent: the signals that no check has taken, each with the step in which it came.
     pub(super) unread: BTreeMap<String, Vec<(usize, Value)>>,
@@ -26,18 +29,13 @@ pub(crate) struct Story {
     pub(super) untold: Timeline,
 }
 
-/// One action that a call wrote.
+/// How one call ended.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Write {
-    pub(crate) step: usize,
-    /// As in `alice's create_post`. A remote call writes as another agent.
-    pub(super) call: String,
-    pub(crate) author: String,
-    pub(crate) hash: ActionHash,
-    /// As in `create_link`.
-    pub(crate) kind: String,
-    /// Who has been given it, and whether they could judge it.
-    pub(super) receivers: BTreeMap<String, bool>,
+pub(crate) struct CallNote {
+    pub(crate) role: String,
+    pub(crate) zome: String,
+    pub(crate) function: String,
+    pub(crate) refusal: Option<Refusal>,
 }
 
 impl Story {
@@ -46,6 +44,32 @@ impl Story {
             names,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn write(&self, hash: &ActionHash) -> Option<&Write> {
+        self.writes.iter().rfind(|it| it.hash == *hash)
+    }
+
+    pub(crate) fn writes_of(&self, step: usize) -> &[Write] {
+        let before = |step: usize| self.writes.partition_point(|it| it.step < step);
+        &self.writes[before(step)..before(step + 1)]
+    }
+
+    /// The write that `write` updates or deletes, if a call of the case made it.
+    pub(crate) fn original_of(&self, write: &Write) -> Option<&Write> {
+        self.write(write.original.as_ref()?)
+    }
+
+    /// The agents that were signalled in the step in hand.
+    pub(crate) fn signalled(&self) -> Vec<&str> {
+        let all = self.unread.iter();
+        let fresh = all.filter(|it| it.1.last().is_some_and(|last| last.0 == self.step));
+        fresh.map(|it| it.0.as_str()).collect()
+    }
+
+    /// Whether every agent reaches every other.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.groups.is_empty() && self.offline.is_empty()
     }
 
     pub(super) fn reaches(&self, a: &str, b: &str) -> bool {
@@ -87,7 +111,7 @@ fn calls_of(writes: &[&Write]) -> Option<String> {
     let earlier = calls.len().saturating_sub(CALLS_NAMED);
     let named = calls[earlier..]
         .iter()
-        .map(|it| format!("{} (step {})", it.call, it.step));
+        .map(|it| format!("{}'s {} (step {})", it.caller, it.function, it.step));
     let others = (earlier > 0).then(|| format!("{earlier} earlier calls"));
     named
         .chain(others)

@@ -60,6 +60,12 @@ impl Called {
         self.expect(&Expect::Signals(pattern))
     }
 
+    /// Every other agent makes the same call now, and gets the same result.
+    #[track_caller]
+    pub fn same_for_all(self) -> Self {
+        self.expect(&Expect::SameForAll)
+    }
+
     /// Validation refused it, with a reason that contains `text`.
     #[track_caller]
     pub fn rejected(self, text: &str) -> Self {

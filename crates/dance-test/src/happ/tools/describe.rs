@@ -7,7 +7,7 @@ use user_text::plain;
 use zome_probe::{EntryType, Shape};
 
 use crate::engine::report::stored::words::counted;
-use crate::happ::app::{App, Zome, is_callback, link_type_names};
+use crate::happ::app::{App, Zome, is_callback};
 
 const FORMAT: u32 = 1;
 
@@ -90,7 +90,7 @@ impl ZomeTypes {
                 Vec::new()
             },
             link_types: if integrity {
-                link_types(app, zome)
+                app.link_types(zome).to_vec()
             } else {
                 Vec::new()
             },
@@ -104,18 +104,6 @@ impl ZomeTypes {
                 .cloned()
                 .collect(),
         }
-    }
-}
-
-fn link_types(app: &App, zome: &Zome) -> Vec<Option<String>> {
-    let count = zome.link_type_count();
-    let file = app
-        .wasms
-        .iter()
-        .find(|it| std::fs::read(it).is_ok_and(|bytes| *bytes == *zome.code.wasm));
-    match file.and_then(|it| link_type_names(it, count)) {
-        Some(names) => names.into_iter().map(Some).collect(),
-        None => vec![None; count],
     }
 }
 

@@ -253,7 +253,7 @@ fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
             let story = &player.borrow().story;
             let writes = story.writes.iter().filter(|it| it.step == story.step);
             *kept.lock() = Seen {
-                writes: writes.map(|it| it.kind.clone()).collect(),
+                writes: writes.map(|it| it.content.kind.word().to_owned()).collect(),
                 result: story.names.whole("last").cloned(),
             };
         })),

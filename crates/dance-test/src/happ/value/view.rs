@@ -156,3 +156,13 @@ pub(crate) fn to_json(value: &Value) -> serde_json::Value {
         _ => serde_json::to_value(value).unwrap_or_default(),
     }
 }
+
+/// Every part that has no parts of its own. A hash is one, and a `Record` has those of its view.
+pub(crate) fn leaves(value: &Value) -> Vec<Value> {
+    match (members(value), value) {
+        _ if hash_in(value).is_some() => vec![value.clone()],
+        (Some(fields), _) => fields.iter().flat_map(|it| leaves(&it.1)).collect(),
+        (None, Value::Array(items)) => items.iter().flat_map(leaves).collect(),
+        (None, _) => vec![value.clone()],
+    }
+}

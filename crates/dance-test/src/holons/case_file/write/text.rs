@@ -1,36 +1,12 @@
 //! Values as YAML that reads back as the same values.
 
-use std::fmt::Write;
-
 use holons_model::{BaseValue, MapBytes, ToPropertyName};
 
-use crate::engine::yaml::Scalar;
+pub(super) use crate::engine::yaml::quote as text;
 use crate::holons::case_file::vocabulary::VERBATIM;
 
 /// YAML takes a longer name only after a `?`.
 const LONGEST_PLAIN_NAME: usize = 200;
-
-/// Unquoted if no reader could take it for anything else.
-pub(super) fn text(text: &str) -> String {
-    let is_simple = text.starts_with(char::is_alphabetic)
-        && !text.ends_with(' ')
-        && (text.chars()).all(|c| c.is_alphanumeric() || matches!(c, ' ' | '.' | '_' | '-'));
-    if is_simple && Scalar::of_plain(text) == Ok(Scalar::Text(text)) {
-        return text.to_owned();
-    }
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        let _ = match c {
-            '"' | '\\' => write!(quoted, "\\{c}"),
-            '\n' => quoted.write_str("\\n"),
-            ' '..='~' => quoted.write_char(c),
-            _ if c.is_alphanumeric() => quoted.write_char(c),
-            ..='\u{ffff}' => write!(quoted, "\\u{:04x}", c as u32),
-            _ => write!(quoted, "\\U{:08x}", c as u32),
-        };
-    }
-    quoted + "\""
-}
 
 /// The name of a property or a relationship.
 pub(super) fn member(name: &str) -> String {

@@ -1,0 +1,26 @@
+//! What a hApp's author adds to the checks of an exploration, and what they take from them.
+
+use crate::engine::Origin;
+use crate::happ::check_kind::CheckKind;
+use crate::happ::step::{Call, Expect};
+
+/// In an invariant, the name of the agent that is asked.
+pub(crate) const ASKER: &str = "me";
+
+/// Lets one function, or all that touch one entry type, break one check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Allowance {
+    pub(crate) check: CheckKind,
+    pub(crate) name: String,
+    pub(crate) is_of_a_type: bool,
+    pub(crate) origin: Origin,
+}
+
+/// A call that every agent makes after agreement.
+#[derive(Clone, Debug)]
+pub(crate) struct Invariant {
+    pub(crate) name: String,
+    pub(crate) call: Call,
+    pub(crate) expected: Vec<Expect>,
+    pub(crate) origin: Origin,
+}

@@ -42,7 +42,7 @@ fn a_saved_failure_is_replayed_first_and_only_with_its_packages() {
     explore(&["x"])
         .exits(1)
         .prints(&format!("--> {file}:5:"))
-        .prints("FAILED: seed 0: 0 cases");
+        .prints("FAILED: seed 0: 2 cases passed, and 1 failed in 1 way");
     explore(&[]).exits(0);
 
     desk.edit(file, "count: 2", "count: 1");
@@ -60,6 +60,12 @@ fn what_cannot_be_explored_is_named() {
     desk.dance(&["explore", "--cases", "0"])
         .exits(2)
         .complains("at least one case");
+    desk.dance(&["explore", "--agents", "2"])
+        .exits(2)
+        .complains("--lane conductor");
+    desk.dance(&["explore", "--agents", "0"])
+        .exits(2)
+        .complains("from 1 to 32 agents");
     desk.dance(&["explore", "y"])
         .exits(2)
         .complains("y: no such file");

@@ -13,7 +13,7 @@ macro_rules! printed {
             mod printed {
                 include!(concat!("printed/", stringify!($name), ".rs"));
             }
-            let report = Exploration::new(sabotaged($guest)).seed(1).run().unwrap();
+            let report = Exploration::new(sabotaged($guest)).seed(1).stop_after(1).run().unwrap();
             let fixture = report.counterexample().unwrap().fixture().unwrap();
             assert_eq!(fixture, include_str!(concat!("printed/", stringify!($name), ".rs")));
 
@@ -53,6 +53,7 @@ fn a_failure_is_saved_with_its_seed_and_replayed_first() {
         (again.passed(), again.counterexample().unwrap().file()),
         (0, Some(file))
     );
+    assert_eq!((again.played(), again.counterexamples().len()), (20, 1));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 
     let mended = explore(Bootstrap::in_memory(), 8);
@@ -68,7 +69,7 @@ fn a_failure_that_cannot_be_saved_is_still_told() {
     let blocked = folder.clone();
     let block = move |_: &dance_test::CaseEvent| std::fs::write(&blocked, "").unwrap();
     let exploration = Exploration::new(sabotaged("a root is not listed").on_event(block));
-    let report = exploration.failures_in(folder).run().unwrap();
+    let report = exploration.stop_after(1).failures_in(folder).run().unwrap();
     assert_eq!(report.counterexample().unwrap().file(), None);
     assert!(
         report.to_string().contains("the failure was not saved"),
@@ -77,8 +78,10 @@ fn a_failure_that_cannot_be_saved_is_still_told() {
 }
 
 #[test]
-#[should_panic(expected = "then 1 failed")]
+#[should_panic(expected = "failed in 1 way")]
 fn assert_passed_fails_on_a_counterexample() {
-    let report = Exploration::new(sabotaged("a root is not listed")).run();
+    let report = Exploration::new(sabotaged("a root is not listed"))
+        .cases(2)
+        .run();
     report.unwrap().assert_passed();
 }

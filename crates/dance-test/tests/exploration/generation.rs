@@ -33,6 +33,14 @@ fn one_seed_gives_one_plan() {
 }
 
 #[test]
+fn one_agent_has_no_use_for_the_moves_of_several() {
+    let eager = honest().agents(1).weight(Move::Conflict, 500);
+    assert_eq!(eager.fixture(1).unwrap(), honest().fixture(1).unwrap());
+    let fixture = eager.agents(2).steps(12).fixture(1).unwrap();
+    insta::assert_snapshot!("two_agents", fixture);
+}
+
+#[test]
 fn a_weight_makes_a_move_frequent_or_leaves_it_out() {
     let deletes = |weight| {
         let report = honest()
@@ -94,6 +102,13 @@ fn settings_that_would_check_nothing_are_refused() {
         honest().steps(2),
         honest().steps(1001),
         honest().threads(0),
+        honest().stop_after(0),
+        honest().agents(0),
+        honest().agents(usize::MAX),
+        // The memory lane has no network.
+        honest().agents(2),
+        honest().agents(2).differential(),
+        Exploration::new(Bootstrap::network(["ann", "ben"])).agents(3),
     ] {
         assert!(matches!(exploration.run(), Err(ExploreError::Settings(_))));
     }

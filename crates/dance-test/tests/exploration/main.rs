@@ -1,5 +1,6 @@
 //! Generated cases: what they reach, what they catch, and what is made of a failure.
 
+mod causes;
 mod failures;
 mod faults;
 mod generation;
@@ -10,6 +11,10 @@ mod sabotaged_guests;
 use dance_test::Bootstrap;
 
 fn sabotaged(name: &str) -> Bootstrap {
+    also_sabotaged(Bootstrap::in_memory(), name)
+}
+
+fn also_sabotaged(bootstrap: Bootstrap, name: &str) -> Bootstrap {
     let guest = sabotage::catalogue().into_iter().find(|it| it.name == name);
-    (guest.unwrap().apply)(Bootstrap::in_memory())
+    (guest.unwrap().apply)(bootstrap)
 }

@@ -17,7 +17,12 @@ const SHARES: usize = 4;
 fn each_is_caught_and_shrunk(#[values(0, 1, 2, 3)] share: usize) {
     for guest in catalogue().into_iter().skip(share).step_by(SHARES) {
         let exploration = Exploration::new((guest.apply)(Bootstrap::in_memory()));
-        let report = exploration.seed(1).cases(MOST_CASES).run().unwrap();
+        let report = exploration
+            .seed(1)
+            .cases(MOST_CASES)
+            .stop_after(1)
+            .run()
+            .unwrap();
         let (name, case) = (guest.name, report.passed() + 1);
         let found = report.counterexample().expect(name);
         let (calls, printed) = (found.statements(), found.fixture().unwrap().lines());

@@ -1,5 +1,7 @@
 //! What the runner promises around a case: isolation, conductors, deadlines and logs.
 
+mod explored_networks;
+
 use std::sync::mpsc::channel;
 use std::time::Duration;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::{Exploration, PackageSet};
+use dance_test::{Exploration, Lane, PackageSet};
 
 use super::{Args, FAILURES_FOLDER};
 use crate::args::{no_conductor, require_paths, with_packages};
@@ -16,7 +16,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let spinner = terminal::spinner("provisioning");
     let (progress, all) = (spinner.clone(), args.cases.unwrap_or(CASES));
     let report = exploration
-        .on_progress(move |done| progress.set_message(format!("{done} of {all} cases")))
+        .on_progress(move |done| progress.set_message(format!("{done} of {all} cases passed")))
         .run();
     spinner.finish_and_clear();
     let report = report?;
@@ -39,10 +39,17 @@ impl Args {
         if self.differential && !cfg!(feature = "conductor") {
             return Err(no_conductor("--differential"));
         }
+        let agents = self.agents.unwrap_or(1);
+        if agents > 1 && self.space.lane() == Lane::Memory {
+            let why =
+                "several --agents need --lane conductor, since the memory lane has no network";
+            return Err(Error::Usage(why.into()));
+        }
         let set = PackageSet::read(&self.paths);
         let failures = self.failures.clone().unwrap_or_else(|| failures_of(&set));
         let mut exploration = Exploration::new(with_packages(&self.space.bootstrap()?, &set)?)
             .cases(self.cases.unwrap_or(CASES))
+            .agents(agents)
             .seed(self.seed)
             .failures_in(failures);
         if let Some(steps) = self.steps {

@@ -18,6 +18,9 @@ pub(super) fn write_fixture(script: &mut Script) -> String {
     let calls: Vec<String> = script.statements.iter().map(|it| writer.call(it)).collect();
     // Each Rust statement: the holon that it makes or edits, whether it makes it, and its text.
     let mut lines: Vec<(Option<Var>, bool, String)> = Vec::new();
+    if !script.agents.is_empty() {
+        lines.push((None, false, format!("d.agents({:?})", script.agents)));
+    }
     let mut chained = None;
     for (statement, call) in script.statements.iter_mut().zip(calls) {
         let edited = edited_holon(&statement.action);
@@ -113,8 +116,13 @@ impl Writer {
                 relationship(name.as_str())
             )),
             Action::Custom { name, .. } => plain(format!("{name:?}, (), &[]")),
+            Action::ActAs(agent)
+            | Action::GoOffline(agent)
+            | Action::GoOnline(agent)
+            | Action::Restart(agent) => plain(format!("{agent:?}")),
+            Action::ExpectRefusals(count) => plain(count.to_string()),
             any_action!(
-                directing
+                AwaitAgreement
                     | Begin
                     | Transient
                     | LoadSet

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use holons_model::HolonError;
 
+use super::signs::{Sign, signs};
 use crate::engine::report::{CaseReport, Difference, Failure, Verdict};
 use crate::holons::bootstrap::Bootstrap;
-use crate::holons::language::DancesTestCase;
+use crate::holons::language::{DancesTestCase, init_fixture_context};
 use crate::holons::runner::play_dance_test_case;
+use crate::holons::script::Script;
 
 pub(super) struct Judge {
     pub(super) first: Bootstrap,
@@ -15,17 +17,37 @@ pub(super) struct Judge {
     pub(super) second: Option<Bootstrap>,
 }
 
+/// How a case failed.
+#[derive(Clone)]
+pub(super) struct Fault {
+    pub(super) report: CaseReport,
+    pub(super) signs: Vec<Sign>,
+}
+
+impl Fault {
+    pub(super) fn has_timed_out(&self) -> bool {
+        self.report.verdict() == Verdict::TimedOut
+    }
+}
+
 impl Judge {
-    /// The report of the case, if it fails.
-    pub(super) fn fault(&self, case: Result<DancesTestCase, HolonError>) -> Option<CaseReport> {
-        let again = self.second.as_ref().map(|second| (case.clone(), second));
-        let first = play_dance_test_case(case, &self.first);
-        match again {
-            Some((case, second)) if first.verdict() == Verdict::Passed => {
-                disagreement(&first, play_dance_test_case(case, second))
-            }
-            _ => (first.verdict() != Verdict::Passed).then_some(first),
-        }
+    /// `None` if the case passes.
+    pub(super) fn fault(&self, case: &Result<DancesTestCase, HolonError>) -> Option<Fault> {
+        let first = play_dance_test_case(case.clone(), &self.first);
+        let report = match &self.second {
+            _ if first.verdict() != Verdict::Passed => first,
+            Some(second) => disagreement(&first, play_dance_test_case(case.clone(), second))?,
+            None => return None,
+        };
+        Some(Fault {
+            signs: signs(&report, case.as_ref().map_or(&[], |it| &it.steps)),
+            report: report.without_rerun(),
+        })
+    }
+
+    /// As [`fault`](Self::fault), with the script's own places in the report.
+    pub(super) fn fault_of(&self, script: &Script) -> Option<Fault> {
+        self.fault(&script.compile(&init_fixture_context()).map_err(Into::into))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Generated cases: planned from a seed, predicted by the model, played, and shrunk if they fail.
 
 mod catalog;
+mod explain;
 mod fixture;
 mod generate;
+mod ground;
 mod judge;
 mod literals;
 mod moves;
@@ -13,6 +15,8 @@ mod run;
 mod sample;
 mod saved;
 mod shrink;
+mod signs;
+mod tally;
 mod value_rule;
 
 use std::num::NonZero;
@@ -28,7 +32,7 @@ use crate::holons::bootstrap::Bootstrap;
 use crate::holons::play::StepExecutor;
 use generate::Recipe;
 
-/// Generates cases from the schemas of a [`Bootstrap`], and plays them until one fails.
+/// Generates cases from the schemas of a [`Bootstrap`], plays them, and tells each distinct failure.
 ///
 /// ```
 /// use dance_test::{Exploration, Move, prelude::*};
@@ -46,7 +50,9 @@ use generate::Recipe;
 pub struct Exploration {
     bootstrap: Bootstrap,
     recipe: Recipe,
+    agents: usize,
     cases: u64,
+    most_failures: usize,
     threads: usize,
     is_differential: bool,
     failures: Option<PathBuf>,
@@ -54,7 +60,7 @@ pub struct Exploration {
 }
 
 impl Exploration {
-    /// 1,000 cases of 40 steps from seed 0, on every core.
+    /// 1,000 cases of 40 steps and one agent from seed 0, on every core.
     pub fn new(bootstrap: Bootstrap) -> Self {
         Self {
             bootstrap,
@@ -63,8 +69,11 @@ impl Exploration {
                 steps: 40,
                 weights: Move::WEIGHTS.into(),
                 invariants: Vec::new(),
+                agents: Vec::new(),
             },
+            agents: 1,
             cases: 1000,
+            most_failures: 10,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
             is_differential: false,
             failures: None,
@@ -88,6 +97,19 @@ impl Exploration {
     /// finished, so a case may have a few more.
     pub fn steps(mut self, steps: usize) -> Self {
         self.recipe.steps = steps;
+        self
+    }
+
+    /// Lets this many agents act in each case, from 1 to 32. Several need the conductor lane, and
+    /// have the names of a [`Bootstrap::network`], or else `alice`, `bob` and so on.
+    pub fn agents(mut self, agents: usize) -> Self {
+        self.agents = agents;
+        self
+    }
+
+    /// Stops once it has this many distinct failures. The default is 10.
+    pub fn stop_after(mut self, failures: usize) -> Self {
+        self.most_failures = failures;
         self
     }
 
@@ -122,7 +144,7 @@ impl Exploration {
         self
     }
 
-    /// Saves a failure as a case file in this folder, and first replays those that are there.
+    /// Saves each distinct failure as a case file in this folder, and first replays those that are there.
     pub fn failures_in(mut self, folder: impl Into<PathBuf>) -> Self {
         self.failures = Some(folder.into());
         self

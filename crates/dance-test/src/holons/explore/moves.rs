@@ -37,10 +37,20 @@ pub enum Move {
     Lookup,
     /// Reads a property, a relationship, a type or the count, as a client does.
     Read,
+    /// Lets another agent act. This move and those below need several agents.
+    SwitchAgent,
+    /// Awaits agreement, and compares what has arrived.
+    Agree,
+    /// Takes an agent offline, or brings one back.
+    Partition,
+    /// Restarts an agent.
+    Restart,
+    /// Parts two agents, lets both write to one holon or key, and joins them again.
+    Conflict,
 }
 
 impl Move {
-    pub(super) const WEIGHTS: [(Self, u16); 16] = [
+    pub(super) const WEIGHTS: [(Self, u16); 21] = [
         (Self::Create, 14),
         (Self::Transient, 4),
         (Self::Clone, 4),
@@ -57,5 +67,14 @@ impl Move {
         (Self::Load, 3),
         (Self::Lookup, 4),
         (Self::Read, 8),
+        (Self::SwitchAgent, 12),
+        (Self::Agree, 6),
+        (Self::Partition, 6),
+        (Self::Restart, 1),
+        (Self::Conflict, 6),
     ];
+
+    pub(super) fn needs_agents(self) -> bool {
+        self >= Self::SwitchAgent
+    }
 }

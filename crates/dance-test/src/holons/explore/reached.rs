@@ -32,6 +32,16 @@ const VERBS: [&str; 21] = [
     "without",
 ];
 
+/// The verbs that need several agents.
+const NETWORK_VERBS: [&str; 6] = [
+    "act_as",
+    "await_agreement",
+    "expect_refusals",
+    "go_offline",
+    "go_online",
+    "restart",
+];
+
 /// What the cases that passed went through.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -119,7 +129,13 @@ pub(super) fn verb(action: &Action) -> &'static str {
         Action::Expect(..) => "expect",
         Action::ExpectType(..) => "expect_type",
         Action::Query(..) => "query",
-        any_action!(calling | directing | LoadSet | LoadCore | Print) => "custom",
+        Action::ActAs(_) => "act_as",
+        Action::AwaitAgreement => "await_agreement",
+        Action::GoOffline(_) => "go_offline",
+        Action::GoOnline(_) => "go_online",
+        Action::Restart(_) => "restart",
+        Action::ExpectRefusals(_) => "expect_refusals",
+        any_action!(calling | LoadSet | LoadCore | Print) => "custom",
     }
 }
 
@@ -127,6 +143,9 @@ impl fmt::Display for Reached {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut steps = self.steps.clone();
         add(&mut steps, VERBS.map(|verb| (verb, 0)));
+        if NETWORK_VERBS.iter().any(|verb| steps.contains_key(verb)) {
+            add(&mut steps, NETWORK_VERBS.map(|verb| (verb, 0)));
+        }
         table(f, "steps", &steps)?;
         table(f, "outcomes", &self.outcomes)?;
         table(f, "errors", &self.errors)?;

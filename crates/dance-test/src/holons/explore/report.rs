@@ -37,11 +37,27 @@ pub struct ExplorationReport {
     pub(super) replayed: u64,
     pub(super) types: Vec<String>,
     pub(super) left_out: Vec<(String, &'static str)>,
+    pub(super) unplayable: Vec<PathBuf>,
+    pub(super) played: u64,
     pub(super) passed: u64,
+    pub(super) passed_first: u64,
+    /// Generated cases and saved failures.
+    pub(super) failed: u64,
+    pub(super) halt: Option<Halt>,
     pub(super) reached: Reached,
     pub(super) elapsed: Duration,
     pub(super) threads: usize,
-    pub(super) counterexample: Option<Counterexample>,
+    pub(super) counterexamples: Vec<Counterexample>,
+}
+
+/// Why an exploration left cases unplayed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// It has as many failures as were asked for.
+    Enough,
+    Repeats,
+    /// Each repeat would take a whole deadline.
+    Timeout,
 }
 
 /// A case that fails, made as small as it would go.
@@ -56,9 +72,14 @@ pub struct Counterexample {
 }
 
 impl ExplorationReport {
-    /// How many generated cases passed. If one failed, it was the next.
+    /// How many generated cases passed before any failure. If one failed, it was the next.
     pub fn passed(&self) -> u64 {
-        self.passed
+        self.passed_first
+    }
+
+    /// How many generated cases were played, whether they passed or not.
+    pub fn played(&self) -> u64 {
+        self.played
     }
 
     /// How many saved failures were replayed, and passed.
@@ -73,13 +94,18 @@ impl ExplorationReport {
 
     /// The first case that failed.
     pub fn counterexample(&self) -> Option<&Counterexample> {
-        self.counterexample.as_ref()
+        self.counterexamples.first()
+    }
+
+    /// A case for each distinct failure: the saved ones, then the others in the order found.
+    pub fn counterexamples(&self) -> &[Counterexample] {
+        &self.counterexamples
     }
 
     /// Panics with the report if a case failed.
     #[track_caller]
     pub fn assert_passed(&self) {
-        assert!(self.counterexample.is_none(), "\n{self}");
+        assert!(self.counterexamples.is_empty(), "\n{self}");
     }
 }
 
@@ -105,6 +131,16 @@ impl Counterexample {
     }
 }
 
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Enough => "it tells no more failures than these",
+            Self::Repeats => "most cases fail in the ways above",
+            Self::Timeout => "a case timed out",
+        })
+    }
+}
+
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.report.to_string().trim_end())?;
@@ -127,8 +163,18 @@ impl fmt::Display for ExplorationReport {
         if self.passed > 0 {
             writeln!(f, "{}", self.reached)?;
         }
-        if let Some(counterexample) = &self.counterexample {
+        for path in &self.unplayable {
+            let path = path.display();
+            writeln!(
+                f,
+                "not replayed: {path}, because its agents need conductors"
+            )?;
+        }
+        for counterexample in &self.counterexamples {
             writeln!(f, "{counterexample}")?;
+        }
+        if let Some(why) = self.halt {
+            writeln!(f, "the exploration stopped early, because {why}")?;
         }
         let counted =
             |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -136,8 +182,9 @@ impl fmt::Display for ExplorationReport {
         if self.replayed > 0 {
             write!(f, " and {}", counted(self.replayed, "saved failure"))?;
         }
-        if self.counterexample.is_some() {
-            return f.write_str(" passed, then 1 failed");
+        if self.failed > 0 {
+            let ways = counted(self.counterexamples.len() as u64, "way");
+            return write!(f, " passed, and {} failed in {ways}", self.failed);
         }
         let seconds = self.elapsed.as_secs_f64();
         write!(

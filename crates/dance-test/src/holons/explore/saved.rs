@@ -5,44 +5,56 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::judge::Judge;
+use super::tally::Tally;
 use super::{Counterexample, ExploreError};
 use crate::engine::case_file::read_file;
+use crate::engine::report::Verdict;
 use crate::holons::case_file::write_case_file;
-use crate::holons::language::init_fixture_context;
 use crate::holons::script::Script;
 
-/// Plays the folder's case files in the order of their names. Gives how many passed, and the first
-/// that did not.
+/// Plays the folder's case files in the order of their names, until `most` distinct ones have failed.
 pub(super) fn replay(
     folder: &Path,
     judge: &Judge,
-) -> Result<(u64, Option<Counterexample>), ExploreError> {
+    tally: &mut Tally,
+    most: usize,
+) -> Result<(), ExploreError> {
     let unreadable = |path: &Path, cause: String| ExploreError::Replay {
         path: path.to_owned(),
         cause,
     };
-    let mut passed = 0;
     for path in case_files(folder).map_err(|it| unreadable(folder, it.to_string()))? {
         for (script, _) in
             read_file::<Script>(&path).map_err(|it| unreadable(&path, it.to_string()))?
         {
-            let Some(report) =
-                judge.fault(script.compile(&init_fixture_context()).map_err(Into::into))
-            else {
-                passed += 1;
+            let Some(fault) = judge.fault_of(&script) else {
+                tally.replayed += 1;
                 continue;
             };
+            // One folder serves explorations with and without agents.
+            if fault.report.verdict() == Verdict::NeedsConductor && !script.agents.is_empty() {
+                tally.unplayable.push(path.clone());
+                continue;
+            }
+            tally.unmended += 1;
+            tally.note_repeat(&fault);
+            if tally.absorbs(&fault) {
+                continue;
+            }
             let counterexample = Counterexample {
-                report: report.without_rerun(),
+                report: fault.report,
                 fixture: None,
                 statements: script.statements.len(),
                 notes: vec![format!("the saved failure {} still fails", path.display())],
-                file: Some(path),
+                file: Some(path.clone()),
             };
-            return Ok((passed, Some(counterexample)));
+            tally.tell(counterexample, fault.signs, most);
+            if tally.halt.is_some() {
+                return Ok(());
+            }
         }
     }
-    Ok((passed, None))
+    Ok(())
 }
 
 fn case_files(folder: &Path) -> io::Result<Vec<PathBuf>> {

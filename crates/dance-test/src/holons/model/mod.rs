@@ -2,12 +2,14 @@
 //!
 //! The ledger runs it with no schema while a fixture is planned. The runner runs it again beside
 //! the real space, starting from a model that has loaded the same import files. It predicts what a
-//! step does; whether the step is refused is the author's word.
+//! step does; whether the step is refused is the author's word. For generated cases that author is
+//! `explore::predict`.
 
 mod apply;
 mod commit;
 mod drafts;
 mod effects;
+mod hazards;
 mod load;
 mod names;
 mod network;
@@ -24,6 +26,7 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 
 pub(crate) use commit::{CommitEffect, StatedOutcomes};
 pub(crate) use drafts::{Change, Draft, Phase};
+pub(crate) use hazards::Hazard;
 pub(crate) use names::NameKind;
 pub(crate) use network::{Network, Sight, Write};
 pub(crate) use versions::{Provenance, SPACE, Version};

@@ -5,7 +5,7 @@ use holons_model::{LoadSet, LoadStatus};
 
 use crate::engine::report::Failure;
 use crate::holons::language::{DanceTestStep, DancesTestCase, init_fixture_context};
-use crate::holons::model::{Model, Network, Node, Sight, StatedOutcomes, Write};
+use crate::holons::model::{DraftId, Hazard, Model, Network, Node, StatedOutcomes, Write};
 use crate::holons::steps::any_step;
 use crate::holons::venue::{Venue, bundled_core};
 
@@ -56,31 +56,25 @@ pub(super) fn rehearse(case: &DancesTestCase, venue: &Venue) -> Option<Failure> 
 impl Rehearsal<'_> {
     fn objection(&self, step: &DanceTestStep) -> Option<Failure> {
         let network = self.model.network.as_ref()?;
-        if matches!(step, DanceTestStep::AwaitAgreement { .. }) {
-            return self.endless_wait(network);
-        }
-        self.foreign_draft(network, step)
-            .or_else(|| self.race(network, step))
-    }
-
-    fn foreign_draft(&self, network: &Network, step: &DanceTestStep) -> Option<Failure> {
-        self.model.given(step).into_iter().find_map(|holon| {
-            let Node::Draft(draft) = holon else {
-                return None;
-            };
-            let (owner, is_lost) = network.owner(self.model.drafts[draft].tx);
-            let (name, agent) = (self.model.name(holon), &network.agents[owner].name);
-            let why = match is_lost {
-                true => format!("{name:?} was not saved, and {agent} lost it in a restart"),
-                false if owner == network.acting => return None,
-                false => format!("{name:?} is not saved, so only {agent} has it"),
-            };
-            Some(Failure::new(why))
+        Some(match self.model.hazard(step)? {
+            Hazard::ForeignDraft(draft) => self.foreign_draft(network, draft),
+            Hazard::Race(place) => self.race(network, place),
+            Hazard::EndlessWait(place) => self.endless_wait(network, place),
         })
     }
 
-    fn race(&self, network: &Network, step: &DanceTestStep) -> Option<Failure> {
-        let (place, write) = self.model.write_behind(step, Sight::May)?;
+    fn foreign_draft(&self, network: &Network, draft: DraftId) -> Failure {
+        let (owner, is_lost) = network.owner(self.model.drafts[draft].tx);
+        let name = self.model.name(Node::Draft(draft));
+        let agent = &network.agents[owner].name;
+        Failure::new(match is_lost {
+            true => format!("{name:?} was not saved, and {agent} lost it in a restart"),
+            false => format!("{name:?} is not saved, so only {agent} has it"),
+        })
+    }
+
+    fn race(&self, network: &Network, place: usize) -> Failure {
+        let write = &network.writes[place];
         let reader = &network.agents[network.acting];
         let advice = match (reader.is_online, network.is_offered(write)) {
             (true, true) => "add `await_agreement` before this step".to_owned(),
@@ -89,21 +83,14 @@ impl Rehearsal<'_> {
         };
         let what = self.tell(network, place, write);
         let why = format!("a race: {} may or may not have {what}", reader.name);
-        Some(Failure::new(why).with_hint(advice))
+        Failure::new(why).with_hint(advice)
     }
 
-    /// Peers that hold only a part of a write can neither validate it nor get the rest.
-    fn endless_wait(&self, network: &Network) -> Option<Failure> {
-        let online = network.online();
-        let [first, _, ..] = online[..] else {
-            return None;
-        };
-        let is_stranded = |it: &Write| it.sight[first] == Sight::May && !network.is_offered(it);
-        let place = network.writes.iter().position(is_stranded)?;
+    fn endless_wait(&self, network: &Network, place: usize) -> Failure {
         let write = &network.writes[place];
         let what = self.tell(network, place, write);
         let why = format!("a race: the online agents may have only a part of {what}");
-        Some(Failure::new(why).with_hint(wait_before_leaving(&network.agents[write.author].name)))
+        Failure::new(why).with_hint(wait_before_leaving(&network.agents[write.author].name))
     }
 
     fn tell(&self, network: &Network, place: usize, write: &Write) -> String {

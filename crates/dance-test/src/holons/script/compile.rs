@@ -10,6 +10,7 @@ use crate::holons::language::{
 };
 
 /// Plans one statement at a time.
+#[derive(Clone)]
 pub(crate) struct Compiler {
     pub(crate) case: DancesTestCase,
     pub(crate) ledger: FixtureHolons,

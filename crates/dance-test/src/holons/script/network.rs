@@ -7,7 +7,7 @@ use super::compile::Compiler;
 use super::{Action, Script};
 
 impl Compiler {
-    pub(super) fn name_agents(&mut self, script: &Script) -> Result<(), HolonError> {
+    pub(crate) fn name_agents(&mut self, script: &Script) -> Result<(), HolonError> {
         if !script.agents.is_empty() {
             self.case.set_agents(&mut self.ledger, &script.agents)?;
         }

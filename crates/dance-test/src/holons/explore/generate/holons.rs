@@ -104,6 +104,10 @@ impl<'a> Generator<'a> {
     /// An update, mostly followed at once by an edit of it.
     pub(super) fn update(&mut self) -> Option<()> {
         let original = self.saved_holon()?;
+        self.update_of(original)
+    }
+
+    pub(super) fn update_of(&mut self, original: Ref) -> Option<()> {
         let update = self.add(Action::Update(original))?;
         // Few saved holons have a link of the case's own, so the chance to remove one is taken.
         let links = self

@@ -1,17 +1,20 @@
 //! Chooses the actions of a case, one move at a time, looking at the model as it goes.
 
+mod agents;
 mod commits;
 mod edits;
 mod holons;
 mod loads;
 mod reads;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::BTreeMap;
 
 use super::Move;
 use super::catalog::{Catalog, Shape};
-use super::predict::{Plan, Planner};
+use super::predict::{Plan, Planner, Unplanned};
 use crate::engine::explore::Dice;
 use crate::holons::model::{Node, Phase, VersionId};
 use crate::holons::script::{Action, Ref};
@@ -24,6 +27,16 @@ pub(super) struct Recipe {
     pub(super) weights: BTreeMap<Move, u16>,
     /// The custom steps that follow each change to the space.
     pub(super) invariants: Vec<String>,
+    /// Several, or none for a case that needs no network.
+    pub(super) agents: Vec<String>,
+}
+
+impl Recipe {
+    /// The moves that its cases can make, with their weights.
+    pub(super) fn moves(&self) -> impl Iterator<Item = (Move, u16)> {
+        let all = self.weights.iter().map(|(kind, weight)| (*kind, *weight));
+        all.filter(|(kind, _)| !(kind.needs_agents() && self.agents.is_empty()))
+    }
 }
 
 struct Generator<'a> {
@@ -43,9 +56,9 @@ struct Generator<'a> {
 /// Case `number` of the recipe's seed.
 pub(super) fn generate(catalog: &Catalog, recipe: &Recipe, number: u64) -> Plan {
     let mut dice = Dice::new(recipe.seed, number);
-    let weights = recipe.weights.iter().map(|(&kind, &weight)| {
+    let weights = recipe.moves().map(|(kind, weight)| {
         let factor = match kind {
-            Move::Create | Move::Commit => 1,
+            Move::Create | Move::Commit | Move::SwitchAgent => 1,
             _ => dice.one_of([0, 1, 1, 1, 3]),
         };
         (kind, usize::from(weight) * factor)
@@ -53,7 +66,7 @@ pub(super) fn generate(catalog: &Catalog, recipe: &Recipe, number: u64) -> Plan 
     let name = format!("seed {}, case {number}", recipe.seed);
     let mut generator = Generator {
         recipe,
-        planner: Planner::new(catalog, &name),
+        planner: Planner::new(catalog, &name, &recipe.agents),
         weights: weights.collect(),
         cast: cast(catalog, &mut dice),
         carelessness: dice.one_of([0, 4, 8, 20]),
@@ -93,7 +106,8 @@ impl<'a> Generator<'a> {
                 break;
             };
             let only_reads = matches!(kind, Move::Read | Move::Lookup | Move::Begin);
-            if !self.planner.model.is_open && !only_reads && !self.slips() {
+            let needs_transaction = !only_reads && !kind.needs_agents();
+            if !self.planner.model.is_open && needs_transaction && !self.slips() {
                 self.add(Action::Begin);
             }
             self.make(kind);
@@ -101,7 +115,10 @@ impl<'a> Generator<'a> {
         if self.planner.model.is_open && self.allows(Move::Commit) {
             self.add(Action::Commit(Default::default()));
         }
-        self.check_space();
+        match self.recipe.agents.is_empty() {
+            true => self.check_space(),
+            false => self.converge(),
+        }
     }
 
     fn make(&mut self, kind: Move) -> Option<()> {
@@ -122,6 +139,11 @@ impl<'a> Generator<'a> {
             Move::Load => self.load(),
             Move::Lookup => self.look_up(),
             Move::Read => self.read(),
+            Move::SwitchAgent => self.switch_agent(),
+            Move::Agree => self.agree(),
+            Move::Partition => self.partition(),
+            Move::Restart => self.restart(),
+            Move::Conflict => self.conflict(),
         }
     }
 
@@ -130,11 +152,18 @@ impl<'a> Generator<'a> {
         self.recipe.weights.get(&kind) != Some(&0)
     }
 
-    /// Plans `action`, and names what it makes unless it must be refused.
+    /// Plans `action`, and names what it makes unless it must be refused. One that would be a race
+    /// is planned after a wait, or left out so that writes pile up on their way.
     fn add(&mut self, action: Action) -> Option<Ref> {
         let id = self.planner.script.statements.len();
-        let statement = self.planner.add(id, action)?;
-        statement.fails_with.is_none().then_some(Ref::Holon(id))
+        match self.planner.add(id, action.clone()) {
+            Ok(statement) => statement.fails_with.is_none().then_some(Ref::Holon(id)),
+            Err(Unplanned::Race) if self.dice.percent(60) => {
+                self.settle()?;
+                self.add(action)
+            }
+            Err(Unplanned::Race | Unplanned::Senseless) => None,
+        }
     }
 
     fn check_space(&mut self) {

@@ -1,9 +1,15 @@
 //! Turns bare actions into statements, by working out from the model what must come of each.
 //!
 //! The rules are those of `docs/holons.md` and `docs/validation.md`. Nothing here calls the runtime.
+//!
+//! This is the author of generated cases, and no part of the model. The model says what a step does
+//! in any case, on any schema. Whether a step is refused is the author's word, and this can give it
+//! only for the types of a catalog, which no case changes. It writes that word into the statements,
+//! so a printed or saved case plays without it.
 
 mod findings;
 mod load;
+mod network;
 mod reads;
 mod refusals;
 #[cfg(test)]
@@ -29,7 +35,18 @@ pub(super) struct Plan {
     pub(super) reached: Reached,
 }
 
+/// Why an action did not become a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unplanned {
+    /// It names a holon that is not there to name, or has an outcome that a statement cannot put
+    /// into words.
+    Senseless,
+    /// Its outcome depends on a write that may still be on its way.
+    Race,
+}
+
 /// Builds a plan one action at a time.
+#[derive(Clone)]
 pub(super) struct Planner<'a> {
     pub(super) catalog: &'a Catalog,
     pub(super) model: Model,
@@ -43,11 +60,11 @@ pub(super) struct Planner<'a> {
 }
 
 impl Plan {
-    /// Plans `actions` again, without those that no longer make sense.
-    pub(super) fn of(catalog: &Catalog, name: &str, actions: &[(Var, Action)]) -> Self {
-        let mut planner = Planner::new(catalog, name);
+    /// Plans `actions` in place of this plan's, without those that no longer make sense.
+    pub(super) fn with(&self, catalog: &Catalog, actions: &[(Var, Action)]) -> Self {
+        let mut planner = Planner::new(catalog, &self.script.name, &self.script.agents);
         for (id, action) in actions {
-            planner.add(*id, action.clone());
+            let _ = planner.add(*id, action.clone());
         }
         planner.finish()
     }
@@ -59,25 +76,35 @@ impl Plan {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(catalog: &'a Catalog, name: &str) -> Self {
+    pub(super) fn new(catalog: &'a Catalog, name: &str, agents: &[String]) -> Self {
         let script = Script {
             name: name.to_owned(),
+            agents: agents.to_vec(),
             ..Script::default()
         };
+        let (mut model, mut compiler) = (catalog.model.clone(), Compiler::new(&script));
+        model.form_network(agents);
         Self {
             catalog,
-            model: catalog.model.clone(),
+            model,
             holons: Vec::new(),
-            compiler: Compiler::new(&script),
+            mistake: compiler.name_agents(&script).err(),
+            compiler,
             script,
-            mistake: None,
             reached: Reached::default(),
         }
     }
 
-    /// Appends `action` with what must come of it, whatever it stated before. `None` if it names a
-    /// holon that does not exist, or has an outcome that a statement cannot put into words.
-    pub(super) fn add(&mut self, id: Var, mut action: Action) -> Option<&Statement> {
+    /// Appends `action` with what must come of it, whatever it stated before.
+    pub(super) fn add(&mut self, id: Var, action: Action) -> Result<&Statement, Unplanned> {
+        match self.model.network {
+            Some(_) => self.add_on_network(id, action)?,
+            None => self.append(id, action).ok_or(Unplanned::Senseless)?,
+        }
+        self.script.statements.last().ok_or(Unplanned::Senseless)
+    }
+
+    fn append(&mut self, id: Var, mut action: Action) -> Option<()> {
         let fails_with = self.refusal(&action)?.err();
         match (&mut action, fails_with) {
             (Action::Commit(plan), None) => *plan = self.commit(),
@@ -111,7 +138,7 @@ impl<'a> Planner<'a> {
         }
         self.reached.note_statement(&statement);
         self.script.statements.push(statement);
-        self.script.statements.last()
+        Some(())
     }
 
     pub(super) fn finish(self) -> Plan {
@@ -188,6 +215,9 @@ impl<'a> Planner<'a> {
         }
         let status = plan.status().unwrap_or(CommitStatus::Rejected);
         self.reached.note_outcome(format!("commit {status}"));
+        if network::is_apart(&self.model) {
+            self.reached.note_outcome("commit while apart".to_owned());
+        }
         plan
     }
 

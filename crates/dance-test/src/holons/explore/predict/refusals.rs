@@ -57,7 +57,8 @@ impl Planner<'_> {
             | Action::Expect(..)
             | Action::ExpectType(..)
             | Action::Custom { .. } => Ok(()),
-            any_action!(directing | LoadSet | LoadCore | Print | Call | Dance) => return None,
+            any_action!(directing) => self.can_direct(action).then_some(Ok(()))?,
+            any_action!(LoadSet | LoadCore | Print | Call | Dance) => return None,
         })
     }
 

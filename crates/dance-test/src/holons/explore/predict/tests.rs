@@ -10,7 +10,7 @@ fn agrees(actions: Vec<Action>, check: impl FnOnce(&Planner)) {
     let bootstrap = Bootstrap::in_memory().with_package_files(sample_schema());
     let prepared = bootstrap.venue.prepare().unwrap();
     let catalog = Catalog::read(prepared.model(), 1 + prepared.core_size());
-    let mut planner = Planner::new(&catalog, "a corner");
+    let mut planner = Planner::new(&catalog, "a corner", &[]);
     let last = actions.len();
     for (id, action) in actions.into_iter().enumerate() {
         planner.add(id, action).unwrap();
@@ -82,4 +82,24 @@ fn an_untouched_update_of_a_deleted_member_is_no_namesake() {
     agrees(actions, |planner| {
         assert_eq!(planner.script.statements.last().unwrap().fails_with, None);
     });
+}
+
+#[test]
+fn a_refusal_is_in_the_statement_and_the_model_alone_does_not_know_it() {
+    let bootstrap = Bootstrap::in_memory();
+    let prepared = bootstrap.venue.prepare().unwrap();
+    let catalog = Catalog::read(prepared.model(), 0);
+    let mut planner = Planner::new(&catalog, "too late", &[]);
+    planner.add(0, commit()).unwrap();
+    planner.add(1, Action::Stage(Some("A".into()))).unwrap();
+    let mut script = planner.finish().script;
+    let play = |script: &Script| {
+        play_dance_test_case(script.compile(&init_fixture_context()).unwrap(), &bootstrap)
+    };
+    play(&script).assert_passed();
+
+    script.statements[1].fails_with = None;
+    let unstated = play(&script);
+    let difference = &unstated.failure().unwrap().differences[0];
+    assert_eq!(difference.expected, "success");
 }

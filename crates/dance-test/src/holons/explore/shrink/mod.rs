@@ -20,7 +20,7 @@ impl Explorable for Catalog {
     }
 
     fn replan(&self, old: &Plan, actions: &[Numbered]) -> Plan {
-        Plan::of(self, &old.script.name, actions)
+        old.with(self, actions)
     }
 
     /// Makes an update's edits on its original instead, before that is committed.

@@ -134,7 +134,7 @@ impl Counterexample {
 impl fmt::Display for Halt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Enough => "it tells no more failures than these",
+            Self::Enough => "it reached its limit of distinct failures",
             Self::Repeats => "most cases fail in the ways above",
             Self::Timeout => "a case timed out",
         })

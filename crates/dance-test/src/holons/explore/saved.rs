@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::judge::Judge;
 use super::tally::Tally;
 use super::{Counterexample, ExploreError};
-use crate::engine::case_file::read_file;
+use crate::engine::case_file::{read_file, save_case_file};
 use crate::engine::report::Verdict;
 use crate::holons::case_file::write_case_file;
 use crate::holons::script::Script;
@@ -78,7 +78,6 @@ fn case_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Writes `script` whole or not at all, and never over an earlier failure.
 pub(super) fn save(
     folder: &Path,
     script: &Script,
@@ -88,16 +87,5 @@ pub(super) fn save(
     let unsaved = |why: String| format!("the failure was not saved in {}: {why}", folder.display());
     let text = write_case_file(script, Some(seed)).map_err(|it| unsaved(it.to_string()))?;
     let stem = format!("seed-{seed}-case-{number}");
-    let mut path = folder.join(format!("{stem}.yaml"));
-    let mut copies = 1;
-    while path.exists() {
-        copies += 1;
-        path = folder.join(format!("{stem}-{copies}.yaml"));
-    }
-    let draft = folder.join(format!(".{stem}-{}", std::process::id()));
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(&draft, text))
-        .and_then(|()| fs::rename(&draft, &path))
-        .map_err(|it| unsaved(it.to_string()))?;
-    Ok(path)
+    save_case_file(folder, &stem, &text).map_err(|it| unsaved(it.to_string()))
 }

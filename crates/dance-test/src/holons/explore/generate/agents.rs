@@ -57,9 +57,9 @@ impl Generator<'_> {
         }
         let rival = self.other_agent()?;
         self.reunite();
-        let contested = match self.saved_holon().filter(|_| self.dice.percent(85)) {
-            Some(holon) => Contested::Holon(holon),
-            None => Contested::Key(self.plain_key()),
+        let contested = match self.dice.percent(80) {
+            true => Contested::Holon(self.shared_holon()?),
+            false => Contested::Key(self.plain_key()),
         };
         self.direct(Action::GoOffline(rival.clone()));
         self.contend(contested.clone());
@@ -78,18 +78,43 @@ impl Generator<'_> {
             .then(|| self.add(Action::Lookup(key)).map(drop))?
     }
 
-    /// One side of a conflict, in a transaction that holds nothing else.
-    fn contend(&mut self, contested: Contested) -> Option<()> {
+    /// A saved holon that every agent holds, made for the purpose if need be.
+    fn shared_holon(&mut self) -> Option<Ref> {
+        let saved = self.holons(Self::is_saved);
+        if let Some(holon) = self.dice.pick(&saved) {
+            return Some(holon.clone());
+        }
+        if !(self.allows(Move::Create) && self.allows(Move::Commit)) {
+            return None;
+        }
+        self.begin_afresh();
+        let shape = self.some_type();
+        let holon = self.create_as(shape, 0)?;
+        self.commit();
+        self.settle();
+        self.is_saved(self.planner.node(&holon)?).then_some(holon)
+    }
+
+    fn begin_afresh(&mut self) {
         let model = &self.planner.model;
         if !model.is_open || model.nursery().next().is_some() {
             self.add(Action::Begin);
         }
+    }
+
+    /// One side of a conflict, in a transaction that holds nothing else.
+    fn contend(&mut self, contested: Contested) -> Option<()> {
+        self.begin_afresh();
         match contested {
             Contested::Holon(holon) if self.dice.percent(25) && self.allows(Move::Delete) => {
                 return self.add(Action::Delete(holon)).map(drop);
             }
             Contested::Holon(holon) if self.allows(Move::Update) => {
-                self.update_of(holon);
+                let update = self.add(Action::Update(holon))?;
+                self.edit_update(update.clone());
+                if self.dice.percent(50) && self.allows(Move::Relate) {
+                    self.relate(update);
+                }
             }
             Contested::Key(key) if self.allows(Move::Create) => {
                 let (holon, shape) = (self.add(Action::Stage(Some(key)))?, self.some_type());

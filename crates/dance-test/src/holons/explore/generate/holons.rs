@@ -104,11 +104,11 @@ impl<'a> Generator<'a> {
     /// An update, mostly followed at once by an edit of it.
     pub(super) fn update(&mut self) -> Option<()> {
         let original = self.saved_holon()?;
-        self.update_of(original)
+        let update = self.add(Action::Update(original))?;
+        self.edit_update(update)
     }
 
-    pub(super) fn update_of(&mut self, original: Ref) -> Option<()> {
-        let update = self.add(Action::Update(original))?;
+    pub(super) fn edit_update(&mut self, update: Ref) -> Option<()> {
         // Few saved holons have a link of the case's own, so the chance to remove one is taken.
         let links = self
             .planner

@@ -11,3 +11,4 @@ explore() {
 explore --cases 2000
 explore --cases 50 --steps 300
 explore --cases 20 --differential
+explore --cases 20 --agents 2 --lane conductor

@@ -9,7 +9,7 @@ use dance_test::{BootstrapError, ExploreError};
 pub const HELP: &str = "\
 Exit codes:
   0  everything loaded, and no case failed
-  1  a package or a case failed, or no case passed where one had to
+  1  a package or a case failed, an exploration has a finding, or no case passed where one had to
   2  the command could not do its work: wrong arguments, a hApp that cannot be read, or a fault
      outside the packages";
 
@@ -57,6 +57,9 @@ pub enum Error {
     #[cfg(feature = "happ")]
     #[error(transparent)]
     App(#[from] dance_test::happ::AppError),
+    #[cfg(feature = "happ")]
+    #[error(transparent)]
+    ExploreHapp(#[from] dance_test::happ::ExploreError),
 }
 
 impl From<ExploreError> for Error {

@@ -62,6 +62,7 @@ pub use sweet_stage;
 pub mod __private {
     pub use inventory;
 
+    pub use crate::engine::case_file::parse_duration;
     pub use crate::engine::report::stored as reports;
     #[cfg(feature = "happ")]
     pub use crate::happ::tools as happ;

@@ -26,6 +26,9 @@ pub struct Args {
     /// Run again whenever a file that the run reads changes
     #[arg(long, short)]
     watch: bool,
+    /// Say what the cases reach of a hApp's functions and types, and what they never do
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
     check: check::Args,
 }
@@ -38,6 +41,9 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
         args.check.paths.push(".".into());
     }
     let mut happs = args.check.take_happs()?;
+    if args.coverage {
+        happs.want_coverage()?;
+    }
     if !args.watch {
         return args.check.run_once(Some(&args.selection), &mut happs);
     }

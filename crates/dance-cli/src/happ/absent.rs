@@ -13,6 +13,10 @@ impl Jobs {
         happ.map_or(Ok(Self), |_| Err(no_conductor("--happ")))
     }
 
+    pub fn want_coverage(&mut self) -> Result<(), Error> {
+        Err(no_conductor("--coverage"))
+    }
+
     pub fn is_empty(&self) -> bool {
         true
     }

@@ -16,8 +16,11 @@ use crate::report::{Case, Package, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
 
 pub struct Jobs {
+    happ: Option<PathBuf>,
+    paths: Vec<PathBuf>,
     jobs: Vec<Job>,
     log: Option<ZomeLog>,
+    wants_coverage: bool,
 }
 
 /// The cases that have one hApp and one `dance.yaml`.
@@ -37,43 +40,62 @@ impl Jobs {
     /// Takes from `paths` those that are played on a hApp: all of them if `happ` is given.
     pub fn take(happ: Option<&Path>, paths: &mut Vec<PathBuf>) -> Result<Self, Error> {
         paths.extend(happ.filter(|_| paths.is_empty()).map(tools::default_cases));
-        let mut jobs: Vec<Job> = Vec::new();
-        for path in std::mem::take(paths) {
-            let names_a_happ = tools::manifest_for(&path).map(|it| it.1);
+        let is_played_on_one = |path: &mut PathBuf| {
             let is_import_file = path.extension().is_some_and(|it| it == "json");
-            if happ.is_none() && (names_a_happ != Some(true) || is_import_file) {
-                paths.push(path);
-                continue;
-            }
-            let inner = tools::folders_with_settings(&path);
-            for path in [path].into_iter().chain(inner) {
-                let manifest = tools::manifest_for(&path).map(|it| it.0);
-                match jobs.iter_mut().find(|it| it.manifest == manifest) {
-                    Some(job) => job.paths.push(path),
-                    None => jobs.push(Job {
-                        happ: happ.map(Path::to_owned),
-                        manifest,
-                        paths: vec![path],
-                        app: None,
-                        passes: Passes::default(),
-                    }),
-                }
-            }
-        }
-        let log = (!jobs.is_empty()).then(zome_log::capture).transpose();
+            let is_named = || tools::manifest_for(path).is_some_and(|it| it.1);
+            happ.is_some() || (!is_import_file && is_named())
+        };
+        let paths = Vec::from_iter(paths.extract_if(.., is_played_on_one));
+        let log = (!paths.is_empty()).then(zome_log::capture).transpose();
         let log = log.map_err(|source| Error::System {
             action: "keep the zomes' log",
             source,
         })?;
-        Ok(Self { jobs, log })
+        Ok(Self {
+            happ: happ.map(Path::to_owned),
+            paths,
+            jobs: Vec::new(),
+            log,
+            wants_coverage: false,
+        })
+    }
+
+    /// Before each run, since a `dance.yaml` may come or go during a watch.
+    fn sort(&mut self) {
+        self.jobs.iter_mut().for_each(|it| it.paths.clear());
+        let with_inner =
+            |it: &PathBuf| [vec![it.clone()], tools::folders_with_settings(it)].concat();
+        for path in self.paths.iter().flat_map(with_inner) {
+            let manifest = tools::manifest_for(&path).map(|it| it.0);
+            match self.jobs.iter_mut().find(|it| it.manifest == manifest) {
+                Some(job) => job.paths.push(path),
+                None => self.jobs.push(Job {
+                    happ: self.happ.clone(),
+                    manifest,
+                    paths: vec![path],
+                    app: None,
+                    passes: Passes::default(),
+                }),
+            }
+        }
+        self.jobs.retain(|it| !it.paths.is_empty());
+    }
+
+    pub fn want_coverage(&mut self) -> Result<(), Error> {
+        self.wants_coverage = true;
+        let why = "--coverage is for the cases of a hApp; name one with --happ";
+        (!self.is_empty())
+            .then_some(())
+            .ok_or(Error::Usage(why.into()))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.jobs.is_empty()
+        self.paths.is_empty()
     }
 
     /// The files and folders that a run reads. Of a hApp that cannot be read, those that it last had.
     pub fn inputs(&mut self) -> Vec<PathBuf> {
+        self.sort();
         let mut inputs = Vec::new();
         for job in &mut self.jobs {
             let _ = job.app();
@@ -94,9 +116,18 @@ impl Jobs {
         strict: bool,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {
+        self.sort();
         let jobs = self.jobs.iter_mut();
-        jobs.map(|job| job.run(selection, strict, self.log.clone(), print))
-            .collect()
+        jobs.map(|job| {
+            job.run(
+                selection,
+                strict,
+                self.wants_coverage,
+                self.log.clone(),
+                print,
+            )
+        })
+        .collect()
     }
 }
 
@@ -121,6 +152,7 @@ impl Job {
         &mut self,
         selection: Option<&Selection>,
         strict: bool,
+        wants_coverage: bool,
         log: Option<ZomeLog>,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Package, Error> {
@@ -167,6 +199,11 @@ impl Job {
                 done.fetch_add(1, Ordering::Relaxed) + 1
             ))
         });
+        let coverage = wants_coverage.then(|| run.coverage());
+        if wants_coverage {
+            // A case that is not played again would count for nothing.
+            self.passes = Passes::default();
+        }
         let (reports, unplayed) = run.play(log, &mut self.passes);
         spinner.finish_and_clear();
         for report in reports {
@@ -179,6 +216,10 @@ impl Job {
             print(&format!(
                 "  {unplayed} of these passed before and have not changed, so they were not played again"
             ))?;
+        }
+        if let Some((figures, coverage)) = package.happ.as_mut().zip(coverage) {
+            let coverage = figures.coverage.insert(coverage());
+            print(&format!("\n{coverage}  {}", coverage.headline()))?;
         }
         Ok(package)
     }

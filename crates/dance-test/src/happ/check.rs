@@ -3,8 +3,9 @@
 use sweet_stage::key_of;
 
 use super::app::{App, Miss};
+use super::check_kind::CheckKind;
 use super::encode::encode;
-use super::step::{Call, Script, Step, Word};
+use super::step::{Call, Expect, Script, Step, Word};
 use super::value::Names;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
@@ -32,6 +33,31 @@ pub(crate) fn check(app: &App, script: &Script) -> Checked {
         })?;
     }
     Ok(())
+}
+
+/// What a case must have for its `check` to be able to fail, if it has not.
+pub(crate) fn lacking_for(kind: CheckKind, script: &Script) -> Option<&'static str> {
+    let has = |is_it: fn(&Word) -> bool| script.steps.iter().any(|it| is_it(&it.word));
+    let (holds, what) = match kind {
+        CheckKind::Trap | CheckKind::FailedCallHasEffects | CheckKind::ReadWrites => {
+            (has(|it| matches!(it, Word::Call(..))), "a call")
+        }
+        CheckKind::UpdateSkipsRule | CheckKind::DeletedButListed => {
+            (script.steps.len() >= 3, "three steps")
+        }
+        CheckKind::HonestWriteRefused | CheckKind::ChangedByAnother => (
+            script.agents.len() > 1
+                && has(|it| matches!(it, Word::AwaitAgreement | Word::Deliver { .. })),
+            "two agents and a delivery",
+        ),
+        CheckKind::AgentsDisagree => (
+            has(
+                |it| matches!(it, Word::Call(_, all, _) if all.iter().any(|it| matches!(it, Expect::SameForAll))),
+            ),
+            "a call that has `same_for_all: true`",
+        ),
+    };
+    (!holds).then_some(what)
 }
 
 fn check_step(app: &App, step: &Step, names: &Names) -> Checked {

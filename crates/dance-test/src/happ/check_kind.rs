@@ -28,7 +28,7 @@ impl CheckKind {
         Self::ALL.into_iter().find(|it| it.word() == word)
     }
 
-    pub(crate) fn word(self) -> &'static str {
+    pub(crate) const fn word(self) -> &'static str {
         match self {
             Self::Trap => "trap",
             Self::FailedCallHasEffects => "failed_call_has_effects",

@@ -18,13 +18,16 @@
 //! ```
 //!
 //! A [`Suite`] plays many side by side, with those of case files. The manual's pages on hApp cases
-//! have every word and pattern.
+//! have every word and pattern. An [`Exploration`] makes up cases of its own.
 
 mod app;
 mod case_file;
 mod check;
 mod check_kind;
+mod coverage;
 mod encode;
+mod explore;
+mod inspect;
 mod pattern;
 mod play;
 mod queue;
@@ -33,14 +36,17 @@ mod rust;
 mod step;
 mod suite;
 mod term;
+mod term_parts;
 #[cfg(test)]
 mod testing;
 #[doc(hidden)]
 pub mod tools;
+mod trace;
 mod value;
 mod venue;
 
 pub use app::{App, AppError};
+pub use explore::{Exploration, ExplorationReport, ExploreError, Finding};
 pub use rust::{
     Agent, Called, Case, Scene, any_order, at_least, at_most, contains, exactly, length, not,
 };

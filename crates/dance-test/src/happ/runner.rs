@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use sweet_stage::Lease;
-use user_text::roster_faults;
+use user_text::{roster_faults, suggest};
 
-use super::check::check;
+use super::check::{check, lacking_for};
+use super::check_kind::CheckKind;
+use super::inspect::Inspector;
 use super::play::{Player, Story};
 use super::queue::Turn;
-use super::step::{Script, Step};
+use super::step::{Script, Step, Word};
 use super::venue::{Venue, ZomeLog};
 use crate::engine::case_file::DEFAULT_DEADLINE;
 use crate::engine::player::{Checked, Outline, Performance, Playable, Progress, Refusal, Stopper};
@@ -38,6 +40,52 @@ struct Show<'a> {
     player: Rc<RefCell<Player>>,
     lease: Arc<Mutex<Option<Tenancy>>>,
     log: Option<ZomeLog>,
+    /// If the case names a check.
+    inspector: Option<Inspector>,
+}
+
+impl Booking {
+    /// Why a case's `check` could never fail, if that is so.
+    fn objection_to(&self, check: &str) -> Option<String> {
+        let own = self.venue.app.invariants.iter().map(|it| &*it.name);
+        let own = own.chain(self.venue.rules.iter().map(|it| &*it.0));
+        let Some(kind) = CheckKind::of(check) else {
+            let agrees =
+                (self.script.steps.iter()).any(|it| matches!(it.word, Word::AwaitAgreement));
+            if own.clone().any(|it| it == check) {
+                return (!agrees)
+                    .then(|| "an invariant is asked only at `await_agreement`".to_owned());
+            }
+            let nearest = suggest(check, own.chain(CheckKind::ALL.map(CheckKind::word)));
+            let nearest = nearest.map(|it| format!("; did you mean `{it}`?"));
+            return Some(format!(
+                "`{check}` is no check, and no invariant of dance.yaml{}",
+                nearest.unwrap_or_default()
+            ));
+        };
+        let lacking = lacking_for(kind, &self.script)?;
+        Some(format!("`{check}` cannot fail in a case without {lacking}"))
+    }
+}
+
+impl Show<'_> {
+    fn play(&mut self, step: &Step) -> Checked {
+        let Some(inspector) = &mut self.inspector else {
+            return self.player.borrow_mut().play(step);
+        };
+        let (venue, breaches) = (&self.booking.venue, inspector.play(step)?.breaches);
+        venue.breaches.lock().extend_from_slice(&breaches);
+        let unallowed = breaches.iter().find(|it| !it.is_allowed(&venue.app));
+        unallowed.map_or(Ok(()), |it| Err(it.as_failure().into()))
+    }
+}
+
+impl Drop for Show<'_> {
+    fn drop(&mut self) {
+        if let Ok(player) = self.player.try_borrow() {
+            self.booking.venue.tally.lock().absorb(&player.story);
+        }
+    }
 }
 
 impl Playable for Booking {
@@ -63,6 +111,9 @@ impl Playable for Booking {
         if script.steps.is_empty() && self.body.is_none() {
             return wrong("the case has no steps, so it would check nothing".to_owned());
         }
+        if let Some(why) = (script.check.as_ref()).and_then(|it| self.objection_to(it)) {
+            return wrong(why);
+        }
         check(&self.venue.app, script)
             .err()
             .map(|it| Refusal::Failed(*it))
@@ -83,10 +134,15 @@ impl Playable for Booking {
         });
         let (lease, turn) =
             lease.map_err(|why| Failure::new(why).at(self.script.origin.clone()))?;
-        let player = Player::new(self.venue.app.clone(), lease.cast(), lease.output().clone());
+        let mut player = Player::new(self.venue.app.clone(), lease.cast(), lease.output().clone());
+        player.unvalidated.clone_from(&self.script.unvalidated);
+        let player = Rc::new(RefCell::new(player));
+        let inspector =
+            |check| Inspector::new(player.clone(), self.venue.rules.clone(), Some(check));
         Ok(Box::new(Show {
             booking: self,
-            player: Rc::new(player.into()),
+            inspector: self.script.check.clone().map(inspector),
+            player,
             lease: Arc::new(Some((lease, turn)).into()),
             log: self.venue.log.lock().clone(),
         }))
@@ -100,20 +156,20 @@ impl Performance for Show<'_> {
     }
 
     fn step(&mut self, index: usize) -> Checked {
-        let mut player = self.player.borrow_mut();
         // The template holds what it did.
-        if index < player.story.step {
+        if index < self.player.borrow().story.step {
             return Ok(());
         }
-        let take_log = || self.log.as_ref().map_or_else(Vec::new, |take| take());
+        let log = self.log.clone();
+        let take_log = || log.as_ref().map_or_else(Vec::new, |take| take());
         take_log();
         let step = &self.booking.script.steps[index];
-        let (played, lines) = (player.play(step), take_log());
+        let (played, lines) = (self.play(step), take_log());
         if !lines.is_empty() {
             log::note(format!("step {}: {}", index + 1, step.word.described().1));
         }
         for line in lines {
-            log::note(player.story.names.in_text(&line));
+            log::note(self.player.borrow().story.names.in_text(&line));
         }
         played
     }

@@ -9,6 +9,8 @@ use sweet_stage::{BoxError, Cast, Template};
 
 use super::app::App;
 use super::check::agents_names;
+use super::coverage::Tally;
+use super::inspect::{Breach, Rules};
 use super::play::{Player, Story};
 use super::queue::Queue;
 use super::step::{Script, Step, Word};
@@ -35,6 +37,11 @@ pub(crate) struct Venue {
     pub(crate) progress: Mutex<Option<Listener>>,
     /// Set only while cases are played one at a time, since a line does not say whose it is.
     pub(crate) log: Mutex<Option<ZomeLog>>,
+    /// The invariants in Rust that a case's `check` may name.
+    pub(crate) rules: Rules,
+    pub(crate) tally: Mutex<Tally>,
+    /// What the checks of cases have found, allowed or not.
+    pub(crate) breaches: Mutex<Vec<Breach>>,
     /// Failures too, so that each is met once.
     templates: Mutex<HashMap<String, Arc<OnceLock<Obtained>>>>,
 }
@@ -77,6 +84,9 @@ impl Venue {
             app,
             progress: Mutex::default(),
             log: Mutex::default(),
+            rules: Rules::default(),
+            tally: Mutex::default(),
+            breaches: Mutex::default(),
             templates: Mutex::default(),
         }
     }

@@ -1,19 +1,29 @@
 //! `dance explore`: generated cases, and the smallest form of those that fail.
 
+#[cfg(feature = "happ")]
+mod happ;
 mod holons;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use crate::args::SpaceArgs;
+use dance_test::__private::parse_duration;
+
+use crate::args::{SpaceArgs, no_conductor};
 use crate::exit::{Error, Exit};
+use crate::report::ReportArgs;
 
 const FAILURES_FOLDER: &str = "dance-failures";
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
-    /// Packages or import files whose types the cases use; with none, a sample schema's
+    /// Packages or import files whose types the cases use; with none, a sample schema's. For a hApp,
+    /// case files or their folders, to learn inputs from [default: tests]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Explore this .happ, .dna or .webhapp, happ.yaml or dna.yaml, or project's folder
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane", "live_network", "threads", "differential"])]
+    happ: Option<PathBuf>,
     #[command(flatten)]
     space: SpaceArgs,
     /// How many cases to play [default: 1000; on a hApp, as many as the time allows]
@@ -25,7 +35,7 @@ pub struct Args {
     /// One seed gives the same cases on every machine
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// About how many statements a case has [default: 40]
+    /// About how many steps a case has [default: 40; on a hApp, 25]
     #[arg(long, value_name = "N")]
     steps: Option<usize>,
     /// How many cases to play at once [default: one for each core]
@@ -34,11 +44,38 @@ pub struct Args {
     /// Play each case on both lanes, which must agree
     #[arg(long, conflicts_with = "lane")]
     differential: bool,
-    /// Where failures are saved, and replayed from [default: dance-failures/PACKAGES]
+    /// Where failures are saved, and replayed from [default: dance-failures/NAME]
     #[arg(long, value_name = "DIR")]
     failures: Option<PathBuf>,
+    /// How long to explore, as in 90s or 5m [default: 1m, unless --cases is given]
+    #[arg(long, value_name = "TIME", value_parser = time, help_heading = "On a hApp")]
+    time: Option<Duration>,
+    /// Call only these functions or zomes; * stands for any letters
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "On a hApp")]
+    only: Vec<String>,
+    /// Never call these functions or zomes
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "On a hApp")]
+    skip: Vec<String>,
+    #[command(flatten)]
+    reports: ReportArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
+    #[cfg(feature = "happ")]
+    if happ::is_meant(&args) {
+        return happ::run(args);
+    }
+    if args.happ.is_some() {
+        return Err(no_conductor("--happ"));
+    }
+    let has_choice = !args.only.is_empty() || !args.skip.is_empty();
+    if args.time.is_some() || has_choice || !args.reports.files().is_empty() {
+        let why = "--time, --only, --skip and the reports are for a hApp; name one with --happ";
+        return Err(Error::Usage(why.into()));
+    }
     holons::run(args)
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    parse_duration(text).ok_or("give a time with its unit, such as 90s, 5m or 1h")
 }

@@ -108,18 +108,23 @@ fn agents(reader: &Reader<'_>, listed: &Node) -> Vec<String> {
 }
 
 fn duration(reader: &Reader<'_>, node: &Node) -> Option<Duration> {
-    let text = reader.text(node)?;
+    parse_duration(reader.text(node)?)
+        .or_else(|| reader.expected(node, "a time with its unit, such as 500ms, 30s or 2m"))
+}
+
+/// A time above zero, as in `30s`.
+pub fn parse_duration(text: &str) -> Option<Duration> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = match unit {
         "ms" => Some(0.001),
         "s" => Some(1.0),
         "m" | "min" => Some(60.0),
+        "h" => Some(3600.0),
         _ => None,
     };
     let seconds = unit.zip(number.trim().parse::<f64>().ok());
     let time = seconds.and_then(|(unit, number)| Duration::try_from_secs_f64(unit * number).ok());
     time.filter(|it| !it.is_zero())
-        .or_else(|| reader.expected(node, "a time with its unit, such as 500ms, 30s or 2m"))
 }
 
 fn skip_reason(reader: &Reader<'_>, node: &Node) -> Option<String> {

@@ -4,6 +4,7 @@ mod cases;
 mod error;
 mod find;
 mod rows;
+mod save;
 mod step;
 mod vocabulary;
 
@@ -12,9 +13,11 @@ use std::time::Duration;
 
 use holons_client::Diagnostic;
 
+pub use cases::parse_duration;
 pub(crate) use cases::read_cases;
 pub use error::CaseFileError;
 pub(crate) use find::{Found, find_cases, is_left_out, is_yaml};
+pub(crate) use save::save_case_file;
 pub(crate) use step::Step;
 #[cfg(feature = "happ")]
 pub(crate) use step::Words;

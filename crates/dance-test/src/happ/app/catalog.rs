@@ -1,12 +1,14 @@
 //! A hApp's zomes and functions. What a function takes is learnt when it is first needed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use sweet_stage::{Happ, RaisedAt, StageError, ZomeCode, exported_functions};
 use user_text::suggest;
 use zome_probe::{EntryType, Probe, Shape, Source};
+
+use crate::engine::report::stored::HappFigures;
 
 /// What Holochain calls, and a client does not.
 const CALLBACKS: [&str; 7] = [
@@ -111,6 +113,48 @@ impl Catalog {
                     "`{function}` is in {places}; say which is meant"
                 )))
             }
+        }
+    }
+
+    /// Each function of a coordinator that a client calls.
+    pub(crate) fn offered(&self) -> impl Iterator<Item = (&Arc<Zome>, &str)> {
+        let zomes = self.zomes.iter().filter(|it| !it.code.is_integrity);
+        zomes.flat_map(|zome| zome.offered().map(move |it| (zome, it)))
+    }
+
+    /// A function's name, with its zome if another has that name.
+    pub(crate) fn title(&self, zome: &Zome, function: &str) -> String {
+        match self.find(function, None, None) {
+            Ok(_) => function.to_owned(),
+            Err(_) => format!("{}/{function}", self.zome_title(zome)),
+        }
+    }
+
+    /// A zome's name, with its role if another has that name.
+    pub(crate) fn zome_title(&self, zome: &Zome) -> String {
+        let (role, name) = (&zome.role, &zome.code.name);
+        match self
+            .zomes
+            .iter()
+            .any(|it| it.code.name == *name && it.role != *role)
+        {
+            true => format!("{role}/{name}"),
+            false => name.clone(),
+        }
+    }
+
+    pub(crate) fn figures(&self) -> HappFigures {
+        HappFigures {
+            roles: self
+                .zomes
+                .iter()
+                .map(|it| &it.role)
+                .collect::<HashSet<_>>()
+                .len(),
+            zomes: self.zomes.len(),
+            functions: self.zomes.iter().map(|it| it.offered().count()).sum(),
+            coverage: None,
+            exploration: None,
         }
     }
 

@@ -69,14 +69,21 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
                     ("function", all.map(str::to_owned).collect())
                 }
             };
-            match reader.name(node) {
-                Some(name) if known.iter().any(|it| it == name) => app.allowances.push(Allowance {
+            // A zome knows its type `BlogPost` as `blog_post`.
+            let spelt = |it: &str| it.replace('_', "").to_lowercase();
+            let is_it =
+                |it: &str, name: &str| it == name || (is_of_a_type && spelt(it) == spelt(name));
+            match reader
+                .name(node)
+                .map(|name| known.iter().find(|it| is_it(it, name)))
+            {
+                Some(Some(name)) => app.allowances.push(Allowance {
                     check,
-                    name: name.to_owned(),
+                    name: name.clone(),
                     is_of_a_type,
                     origin: reader.origin(node),
                 }),
-                Some(_) => {
+                Some(None) => {
                     reader.unknown(node, what, &Vec::from_iter(known.iter().map(|it| &**it)))
                 }
                 None => {}

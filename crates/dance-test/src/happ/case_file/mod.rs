@@ -96,7 +96,11 @@ impl Vocabulary for Script {
                 Word::Call(..) | Word::CreateClone(_) | Word::ExpectSignals { .. }
             )
         });
-        if !calls && reader.faults() == faults && !written.steps.is_empty() {
+        if !calls
+            && planner.script.check.is_none()
+            && reader.faults() == faults
+            && !written.steps.is_empty()
+        {
             reader.error(
                 &place,
                 "the case calls no function, so it would check nothing",

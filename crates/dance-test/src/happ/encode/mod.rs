@@ -6,6 +6,7 @@ mod variants;
 mod whole;
 
 use user_text::suggest;
+pub(crate) use whole::integer_range;
 use zome_probe::{Field, Shape};
 
 use super::term::{Make, Slip, Term, TermKind};

@@ -1,5 +1,7 @@
 //! A value that is not written out part by part.
 
+use std::ops::Range;
+
 use zome_probe::{HashKind, Shape};
 
 use super::Encoder;
@@ -74,16 +76,19 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// A zome's `usize` has 32 bits.
 fn fits_integer(value: &Value, name: &str) -> bool {
     let number = value
         .as_i64()
         .map(i128::from)
         .or(value.as_u64().map(i128::from));
-    let bits: u32 = name[1..].parse().unwrap_or(32);
-    let range = match name.starts_with('u') {
+    number.is_some_and(|it| integer_range(name).contains(&it))
+}
+
+/// A zome's `usize` has 32 bits, and MessagePack has no more than 64.
+pub(crate) fn integer_range(name: &str) -> Range<i128> {
+    let bits = name[1..].parse::<u32>().map_or(32, |it| it.min(64));
+    match name.starts_with('u') {
         true => 0..1 << bits,
         false => -(1 << (bits - 1))..1 << (bits - 1),
-    };
-    number.is_some_and(|it| range.contains(&it))
+    }
 }

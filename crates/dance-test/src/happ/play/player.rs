@@ -20,6 +20,8 @@ pub(crate) struct Player {
     pub(crate) story: Story,
     pub(crate) zome_calls: u64,
     pub(crate) cast: Cast,
+    /// The agents that write without validating.
+    pub(crate) unvalidated: Vec<String>,
     /// Of the step in hand.
     pub(crate) origin: Origin,
     /// Their values are put in words only when the step has named its result.
@@ -33,6 +35,7 @@ impl Player {
             story,
             zome_calls: 0,
             cast,
+            unvalidated: Vec::new(),
             origin: Origin::default(),
             moments: Vec::new(),
         }

@@ -13,3 +13,4 @@ pub use called::Called;
 pub use case::Case;
 pub use patterns::{any_order, at_least, at_most, contains, exactly, length, not};
 pub use scene::Scene;
+pub(crate) use scene::play_apart;

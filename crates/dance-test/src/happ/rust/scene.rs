@@ -1,10 +1,15 @@
 //! The steps that concern the whole network.
 
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::mpsc::channel;
 
 use super::agent::Agent;
 use super::stage::Stage;
-use crate::engine::report::Failure;
+use crate::engine::Origin;
+use crate::engine::player::Progress;
+use crate::engine::report::{CaseReport, Failure};
+use crate::happ::play::Player;
 use crate::happ::step::Word;
 
 /// The network of a case that is being played.
@@ -52,4 +57,21 @@ impl Scene {
     pub fn heal(&self) {
         self.stage.play(Word::Heal);
     }
+}
+
+/// Runs code in a case that is under way, and gives its first failure. No report has its steps.
+pub(crate) fn play_apart(
+    player: Rc<RefCell<Player>>,
+    origin: &Origin,
+    code: impl FnOnce(&Scene),
+) -> Option<Failure> {
+    let (sender, events) = channel();
+    Stage::host(player, Progress::apart(sender), origin, |stage| {
+        code(&Scene { stage })
+    });
+    let mut failure = CaseReport::from_events(events.try_iter())
+        .failure()?
+        .clone();
+    failure.origin.get_or_insert_with(|| origin.clone());
+    Some(failure)
 }

@@ -2,12 +2,14 @@
 #![allow(missing_docs, reason = "docs/cli.md describes the commands")]
 
 mod describe;
+mod explore;
 mod paths;
 mod run;
 mod sample;
 mod starter;
 
 pub use describe::Description;
+pub use explore::{as_run, folder_name, on_set_up};
 pub use paths::{
     cases_at, default_cases, folders_with_settings, manifest_for, open, open_bare, read_files,
 };

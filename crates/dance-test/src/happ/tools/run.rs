@@ -10,6 +10,7 @@ use sweet_stage::StageError;
 use super::paths::{cases_at, folders_with_settings, left_beside};
 use crate::engine::case_file::Found;
 use crate::engine::report::stored::HappFigures;
+use crate::engine::report::stored::coverage::Coverage;
 use crate::engine::report::{CaseReport, Verdict};
 use crate::happ::app::{App, AppError};
 use crate::happ::suite::{Suite, find_scripts};
@@ -81,17 +82,13 @@ impl Run {
     }
 
     pub fn figures(&self) -> HappFigures {
-        let app = &self.suite.venue.app;
-        HappFigures {
-            roles: app.happ.roles().len(),
-            zomes: app.catalog.zomes.len(),
-            functions: app
-                .catalog
-                .zomes
-                .iter()
-                .map(|it| it.offered().count())
-                .sum(),
-        }
+        self.suite.venue.app.catalog.figures()
+    }
+
+    /// Gives what the cases have reached by then.
+    pub fn coverage(&self) -> impl Fn() -> Coverage + use<> {
+        let venue = self.suite.venue.clone();
+        move || venue.tally.lock().coverage(&venue.app)
     }
 
     pub fn name(&self) -> String {
@@ -180,7 +177,9 @@ impl Run {
         *venue.log.lock() = log;
         self.suite.cases.listeners.clear();
         self.retain(|name| failed.contains(name));
+        let reached = std::mem::take(&mut *venue.tally.lock());
         let again = self.suite.threads(1).run().into_reports();
+        *venue.tally.lock() = reached;
         let mut again: HashMap<_, _> = again
             .into_iter()
             .rev()

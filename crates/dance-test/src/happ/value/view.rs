@@ -166,3 +166,28 @@ pub(crate) fn leaves(value: &Value) -> Vec<Value> {
         (None, _) => vec![value.clone()],
     }
 }
+
+/// The items of a list, or of the lists in a map's fields. Those of an entry do not count.
+pub(crate) fn list_items(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Array(items) if hash_in(value).is_none() => items.clone(),
+        Value::Map(fields) if !is_record(value) => {
+            fields.iter().flat_map(|it| list_items(&it.1)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether a result has more than empty values, and echoes of its input.
+pub(crate) fn tells(result: &Value, input: &Value) -> bool {
+    let given = leaves(input);
+    let is_empty = |it: &Value| {
+        it.is_nil()
+            || it.as_bool() == Some(false)
+            || it.as_u64() == Some(0)
+            || it.as_str() == Some("")
+    };
+    leaves(result)
+        .iter()
+        .any(|it| !is_empty(it) && !given.contains(it))
+}

@@ -6,6 +6,8 @@
 )]
 
 mod convert;
+pub mod coverage;
+pub mod explored;
 pub mod html;
 pub mod json;
 pub mod junit;

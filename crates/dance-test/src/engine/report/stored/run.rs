@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::coverage::Coverage;
+use super::explored::Explored;
 use crate::engine::report::timeline::Timeline;
 
 pub const FORMAT: u32 = 1;
@@ -53,12 +55,16 @@ pub struct Package {
     pub happ: Option<HappFigures>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
 pub struct HappFigures {
     pub roles: usize,
     pub zomes: usize,
     pub functions: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploration: Option<Explored>,
 }
 
 #[derive(Debug, Serialize)]

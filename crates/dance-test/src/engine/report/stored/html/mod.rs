@@ -1,6 +1,7 @@
 //! One page that needs no network and runs no script.
 
 mod case;
+mod coverage;
 mod drawing;
 mod layout;
 mod scene;
@@ -151,9 +152,15 @@ fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::R
     if let Some(more) = words::unshown_diagnostics(package) {
         writeln!(out, r#"<p class="notice muted">{more}</p>"#)?;
     }
+    let explored = package.happ.iter().flat_map(|it| &it.exploration);
+    for finding in explored.flat_map(|it| &it.findings) {
+        coverage::write_finding(finding, out)?;
+    }
     for (place, each) in package.cases.iter().enumerate() {
         case::write(each, &format!("case-{number}-{place}"), out)?;
     }
+    let mut reached = package.happ.iter().flat_map(|it| &it.coverage);
+    reached.try_for_each(|it| coverage::write(it, out))?;
     writeln!(out, "</section>")
 }
 

@@ -1,0 +1,106 @@
+//! Generated cases on a user's own hApp.
+
+use std::path::{Path, PathBuf};
+
+use dance_test::__private::happ as tools;
+use dance_test::Lane;
+use dance_test::happ::{Exploration, ExplorationReport};
+
+use super::{Args, FAILURES_FOLDER};
+use crate::args::require_paths;
+use crate::exit::{Error, Exit};
+use crate::terminal::{self, BAD, GOOD, plain_lines, shell_path};
+
+/// With `--happ`, or where the `dance.yaml` of the paths names one.
+pub fn is_meant(args: &Args) -> bool {
+    let place = args.paths.first().map_or(Path::new("."), |it| it);
+    let is_of_holons = args.space.core.core.is_some()
+        || args.space.lane() != Lane::Memory
+        || args.threads.is_some()
+        || args.differential;
+    let is_import_file = place.extension().is_some_and(|it| it == "json");
+    let is_named = || tools::manifest_for(place).is_some_and(|it| it.1);
+    args.happ.is_some()
+        || (!is_import_file && !(is_of_holons && args.paths.is_empty()) && is_named())
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    require_paths(args.paths.iter().chain(&args.happ))?;
+    if args.space.core.core.is_some() || args.threads.is_some() || args.differential {
+        let why =
+            "--core, --threads and --differential are for schema packages, and this is a hApp";
+        return Err(Error::Usage(why.into()));
+    }
+    args.reports.check(&[])?;
+    let spinner = terminal::spinner("reading");
+    let (exploration, failures) = exploration(&args)?;
+    let progress = spinner.clone();
+    let report = tools::on_set_up(exploration, terminal::progress(&spinner))
+        .on_progress(move |cases, findings| {
+            progress.set_message(format!("cases: {cases}, findings: {findings}"))
+        })
+        .run();
+    spinner.finish_and_clear();
+    let report = report?;
+    if !args.reports.takes_stdout() {
+        terminal::print(&text(&args, &report, &failures))?;
+    }
+    args.reports.write(&tools::as_run(&report))?;
+    Ok(Exit::of(report.has_passed()))
+}
+
+/// Also gives the folder of its failures.
+fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
+    let usual = args
+        .happ
+        .as_deref()
+        .map_or(".".into(), tools::default_cases);
+    let paths = if args.paths.is_empty() {
+        &[usual][..]
+    } else {
+        &args.paths
+    };
+    let manifest = tools::manifest_for(&paths[0]).map(|it| it.0);
+    let app = tools::open(args.happ.as_deref(), manifest.as_deref())?;
+    let failures = (args.failures.clone())
+        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(tools::folder_name(&app)));
+    let mut exploration = Exploration::new(app)
+        .seed(args.seed)
+        .only(args.only.iter().map(|it| it.trim()))
+        .skip(args.skip.iter().map(|it| it.trim()))
+        .failures_in(&failures);
+    // A project with no `tests` has manifests where case files are looked for.
+    let examples = paths.iter().map(|it| tools::cases_at(it));
+    let examples = examples.filter(|it| it.exists() && !it.join("dance.yaml").exists());
+    exploration = examples.fold(exploration, Exploration::learn_from);
+    exploration = args.cases.into_iter().fold(exploration, Exploration::cases);
+    exploration = args.time.into_iter().fold(exploration, Exploration::time);
+    exploration = args.steps.into_iter().fold(exploration, Exploration::steps);
+    exploration = args
+        .agents
+        .into_iter()
+        .fold(exploration, Exploration::agents);
+    Ok((exploration, failures))
+}
+
+fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
+    let text = plain_lines(&report.to_string());
+    let (details, summary) = text.rsplit_once('\n').unwrap_or(("", &text));
+    let styled = details
+        .lines()
+        .map(|line| match line.starts_with("finding: ") {
+            true => format!("{BAD}{line}{BAD:#}\n"),
+            false => format!("{line}\n"),
+        });
+    let mut text = String::from_iter(styled) + "\n";
+    if report.findings().iter().any(|it| it.file().is_some()) {
+        let happ = args.happ.as_deref().or(args.paths.first().map(|it| &**it));
+        let happ = happ.map(|it| format!(" --happ {}", shell_path(it)));
+        let (happ, folder) = (happ.unwrap_or_default(), shell_path(failures));
+        text += &format!("to play the saved cases: dance test{happ} {folder}\n");
+    }
+    match report.has_passed() {
+        true => format!("{text}{GOOD}ok{GOOD:#}: {summary}"),
+        false => format!("{text}{BAD}FAILED{BAD:#}: {summary}"),
+    }
+}

@@ -1,0 +1,81 @@
+//! An input, with the choices that made it, so that it can be made again with one of them changed.
+
+use crate::happ::explore::lore::Habits;
+use crate::happ::explore::sort::Standing;
+use crate::happ::term::Term;
+use crate::happ::value::Value;
+
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub(crate) input: Term,
+    pub(crate) picks: Vec<Pick>,
+    /// The first thing that it wanted, and that the case does not have.
+    pub(crate) lack: Option<Lack>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Pick {
+    /// As in `.tags[]`. Scores are kept by it.
+    pub(crate) place: String,
+    /// As in `.tags[1]`.
+    pub(crate) path: String,
+    pub(crate) label: String,
+    /// It was chosen for being rare there, and not for working.
+    pub(crate) is_odd: bool,
+    /// How many of its choices have never been made. None if it had no other.
+    pub(crate) untried: Option<usize>,
+    /// The value, unless that depends on the caller, or is made of other picks.
+    pub(crate) term: Option<Term>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Lack {
+    pub(crate) sort: String,
+    pub(crate) standing: Standing,
+}
+
+impl Draft {
+    pub(crate) fn is_odd(&self) -> bool {
+        self.picks.iter().any(|it| it.is_odd)
+    }
+
+    /// Its picks, but for those of which `goes` holds and those within them.
+    pub(crate) fn without(&self, goes: impl Fn(&Pick) -> bool) -> Vec<Pick> {
+        let gone = Vec::from_iter(self.picks.iter().filter(|it| goes(it)));
+        let mut kept = self.picks.clone();
+        kept.retain(|it| !gone.iter().any(|gone| it.lies_in(gone)));
+        // How a hash stands is a part of its choice.
+        for pick in &mut kept {
+            if gone
+                .iter()
+                .any(|it| it.path.strip_suffix('@') == Some(&pick.path))
+            {
+                pick.term = None;
+            }
+        }
+        kept
+    }
+
+    /// Where some picks are odd, what came of the call is put down to those alone.
+    pub(crate) fn reward(&self, habits: &mut Habits, credit: f64) {
+        let is_odd = self.is_odd();
+        for pick in self.picks.iter().filter(|it| it.is_odd == is_odd) {
+            let scores = habits.scores.entry(pick.place.clone()).or_default();
+            let score = scores.entry(pick.label.clone()).or_default();
+            (score.tries, score.credit) = (score.tries.saturating_add(1), score.credit + credit);
+        }
+        habits.untried = self.picks.iter().filter_map(|it| it.untried).sum();
+    }
+
+    /// Each place that has a value of its own, with that value.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = (&String, &Value)> {
+        (self.picks.iter()).filter_map(|it| Some((&it.place, it.term.as_ref()?.as_literal()?)))
+    }
+}
+
+impl Pick {
+    fn lies_in(&self, other: &Self) -> bool {
+        let rest = self.path.strip_prefix(&other.path);
+        rest.is_some_and(|it| it.is_empty() || it.starts_with(['.', '[', '@']))
+    }
+}

@@ -1,0 +1,206 @@
+//! Turns breaches into findings: each cause once, played again, and made as small as it will go.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use sweet_stage::StageError;
+
+use super::act::{Act, well_formed};
+use super::audience::is_for_all;
+use super::director::Played;
+use super::ground::Ground;
+use super::lore::Lore;
+use super::replay::shows;
+use super::saved::{Folder, Proof};
+use super::write::{case_file, title};
+use crate::engine::explore::shrink;
+use crate::happ::check_kind::CheckKind;
+use crate::happ::inspect::Breach;
+
+const SHRINK_LIMIT: Duration = Duration::from_secs(30);
+/// What depends on the order of two hashes shows in only some plays.
+const PLAYS: usize = 3;
+/// How many of one cause's breaches are looked into.
+const INQUIRIES: usize = 4;
+
+pub(super) struct Discovery {
+    pub(super) proof: Proof,
+    /// Every function in which it has shown, from that of its case.
+    pub(super) functions: Vec<String>,
+    causes: BTreeSet<String>,
+    /// The functions of its case, but for the last.
+    lead_up: Vec<usize>,
+}
+
+pub(super) struct Findings<'a> {
+    ground: &'a Ground,
+    folder: &'a Folder,
+    pub(super) discoveries: Vec<Discovery>,
+    /// By check and cause.
+    inquiries: BTreeMap<(String, String), usize>,
+    /// By title: those that did not show when their case was played again.
+    pub(super) elusive: BTreeMap<String, Breach>,
+    /// The places of the allowances that a breach has needed.
+    pub(super) needed: BTreeSet<usize>,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(ground: &'a Ground, folder: &'a Folder) -> Self {
+        Self {
+            ground,
+            folder,
+            discoveries: Vec::new(),
+            inquiries: BTreeMap::new(),
+            elusive: BTreeMap::new(),
+            needed: BTreeSet::new(),
+        }
+    }
+
+    /// Notes each allowance that covers the breach, and says whether any does.
+    pub(super) fn allows(&mut self, breach: &Breach) -> bool {
+        let allowances = (0..).zip(&self.ground.app().allowances);
+        (self.needed).extend(
+            allowances
+                .filter(|it| breach.is_allowed_by(it.1))
+                .map(|it| it.0),
+        );
+        breach.is_allowed(self.ground.app())
+    }
+
+    pub(super) fn add(&mut self, proof: Proof, lead_up: Vec<usize>) -> &mut Discovery {
+        self.elusive.remove(&title(&proof.breach));
+        self.discoveries.push_mut(Discovery {
+            functions: vec![proof.breach.function.clone()],
+            causes: BTreeSet::from([proof.breach.cause.clone()]),
+            lead_up,
+            proof,
+        })
+    }
+
+    /// Whether agents have been found to disagree on this read.
+    pub(super) fn blames(&self, read: &String) -> bool {
+        let mut all = self.discoveries.iter();
+        all.any(|it| it.proof.breach.is(CheckKind::AgentsDisagree) && it.functions.contains(read))
+    }
+
+    pub(super) fn take(&mut self, played: &Played, lore: &mut Lore) -> Result<(), StageError> {
+        for (count, breach) in &played.breaches {
+            let acts = &played.acts[..*count];
+            if !self.allows(breach)
+                && self.is_news(breach)
+                && self.is_a_fault(acts, breach, lore)?
+            {
+                self.look_into(acts, breach);
+            }
+        }
+        Ok(())
+    }
+
+    fn known(&self, breach: &Breach) -> Option<usize> {
+        let is_it = |it: &Discovery| {
+            it.proof.breach.check == breach.check && it.causes.contains(&breach.cause)
+        };
+        self.discoveries.iter().position(is_it)
+    }
+
+    /// A known cause is news too, if it now shows in the function that is meant for its type.
+    fn is_news(&mut self, breach: &Breach) -> bool {
+        let key = (breach.check.clone(), breach.cause.clone());
+        let is_open = self.inquiries.get(&key).is_none_or(|it| *it < INQUIRIES);
+        let Some(known) = self.known(breach).map(|it| &mut self.discoveries[it]) else {
+            return is_open;
+        };
+        known.note(&breach.function);
+        is_open && known.proof.is_new && known.proof.breach.is_misaimed && !breach.is_misaimed
+    }
+
+    fn is_a_fault(
+        &self,
+        acts: &[(Act, bool)],
+        breach: &Breach,
+        lore: &mut Lore,
+    ) -> Result<bool, StageError> {
+        let Some(read) = acts
+            .last()
+            .and_then(|it| it.0.turn())
+            .filter(|_| breach.may_be_personal)
+        else {
+            return Ok(true);
+        };
+        let habits = &mut lore.functions[read.function];
+        let is_for_all = !habits.is_personal() && is_for_all(self.ground, acts, read, habits)?;
+        habits.doubts = habits.doubts.saturating_add(usize::from(!is_for_all));
+        Ok(is_for_all)
+    }
+
+    fn look_into(&mut self, acts: &[(Act, bool)], breach: &Breach) {
+        let key = (breach.check.clone(), breach.cause.clone());
+        *self.inquiries.entry(key).or_default() += 1;
+        let (known, acts) = (self.known(breach), self.shortest(acts, breach));
+        let calls = acts.iter().flatten().filter_map(Act::turn);
+        let mut lead_up = Vec::from_iter(calls.map(|it| it.function));
+        lead_up.pop();
+        // Two reads that the same writes set apart most often share their code.
+        let is_twin = |it: &&mut Discovery| {
+            let are_reads = [breach, &it.proof.breach].map(|it| it.is(CheckKind::AgentsDisagree));
+            are_reads == [true; 2] && !lead_up.is_empty() && it.lead_up == lead_up
+        };
+        if let Some(twin) = self.discoveries.iter_mut().find(is_twin) {
+            twin.causes.insert(breach.cause.clone());
+            return twin.note(&breach.function);
+        }
+        let text = acts.map(|it| case_file(self.ground, &it, breach));
+        let prove = |text: String| {
+            self.folder
+                .prove(&self.ground.venue, &title(breach), &text, PLAYS)
+        };
+        let Some(proof) = text.and_then(prove) else {
+            return self
+                .elusive
+                .extend(known.is_none().then(|| (title(breach), breach.clone())));
+        };
+        let old = known.map(|it| self.discoveries.remove(it));
+        let new = self.add(proof, lead_up);
+        new.causes.insert(breach.cause.clone());
+        if let Some(old) = old {
+            old.functions.iter().for_each(|it| new.note(it));
+            old.proof.discard();
+        }
+    }
+
+    /// None if the breach does not show again.
+    fn shortest(&self, acts: &[(Act, bool)], breach: &Breach) -> Option<Vec<Act>> {
+        let all = Vec::from_iter(acts.iter().map(|it| it.0.clone()));
+        let slim = acts
+            .iter()
+            .zip(1..)
+            .filter(|(it, count)| it.1 || *count == acts.len());
+        let slim = well_formed(&Vec::from_iter(slim.map(|it| it.0.0.clone())));
+        let fails = |acts: &Vec<Act>| shows(self.ground, acts, breach).unwrap_or_default();
+        let guesses = [roots_of_the_end(&all), slim].into_iter();
+        let (start, started) = (guesses.chain(vec![all; PLAYS]).find(fails)?, Instant::now());
+        let fails_in_time = |acts: &Vec<Act>| started.elapsed() < SHRINK_LIMIT && fails(acts);
+        Some(shrink(self.ground, start, &fails_in_time).0)
+    }
+}
+
+/// The last call, the calls that it needs, and the steps that are no calls.
+fn roots_of_the_end(acts: &[Act]) -> Vec<Act> {
+    let mut needed = BTreeSet::from_iter(acts.iter().rev().find_map(Act::turn).map(|it| it.id));
+    let mut kept = Vec::new();
+    for act in acts.iter().rev() {
+        if act.turn().is_none_or(|it| needed.contains(&it.id)) {
+            needed.extend(act.turn().map_or_else(Vec::new, |_| act.needs()));
+            kept.insert(0, act.clone());
+        }
+    }
+    well_formed(&kept)
+}
+
+impl Discovery {
+    fn note(&mut self, function: &String) {
+        if !self.functions.contains(function) {
+            self.functions.push(function.clone());
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! What an exploration has learnt of a hApp from its earlier calls. All of it has a limit, and is
+//! kept in order, so that one seed gives the same calls.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::act::Act;
+use super::sort::Sort;
+use crate::happ::app::TypeId;
+use crate::happ::play::{Write, WriteKind};
+use crate::happ::term::Term;
+
+const SORTS_KEPT: usize = 400;
+const OPENINGS_KEPT: usize = 200;
+const REASONS_KEPT: usize = 12;
+const SHAPES_KEPT: usize = 12;
+const CLUES_KEPT: usize = 6;
+/// After this many calls that did not return, a function is left alone.
+const HANGS_BORNE: u32 = 2;
+const DOUBTS_BORNE: usize = 5;
+
+pub(crate) struct Lore {
+    /// In the order of the ground's.
+    pub(crate) functions: Vec<Habits>,
+    pub(crate) sorts: BTreeMap<String, Sort>,
+    /// Beginnings of cases that reached something new, and the author's own cases.
+    pub(crate) openings: Vec<Vec<Act>>,
+}
+
+/// Of one function.
+#[derive(Clone, Default)]
+pub(crate) struct Habits {
+    pub(crate) successes: u64,
+    /// The failures since it last succeeded, or since there was something new to give it.
+    pub(crate) misses: u64,
+    pub(crate) writes: BTreeSet<(WriteKind, TypeId)>,
+    pub(crate) has_written: bool,
+    /// It has returned something that it was not given.
+    pub(crate) has_told: bool,
+    pub(crate) has_listed: bool,
+    /// The types that it writes, or that lie behind what it takes and gives.
+    pub(crate) touches: BTreeSet<TypeId>,
+    /// How often agents have differed on it, with no sign that it is meant for all.
+    pub(crate) doubts: usize,
+    /// Agents have differed on it with every write delivered at once.
+    pub(crate) differs_in_calm: bool,
+    /// It has told every agent the same, and that was not nothing.
+    pub(crate) has_agreed: bool,
+    /// How many odd values its last input's places had not been given.
+    pub(crate) untried: usize,
+    pub(crate) hangs: u32,
+    /// By place in the input, and then by label.
+    pub(crate) scores: BTreeMap<String, BTreeMap<String, Score>>,
+    /// The places where a larger number makes more work.
+    pub(crate) costly: BTreeSet<String>,
+    /// By place: the field of the entry in which that value ends up.
+    pub(crate) feeds: BTreeMap<String, String>,
+    /// By place: what the author's cases have there.
+    pub(crate) given: BTreeMap<String, Vec<Term>>,
+    /// What its refusals have spelt out.
+    pub(crate) numbers: BTreeSet<u32>,
+    pub(crate) quotes: BTreeSet<String>,
+    reasons: BTreeSet<String>,
+    shapes: BTreeSet<Vec<(WriteKind, Option<TypeId>)>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Score {
+    pub(crate) tries: u32,
+    /// A call that got somewhere adds 1.
+    pub(crate) credit: f64,
+}
+
+impl Lore {
+    pub(crate) fn new(functions: usize) -> Self {
+        Self {
+            functions: vec![Habits::default(); functions],
+            sorts: BTreeMap::new(),
+            openings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn note_sort(&mut self, sort: &Sort, maker: usize) {
+        if !self.sorts.contains_key(&sort.label) {
+            let is_written = sort.form.subject().is_some();
+            if !is_written && self.sorts.len() >= SORTS_KEPT {
+                return;
+            }
+            if is_written {
+                self.functions.iter_mut().for_each(|it| it.misses /= 2);
+            }
+        }
+        let known = self.sorts.entry(sort.label.clone());
+        known.or_insert_with(|| sort.clone()).makers.insert(maker);
+    }
+
+    pub(crate) fn keep_opening(&mut self, acts: Vec<Act>) {
+        if self.openings.len() >= OPENINGS_KEPT {
+            self.openings.remove(0);
+        }
+        self.openings.push(acts);
+    }
+
+    /// The functions for which `is_wanted` holds, but for those that hang.
+    pub(crate) fn those(&self, is_wanted: impl Fn(&Habits) -> bool) -> Vec<usize> {
+        let is_it =
+            |at: &usize| !self.functions[*at].is_retired() && is_wanted(&self.functions[*at]);
+        (0..self.functions.len()).filter(is_it).collect()
+    }
+}
+
+impl Habits {
+    pub(crate) fn is_retired(&self) -> bool {
+        self.hangs >= HANGS_BORNE
+    }
+
+    /// Its answer is taken to depend on who asks, or on when.
+    pub(crate) fn is_personal(&self) -> bool {
+        self.doubts >= DOUBTS_BORNE
+    }
+
+    pub(crate) fn is_a_read(&self) -> bool {
+        self.successes > 0 && !self.has_written
+    }
+
+    pub(crate) fn does(&self, kind: WriteKind, subject: &TypeId) -> bool {
+        self.writes.contains(&(kind, subject.clone()))
+    }
+
+    /// How often it is called, against the others.
+    pub(crate) fn weight(&self) -> usize {
+        let usual = match (self.successes, self.has_written) {
+            _ if self.is_retired() => return 0,
+            (0, _) => return 1 + (400 / (8 + self.misses)) as usize,
+            (1..=2, _) => 40,
+            (_, true) => 12,
+            (_, false) => 4,
+        };
+        usual + 2 * self.untried.min(10)
+    }
+
+    pub(crate) fn score(&self, place: &str, label: &str) -> Score {
+        let scores = self.scores.get(place);
+        scores
+            .and_then(|it| it.get(label))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// Says whether it had not succeeded in this way before.
+    pub(crate) fn note_success(&mut self, writes: &[Write]) -> bool {
+        (self.successes, self.misses) = (self.successes + 1, 0);
+        self.has_written |= !writes.is_empty();
+        let mut shape = Vec::from_iter(
+            writes
+                .iter()
+                .map(|it| (it.content.kind, it.content.subject.clone())),
+        );
+        shape.sort();
+        shape.dedup();
+        for (kind, subject) in &shape {
+            self.touches.extend(subject.clone());
+            self.writes.extend(subject.clone().map(|it| (*kind, it)));
+        }
+        self.shapes.len() < SHAPES_KEPT && self.shapes.insert(shape)
+    }
+
+    /// Says whether the reason is new.
+    pub(crate) fn note_refusal(&mut self, reason: &str) -> bool {
+        self.misses += 1;
+        let is_new = self.reasons.len() < REASONS_KEPT && self.reasons.insert(reason.to_owned());
+        if is_new {
+            let numbers = reason.split(|it: char| !it.is_ascii_digit());
+            let room = CLUES_KEPT.saturating_sub(self.numbers.len());
+            (self.numbers).extend(numbers.filter_map(|it| it.parse::<u32>().ok()).take(room));
+            let quotes = reason.split(['\'', '"', '`']).skip(1).step_by(2);
+            let quotes =
+                quotes.filter(|it| (1..=24).contains(&it.len()) && !it.contains([' ', '…']));
+            let room = CLUES_KEPT.saturating_sub(self.quotes.len());
+            self.quotes.extend(quotes.map(str::to_owned).take(room));
+        }
+        is_new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_gives_its_numbers_and_quoted_words_as_clues() {
+        let mut habits = Habits::default();
+        assert!(habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters"));
+        assert_eq!(Vec::from_iter(habits.numbers.clone()), [3, 40]);
+        assert_eq!(Vec::from_iter(&habits.quotes), ["calm", "wild"]);
+        assert!(!habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters"));
+    }
+
+    #[test]
+    fn what_only_fails_is_called_ever_less_and_kept_within_limits() {
+        let (mut failing, mut working) = (Habits::default(), Habits::default());
+        (0..3).for_each(|_| _ = working.note_success(&[]));
+        assert!(failing.weight() > working.weight());
+        (0..1000).for_each(|it| _ = failing.note_refusal(&format!("no {it}")));
+        assert_eq!((failing.weight(), working.weight()), (1, 4));
+        assert_eq!(
+            (failing.reasons.len(), failing.numbers.len()),
+            (REASONS_KEPT, CLUES_KEPT)
+        );
+    }
+}

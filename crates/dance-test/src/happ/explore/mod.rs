@@ -1,0 +1,28 @@
+//! Generated cases on a hApp: drawn from its types, steered by what its calls give, and shrunk if
+//! they break a check.
+
+mod act;
+mod audience;
+mod director;
+mod draft;
+mod error;
+mod examples;
+mod findings;
+mod ground;
+mod lore;
+mod parts;
+mod pool;
+mod prepare;
+mod replay;
+mod report;
+mod run;
+mod saved;
+mod session;
+mod settings;
+mod shrink;
+mod sort;
+mod write;
+
+pub use error::ExploreError;
+pub use report::{ExplorationReport, Finding};
+pub use settings::Exploration;

@@ -1,0 +1,26 @@
+//! What `dance explore` needs beyond an exploration's public surface.
+
+use std::sync::Arc;
+
+use crate::engine::report::stored::Run;
+use crate::happ::app::App;
+use crate::happ::explore::{Exploration, ExplorationReport};
+
+/// Tells `listener` of each slow step before the first case.
+pub fn on_set_up(
+    mut exploration: Exploration,
+    listener: impl Fn(&str) + Send + Sync + 'static,
+) -> Exploration {
+    exploration.on_set_up = Some(Arc::new(listener));
+    exploration
+}
+
+pub fn as_run(report: &ExplorationReport) -> Run {
+    report.as_run()
+}
+
+/// A name for the hApp that any file system takes.
+pub fn folder_name(app: &App) -> String {
+    let is_odd = |it: char| !it.is_alphanumeric() && !"_-+".contains(it);
+    app.happ.roles().join("+").replace(is_odd, "_")
+}

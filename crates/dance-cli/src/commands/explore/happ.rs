@@ -92,7 +92,7 @@ fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
             true => format!("{BAD}{line}{BAD:#}\n"),
             false => format!("{line}\n"),
         });
-    let mut text = String::from_iter(styled) + "\n";
+    let mut text = String::from_iter(styled).trim_end().to_owned() + "\n\n";
     if report.findings().iter().any(|it| it.file().is_some()) {
         let happ = args.happ.as_deref().or(args.paths.first().map(|it| &**it));
         let happ = happ.map(|it| format!(" --happ {}", shell_path(it)));

@@ -18,12 +18,17 @@ const CLUES_KEPT: usize = 6;
 const HANGS_BORNE: u32 = 2;
 const DOUBTS_BORNE: usize = 5;
 
+/// The place under which scores are kept for who calls.
+pub(crate) const CALLER: &str = "by";
+
 pub(crate) struct Lore {
     /// In the order of the ground's.
     pub(crate) functions: Vec<Habits>,
     pub(crate) sorts: BTreeMap<String, Sort>,
     /// Beginnings of cases that reached something new, and the author's own cases.
     pub(crate) openings: Vec<Vec<Act>>,
+    /// How often one function has followed another, or the create, on one entry.
+    pub(crate) sequels: BTreeMap<(Option<usize>, usize), usize>,
 }
 
 /// Of one function.
@@ -39,6 +44,8 @@ pub(crate) struct Habits {
     pub(crate) has_listed: bool,
     /// The types that it writes, or that lie behind what it takes and gives.
     pub(crate) touches: BTreeSet<TypeId>,
+    /// The entry types of the hashes that it had been given when it wrote.
+    pub(crate) builds_on: BTreeSet<TypeId>,
     /// How often agents have differed on it, with no sign that it is meant for all.
     pub(crate) doubts: usize,
     /// Agents have differed on it with every write delivered at once.
@@ -70,12 +77,20 @@ pub(crate) struct Score {
     pub(crate) credit: f64,
 }
 
+impl Score {
+    /// A half before any try.
+    pub(crate) fn rate(self) -> f64 {
+        (self.credit + 0.5) / (f64::from(self.tries) + 1.0)
+    }
+}
+
 impl Lore {
     pub(crate) fn new(functions: usize) -> Self {
         Self {
             functions: vec![Habits::default(); functions],
             sorts: BTreeMap::new(),
             openings: Vec::new(),
+            sequels: BTreeMap::new(),
         }
     }
 
@@ -144,6 +159,12 @@ impl Habits {
             .and_then(|it| it.get(label))
             .copied()
             .unwrap_or_default()
+    }
+
+    pub(crate) fn reward(&mut self, place: &str, label: &str, credit: f64) {
+        let scores = self.scores.entry(place.to_owned()).or_default();
+        let score = scores.entry(label.to_owned()).or_default();
+        (score.tries, score.credit) = (score.tries.saturating_add(1), score.credit + credit);
     }
 
     /// Says whether it had not succeeded in this way before.

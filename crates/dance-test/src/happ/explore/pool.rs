@@ -76,6 +76,15 @@ impl<'a> Pool<'a> {
         calls.flat_map(|it| it.1.iter().cloned()).collect()
     }
 
+    /// The types of the entries whose hashes are in `value`.
+    pub(crate) fn entries_in(&self, value: &Value) -> Vec<TypeId> {
+        let places = leaves(value)
+            .into_iter()
+            .filter_map(|it| self.place_of(&it));
+        let types = places.filter_map(|it| self.things[it].sort.form.subject());
+        types.filter(|it| !it.is_link).cloned().collect()
+    }
+
     pub(crate) fn accepted(&mut self, agent: &str, action: &ActionHash) {
         let agent = self.ground.agents.iter().position(|it| it == agent);
         let things = self.things.iter_mut();

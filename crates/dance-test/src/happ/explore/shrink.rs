@@ -22,12 +22,12 @@ impl Explorable for Ground {
     /// Each try has fewer agents, fewer kinds of step or a smaller input, so there is an end to them.
     fn simplify(&self, acts: &[Act], attempt: Attempt<'_, Act>) -> bool {
         let turns = || acts.iter().filter_map(Act::turn);
-        let first = turns().map(|it| it.by).min().unwrap_or(0);
+
         let by_one = |act: &Act| match act.turn() {
-            Some(turn) => Act::Call(self.handed_to(turn, first)),
+            Some(turn) => Act::Call(self.handed_to(turn, 0)),
             None => act.clone(),
         };
-        if turns().any(|it| it.by != first) && attempt(&Vec::from_iter(acts.iter().map(by_one))) {
+        if turns().any(|it| it.by != 0) && attempt(&Vec::from_iter(acts.iter().map(by_one))) {
             return true;
         }
         (0..acts.len()).any(|place| {

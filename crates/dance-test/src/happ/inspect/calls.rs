@@ -49,7 +49,7 @@ pub(super) fn judge(player: &Player, made: &Made, failed_callbacks: &mut usize) 
 fn trap(function: &str, sentence: String, message: &str) -> Breach {
     let trace = Trace::of(message);
     let breach = Breach::of(CheckKind::Trap, function, sentence).detail(trace.to_string());
-    breach.caused_by(trace.place().unwrap_or(function).to_owned())
+    breach.caused_by(trace.place().unwrap_or(function.to_owned()))
 }
 
 fn effects(player: &Player, made: &Made, error: &CallError) -> Option<Breach> {

@@ -2,8 +2,8 @@
 
 use super::state::{Director, Done};
 use crate::happ::explore::act::{Act, Turn, well_formed};
-use crate::happ::explore::draft::{Draft, SOME};
-use crate::happ::explore::lore::Habits;
+use crate::happ::explore::draft::{Draft, Pick, SOME};
+use crate::happ::explore::lore::{CALLER, Habits};
 use crate::happ::explore::session::Mishap;
 use crate::happ::inspect::Answer;
 use crate::happ::play::Write;
@@ -40,7 +40,16 @@ impl Director<'_> {
         };
         if let Some(draft) = draft {
             let habits = &mut self.lore.functions[turn.function];
+            let is_first = |it: &Pick| it.is_odd && habits.score(&it.place, &it.label).tries == 0;
+            self.has_news |=
+                !answer.writes.is_empty() && (is_new || draft.picks.iter().any(is_first));
             draft.reward(habits, credit);
+            if !draft.is_odd() {
+                habits.reward(CALLER, &self.ground.agents[turn.by], credit);
+            }
+            if !draft.is_odd() && !answer.writes.is_empty() {
+                habits.builds_on.extend(self.pool.entries_in(&answer.input));
+            }
             note_feeds(habits, draft, &answer.writes);
             if answer.writes.len() as u64 >= SOME {
                 bound(habits, draft);

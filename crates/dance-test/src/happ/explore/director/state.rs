@@ -25,6 +25,8 @@ pub(crate) struct Director<'a> {
     pub(super) undelivered: Vec<(usize, usize)>,
     /// The latest call that wrote.
     pub(super) last_write: Option<Turn>,
+    /// A call has written what none had, or with a value that its place had never had.
+    pub(super) has_news: bool,
     pub(super) is_over: bool,
     pub(super) deadline: Option<Instant>,
     session: Session<'a>,
@@ -73,6 +75,7 @@ impl<'a> Director<'a> {
             is_parted: false,
             undelivered: Vec::new(),
             last_write: None,
+            has_news: false,
             is_over: false,
             deadline,
             session,

@@ -3,7 +3,7 @@
 use super::picks::{Lack, Pick};
 use crate::engine::explore::Dice;
 use crate::happ::explore::ground::Ground;
-use crate::happ::explore::lore::{Habits, Lore, Score};
+use crate::happ::explore::lore::{Habits, Lore};
 use crate::happ::explore::pool::Pool;
 use crate::happ::inspect::words;
 use crate::happ::term::Term;
@@ -127,8 +127,8 @@ impl<'a> Drafter<'a> {
     /// For each choice, how likely it is to get somewhere.
     pub(super) fn weights<T>(&self, site: &Site, choices: &[Choice<T>]) -> Vec<f64> {
         let score = |it: &Choice<T>| self.habits().score(&site.place, &it.label);
-        let rate = |it: Score| (it.credit + 0.5) / (f64::from(it.tries) + 1.0);
-        let works = |it: &Choice<T>| score(it).credit >= 1.0 && rate(score(it)) > 0.3;
+
+        let works = |it: &Choice<T>| score(it).credit >= 1.0 && score(it).rate() > 0.3;
         let is_served = choices.iter().any(|it| it.prior >= PROVEN && works(it));
         let weight = |it: &Choice<T>| {
             let is_proven = !is_served && it.prior > ODD && works(it);
@@ -137,7 +137,7 @@ impl<'a> Drafter<'a> {
             } else {
                 it.prior
             };
-            prior * rate(score(it)) * rate(score(it))
+            prior * score(it).rate() * score(it).rate()
         };
         choices.iter().map(weight).collect()
     }

@@ -10,4 +10,4 @@ mod things;
 
 pub(super) use drafter::{Drafter, Wish};
 pub(super) use numbers::SOME;
-pub(super) use picks::{Draft, Lack};
+pub(super) use picks::{Draft, Lack, Pick};

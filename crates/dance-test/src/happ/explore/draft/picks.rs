@@ -60,9 +60,7 @@ impl Draft {
     pub(crate) fn reward(&self, habits: &mut Habits, credit: f64) {
         let is_odd = self.is_odd();
         for pick in self.picks.iter().filter(|it| it.is_odd == is_odd) {
-            let scores = habits.scores.entry(pick.place.clone()).or_default();
-            let score = scores.entry(pick.label.clone()).or_default();
-            (score.tries, score.credit) = (score.tries.saturating_add(1), score.credit + credit);
+            habits.reward(&pick.place, &pick.label, credit);
         }
         habits.untried = self.picks.iter().filter_map(|it| it.untried).sum();
     }

@@ -93,16 +93,12 @@ impl<'a> Drafter<'a> {
     }
 
     fn thing_of(&mut self, site: &Site, sort: &Sort) -> Option<&'a Thing> {
+        let things = self.pool.things.iter();
+        let all = Vec::from_iter(things.filter(|it| it.sort.label == sort.label));
         let standing = match sort.form.subject() {
-            Some(_) => self.standing(site)?,
+            Some(_) => self.standing(site, &all)?,
             None => Standing::Own,
         };
-        let all = Vec::from_iter(
-            self.pool
-                .things
-                .iter()
-                .filter(|it| it.sort.label == sort.label),
-        );
         let mut fitting = all.clone();
         fitting.retain(|it| it.standing(self.by) == standing);
         if fitting.is_empty() {
@@ -114,7 +110,7 @@ impl<'a> Drafter<'a> {
         latest.or_else(|| self.dice.pick(&fitting)).copied()
     }
 
-    fn standing(&mut self, site: &Site) -> Option<Standing> {
+    fn standing(&mut self, site: &Site, things: &[&Thing]) -> Option<Standing> {
         let mut priors = vec![
             (Standing::Own, 1.0),
             (Standing::Stale, 0.1),
@@ -123,9 +119,19 @@ impl<'a> Drafter<'a> {
         if self.ground.agents.len() > 1 {
             priors.extend([(Standing::Foreign, 0.5), (Standing::Unseen, 0.02)]);
         }
-        let choices = priors
-            .into_iter()
-            .map(|(it, prior)| choice(it.word(), prior, it));
-        self.choose(&site.aside("@"), choices.collect())
+        let choices = Vec::from_iter(
+            priors
+                .into_iter()
+                .map(|(it, prior)| choice(it.word(), prior, it)),
+        );
+        let (site, by) = (site.aside("@"), self.by);
+        let mut weights = self.weights(&site, &choices);
+        // What the case has costs nothing.
+        for (weight, choice) in weights.iter_mut().zip(&choices) {
+            if things.iter().any(|it| it.standing(by) == choice.what) {
+                *weight *= 5.0;
+            }
+        }
+        self.choose_by(&site, choices, weights)
     }
 }

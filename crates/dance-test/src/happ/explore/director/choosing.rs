@@ -1,0 +1,59 @@
+//! Which function is called next, and by whom.
+
+use super::state::Director;
+use crate::happ::app::TypeId;
+use crate::happ::explore::act::Turn;
+use crate::happ::explore::lore::{CALLER, Habits};
+use crate::happ::play::WriteKind;
+
+impl Director<'_> {
+    /// An agent for whom all of these tend to succeed. Some are for a moderator alone.
+    pub(super) fn agent_for(&mut self, functions: &[usize]) -> usize {
+        let weight = |(at, name): (usize, &String)| {
+            let rates = functions
+                .iter()
+                .map(|it| self.lore.functions[*it].score(CALLER, name).rate());
+            (at, 1 + (1000.0 * rates.product::<f64>()) as usize)
+        };
+        let weights = Vec::from_iter(self.ground.agents.iter().enumerate().map(weight));
+        self.dice.weighted(&weights).unwrap_or(0)
+    }
+
+    /// A kind of change that some function has made, with the type that it changed.
+    pub(super) fn changed(&mut self, kinds: &[WriteKind]) -> Option<(WriteKind, TypeId)> {
+        let all = self.lore.functions.iter().flat_map(|it| &it.writes);
+        let all = Vec::from_iter(all.filter(|it| kinds.contains(&it.0)));
+        self.dice.pick(&all).map(|it| (*it).clone())
+    }
+
+    /// Up to `count` different functions, and most often those that touch what `call`'s does.
+    pub(super) fn related(
+        &mut self,
+        call: Option<&Turn>,
+        is_wanted: impl Fn(&Habits) -> bool,
+        count: usize,
+    ) -> Vec<usize> {
+        let habits = &self.lore.functions;
+        let weight = |at: usize| {
+            let mut written = call.iter().flat_map(|it| &habits[it.function].writes);
+            let is_related = written.any(|it| habits[at].touches.contains(&it.1));
+            (
+                at,
+                if is_related {
+                    30
+                } else if habits[at].touches.is_empty() {
+                    6
+                } else {
+                    1
+                },
+            )
+        };
+        let mut left = Vec::from_iter(self.lore.those(is_wanted).into_iter().map(weight));
+        let each = (0..count).map_while(|_| {
+            let chosen = self.dice.weighted(&left)?;
+            left.retain(|it| it.0 != chosen);
+            Some(chosen)
+        });
+        each.collect()
+    }
+}

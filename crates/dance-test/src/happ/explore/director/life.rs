@@ -1,0 +1,113 @@
+//! The tactic that follows one entry: it is created, changed in several ways, and read after each.
+
+use super::state::{Director, Done};
+use super::supply::about;
+use crate::happ::app::TypeId;
+use crate::happ::explore::act::Turn;
+use crate::happ::explore::draft::Wish;
+use crate::happ::explore::lore::Habits;
+use crate::happ::play::WriteKind;
+
+const READS: usize = 4;
+
+impl Director<'_> {
+    pub(super) fn life(&mut self) -> Option<()> {
+        let (subject, writers) = self.lively_type()?;
+        let mut plan: Vec<usize> = Vec::new();
+        for _ in 0..1 + self.dice.below(3) {
+            plan.push(self.rarest_after(plan.last().copied(), &writers)?);
+        }
+        let deleters = self.lore.those(|it| it.does(WriteKind::Delete, &subject));
+        if !plan.iter().any(|it| deleters.contains(it)) && self.dice.percent(50) {
+            plan.extend(self.likeliest(&deleters, &subject));
+        }
+        let by = self.agent_for(&plan);
+        let made = self
+            .write((WriteKind::Create, &subject), by, Wish::default(), 0)?
+            .turn;
+        let reader = if self.dice.percent(15) {
+            self.any_agent()
+        } else {
+            by
+        };
+        let functions = self.related(Some(&made), Habits::is_a_read, READS);
+        let mut reads = Vec::new();
+        for (place, function) in plan.iter().copied().enumerate() {
+            // A list must be seen both before a delete and after it.
+            if reads.is_empty() && deleters.contains(&function) {
+                self.show_to(reader, by);
+                let each = functions
+                    .iter()
+                    .filter_map(|it| self.call(*it, reader, about(made.id), 0));
+                reads = each.map(|it| it.turn).collect();
+            }
+            let before = place.checked_sub(1).map(|it| plan[it]);
+            *self.lore.sequels.entry((before, function)).or_default() += 1;
+            let Some(done) = self
+                .call(function, by, about(made.id), 0)
+                .filter(Done::has_written)
+            else {
+                continue;
+            };
+            self.show_to(reader, by);
+            for read in reads.clone() {
+                self.make(
+                    Turn {
+                        id: self.next_id(),
+                        ..read
+                    },
+                    None,
+                );
+            }
+            let count = READS - reads.len().min(READS - 1);
+            for function in self.related(Some(&done.turn), Habits::is_a_read, count) {
+                self.call(function, reader, about(made.id), 0);
+            }
+        }
+        if self.ground.agents.len() > 1 && self.dice.percent(30) {
+            self.agree();
+            self.compare(Some(&made), READS);
+        }
+        Some(())
+    }
+
+    fn show_to(&mut self, reader: usize, writer: usize) {
+        if reader != writer {
+            self.agree();
+        }
+    }
+
+    /// An entry type, with the functions that have written when given one. The more, the likelier.
+    fn lively_type(&mut self) -> Option<(TypeId, Vec<usize>)> {
+        let written = self.lore.functions.iter().flat_map(|it| &it.writes);
+        let mut types = Vec::from_iter(
+            written
+                .filter(|it| it.0 == WriteKind::Create)
+                .map(|it| &it.1),
+        );
+        types.sort();
+        types.dedup();
+        let writers = |subject: &TypeId| {
+            let changes = |it: &Habits| {
+                [WriteKind::Update, WriteKind::Delete]
+                    .iter()
+                    .any(|kind| it.does(*kind, subject))
+            };
+            self.lore
+                .those(|it| it.builds_on.contains(subject) || changes(it))
+        };
+        let weights = Vec::from_iter(types.iter().map(|it| (*it, writers(it).len())));
+        let subject = self.dice.weighted(&weights)?;
+        Some((subject.clone(), writers(subject)))
+    }
+
+    /// Most often one that has seldom followed `before` on one entry.
+    fn rarest_after(&mut self, before: Option<usize>, writers: &[usize]) -> Option<usize> {
+        let weight = |it: &usize| {
+            let count = self.lore.sequels.get(&(before, *it)).copied().unwrap_or(0);
+            (*it, 1 + 1000 / (1 + count.min(40)).pow(2))
+        };
+        self.dice
+            .weighted(&Vec::from_iter(writers.iter().map(weight)))
+    }
+}

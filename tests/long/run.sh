@@ -3,7 +3,7 @@
 set -uo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(repeats holochain-0.7.0 install semver mutants explorations)
+all=(repeats holochain-0.7.0 install semver mutants explorations faulty-forums)
 (($#)) || set -- "${all[@]}"
 known=("${all[@]}" scripted)
 for name; do
@@ -21,7 +21,8 @@ check() {
 }
 
 for name; do
-  # The repeats want a busy machine, so the others run beside them.
+  # The repeats want a busy machine, so the others run beside them. The variants are timed.
+  [[ $name != faulty-forums ]] || wait
   if [[ $name == repeats ]]; then check "$name" & else check "$name"; fi
 done
 wait

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use dance_test::happ::{App, Suite};
 use dance_test::sweet_stage::holochain::prelude::{ActionHash, DnaBundle, DnaModifiersOpt, Record};
 use dance_test::sweet_stage::holochain::sweettest::{SweetConductorBatch, await_consistency_s};
-use dance_test::sweet_stage::{Happ, Stage};
+use dance_test::sweet_stage::{Happ, Stage, Template};
 use serde_json::json;
 use test_happs::forum_source;
 
@@ -56,18 +56,7 @@ pub(crate) fn three_calls(rounds: usize) -> Outcome<Sample> {
             .then_some(())
             .ok_or(report.to_string().into())
     };
-    let by_hand = || -> Outcome<()> {
-        let lease = template.lease()?;
-        let (forum, author) = (lease.zome("forum"), lease.agent("alice")?.key().clone());
-        let post: Record =
-            forum.call("create_post", json!({ "title": "Hello", "author": author }))?;
-        let listed: Vec<ActionHash> = forum.call("list_posts", ())?;
-        let read: Option<Record> = forum.call("get_post", post.action_address())?;
-        let is_right = listed == [post.action_address().clone()] && read == Some(post);
-        is_right
-            .then_some(())
-            .ok_or("the post reads back wrong".into())
-    };
+    let by_hand = || three_calls_by_hand(&template);
     let timed = |work: &dyn Fn() -> Outcome<()>| -> Outcome<f64> {
         // Twice, so that the second waits for the reset after its own kind, and for no other.
         work()?;
@@ -81,6 +70,18 @@ pub(crate) fn three_calls(rounds: usize) -> Outcome<Sample> {
             .push(vec![timed(&as_a_case)?, timed(&by_hand)?]);
     }
     Ok(sample)
+}
+
+pub(crate) fn three_calls_by_hand(template: &Template) -> Outcome<()> {
+    let lease = template.lease()?;
+    let (forum, author) = (lease.zome("forum"), lease.agent("alice")?.key().clone());
+    let post: Record = forum.call("create_post", json!({ "title": "Hello", "author": author }))?;
+    let listed: Vec<ActionHash> = forum.call("list_posts", ())?;
+    let read: Option<Record> = forum.call("get_post", post.action_address())?;
+    let is_right = listed == [post.action_address().clone()] && read == Some(post);
+    is_right
+        .then_some(())
+        .ok_or("the post reads back wrong".into())
 }
 
 /// The first agent posts, and the last lists and reads the post.

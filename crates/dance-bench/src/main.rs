@@ -4,6 +4,7 @@ mod baseline;
 mod exploration;
 mod forum;
 mod happ;
+mod happ_exploration;
 mod notes;
 mod probe;
 mod sample;
@@ -12,6 +13,7 @@ mod shell;
 mod table;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
@@ -28,6 +30,9 @@ struct Options {
     /// How often to repeat the slow measurements.
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
+    /// How long to explore the forum.
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=1440))]
+    minutes: u64,
     /// The tables to print; all if left out.
     tables: Vec<Table>,
     /// Takes one measurement in this process, and prints it as JSON.
@@ -49,6 +54,8 @@ enum Table {
     Scripted,
     /// Cases on the forum example, beside sweet-stage and stock sweettest.
     Happ,
+    /// Calls a second, and memory, while the forum is explored.
+    HappExploration,
     /// Generated cases a second, in a release build.
     Exploration,
 }
@@ -73,6 +80,7 @@ fn main() -> Outcome<()> {
         Table::Network => bench.network(),
         Table::Scripted => bench.scripted(),
         Table::Happ => bench.happ(),
+        Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })
 }

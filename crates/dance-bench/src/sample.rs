@@ -36,7 +36,7 @@ impl Sample {
     }
 }
 
-fn status_mb(field: &str) -> Outcome<f64> {
+pub(crate) fn status_mb(field: &str) -> Outcome<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
     let value = status
         .lines()

@@ -46,6 +46,15 @@ pub(crate) fn wasm_error_in(error: &ConductorApiError) -> Option<&WasmError> {
     }
 }
 
+/// Wasmer names it as in `"env"."__hc__sleep_1": unknown import`.
+fn lacking_host_function(message: &str) -> Option<&str> {
+    let (_, name) = message
+        .split_once(": unknown import")?
+        .0
+        .rsplit_once("__hc__")?;
+    Some(name.rsplit_once('_')?.0)
+}
+
 impl CallError {
     /// A call's result as MessagePack, or why there is none.
     pub(crate) fn sort(response: ConductorApiResult<ZomeCallResponse>) -> Result<Vec<u8>, Self> {
@@ -82,6 +91,12 @@ impl CallError {
             let mut mismatches = happ.mismatches().iter();
             if let Some(mismatch) = mismatches.find(|it| it.explains(message)) {
                 *message = format!("a capability grant has the wrong shape: {mismatch}");
+            } else if let Some(function) = lacking_host_function(message) {
+                *message = format!(
+                    "a zome needs the host function `{function}`, which this Holochain lacks. If it was \
+                     built with the hdk's unstable features, build it without them, or see \
+                     \"Holochain's unstable features\" in docs/installing.md"
+                );
             } else if let Some(full) = StageError::of_a_full_disk(message) {
                 *message = full.to_string();
             }
@@ -131,5 +146,17 @@ impl CallError {
             },
             _ => Self::Other { message },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_function_that_is_lacking_is_named() {
+        let message = r#"ModuleBuild("a: Error while importing \"env\".\"__hc__sleep_1\": unknown import. Expected"#;
+        assert_eq!(lacking_host_function(message), Some("sleep"));
+        assert_eq!(lacking_host_function("__hc__sleep_1 failed"), None);
     }
 }

@@ -1,8 +1,11 @@
 //! Projects on disk, as their authors have them after a build.
 
+mod variants;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+pub use variants::apply_variant;
 use walkdir::WalkDir;
 
 macro_rules! built {

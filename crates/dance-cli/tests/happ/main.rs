@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod describe;
+mod explore;
 mod reports;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,5 +1,9 @@
 //! Cases on hApps, on real conductors. Each word passes where it should, and fails where it should.
 
+mod checks;
+mod explore;
+mod faulty;
+mod rules;
 mod rust;
 mod settings;
 mod setup;

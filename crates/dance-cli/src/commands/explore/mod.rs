@@ -51,10 +51,20 @@ pub struct Args {
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = "On a hApp")]
     time: Option<Duration>,
     /// Call only these functions or zomes; * stands for any letters
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "On a hApp")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "On a hApp"
+    )]
     only: Vec<String>,
     /// Never call these functions or zomes
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "On a hApp")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        help_heading = "On a hApp"
+    )]
     skip: Vec<String>,
     #[command(flatten)]
     reports: ReportArgs,

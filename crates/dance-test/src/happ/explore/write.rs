@@ -122,7 +122,7 @@ fn names(ground: &Ground, acts: &[Act]) -> BTreeMap<String, String> {
 }
 
 /// On one line.
-pub(super) fn flow(term: &Term) -> String {
+pub(crate) fn flow(term: &Term) -> String {
     match &term.kind {
         TermKind::Value(value) => scalar(value),
         TermKind::Name(name) => name.to_string(),

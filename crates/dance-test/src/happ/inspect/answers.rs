@@ -1,5 +1,7 @@
 //! The check `agents_disagree`, on a read that every agent makes after agreement.
 
+use sweet_stage::CallError;
+
 use super::breach::Breach;
 use crate::engine::player::Checked;
 use crate::happ::check_kind::CheckKind;
@@ -44,6 +46,8 @@ pub(super) fn compare(player: &mut Player, made: &Made) -> Checked<(Option<bool>
 fn is_alike(a: &Made, b: &Made) -> bool {
     match (&a.result, &b.result) {
         (Ok(a), Ok(b)) => is_same(a, b),
+        // That is for another check to tell.
+        (Err(CallError::Trap { .. }), _) | (_, Err(CallError::Trap { .. })) => true,
         (a, b) => a.is_ok() == b.is_ok(),
     }
 }

@@ -5,6 +5,7 @@ mod answers;
 mod arrivals;
 mod breach;
 mod calls;
+mod family;
 mod inspector;
 mod invariants;
 mod lists;

@@ -5,7 +5,7 @@ use sweet_stage::CallError;
 
 use crate::happ::value::{Value, cut, leaves};
 
-const LETTERS: usize = 200;
+const LETTERS: usize = 240;
 /// A longer word is a hash, an id or a dump.
 const LONGEST_WORD: usize = 40;
 /// A shorter text of an input is in many a reason by chance.

@@ -2,7 +2,6 @@
 
 use super::state::Director;
 use crate::happ::app::TypeId;
-use crate::happ::explore::act::Turn;
 use crate::happ::explore::lore::{CALLER, Habits};
 use crate::happ::play::WriteKind;
 
@@ -26,16 +25,16 @@ impl Director<'_> {
         self.dice.pick(&all).map(|it| (*it).clone())
     }
 
-    /// Up to `count` different functions, and most often those that touch what `call`'s does.
+    /// Up to `count` different functions, and most often those that touch what `writer` writes.
     pub(super) fn related(
         &mut self,
-        call: Option<&Turn>,
+        writer: Option<usize>,
         is_wanted: impl Fn(&Habits) -> bool,
         count: usize,
     ) -> Vec<usize> {
         let habits = &self.lore.functions;
         let weight = |at: usize| {
-            let mut written = call.iter().flat_map(|it| &habits[it.function].writes);
+            let mut written = writer.iter().flat_map(|it| &habits[*it].writes);
             let is_related = written.any(|it| habits[at].touches.contains(&it.1));
             (
                 at,

@@ -6,6 +6,7 @@ use crate::happ::app::TypeId;
 use crate::happ::explore::act::Turn;
 use crate::happ::explore::draft::Wish;
 use crate::happ::explore::lore::Habits;
+use crate::happ::explore::write::flow;
 use crate::happ::play::WriteKind;
 
 const READS: usize = 4;
@@ -22,16 +23,29 @@ impl Director<'_> {
             plan.extend(self.likeliest(&deleters, &subject));
         }
         let by = self.agent_for(&plan);
-        let made = self
-            .write((WriteKind::Create, &subject), by, Wish::default(), 0)?
-            .turn;
+        let makers = self.lore.those(|it| it.does(WriteKind::Create, &subject));
+        let maker = self.likeliest(&makers, &subject)?;
+        let draft = self.prepare(maker, by, Wish::default(), 0);
         let reader = if self.dice.percent(15) {
             self.any_agent()
         } else {
             by
         };
-        let functions = self.related(Some(&made), Habits::is_a_read, READS);
-        let mut reads = Vec::new();
+        // What a list gains by the create is known only if it is read first.
+        let is_deleted = plan.iter().any(|it| deleters.contains(it));
+        let lists = self.related(Some(maker), |it| it.is_a_read() && it.has_listed, 2);
+        let lists = lists.into_iter().filter(|_| is_deleted);
+        let first = lists.filter_map(|it| {
+            let draft = self.draft(it, reader, &Wish::default());
+            self.make(self.turn(it, reader, &draft), None)
+        });
+        let first = Vec::from_iter(first.map(|it| it.turn));
+        let made = self.make(self.turn(maker, by, &draft), Some(&draft));
+        let made = made.filter(Done::has_written)?.turn;
+        let (functions, mut reads) = (
+            self.related(Some(maker), Habits::is_a_read, READS),
+            Vec::new(),
+        );
         for (place, function) in plan.iter().copied().enumerate() {
             // A list must be seen both before a delete and after it.
             if reads.is_empty() && deleters.contains(&function) {
@@ -40,6 +54,21 @@ impl Director<'_> {
                     .iter()
                     .filter_map(|it| self.call(*it, reader, about(made.id), 0));
                 reads = each.map(|it| it.turn).collect();
+                for read in &first {
+                    let is_it = |it: &Turn| {
+                        it.function == read.function && flow(&it.input) == flow(&read.input)
+                    };
+                    if !reads.iter().any(is_it) {
+                        let again = self.make(
+                            Turn {
+                                id: self.next_id(),
+                                ..read.clone()
+                            },
+                            None,
+                        );
+                        reads.extend(again.map(|it| it.turn));
+                    }
+                }
             }
             let before = place.checked_sub(1).map(|it| plan[it]);
             *self.lore.sequels.entry((before, function)).or_default() += 1;
@@ -60,7 +89,7 @@ impl Director<'_> {
                 );
             }
             let count = READS - reads.len().min(READS - 1);
-            for function in self.related(Some(&done.turn), Habits::is_a_read, count) {
+            for function in self.related(Some(done.turn.function), Habits::is_a_read, count) {
                 self.call(function, reader, about(made.id), 0);
             }
         }

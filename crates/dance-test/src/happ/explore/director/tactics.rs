@@ -100,6 +100,10 @@ impl Director<'_> {
             wish = self.made_odd(function, by, wish);
         }
         let draft = self.prepare(function, by, wish, 0);
+        // Another function may yet give what it needs.
+        if draft.is_a_guess() && self.dice.percent(80) {
+            return None;
+        }
         let done = self.make(self.turn(function, by, &draft), Some(&draft))?;
         if done.answer.result.is_err() {
             return (done.is_new || self.dice.percent(25)).then(|| self.detour(&done, &draft))?;
@@ -107,14 +111,14 @@ impl Director<'_> {
         if done.has_written() {
             // What was stored may be more than a reader, or a later write, can take.
             let count = if draft.is_odd() || done.is_new { 4 } else { 2 };
-            for read in self.related(Some(&done.turn), Habits::is_a_read, count) {
+            for read in self.related(Some(done.turn.function), Habits::is_a_read, count) {
                 self.call(read, by, about(done.turn.id), 0);
             }
             if self.dice.percent(15) {
                 self.make(self.turn(function, by, &draft), None);
             } else if self.dice.percent(20) {
                 let writer = self
-                    .related(Some(&done.turn), |it| it.has_written, 1)
+                    .related(Some(done.turn.function), |it| it.has_written, 1)
                     .pop()?;
                 self.call(writer, by, about(done.turn.id), 0);
             }

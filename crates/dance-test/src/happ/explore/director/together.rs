@@ -73,7 +73,8 @@ impl Director<'_> {
                 )
             }
             _ => (
-                self.related(Some(&made), |it| it.has_written, 1).pop()?,
+                self.related(Some(made.function), |it| it.has_written, 1)
+                    .pop()?,
                 about(made.id),
             ),
         };
@@ -99,7 +100,11 @@ impl Director<'_> {
             _ => self.deliver(from, to, vec![call]),
         }
         // The receiver may now hold a link whose target it lacks.
-        for read in self.related(self.last_write.clone().as_ref(), Habits::is_a_read, 2) {
+        for read in self.related(
+            self.last_write.as_ref().map(|it| it.function),
+            Habits::is_a_read,
+            2,
+        ) {
             self.call(read, to, about(call), 0);
         }
         Some(())
@@ -120,7 +125,7 @@ impl Director<'_> {
         } else {
             0
         };
-        for function in self.related(after, is_shared, count) {
+        for function in self.related(after.map(|it| it.function), is_shared, count) {
             if is_named_as_personal(&self.ground.functions[function].name) {
                 self.lore.functions[function].doubts = usize::MAX;
                 continue;

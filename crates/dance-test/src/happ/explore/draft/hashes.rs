@@ -4,6 +4,7 @@ use sweet_stage::holochain::prelude::ActionHash;
 use zome_probe::HashKind;
 
 use super::drafter::{Drafter, ODD, Site, choice};
+use super::picks::UNKNOWN;
 use super::things::{Drawn, Source};
 use crate::happ::explore::sort::{Form, Sort};
 use crate::happ::inspect::mentions;
@@ -39,7 +40,7 @@ impl Drafter<'_> {
                 choices.push(choice("another agent", prior, Source::Made(Made::Another)));
             }
         }
-        choices.push(choice("unknown", ODD, Source::Made(Made::Unknown)));
+        choices.push(choice(UNKNOWN, ODD, Source::Made(Made::Unknown)));
         let others = self.ground.agents.len() - 1;
         let made = match self.draw(site, choices) {
             Drawn::Left(thing) if self.lack.is_some() => return thing.term.clone(),

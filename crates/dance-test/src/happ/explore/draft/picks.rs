@@ -5,6 +5,9 @@ use crate::happ::explore::sort::Standing;
 use crate::happ::term::Term;
 use crate::happ::value::Value;
 
+/// The label of a hash of nothing that exists.
+pub(super) const UNKNOWN: &str = "unknown";
+
 #[derive(Clone)]
 pub(crate) struct Draft {
     pub(crate) input: Term,
@@ -37,6 +40,11 @@ pub(crate) struct Lack {
 impl Draft {
     pub(crate) fn is_odd(&self) -> bool {
         self.picks.iter().any(|it| it.is_odd)
+    }
+
+    /// Whether it has a hash of nothing, for want of any other.
+    pub(crate) fn is_a_guess(&self) -> bool {
+        (self.picks.iter()).any(|it| it.label == UNKNOWN && !it.is_odd)
     }
 
     /// Its picks, but for those of which `goes` holds and those within them.

@@ -1,0 +1,68 @@
+//! One forum with eight of the faulty variants' slips, one for each check.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use dance_test::happ::App;
+use test_happs::{BUILT, apply_variant, lay_out_forum};
+use zome_builder::ZomeBuild;
+
+const SLIPS: [&str; 8] = [
+    "first-profile-link-indexed",
+    "posted-before-commit",
+    "inbox-link-opens-message",
+    "hidden-read-from-own-chain",
+    "deletes-compared-with-themselves",
+    "edit-checks-only-the-author",
+    "unlinked-by-the-deletion",
+    "list-prunes-stale-likes",
+];
+
+fn variants() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/faulty-forums")
+}
+
+static BUILD: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
+    // Below the target folder, so that the zomes' dependencies are built once.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    lay_out_forum(folder.path()).unwrap();
+    for slip in SLIPS {
+        apply_variant(
+            &variants().join(format!("tuning/{slip}.yaml")),
+            folder.path(),
+        )
+        .unwrap();
+    }
+    let zomes = ZomeBuild::new(folder.path().join("Cargo.toml")).out_dir(folder.path().join(BUILT));
+    zomes
+        .package("forum_integrity")
+        .package("forum")
+        .build()
+        .unwrap();
+    folder
+});
+
+/// With these lines added to its `dance.yaml`.
+pub fn faulty_forum(settings: &str) -> App {
+    let (folder, happ) = (
+        tempfile::tempdir().unwrap(),
+        BUILD.path().join("workdir/happ.yaml"),
+    );
+    let text = format!(
+        "version: 1\nhapp: {happ:?}\nproperties: {{forum: {{moderator: $alice}}}}\n{settings}"
+    );
+    fs::write(folder.path().join("dance.yaml"), text).unwrap();
+    App::open(folder.path()).unwrap()
+}
+
+#[test]
+fn every_variant_still_applies_to_the_forum() {
+    let sets = ["tuning", "held-out"].map(|it| fs::read_dir(variants().join(it)).unwrap());
+    let applied = sets.into_iter().flatten().map(|variant| {
+        let folder = tempfile::tempdir().unwrap();
+        lay_out_forum(folder.path()).unwrap();
+        apply_variant(&variant.unwrap().path(), folder.path()).unwrap();
+    });
+    assert_eq!(applied.count(), 30);
+}

@@ -171,22 +171,30 @@ impl<'a> Findings<'a> {
     /// None if the breach does not show again.
     fn shortest(&self, acts: &[(Act, bool)], breach: &Breach) -> Option<Vec<Act>> {
         let all = Vec::from_iter(acts.iter().map(|it| it.0.clone()));
-        let slim = acts
-            .iter()
-            .zip(1..)
-            .filter(|(it, count)| it.1 || *count == acts.len());
-        let slim = well_formed(&Vec::from_iter(slim.map(|it| it.0.0.clone())));
+        let last = all.last().and_then(Act::turn).map(|it| it.function);
+        let counts = |it: &&(Act, bool)| it.1 || it.0.turn().map(|it| it.function) == last;
+        let slim = well_formed(&Vec::from_iter(
+            acts.iter().filter(counts).map(|it| it.0.clone()),
+        ));
         let fails = |acts: &Vec<Act>| shows(self.ground, acts, breach).unwrap_or_default();
-        let guesses = [roots_of_the_end(&all), slim].into_iter();
+        let guesses = [
+            ending(&all, 1),
+            ending(&all, 3),
+            ending(&slim, 4),
+            ending(&slim, 8),
+            slim,
+        ]
+        .into_iter();
         let (start, started) = (guesses.chain(vec![all; PLAYS]).find(fails)?, Instant::now());
         let fails_in_time = |acts: &Vec<Act>| started.elapsed() < SHRINK_LIMIT && fails(acts);
         Some(shrink(self.ground, start, &fails_in_time).0)
     }
 }
 
-/// The last call, the calls that it needs, and the steps that are no calls.
-fn roots_of_the_end(acts: &[Act]) -> Vec<Act> {
-    let mut needed = BTreeSet::from_iter(acts.iter().rev().find_map(Act::turn).map(|it| it.id));
+/// The last `count` calls, the calls that they need, and the steps that are no calls.
+fn ending(acts: &[Act], count: usize) -> Vec<Act> {
+    let last = acts.iter().rev().filter_map(Act::turn).take(count);
+    let mut needed = BTreeSet::from_iter(last.map(|it| it.id));
     let mut kept = Vec::new();
     for act in acts.iter().rev() {
         if act.turn().is_none_or(|it| needed.contains(&it.id)) {

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::act::Act;
+use super::pick::Pick;
 use super::sort::Sort;
 use crate::happ::app::TypeId;
 use crate::happ::play::{Write, WriteKind};
@@ -29,6 +30,8 @@ pub(crate) struct Lore {
     pub(crate) openings: Vec<Vec<Act>>,
     /// How often one function has followed another, or the create, on one entry.
     pub(crate) sequels: BTreeMap<(Option<usize>, usize), usize>,
+    /// How often a function has been called on another's thing of a type, by an agent.
+    pub(crate) trespasses: BTreeMap<(usize, TypeId, usize), usize>,
 }
 
 /// Of one function.
@@ -54,6 +57,8 @@ pub(crate) struct Habits {
     pub(crate) has_agreed: bool,
     /// How many odd values its last input's places had not been given.
     pub(crate) untried: usize,
+    /// Of those, the texts and numbers.
+    pub(crate) unswept: usize,
     pub(crate) hangs: u32,
     /// By place in the input, and then by label.
     pub(crate) scores: BTreeMap<String, BTreeMap<String, Score>>,
@@ -63,10 +68,15 @@ pub(crate) struct Habits {
     pub(crate) feeds: BTreeMap<String, String>,
     /// By place: what the author's cases have there.
     pub(crate) given: BTreeMap<String, Vec<Term>>,
+    /// For a place and a reason: the odd choice that was refused, and how often an update has tried it.
+    pub(crate) barred: BTreeMap<(String, String), (Pick, usize)>,
+    /// The labels that are given to only one place at a time.
+    pub(crate) lonely: BTreeSet<String>,
     /// What its refusals have spelt out.
     pub(crate) numbers: BTreeSet<u32>,
     pub(crate) quotes: BTreeSet<String>,
-    reasons: BTreeSet<String>,
+    /// Each with whether a call with nothing odd in it has got it.
+    reasons: BTreeMap<String, bool>,
     shapes: BTreeSet<Vec<(WriteKind, Option<TypeId>)>>,
 }
 
@@ -75,6 +85,11 @@ pub(crate) struct Score {
     pub(crate) tries: u32,
     /// A call that got somewhere adds 1.
     pub(crate) credit: f64,
+}
+
+/// The weight of what has been done `count` times.
+pub(crate) fn rarity(count: usize) -> usize {
+    1 + 1000 / (1 + count.min(40)).pow(2)
 }
 
 impl Score {
@@ -91,6 +106,7 @@ impl Lore {
             sorts: BTreeMap::new(),
             openings: Vec::new(),
             sequels: BTreeMap::new(),
+            trespasses: BTreeMap::new(),
         }
     }
 
@@ -141,6 +157,20 @@ impl Habits {
         self.writes.contains(&(kind, subject.clone()))
     }
 
+    /// The types of the things that it has changed, or built on.
+    pub(crate) fn works_on(&self) -> BTreeSet<TypeId> {
+        let changes = self
+            .writes
+            .iter()
+            .filter(|it| !matches!(it.0, WriteKind::Create | WriteKind::CreateLink));
+        let mut types = BTreeSet::from_iter(changes.map(|it| it.1.clone()));
+        // Links that go with an entry are reached through that.
+        if types.iter().any(|it| !it.is_link) {
+            types.retain(|it| !it.is_link);
+        }
+        &types | &self.builds_on
+    }
+
     /// How often it is called, against the others.
     pub(crate) fn weight(&self) -> usize {
         let usual = match (self.successes, self.has_written) {
@@ -185,10 +215,37 @@ impl Habits {
         self.shapes.len() < SHAPES_KEPT && self.shapes.insert(shape)
     }
 
+    /// These odd choices were refused together, so from now on each is made alone.
+    pub(crate) fn note_crowded(&mut self, picks: &[&Pick]) {
+        self.lonely.extend(picks.iter().map(|it| it.label.clone()));
+    }
+
+    pub(crate) fn note_barred(&mut self, pick: &Pick, reason: &str) {
+        if self.barred.len() < REASONS_KEPT {
+            let term = pick.term.clone().filter(|it| it.names().is_empty());
+            let key = (pick.place.clone(), reason.to_owned());
+            self.barred.entry(key).or_insert((
+                Pick {
+                    term,
+                    ..pick.clone()
+                },
+                0,
+            ));
+        }
+    }
+
+    /// Whether a refusal says nothing of the odd value that it came for.
+    pub(crate) fn is_usual(&self, reason: &str) -> bool {
+        self.reasons.get(reason) == Some(&true)
+    }
+
     /// Says whether the reason is new.
-    pub(crate) fn note_refusal(&mut self, reason: &str) -> bool {
+    pub(crate) fn note_refusal(&mut self, reason: &str, is_usual: bool) -> bool {
         self.misses += 1;
-        let is_new = self.reasons.len() < REASONS_KEPT && self.reasons.insert(reason.to_owned());
+        let is_new = self.reasons.len() < REASONS_KEPT && !self.reasons.contains_key(reason);
+        if is_new || self.reasons.contains_key(reason) {
+            *self.reasons.entry(reason.to_owned()).or_default() |= is_usual;
+        }
         if is_new {
             let numbers = reason.split(|it: char| !it.is_ascii_digit());
             let room = CLUES_KEPT.saturating_sub(self.numbers.len());
@@ -210,10 +267,10 @@ mod tests {
     #[test]
     fn a_refusal_gives_its_numbers_and_quoted_words_as_clues() {
         let mut habits = Habits::default();
-        assert!(habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters"));
+        assert!(habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters", false));
         assert_eq!(Vec::from_iter(habits.numbers.clone()), [3, 40]);
         assert_eq!(Vec::from_iter(&habits.quotes), ["calm", "wild"]);
-        assert!(!habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters"));
+        assert!(!habits.note_refusal("a mood is 'calm' or \"wild\", of 3 to 40 letters", false));
     }
 
     #[test]
@@ -221,7 +278,7 @@ mod tests {
         let (mut failing, mut working) = (Habits::default(), Habits::default());
         (0..3).for_each(|_| _ = working.note_success(&[]));
         assert!(failing.weight() > working.weight());
-        (0..1000).for_each(|it| _ = failing.note_refusal(&format!("no {it}")));
+        (0..1000).for_each(|it| _ = failing.note_refusal(&format!("no {it}"), true));
         assert_eq!((failing.weight(), working.weight()), (1, 4));
         assert_eq!(
             (failing.reasons.len(), failing.numbers.len()),

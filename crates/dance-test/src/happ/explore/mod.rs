@@ -11,6 +11,7 @@ mod findings;
 mod ground;
 mod lore;
 mod parts;
+mod pick;
 mod pool;
 mod prepare;
 mod replay;

@@ -1,9 +1,7 @@
 //! Which function is called next, and by whom.
 
 use super::state::Director;
-use crate::happ::app::TypeId;
 use crate::happ::explore::lore::{CALLER, Habits};
-use crate::happ::play::WriteKind;
 
 impl Director<'_> {
     /// An agent for whom all of these tend to succeed. Some are for a moderator alone.
@@ -16,13 +14,6 @@ impl Director<'_> {
         };
         let weights = Vec::from_iter(self.ground.agents.iter().enumerate().map(weight));
         self.dice.weighted(&weights).unwrap_or(0)
-    }
-
-    /// A kind of change that some function has made, with the type that it changed.
-    pub(super) fn changed(&mut self, kinds: &[WriteKind]) -> Option<(WriteKind, TypeId)> {
-        let all = self.lore.functions.iter().flat_map(|it| &it.writes);
-        let all = Vec::from_iter(all.filter(|it| kinds.contains(&it.0)));
-        self.dice.pick(&all).map(|it| (*it).clone())
     }
 
     /// Up to `count` different functions, and most often those that touch what `writer` writes.

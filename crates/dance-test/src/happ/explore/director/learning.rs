@@ -2,8 +2,9 @@
 
 use super::state::{Director, Done};
 use crate::happ::explore::act::{Act, Turn, well_formed};
-use crate::happ::explore::draft::{Draft, Pick, SOME};
+use crate::happ::explore::draft::{Draft, SOME};
 use crate::happ::explore::lore::{CALLER, Habits};
+use crate::happ::explore::pick::Pick;
 use crate::happ::explore::session::Mishap;
 use crate::happ::inspect::Answer;
 use crate::happ::play::Write;
@@ -34,7 +35,8 @@ impl Director<'_> {
         let (is_new, credit) = match &answer.result {
             Ok(result) => self.learn(&turn, &answer, result),
             Err(refusal) => (
-                self.lore.functions[turn.function].note_refusal(&refusal.reason),
+                self.lore.functions[turn.function]
+                    .note_refusal(&refusal.reason, draft.is_some_and(|it| !it.is_odd())),
                 0.0,
             ),
         };
@@ -43,7 +45,21 @@ impl Director<'_> {
             let is_first = |it: &Pick| it.is_odd && habits.score(&it.place, &it.label).tries == 0;
             self.has_news |=
                 !answer.writes.is_empty() && (is_new || draft.picks.iter().any(is_first));
-            draft.reward(habits, credit);
+            let odd = Vec::from_iter(draft.picks.iter().filter(|it| it.is_odd));
+            match (&answer.result, &odd[..]) {
+                (Err(refusal), [pick, ..])
+                    if pick.is_a_text && habits.is_usual(&refusal.reason) =>
+                {
+                    habits.unswept = habits.unswept.saturating_sub(1);
+                }
+                // Nothing tells which of them was refused, or that the others were even looked at.
+                (Err(_), [_, _, ..]) => habits.note_crowded(&odd),
+                (Err(refusal), [pick]) => {
+                    habits.note_barred(pick, &refusal.reason);
+                    draft.reward(habits, credit);
+                }
+                (Ok(_), _) | (Err(_), []) => draft.reward(habits, credit),
+            }
             if !draft.is_odd() {
                 habits.reward(CALLER, &self.ground.agents[turn.by], credit);
             }

@@ -5,7 +5,7 @@ use super::supply::about;
 use crate::happ::app::TypeId;
 use crate::happ::explore::act::Turn;
 use crate::happ::explore::draft::Wish;
-use crate::happ::explore::lore::Habits;
+use crate::happ::explore::lore::{Habits, rarity};
 use crate::happ::explore::write::flow;
 use crate::happ::play::WriteKind;
 
@@ -19,7 +19,7 @@ impl Director<'_> {
             plan.push(self.rarest_after(plan.last().copied(), &writers)?);
         }
         let deleters = self.lore.those(|it| it.does(WriteKind::Delete, &subject));
-        if !plan.iter().any(|it| deleters.contains(it)) && self.dice.percent(50) {
+        if !plan.iter().any(|it| deleters.contains(it)) && self.dice.percent(70) {
             plan.extend(self.likeliest(&deleters, &subject));
         }
         let by = self.agent_for(&plan);
@@ -116,15 +116,7 @@ impl Director<'_> {
         );
         types.sort();
         types.dedup();
-        let writers = |subject: &TypeId| {
-            let changes = |it: &Habits| {
-                [WriteKind::Update, WriteKind::Delete]
-                    .iter()
-                    .any(|kind| it.does(*kind, subject))
-            };
-            self.lore
-                .those(|it| it.builds_on.contains(subject) || changes(it))
-        };
+        let writers = |subject: &TypeId| self.lore.those(|it| it.works_on().contains(subject));
         let weights = Vec::from_iter(types.iter().map(|it| (*it, writers(it).len())));
         let subject = self.dice.weighted(&weights)?;
         Some((subject.clone(), writers(subject)))
@@ -134,7 +126,7 @@ impl Director<'_> {
     fn rarest_after(&mut self, before: Option<usize>, writers: &[usize]) -> Option<usize> {
         let weight = |it: &usize| {
             let count = self.lore.sequels.get(&(before, *it)).copied().unwrap_or(0);
-            (*it, 1 + 1000 / (1 + count.min(40)).pow(2))
+            (*it, rarity(count))
         };
         self.dice
             .weighted(&Vec::from_iter(writers.iter().map(weight)))

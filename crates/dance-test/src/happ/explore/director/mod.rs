@@ -1,6 +1,7 @@
 //! Plays one generated case. Each step is chosen when the one before it has been played.
 
 mod choosing;
+mod edges;
 mod learning;
 mod life;
 mod state;

@@ -3,6 +3,7 @@
 use super::state::{Director, Done};
 use crate::happ::app::TypeId;
 use crate::happ::explore::draft::{Draft, Drafter, Lack, Wish};
+use crate::happ::explore::pick::Pick;
 use crate::happ::explore::sort::Standing;
 use crate::happ::inspect::mentions;
 use crate::happ::play::WriteKind;
@@ -36,18 +37,44 @@ impl Director<'_> {
         .draft()
     }
 
-    /// `wish`, with one place given what it has had least, or now and then two.
-    pub(super) fn made_odd(&mut self, function: usize, by: usize, wish: Wish) -> Wish {
+    /// `wish`, with a place given what it has had least.
+    pub(super) fn made_odd(
+        &mut self,
+        function: usize,
+        by: usize,
+        wish: Wish,
+        may_be: fn(&Pick) -> bool,
+    ) -> Wish {
         let plain = self.draft(function, by, &wish);
         let places = plain
             .picks
             .iter()
+            .filter(|it| may_be(it))
             .filter_map(|it| Some((&it.path, 1 + 4 * it.untried?)));
         let places = Vec::from_iter(places);
-        let count = if self.dice.percent(10) { 2 } else { 1 };
+        let count = if self.dice.percent(5) { 2 } else { 1 };
         let odd = Vec::from_iter((0..count).filter_map(|_| self.dice.weighted(&places).cloned()));
         let kept = plain.without(|it| odd.contains(&it.path));
-        Wish { kept, odd, ..wish }
+        let wish = Wish { kept, odd, ..wish };
+        let mut kept = self.draft(function, by, &wish).picks;
+        // One call can try a text in all places that have not had it.
+        let habits = &self.lore.functions[function];
+        let shared = kept
+            .iter()
+            .find(|it| it.is_odd && it.is_a_text && !habits.lonely.contains(&it.label));
+        if let Some(label) = shared.map(|it| it.label.clone()) {
+            let lacks_it = |it: &&mut Pick| {
+                it.is_a_text && !it.is_odd && habits.score(&it.place, &label).tries == 0
+            };
+            for pick in kept.iter_mut().filter(lacks_it) {
+                (pick.label, pick.is_odd, pick.term) = (label.clone(), true, None);
+            }
+        }
+        Wish {
+            kept,
+            odd: Vec::new(),
+            ..wish
+        }
     }
 
     /// An input for which the case has all that it can get.

@@ -2,31 +2,34 @@
 
 use std::time::Instant;
 
-use super::state::{Director, Done, Played};
+use super::state::{Director, Played};
 use super::supply::about;
-use crate::happ::app::TypeId;
-use crate::happ::explore::act::{Act, Turn};
-use crate::happ::explore::draft::{Draft, Wish};
+use crate::happ::explore::act::Act;
+use crate::happ::explore::draft::Wish;
 use crate::happ::explore::lore::Habits;
-use crate::happ::play::WriteKind;
 
 #[derive(Clone, Copy)]
 enum Tactic {
     Call,
     Life,
+    Sweep,
+    Detour,
     Trespass,
     Race,
     Delivery,
     Partition,
 }
 
-const ALONE: usize = 2;
-const TACTICS: [(Tactic, usize); 6] = [
+/// How many of the tactics, from the first, need no second agent.
+const ALONE: usize = 4;
+const TACTICS: [(Tactic, usize); 8] = [
     (Tactic::Call, 70),
-    (Tactic::Life, 14),
-    (Tactic::Trespass, 6),
-    (Tactic::Race, 5),
-    (Tactic::Delivery, 4),
+    (Tactic::Life, 10),
+    (Tactic::Sweep, 12),
+    (Tactic::Detour, 20),
+    (Tactic::Trespass, 7),
+    (Tactic::Race, 4),
+    (Tactic::Delivery, 3),
     (Tactic::Partition, 2),
 ];
 
@@ -64,8 +67,12 @@ impl Director<'_> {
             if count >= least && (is_late || count >= steps) {
                 break;
             }
-            match self.dice.weighted(tactics).unwrap_or(Tactic::Call) {
+            let lives_alone = count == 0 && self.dice.percent(30);
+            let tactic = self.dice.weighted(tactics).filter(|_| !lives_alone);
+            match tactic.unwrap_or(Tactic::Life) {
                 Tactic::Call => self.any_call(),
+                Tactic::Detour => self.detour(),
+                Tactic::Sweep => self.sweep(),
                 Tactic::Life => self.life(),
                 Tactic::Trespass => self.trespass(),
                 Tactic::Race => self.race(),
@@ -74,7 +81,7 @@ impl Director<'_> {
             };
         }
         // A delivery costs more than the writes that it carries.
-        if self.has_news || self.dice.percent(30) {
+        if self.dice.percent(if self.has_news { 60 } else { 25 }) {
             self.agree();
             self.compare(self.last_write.clone().as_ref(), 3);
         }
@@ -97,7 +104,7 @@ impl Director<'_> {
             _ => 80,
         };
         if self.dice.percent(chance) {
-            wish = self.made_odd(function, by, wish);
+            wish = self.made_odd(function, by, wish, |_| true);
         }
         let draft = self.prepare(function, by, wish, 0);
         // Another function may yet give what it needs.
@@ -105,12 +112,9 @@ impl Director<'_> {
             return None;
         }
         let done = self.make(self.turn(function, by, &draft), Some(&draft))?;
-        if done.answer.result.is_err() {
-            return (done.is_new || self.dice.percent(25)).then(|| self.detour(&done, &draft))?;
-        }
         if done.has_written() {
             // What was stored may be more than a reader, or a later write, can take.
-            let count = if draft.is_odd() || done.is_new { 4 } else { 2 };
+            let count = if draft.is_odd() || done.is_new { 3 } else { 2 };
             for read in self.related(Some(done.turn.function), Habits::is_a_read, count) {
                 self.call(read, by, about(done.turn.id), 0);
             }
@@ -124,44 +128,6 @@ impl Director<'_> {
             }
         }
         Some(())
-    }
-
-    /// After a create was refused: one that is accepted, and then an update to what was refused.
-    fn detour(&mut self, refused: &Done, draft: &Draft) -> Option<()> {
-        let Turn { function, by, .. } = refused.turn;
-        let is_updated = |it: &TypeId| {
-            !self
-                .lore
-                .those(|other| other.does(WriteKind::Update, it))
-                .is_empty()
-        };
-        let mut created = self.lore.functions[function].writes.iter();
-        let (_, subject) = created
-            .find(|it| it.0 == WriteKind::Create && is_updated(&it.1))?
-            .clone();
-        let suspect = self.dice.pick(&draft.picks)?.path.clone();
-        let kept = draft.without(|it| {
-            if draft.is_odd() {
-                it.is_odd
-            } else {
-                it.path == suspect
-            }
-        });
-        let control = self.draft(
-            function,
-            by,
-            &Wish {
-                kept,
-                ..Wish::default()
-            },
-        );
-        let control = self.make(self.turn(function, by, &control), Some(&control))?;
-        let wish = Wish {
-            entry: Some(control.answer.barred?),
-            ..about(control.turn.id)
-        };
-        self.write((WriteKind::Update, &subject), by, wish, 0)
-            .map(drop)
     }
 
     /// Cuts one agent off, or some, for a few calls.

@@ -2,38 +2,71 @@
 
 use super::state::{Director, Done};
 use super::supply::about;
+use crate::happ::app::TypeId;
 use crate::happ::explore::act::{Act, Turn};
 use crate::happ::explore::draft::Wish;
-use crate::happ::explore::lore::Habits;
+use crate::happ::explore::lore::{Habits, rarity};
 use crate::happ::inspect::is_named_as_personal;
 use crate::happ::play::WriteKind;
 use crate::happ::term::Term;
 
 impl Director<'_> {
-    /// One agent makes a thing, and another calls what changes such things.
+    /// One agent makes a thing, and another calls what changes such things, or builds on them.
     pub(super) fn trespass(&mut self) -> Option<()> {
-        let (kind, subject) =
-            self.changed(&[WriteKind::Update, WriteKind::Delete, WriteKind::DeleteLink])?;
-        let (owner, making) = (
-            self.any_agent(),
-            if subject.is_link {
-                WriteKind::CreateLink
-            } else {
-                WriteKind::Create
-            },
-        );
+        let agents = 0..self.ground.agents.len();
+        let mut all = Vec::new();
+        for function in self.lore.those(|it| it.has_written) {
+            for subject in self.lore.functions[function].works_on() {
+                all.extend(agents.clone().map(|by| (function, subject.clone(), by)));
+            }
+        }
+        let (first, subject, other) = self.rarest_trespass(&all)?;
+        let owner = self.other_than(other);
+        let making = if subject.is_link {
+            WriteKind::CreateLink
+        } else {
+            WriteKind::Create
+        };
+        all.retain(|it| it.0 != first && it.1 == subject && it.2 == other);
+        let mut plan = vec![first];
+        for _ in 0..2 {
+            plan.extend(self.rarest_trespass(&all).map(|it| it.0));
+            all.retain(|it| !plan.contains(&it.0));
+        }
+        plan.sort_by_key(|it| self.lore.functions[*it].does(WriteKind::Delete, &subject));
         let made = self
             .write((making, &subject), owner, Wish::default(), 0)?
             .turn;
-        let other = self.other_than(owner);
         self.agree();
         // Taking back one's own may take the other's with it.
-        if self.dice.percent(30) {
+        if subject.is_link && self.dice.percent(30) {
             self.write((making, &subject), other, about(made.id), 0);
         }
-        self.write((kind, &subject), other, about(made.id), 0)?;
-        self.agree();
+        let calls = plan
+            .into_iter()
+            .filter_map(|it| self.call(it, other, about(made.id), 0));
+        if calls.filter(Done::has_written).count() > 0 {
+            self.agree();
+            self.compare(Some(&made), 4);
+        }
         Some(())
+    }
+
+    fn rarest_trespass(
+        &mut self,
+        all: &[(usize, TypeId, usize)],
+    ) -> Option<(usize, TypeId, usize)> {
+        let weight = |it| {
+            (
+                it,
+                rarity(self.lore.trespasses.get(it).copied().unwrap_or(0)),
+            )
+        };
+        let chosen = self
+            .dice
+            .weighted(&Vec::from_iter(all.iter().map(weight)))?;
+        *self.lore.trespasses.entry(chosen.clone()).or_default() += 1;
+        Some(chosen.clone())
     }
 
     /// Writes that are made apart, or that arrive in another order, and then reads by all.

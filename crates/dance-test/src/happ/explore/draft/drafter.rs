@@ -1,9 +1,10 @@
 //! How each choice of an input is made.
 
-use super::picks::{Lack, Pick};
+use super::input::Lack;
 use crate::engine::explore::Dice;
 use crate::happ::explore::ground::Ground;
 use crate::happ::explore::lore::{Habits, Lore};
+use crate::happ::explore::pick::Pick;
 use crate::happ::explore::pool::Pool;
 use crate::happ::inspect::words;
 use crate::happ::term::Term;
@@ -11,6 +12,8 @@ use crate::happ::value::Value;
 
 /// The weight of a choice that is made only on purpose, or when nothing else has worked.
 pub(super) const ODD: f64 = 0.002;
+/// As [`ODD`], for one that finds less, and is made when those have been.
+pub(super) const ODDER: f64 = 0.001;
 /// The weight of a choice that has worked, where none of the likely ones has.
 const PROVEN: f64 = 0.5;
 
@@ -156,11 +159,17 @@ impl<'a> Drafter<'a> {
         let habits = self.habits();
         let tries = |it: &Choice<T>| habits.score(&site.place, &it.label).tries;
         // Of the many texts and numbers that other fields have had, none is owed a try.
-        let is_owed = |it: &&Choice<T>| it.prior <= ODD || it.prior >= 0.02;
+        let is_owed = |it: &&Choice<T>| it.prior == ODD || it.prior >= 0.03;
         let mut is_odd = self.wish.odd.contains(&site.path);
         if is_odd {
             let rarity = |it: &Choice<T>| {
-                let share = if is_owed(&it) { 1.0 } else { 0.01 };
+                let share = if is_owed(&it) {
+                    1.0
+                } else if it.prior == ODDER {
+                    0.1
+                } else {
+                    0.02
+                };
                 share / (1.0 + f64::from(tries(it))).powi(3)
             };
             weights = choices.iter().map(rarity).collect();
@@ -179,6 +188,7 @@ impl<'a> Drafter<'a> {
             path: site.path.clone(),
             label,
             is_odd,
+            is_a_text: false,
             untried,
             term: None,
         });

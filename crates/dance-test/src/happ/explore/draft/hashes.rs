@@ -4,7 +4,7 @@ use sweet_stage::holochain::prelude::ActionHash;
 use zome_probe::HashKind;
 
 use super::drafter::{Drafter, ODD, Site, choice};
-use super::picks::UNKNOWN;
+use super::input::UNKNOWN;
 use super::things::{Drawn, Source};
 use crate::happ::explore::sort::{Form, Sort};
 use crate::happ::inspect::mentions;

@@ -2,12 +2,12 @@
 
 mod drafter;
 mod hashes;
+mod input;
 mod numbers;
-mod picks;
 mod shapes;
 mod texts;
 mod things;
 
 pub(super) use drafter::{Drafter, Wish};
+pub(super) use input::{Draft, Lack};
 pub(super) use numbers::SOME;
-pub(super) use picks::{Draft, Lack, Pick};

@@ -3,7 +3,7 @@
 use zome_probe::{Field, Shape, Tagging, Variant};
 
 use super::drafter::{Drafter, ODD, Site, choice};
-use super::picks::Draft;
+use super::input::Draft;
 use super::things::{Drawn, Source};
 use crate::happ::explore::sort::Form;
 use crate::happ::term::{Term, TermKind};

@@ -1,6 +1,6 @@
 //! Texts and bytes.
 
-use super::drafter::{Choice, Drafter, ODD, Site, choice};
+use super::drafter::{Choice, Drafter, ODD, ODDER, Site, choice};
 use super::things::{Drawn, Source};
 use crate::happ::explore::sort::Form;
 use crate::happ::term::{Make, Term};
@@ -44,7 +44,15 @@ impl<'a> Drafter<'a> {
     pub(super) fn text(&mut self, site: &Site) -> Term {
         let mut choices = self.sorts_like(site, |it| *it == Form::Text);
         choices.extend(self.own_texts(site));
-        let term = match self.draw(site, choices) {
+        let drawn = self.draw(site, choices);
+        if let Some(pick) = self
+            .picks
+            .last_mut()
+            .filter(|_| matches!(drawn, Drawn::Made(_)))
+        {
+            pick.is_a_text = true;
+        }
+        let term = match drawn {
             Drawn::Left(thing) => thing.term.clone(),
             Drawn::Lacking => return Term::literal(self.word()),
             Drawn::Made(Made::Caller) => return self.pool.agent_term(self.by),
@@ -81,17 +89,17 @@ impl<'a> Drafter<'a> {
             ),
             choice("empty", ODD, exactly("")),
             choice("blank", ODD, exactly(" ")),
-            choice("a letter", ODD, exactly("x")),
+            choice("a letter", ODDER, exactly("x")),
             choice("marks", ODD, exactly("a.b/c:d, #e @f\n<g>")),
             choice("padded", ODD, Made::Padded),
             choice("another case", ODD, Made::OtherCase),
             // Between them, every byte but the first lies within a letter.
-            choice("wide", ODD, Made::Repeated("🙂", 1)),
-            choice("wide, many", ODD, Made::Repeated("🙂", 30)),
+            choice("wide", ODDER, Made::Repeated("🙂", 1)),
+            choice("wide, many", ODDER, Made::Repeated("🙂", 30)),
             choice(
                 "wide, shifted",
                 ODD,
-                exactly(&format!("a{}", "é".repeat(30))),
+                exactly(&format!("a{}", "é".repeat(45))),
             ),
             choice("wide, long", ODD, Made::Repeated("語", 99)),
         ];
@@ -103,10 +111,11 @@ impl<'a> Drafter<'a> {
             .numbers
             .iter()
             .filter(|it| (2..=LONGEST_CLUE).contains(it));
-        let lengths = limits
-            .flat_map(|it| [*it as usize, *it as usize + 1])
-            .chain(LENGTHS);
-        all.extend(lengths.map(|it| choice(format!("{it} long"), ODD, Made::Repeated("x", it))));
+        let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODDER)]);
+        let lengths = lengths.chain(LENGTHS.into_iter().zip([ODDER, ODD, ODDER]));
+        all.extend(
+            lengths.map(|(it, prior)| choice(format!("{it} long"), prior, Made::Repeated("x", it))),
+        );
         all.extend(
             (self.habits().quotes.iter()).map(|it| choice(format!("'{it}'"), 0.2, exactly(it))),
         );

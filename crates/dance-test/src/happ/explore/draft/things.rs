@@ -1,7 +1,7 @@
 //! Values that earlier calls have left.
 
 use super::drafter::{Choice, Drafter, Site, choice};
-use super::picks::Lack;
+use super::input::Lack;
 use crate::happ::explore::pool::Thing;
 use crate::happ::explore::sort::{Form, Sort, Standing};
 use crate::happ::inspect::{mentions, words};

@@ -1,6 +1,7 @@
 //! An input, with the choices that made it, so that it can be made again with one of them changed.
 
 use crate::happ::explore::lore::Habits;
+use crate::happ::explore::pick::Pick;
 use crate::happ::explore::sort::Standing;
 use crate::happ::term::Term;
 use crate::happ::value::Value;
@@ -14,21 +15,6 @@ pub(crate) struct Draft {
     pub(crate) picks: Vec<Pick>,
     /// The first thing that it wanted, and that the case does not have.
     pub(crate) lack: Option<Lack>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Pick {
-    /// As in `.tags[]`. Scores are kept by it.
-    pub(crate) place: String,
-    /// As in `.tags[1]`.
-    pub(crate) path: String,
-    pub(crate) label: String,
-    /// It was chosen for being rare there, and not for working.
-    pub(crate) is_odd: bool,
-    /// How many of its choices have never been made. None if it had no other.
-    pub(crate) untried: Option<usize>,
-    /// The value, unless that depends on the caller, or is made of other picks.
-    pub(crate) term: Option<Term>,
 }
 
 #[derive(Clone)]
@@ -70,18 +56,14 @@ impl Draft {
         for pick in self.picks.iter().filter(|it| it.is_odd == is_odd) {
             habits.reward(&pick.place, &pick.label, credit);
         }
+
         habits.untried = self.picks.iter().filter_map(|it| it.untried).sum();
+        let values = self.picks.iter().filter(|it| it.is_a_plain_value());
+        habits.unswept = values.filter_map(|it| it.untried).sum();
     }
 
     /// Each place that has a value of its own, with that value.
     pub(crate) fn literals(&self) -> impl Iterator<Item = (&String, &Value)> {
         (self.picks.iter()).filter_map(|it| Some((&it.place, it.term.as_ref()?.as_literal()?)))
-    }
-}
-
-impl Pick {
-    fn lies_in(&self, other: &Self) -> bool {
-        let rest = self.path.strip_prefix(&other.path);
-        rest.is_some_and(|it| it.is_empty() || it.starts_with(['.', '[', '@']))
     }
 }

@@ -14,7 +14,10 @@ impl Director<'_> {
     /// Gives one function the odd texts and numbers that it has not had, on the same hashes.
     pub(super) fn sweep(&mut self) -> Option<()> {
         let functions = self.lore.those(|it| it.successes > 0 && it.unswept > 0);
-        let function = *self.dice.pick(&functions)?;
+        let weight = |it: usize| (it, self.lore.functions[it].unswept.min(8).pow(2));
+        let function = self
+            .dice
+            .weighted(&Vec::from_iter(functions.into_iter().map(weight)))?;
         let by = self.agent_for(&[function]);
         let plain = self.prepare(function, by, Wish::default(), 0);
         let kept = plain.without(Pick::is_a_plain_value);

@@ -25,7 +25,7 @@ const ALONE: usize = 4;
 const TACTICS: [(Tactic, usize); 8] = [
     (Tactic::Call, 70),
     (Tactic::Life, 10),
-    (Tactic::Sweep, 12),
+    (Tactic::Sweep, 25),
     (Tactic::Detour, 20),
     (Tactic::Trespass, 7),
     (Tactic::Race, 4),

@@ -10,10 +10,11 @@ use crate::happ::inspect::words;
 use crate::happ::term::Term;
 use crate::happ::value::Value;
 
-/// The weight of a choice that is made only on purpose, or when nothing else has worked.
-pub(super) const ODD: f64 = 0.002;
-/// As [`ODD`], for one that finds less, and is made when those have been.
-pub(super) const ODDER: f64 = 0.001;
+/// The weights of choices that are made only on purpose, or when nothing else has worked. Those that
+/// find most are made first.
+pub(super) const ODD_FIRST: f64 = 0.003;
+pub(super) const ODD: f64 = 0.0005;
+pub(super) const ODD_LAST: f64 = 0.00005;
 /// The weight of a choice that has worked, where none of the likely ones has.
 const PROVEN: f64 = 0.5;
 
@@ -133,8 +134,9 @@ impl<'a> Drafter<'a> {
 
         let works = |it: &Choice<T>| score(it).credit >= 1.0 && score(it).rate() > 0.3;
         let is_served = choices.iter().any(|it| it.prior >= PROVEN && works(it));
+        let needs_odd = !choices.iter().any(|it| it.prior > ODD_FIRST && works(it));
         let weight = |it: &Choice<T>| {
-            let is_proven = !is_served && it.prior > ODD && works(it);
+            let is_proven = !is_served && (it.prior > ODD_FIRST || needs_odd) && works(it);
             let prior = if is_proven {
                 it.prior.max(PROVEN)
             } else {
@@ -159,16 +161,14 @@ impl<'a> Drafter<'a> {
         let habits = self.habits();
         let tries = |it: &Choice<T>| habits.score(&site.place, &it.label).tries;
         // Of the many texts and numbers that other fields have had, none is owed a try.
-        let is_owed = |it: &&Choice<T>| it.prior == ODD || it.prior >= 0.03;
+        let is_owed = |it: &&Choice<T>| (ODD..=ODD_FIRST).contains(&it.prior) || it.prior >= 0.03;
         let mut is_odd = self.wish.odd.contains(&site.path);
         if is_odd {
             let rarity = |it: &Choice<T>| {
-                let share = if is_owed(&it) {
-                    1.0
-                } else if it.prior == ODDER {
-                    0.1
-                } else {
-                    0.02
+                let share = match it.prior {
+                    ..=ODD_FIRST => it.prior / ODD,
+                    _ if is_owed(&it) => 1.0,
+                    _ => 0.02,
                 };
                 share / (1.0 + f64::from(tries(it))).powi(3)
             };

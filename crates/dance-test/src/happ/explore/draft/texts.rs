@@ -1,6 +1,6 @@
 //! Texts and bytes.
 
-use super::drafter::{Choice, Drafter, ODD, ODDER, Site, choice};
+use super::drafter::{Choice, Drafter, ODD, ODD_FIRST, ODD_LAST, Site, choice};
 use super::things::{Drawn, Source};
 use crate::happ::explore::sort::Form;
 use crate::happ::term::{Make, Term};
@@ -87,18 +87,18 @@ impl<'a> Drafter<'a> {
                 hinted(&["agent", "author", "pubkey", "b64"]),
                 Made::Caller,
             ),
-            choice("empty", ODD, exactly("")),
+            choice("empty", ODD_FIRST, exactly("")),
             choice("blank", ODD, exactly(" ")),
-            choice("a letter", ODDER, exactly("x")),
+            choice("a letter", ODD_LAST, exactly("x")),
             choice("marks", ODD, exactly("a.b/c:d, #e @f\n<g>")),
             choice("padded", ODD, Made::Padded),
             choice("another case", ODD, Made::OtherCase),
             // Between them, every byte but the first lies within a letter.
-            choice("wide", ODDER, Made::Repeated("🙂", 1)),
-            choice("wide, many", ODDER, Made::Repeated("🙂", 30)),
+            choice("wide", ODD_LAST, Made::Repeated("🙂", 1)),
+            choice("wide, many", ODD_LAST, Made::Repeated("🙂", 30)),
             choice(
                 "wide, shifted",
-                ODD,
+                ODD_FIRST,
                 exactly(&format!("a{}", "é".repeat(45))),
             ),
             choice("wide, long", ODD, Made::Repeated("語", 99)),
@@ -111,8 +111,8 @@ impl<'a> Drafter<'a> {
             .numbers
             .iter()
             .filter(|it| (2..=LONGEST_CLUE).contains(it));
-        let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODDER)]);
-        let lengths = lengths.chain(LENGTHS.into_iter().zip([ODDER, ODD, ODDER]));
+        let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODD_LAST)]);
+        let lengths = lengths.chain(LENGTHS.into_iter().zip([ODD_LAST, ODD_FIRST, ODD_LAST]));
         all.extend(
             lengths.map(|(it, prior)| choice(format!("{it} long"), prior, Made::Repeated("x", it))),
         );

@@ -31,6 +31,12 @@ fn a_finding_is_in_every_report_and_its_saved_case_fails() {
     let outcome = desk.dance(&Vec::from_iter(rerun.split(' ').skip(1)));
     outcome.exits(1).prints("trap: trap panics");
 
+    let skipping = "explore --happ sampler --only say --skip trap --cases 1";
+    let outcome = desk.dance(&Vec::from_iter(skipping.split(' ')));
+    outcome
+        .exits(0)
+        .prints("it calls a function that is skipped");
+
     desk.write("dance-failures/sampler/b.yaml", "version: 1\ncases: [");
     let outcome = desk.dance(&["explore", "--happ", "sampler", "--cases", "1"]);
     outcome.exits(2).complains("b.yaml:");
@@ -62,8 +68,10 @@ fn a_call_that_never_returns_is_given_up_and_named() {
     let args = "explore --happ sampler --only spin --agents 1 --cases 1";
     desk.dance(&Vec::from_iter(args.split(' ')))
         .exits(1)
-        .prints("a call of spin could not be played, 1 time: it did not return within 20s")
-        .prints("no call succeeded, so nothing was checked");
+        .prints(
+            "a call of spin could not be played, 1 time: it did not return within 20s, given null",
+        )
+        .prints("error: a call did not return: spin");
 }
 
 #[test]

@@ -22,8 +22,12 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn absorb(&mut self, story: &Story) {
-        for call in &story.calls {
+    /// Takes the story's calls and refusals out of it, and counts its writes from the place `first`.
+    pub(crate) fn absorb(&mut self, story: &mut Story, first: usize) {
+        for (function, reason) in std::mem::take(&mut story.refused_writes) {
+            self.refused(&function, "peer", &reason);
+        }
+        for call in std::mem::take(&mut story.calls) {
             let key = [&call.role, &call.zome, &call.function].map(String::clone);
             let counts = self.calls.entry(key).or_default();
             *counts = (counts.0 + 1, counts.1 + u64::from(call.refusal.is_none()));
@@ -36,10 +40,7 @@ impl Tally {
                 self.refused(&call.function, by, &refusal.reason);
             }
         }
-        for write in &story.writes {
-            if let Some(reason) = &write.refusal {
-                self.refused(&write.function, "peer", reason);
-            }
+        for write in story.writes.iter().skip(first) {
             let Some(subject) = &write.content.subject else {
                 continue;
             };

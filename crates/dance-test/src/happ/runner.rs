@@ -82,8 +82,8 @@ impl Show<'_> {
 
 impl Drop for Show<'_> {
     fn drop(&mut self) {
-        if let Ok(player) = self.player.try_borrow() {
-            self.booking.venue.tally.lock().absorb(&player.story);
+        if let Ok(mut player) = self.player.try_borrow_mut() {
+            self.booking.venue.tally.lock().absorb(&mut player.story, 0);
         }
     }
 }

@@ -94,6 +94,8 @@ pub(crate) struct Call {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expect {
+    /// Where a call may otherwise fail, as in a case that names a check.
+    Success,
     Ending(Ending),
     Returns(Term),
     Writes(Term),

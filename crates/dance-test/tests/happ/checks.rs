@@ -126,6 +126,11 @@ fn an_allowance_covers_what_it_names(#[case] scope: &str, #[case] passes: bool) 
 
 #[rstest]
 #[case("trapp", "POST", "did you mean `trap`?")]
+#[case(
+    "trap",
+    "{call: create_post, input: {title: '', author: $alice}, succeeds: true}",
+    "a title has"
+)]
 #[case("trap", "await_agreement", "without a call")]
 #[case("changed_by_another", "POST", "without two agents and a delivery")]
 #[case(

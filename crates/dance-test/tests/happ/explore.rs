@@ -69,6 +69,11 @@ fn a_slip_is_found_once_and_saved_as_a_short_case_that_passes_when_it_is_mended(
         (steps, false),
         "{report}"
     );
+    let needs_a_post = steps == 4 || title.starts_with("update");
+    assert!(
+        !needs_a_post || finding.case().contains("succeeds: true"),
+        "{report}"
+    );
     let verdict = |app| {
         Suite::new(app)
             .case_files(finding.file().unwrap())

@@ -61,6 +61,15 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
         &args.paths
     };
     let manifest = tools::manifest_for(&paths[0]).map(|it| it.0);
+    let unused = (args.happ.as_deref()).filter(|it| manifest.is_none() && it.is_file());
+    if let Some((beside, true)) = unused.and_then(tools::manifest_for)
+        && args.happ.as_ref() != Some(&beside)
+    {
+        terminal::note(&format!(
+            "{} is not used; to use it, name it with --happ",
+            beside.display()
+        ));
+    }
     let app = tools::open(args.happ.as_deref(), manifest.as_deref())?;
     let failures = (args.failures.clone())
         .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(tools::folder_name(&app)));
@@ -94,7 +103,8 @@ fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
         });
     let mut text = String::from_iter(styled).trim_end().to_owned() + "\n\n";
     if report.findings().iter().any(|it| it.file().is_some()) {
-        let happ = args.happ.as_deref().or(args.paths.first().map(|it| &**it));
+        let manifest = args.paths.first().and_then(|it| tools::manifest_for(it));
+        let happ = args.happ.as_deref().or(manifest.as_ref().map(|it| &*it.0));
         let happ = happ.map(|it| format!(" --happ {}", shell_path(it)));
         let (happ, folder) = (happ.unwrap_or_default(), shell_path(failures));
         text += &format!("to play the saved cases: dance test{happ} {folder}\n");

@@ -38,6 +38,7 @@ impl Planner<'_> {
         }
         let expected = [
             self.ending(step).map(Expect::Ending),
+            field("succeeds").and_then(|it| self.success(it)),
             field("returns")
                 .and_then(|it| self.pattern(it))
                 .map(Expect::Returns),
@@ -64,6 +65,17 @@ impl Planner<'_> {
         })
     }
 
+    fn success(&self, node: &Node) -> Option<Expect> {
+        match self.reader.boolean(node)? {
+            true => Some(Expect::Success),
+            false => self.reader.advise(
+                node,
+                "`succeeds` takes only `true`",
+                "for a call that must fail, write `fails: true`",
+            ),
+        }
+    }
+
     fn same_for_all(&self, node: &Node, call: &Call) -> Option<Expect> {
         let objection = match self.reader.boolean(node)? {
             false => "`same_for_all: false` checks nothing",
@@ -88,7 +100,7 @@ impl Planner<'_> {
                 format!("`{word}` and `{second}` both say how the call fails; keep one"),
             );
         }
-        if let Some((key, _)) = ["returns", "as", "writes_as", "same_for_all"]
+        if let Some((key, _)) = ["returns", "as", "writes_as", "same_for_all", "succeeds"]
             .iter()
             .find_map(|it| step.fields.entry(it))
         {

@@ -20,7 +20,7 @@ use crate::engine::yaml::{Node, Place, Reader};
 const STEPS: Words = &[
     ("call", &[
         "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
-        "rejected", "fails", "fails_saying", "unauthorized", "writes_as", "same_for_all",
+        "rejected", "fails", "fails_saying", "unauthorized", "writes_as", "same_for_all", "succeeds",
     ]),
     ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
     ("expect_signals", &["received"]),

@@ -30,6 +30,8 @@ pub(crate) struct Turn {
     pub(crate) input: Term,
     /// Every agent makes it.
     pub(crate) is_compared: bool,
+    /// It wrote, with plain values alone. No mending would make it fail.
+    pub(crate) is_ordinary: bool,
 }
 
 /// No agent's name can be one of these.

@@ -49,6 +49,7 @@ pub(super) fn learn_from(script: &Script, ground: &Ground, lore: &mut Lore) {
             by,
             input,
             is_compared: false,
+            is_ordinary: false,
         }));
     }
     let mut acts = well_formed(&acts);

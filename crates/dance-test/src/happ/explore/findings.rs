@@ -17,7 +17,8 @@ use crate::engine::explore::shrink;
 use crate::happ::check_kind::CheckKind;
 use crate::happ::inspect::Breach;
 
-const SHRINK_LIMIT: Duration = Duration::from_secs(30);
+/// For one finding: while the search has time left, and after that.
+const SHRINK_LIMITS: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(5)];
 /// What depends on the order of two hashes shows in only some plays.
 const PLAYS: usize = 3;
 /// How many of one cause's breaches are looked into.
@@ -27,6 +28,8 @@ pub(super) struct Discovery {
     pub(super) proof: Proof,
     /// Every function in which it has shown, from that of its case.
     pub(super) functions: Vec<String>,
+    /// The functions for which it would have to be allowed.
+    pub(super) scopes: Vec<String>,
     causes: BTreeSet<String>,
     /// The functions of its case, but for the last.
     lead_up: Vec<usize>,
@@ -71,6 +74,7 @@ impl<'a> Findings<'a> {
         self.elusive.remove(&title(&proof.breach));
         self.discoveries.push_mut(Discovery {
             functions: vec![proof.breach.function.clone()],
+            scopes: vec![proof.breach.scope().clone()],
             causes: BTreeSet::from([proof.breach.cause.clone()]),
             lead_up,
             proof,
@@ -83,20 +87,27 @@ impl<'a> Findings<'a> {
         all.any(|it| it.proof.breach.is(CheckKind::AgentsDisagree) && it.functions.contains(read))
     }
 
-    pub(super) fn take(&mut self, played: &Played, lore: &mut Lore) -> Result<(), StageError> {
+    pub(super) fn take(
+        &mut self,
+        played: &Played,
+        lore: &mut Lore,
+        deadline: Option<Instant>,
+    ) -> Result<(), StageError> {
         for (count, breach) in &played.breaches {
             let acts = &played.acts[..*count];
             if !self.allows(breach)
                 && self.is_news(breach)
                 && self.is_a_fault(acts, breach, lore)?
             {
-                self.look_into(acts, breach);
+                let [most, least] = SHRINK_LIMITS;
+                let left = deadline.map_or(most, |it| it.saturating_duration_since(Instant::now()));
+                self.look_into(acts, breach, left.clamp(least, most));
             }
         }
         Ok(())
     }
 
-    fn known(&self, breach: &Breach) -> Option<usize> {
+    pub(super) fn known(&self, breach: &Breach) -> Option<usize> {
         let is_it = |it: &Discovery| {
             it.proof.breach.check == breach.check && it.causes.contains(&breach.cause)
         };
@@ -110,7 +121,7 @@ impl<'a> Findings<'a> {
         let Some(known) = self.known(breach).map(|it| &mut self.discoveries[it]) else {
             return is_open;
         };
-        known.note(&breach.function);
+        known.note(&breach.function, breach.scope());
         is_open && known.proof.is_new && known.proof.breach.is_misaimed && !breach.is_misaimed
     }
 
@@ -133,10 +144,10 @@ impl<'a> Findings<'a> {
         Ok(is_for_all)
     }
 
-    fn look_into(&mut self, acts: &[(Act, bool)], breach: &Breach) {
+    fn look_into(&mut self, acts: &[(Act, bool)], breach: &Breach, limit: Duration) {
         let key = (breach.check.clone(), breach.cause.clone());
         *self.inquiries.entry(key).or_default() += 1;
-        let (known, acts) = (self.known(breach), self.shortest(acts, breach));
+        let (known, acts) = (self.known(breach), self.shortest(acts, breach, limit));
         let calls = acts.iter().flatten().filter_map(Act::turn);
         let mut lead_up = Vec::from_iter(calls.map(|it| it.function));
         lead_up.pop();
@@ -147,7 +158,7 @@ impl<'a> Findings<'a> {
         };
         if let Some(twin) = self.discoveries.iter_mut().find(is_twin) {
             twin.causes.insert(breach.cause.clone());
-            return twin.note(&breach.function);
+            return twin.note(&breach.function, breach.scope());
         }
         let text = acts.map(|it| case_file(self.ground, &it, breach));
         let prove = |text: String| {
@@ -163,13 +174,15 @@ impl<'a> Findings<'a> {
         let new = self.add(proof, lead_up);
         new.causes.insert(breach.cause.clone());
         if let Some(old) = old {
-            old.functions.iter().for_each(|it| new.note(it));
+            for (function, scope) in old.functions.iter().zip(&old.scopes) {
+                new.note(function, scope);
+            }
             old.proof.discard();
         }
     }
 
     /// None if the breach does not show again.
-    fn shortest(&self, acts: &[(Act, bool)], breach: &Breach) -> Option<Vec<Act>> {
+    fn shortest(&self, acts: &[(Act, bool)], breach: &Breach, limit: Duration) -> Option<Vec<Act>> {
         let all = Vec::from_iter(acts.iter().map(|it| it.0.clone()));
         let last = all.last().and_then(Act::turn).map(|it| it.function);
         let counts = |it: &&(Act, bool)| it.1 || it.0.turn().map(|it| it.function) == last;
@@ -186,7 +199,7 @@ impl<'a> Findings<'a> {
         ]
         .into_iter();
         let (start, started) = (guesses.chain(vec![all; PLAYS]).find(fails)?, Instant::now());
-        let fails_in_time = |acts: &Vec<Act>| started.elapsed() < SHRINK_LIMIT && fails(acts);
+        let fails_in_time = |acts: &Vec<Act>| started.elapsed() < limit && fails(acts);
         Some(shrink(self.ground, start, &fails_in_time).0)
     }
 }
@@ -206,9 +219,11 @@ fn ending(acts: &[Act], count: usize) -> Vec<Act> {
 }
 
 impl Discovery {
-    fn note(&mut self, function: &String) {
-        if !self.functions.contains(function) {
-            self.functions.push(function.clone());
+    fn note(&mut self, function: &String, scope: &String) {
+        for (all, name) in [(&mut self.functions, function), (&mut self.scopes, scope)] {
+            if !all.contains(name) {
+                all.push(name.clone());
+            }
         }
     }
 }

@@ -25,7 +25,8 @@ pub(crate) fn parts(value: &Value) -> Vec<Part> {
     while let Some((path, field, value)) = queue.pop_front().filter(|_| parts.len() < PARTS_KEPT) {
         let within = |step: &str| [&path[..], &[step.to_owned()]].concat();
         let form = form_of(&value);
-        if let Some(fields) = members(&value) {
+        // A hash begins as a packed map does, and now and then is one.
+        if let Some(fields) = members(&value).filter(|_| hash_in(&value).is_none()) {
             for (key, inner) in fields.iter().map(|it| (key_text(&it.0), &it.1)) {
                 let is_word = key
                     .chars()
@@ -79,5 +80,19 @@ fn form_of(value: &Value) -> Option<Form> {
             keys.collect::<Option<_>>().map(Form::Map)
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hash_that_happens_to_be_a_packed_map_has_no_parts() {
+        let hash = [&[0x84, 0x29, 0x24, 1, 1, 2, 2, 3, 0xbe][..], &[b'x'; 30]]
+            .concat()
+            .into();
+        assert!(members(&hash).is_some() && hash_in(&hash).is_some());
+        assert_eq!(parts(&hash).len(), 1);
     }
 }

@@ -10,7 +10,7 @@ use super::settings::Exploration;
 use crate::engine::Origin;
 use crate::happ::app::{Invariant, Zome};
 use crate::happ::check_kind::CheckKind;
-use crate::happ::step::{Expect, Script};
+use crate::happ::step::{Expect, Script, Word};
 use crate::happ::venue::Venue;
 
 impl Exploration {
@@ -78,14 +78,31 @@ impl Exploration {
         )
     }
 
+    fn fits(&self, pattern: &str, zome: &Zome, function: &str) -> bool {
+        let title = self.app.catalog.title(zome, function);
+        [function, &zome.code.name, &title]
+            .iter()
+            .any(|it| matches(pattern, it))
+    }
+
+    pub(super) fn skips_a_call_of(&self, script: &Script) -> bool {
+        script.steps.iter().any(|step| {
+            let Word::Call(call, ..) = &step.word else {
+                return false;
+            };
+            let role = call.role.as_ref().and_then(|it| it.as_literal()?.as_str());
+            let zome = (self.app.catalog).find(&call.function, call.zome.as_deref(), role);
+            zome.is_ok_and(|zome| {
+                self.skipped
+                    .iter()
+                    .any(|it| self.fits(it, zome, &call.function))
+            })
+        })
+    }
+
     fn functions(&self) -> Result<Vec<Function>, String> {
         let catalog = &self.app.catalog;
-        let fits = |pattern: &String, zome: &Zome, function: &str| {
-            let title = catalog.title(zome, function);
-            [function, &zome.code.name, &title]
-                .iter()
-                .any(|it| matches(pattern, it))
-        };
+        let fits = |pattern: &str, zome: &Zome, function: &str| self.fits(pattern, zome, function);
         let is_idle = |it: &&String| !catalog.offered().any(|(zome, name)| fits(it, zome, name));
         if let Some(pattern) = self.only.iter().chain(&self.skipped).find(is_idle) {
             let nearest = suggest(pattern, catalog.offered().map(|it| it.1));

@@ -31,6 +31,9 @@ pub struct ExplorationReport {
     pub(super) elapsed: Duration,
     pub(super) coverage: Coverage,
     pub(super) not_compared: Vec<String>,
+    /// The functions of which a call did not return.
+    pub(super) hanging: Vec<String>,
+    pub(super) replayed: usize,
     pub(super) findings: Vec<Finding>,
     /// Of the saved cases that are no finding.
     pub(super) replays: Vec<CaseReport>,
@@ -45,13 +48,15 @@ pub struct Finding {
     report: CaseReport,
     /// What became of its file.
     remark: Option<String>,
-    is_new: bool,
 }
 
 impl Finding {
     pub(super) fn of(
         Discovery {
-            proof, functions, ..
+            proof,
+            functions,
+            scopes,
+            ..
         }: Discovery,
     ) -> Self {
         let remark = proof.file.as_ref().map(|file| match (file, proof.is_new) {
@@ -61,7 +66,7 @@ impl Finding {
         });
         let (title, file) = (title(&proof.breach), proof.file.and_then(Result::ok));
         let found = Found {
-            allowance: allowance_line(&proof.breach, &functions),
+            allowance: allowance_line(&proof.breach.check, &scopes),
             check: proof.breach.check,
             functions,
             sentence: proof.breach.sentence,
@@ -76,7 +81,6 @@ impl Finding {
             found,
             report: proof.report,
             remark,
-            is_new: proof.is_new,
         }
     }
 
@@ -132,7 +136,7 @@ impl ExplorationReport {
         &self.warnings
     }
 
-    /// Whether there is no finding, no saved case failed, and some call succeeded.
+    /// Whether there is no finding, no saved case failed, every call returned and some call succeeded.
     pub fn has_passed(&self) -> bool {
         self.findings.is_empty()
             && self.failed_replays().next().is_none()
@@ -165,9 +169,16 @@ impl ExplorationReport {
         all.filter(|it| matches!(it.verdict(), Verdict::Failed | Verdict::TimedOut))
     }
 
-    fn problem(&self) -> Option<&'static str> {
+    fn problem(&self) -> Option<String> {
+        if !self.hanging.is_empty() {
+            return Some(format!(
+                "a call did not return: {}",
+                self.hanging.join(", ")
+            ));
+        }
         let is_idle = self.coverage.functions.iter().all(|it| it.succeeded == 0);
-        (is_idle && self.findings.is_empty()).then_some("no call succeeded, so nothing was checked")
+        (is_idle && self.findings.is_empty())
+            .then(|| "no call succeeded, so nothing was checked".to_owned())
     }
 
     pub(crate) fn as_run(&self) -> Run {
@@ -190,7 +201,7 @@ impl ExplorationReport {
             agents: self.agents.clone(),
             cases: self.cases,
             calls: self.calls,
-            replayed: self.replayed() as u64,
+            replayed: self.replayed as u64,
             findings: self.findings.iter().map(|it| it.found.clone()).collect(),
             not_compared: self.not_compared.clone(),
         };
@@ -219,7 +230,7 @@ impl ExplorationReport {
             policy,
             self.elapsed,
         );
-        (run.passed, run.problem) = (self.has_passed(), self.problem().map(str::to_owned));
+        (run.passed, run.problem) = (self.has_passed(), self.problem());
         run
     }
 
@@ -240,10 +251,6 @@ impl ExplorationReport {
                 elapsed,
             },
         ])
-    }
-
-    fn replayed(&self) -> usize {
-        self.replays.len() + self.findings.iter().filter(|it| !it.is_new).count()
     }
 }
 
@@ -291,6 +298,12 @@ impl fmt::Display for ExplorationReport {
             plain(&self.agents.join(", "))
         )?;
         write!(f, "{}", self.coverage)?;
+        if self.agents.len() == 1 {
+            writeln!(
+                f,
+                "  not checked, for want of a peer: honest_write_refused, agents_disagree, changed_by_another"
+            )?;
+        }
         if !self.not_compared.is_empty() {
             let names = self.not_compared.join(", ");
             writeln!(
@@ -306,12 +319,12 @@ impl fmt::Display for ExplorationReport {
             .filter(|it| it.verdict() != Verdict::Passed);
         unpassed.try_for_each(|it| writeln!(f, "\n{it}"))?;
         (self.findings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
-        (self.problem().iter()).try_for_each(|it| writeln!(f, "\nerror: {it}"))?;
+        (self.problem().iter()).try_for_each(|it| writeln!(f, "\nerror: {}", plain(it)))?;
         let mut parts = vec![match self.findings.len() {
             0 => "no findings".to_owned(),
             count => counted(count, "finding"),
         }];
-        let (replayed, failed) = (self.replayed(), self.failed_replays().count());
+        let (replayed, failed) = (self.replayed, self.failed_replays().count());
         parts.extend(
             (replayed > 0).then(|| format!("{} replayed", counted(replayed, "saved case"))),
         );

@@ -32,13 +32,17 @@ impl Exploration {
     /// Replays the saved findings, and then plays generated cases. It goes on after a finding.
     pub fn run(&self) -> Result<ExplorationReport, ExploreError> {
         let folder = Folder(self.failures.clone());
-        let (scripts, ground) = (folder.scripts()?, self.ground()?);
+        let (mut scripts, ground) = (folder.scripts()?, self.ground()?);
+        for script in scripts.iter_mut().filter(|it| self.skips_a_call_of(it)) {
+            script.skip_reason = Some("it calls a function that is skipped".to_owned());
+        }
         let (mut lore, mut findings) = (
             Lore::new(ground.functions.len()),
             Findings::new(&ground, &folder),
         );
         let mut warnings = self.app.warnings();
         warnings.extend(self.study(&ground, &mut lore)?);
+        let replayed = scripts.iter().filter(|it| it.skip_reason.is_none()).count();
         let replays = replay(scripts, &ground, &mut findings);
         let (started, mut troubles) = (Instant::now(), Troubles::new());
         let time = self.time.or(self.cases.is_none().then_some(USUAL_TIME));
@@ -54,7 +58,7 @@ impl Exploration {
                 Dice::new(self.seed, cases),
             );
             let played = Director::new(&ground, &mut lore, session, dice, deadline).run(self.steps);
-            findings.take(&played, &mut lore).map_err(lost)?;
+            findings.take(&played, &mut lore, deadline).map_err(lost)?;
             for (what, why) in played.troubles {
                 troubles.entry(what).or_insert((0, why)).0 += 1;
             }
@@ -63,6 +67,11 @@ impl Exploration {
         warnings.extend(remarks(&ground, &findings, troubles));
         let mut personal = lore.those(|it| it.doubts > 0);
         personal.retain(|it| !findings.blames(&ground.functions[*it].name));
+        let hanging = ground
+            .functions
+            .iter()
+            .zip(&lore.functions)
+            .filter(|it| it.1.hangs > 0);
         let tally = ground.venue.tally.lock();
         Ok(ExplorationReport {
             name: self.app.happ.roles().join("+"),
@@ -78,6 +87,8 @@ impl Exploration {
                 .map(|it| ground.functions[it].title.clone())
                 .collect(),
             findings: findings.discoveries.into_iter().map(Finding::of).collect(),
+            hanging: hanging.map(|it| it.0.title.clone()).collect(),
+            replayed,
             replays,
             warnings,
         })
@@ -117,6 +128,7 @@ fn replay(scripts: Vec<Script>, ground: &Ground, findings: &mut Findings<'_>) ->
         match saved::failing(&ground.venue, breaches)
             .filter(|_| report.verdict() == Verdict::Failed)
         {
+            Some(breach) if findings.known(&breach).is_some() => {}
             Some(breach) => _ = findings.add(Proof::of_saved(&script, report, breach), Vec::new()),
             None => reports.push(report),
         }

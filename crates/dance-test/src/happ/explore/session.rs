@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -49,10 +49,12 @@ impl<'a> Session<'a> {
             let (player, counts) = (Rc::new(RefCell::new(player)), only.is_none());
             let mut inspector = Inspector::new(player.clone(), venue.rules.clone(), only);
             for step in orders {
-                let _ = answers.send(inspector.play(&step));
-            }
-            if counts {
-                venue.tally.lock().absorb(&player.borrow().story);
+                let before = player.borrow().story.writes.len();
+                let seen = inspector.play(&step);
+                if counts {
+                    (venue.tally.lock()).absorb(&mut player.borrow_mut().story, before);
+                }
+                let _ = answers.send(seen);
             }
         };
         let thread = std::thread::Builder::new().name("dance case".to_owned());
@@ -73,9 +75,17 @@ impl<'a> Session<'a> {
         let _ = steps.send(act.step(self.ground, &self.played));
         self.played.push(act.turn().map(|it| it.id));
         let limit = act.turn().map_or(DELIVERY_LIMIT, |_| CALL_LIMIT);
-        let Ok(seen) = self.seen.recv_timeout(limit) else {
-            (self.steps, self.worker) = (None, None);
-            return Err(Mishap::Hung);
+        let seen = match self.seen.recv_timeout(limit) {
+            Ok(seen) => seen,
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Mishap::Impossible(
+                    "the case's thread ended early".to_owned(),
+                ));
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                (self.steps, self.worker) = (None, None);
+                return Err(Mishap::Hung);
+            }
         };
         seen.map_err(|it| Mishap::Impossible(it.message.unwrap_or_default()))
     }

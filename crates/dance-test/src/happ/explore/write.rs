@@ -35,7 +35,20 @@ pub(super) fn case_file(ground: &Ground, acts: &[Act], breach: &Breach) -> Strin
     ];
     for act in acts {
         let fields = match act {
-            Act::Call(turn) => call(ground, turn, &names),
+            Act::Call(turn) => {
+                let is_blamed = ground.functions[turn.function].name == breach.function;
+                let is_the_last = acts
+                    .iter()
+                    .rev()
+                    .find_map(Act::turn)
+                    .is_some_and(|it| it.id == turn.id);
+                let must_succeed = turn.is_ordinary && !is_blamed && !is_the_last;
+                let demand = must_succeed.then(|| "succeeds: true".to_owned());
+                call(ground, turn, &names)
+                    .into_iter()
+                    .chain(demand)
+                    .collect()
+            }
             Act::Agree => vec!["await_agreement".to_owned()],
             Act::Deliver { from, to, only } => {
                 let only = Vec::from_iter(

@@ -86,6 +86,6 @@ fn breach(player: &Player, pair: [&Made; 2]) -> Breach {
             .push("both are led to one entry, which is private".to_owned()),
         false => breach.may_be_personal = true,
     }
-    breach.source = pair[0].zome.line_of(function);
+
     breach
 }

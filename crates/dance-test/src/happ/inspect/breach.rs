@@ -71,6 +71,11 @@ impl Breach {
         self.check == check.word()
     }
 
+    /// The function for which an allowance covers it, and least else.
+    pub(crate) fn scope(&self) -> &String {
+        self.witness.as_ref().unwrap_or(&self.function)
+    }
+
     pub(crate) fn is_allowed_by(&self, allowance: &Allowance) -> bool {
         let name = Some(&allowance.name);
         self.is(allowance.check)
@@ -88,7 +93,7 @@ impl Breach {
         let source = (self.source.iter()).map(|it| format!("{} is at {it}", self.function));
         let mut failure = Failure::new(format!("{}: {}", self.check, self.sentence))
             .explained_by(self.details.iter().cloned().chain(source));
-        let line = allowance_line(self, std::slice::from_ref(&self.function));
+        let line = allowance_line(&self.check, std::slice::from_ref(self.scope()));
         let advice =
             |it| format!("if that is intended, add this under `allow:` in dance.yaml: {it}");
         failure.hints.extend(line.map(advice));
@@ -96,17 +101,17 @@ impl Breach {
     }
 }
 
-/// The line of `dance.yaml` that allows `breach`, and its like in `functions`.
-pub(crate) fn allowance_line(breach: &Breach, functions: &[String]) -> Option<String> {
-    CheckKind::of(&breach.check).filter(|it| it.may_be_allowed())?;
-    let names = Vec::from_iter(functions.iter().map(|it| quote(it))).join(", ");
-    let scope = match (&breach.entry_type, functions) {
-        (Some(name), _) if breach.witness.is_none() => format!("entry_type: {}", quote(name)),
-        (_, [_]) => format!("function: {names}"),
-        _ => format!("function: [{names}]"),
+/// The line of `dance.yaml` that lets these functions break a check, if any can.
+pub(crate) fn allowance_line(check: &str, functions: &[String]) -> Option<String> {
+    CheckKind::of(check).filter(|it| it.may_be_allowed())?;
+    let names = match functions {
+        [function] => quote(function),
+        _ => format!(
+            "[{}]",
+            Vec::from_iter(functions.iter().map(|it| quote(it))).join(", ")
+        ),
     };
-    let check = &breach.check;
     Some(format!(
-        "- {{check: {check}, {scope}, reason: it is intended}}"
+        "- {{check: {check}, function: {names}, reason: it is intended}}"
     ))
 }

@@ -36,13 +36,15 @@ pub(super) fn judge(player: &Player, made: &Made, failed_callbacks: &mut usize) 
             let sentence = format!(
                 "{agent}'s {callback} panics after {function}, so the rest of its work is lost, and no client is told."
             );
-            breaches.push(trap(callback, sentence, message));
+            let mut zomes = player.app.catalog.zomes.iter();
+            let zome = zomes.find(|it| it.code.name == failure.zome);
+            let mut breach = trap(callback, sentence, message);
+            breach.source = zome.and_then(|it| it.line_of(callback));
+            breaches.push(breach);
         }
     }
     *failed_callbacks = callbacks.len();
-    for breach in breaches.iter_mut().filter(|it| it.function == *function) {
-        breach.source = made.zome.line_of(function);
-    }
+
     breaches
 }
 

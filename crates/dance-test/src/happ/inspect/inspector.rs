@@ -1,7 +1,9 @@
 //! Plays one step, and asks each check about it.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use sweet_stage::Delivery;
 use sweet_stage::holochain::prelude::ActionHash;
@@ -13,6 +15,7 @@ use super::updates::Updates;
 use super::{answers, arrivals, calls};
 use crate::engine::player::Checked;
 use crate::engine::report::timeline::MomentKind;
+use crate::happ::app::Zome;
 use crate::happ::check_kind::CheckKind;
 use crate::happ::play::{Player, Refusal, Write};
 use crate::happ::step::{Call, Expect, Step, Word};
@@ -30,6 +33,8 @@ pub(crate) struct Inspector {
     /// The agents may answer otherwise than when the invariants were last asked.
     has_changed: bool,
     failed_callbacks: usize,
+    /// By function: the zome in which it was last called.
+    zomes: HashMap<String, Arc<Zome>>,
 }
 
 /// What came of a step.
@@ -64,6 +69,7 @@ impl Inspector {
             is_agreed: true,
             has_changed: true,
             failed_callbacks: 0,
+            zomes: HashMap::new(),
         }
     }
 
@@ -81,11 +87,8 @@ impl Inspector {
         }
         seen.breaches
             .retain(|it| self.only.as_ref().is_none_or(|only| it.check == *only));
-        let player = shared.borrow();
         for breach in &mut seen.breaches {
-            let mut zomes = player.app.catalog.zomes.iter();
-            let has_it = |it: &[String]| it.contains(&breach.function);
-            let zome = zomes.find(|it| !it.code.is_integrity && has_it(&it.functions));
+            let zome = self.zomes.get(&breach.function);
             breach.source = (breach.source.take()).or_else(|| zome?.line_of(&breach.function));
         }
         Ok(seen)
@@ -154,6 +157,7 @@ impl Inspector {
         }
         let made = player.call(call)?;
         player.name_all(&made, name);
+        self.zomes.insert(call.function.clone(), made.zome.clone());
         let writes = player.story.writes_of(made.step).to_vec();
         let mut breaches = calls::judge(player, &made, &mut self.failed_callbacks);
         breaches.extend(self.lists.judge(player, &made));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::breach::Breach;
 use super::family::Family;
-use super::naming::is_named_as_a_history;
+use super::naming::{is_named_as_a_history, mentions};
 use crate::happ::check_kind::CheckKind;
 use crate::happ::play::{Made, Player, Write, WriteKind};
 use crate::happ::value::{Value, cut, is_same, leaves, list_items, show};
@@ -56,10 +56,14 @@ impl Lists {
             .filter(|it| it.step < made.step && is_held(it))
             .find_map(|delete| {
                 let item = self.left_by(player, delete, &now)?;
-                breach(player, function, delete, item).filter(|it| !it.is_misaimed)
+                let breach = breach(player, function, delete, item)?;
+                // Given a hash of the wrong type, a function cannot know where that is listed.
+                let is_astray = breach.is_misaimed && !deletes_its_own_type(player, delete);
+                let is_history = is_named_as_a_history(function, breach.entry_type.as_ref()?);
+                (!is_astray && !is_history).then_some(breach)
             });
         self.listings.push(now);
-        breach.filter(|_| !is_named_as_a_history(function))
+        breach
     }
 
     /// An item of `now` that `delete` should have taken away.
@@ -85,6 +89,13 @@ impl Lists {
         let mut kept = now.items.iter().filter(|it| before.items.contains(it));
         kept.find(|it| family.is_stood_for_by(it) || is_added(it))
     }
+}
+
+fn deletes_its_own_type(player: &Player, delete: &Write) -> bool {
+    let deletes =
+        (player.story.writes_of(delete.step).iter()).filter(|it| it.is(WriteKind::Delete));
+    let mut types = deletes.filter_map(|it| it.content.subject.as_ref());
+    types.any(|it| mentions(&delete.function, &player.app.type_name(it)))
 }
 
 fn breach(player: &Player, list: &str, delete: &Write, item: &Value) -> Option<Breach> {

@@ -8,9 +8,9 @@ const READING: [&str; 11] = [
 /// As in `get_or_create_room`, which says that it may write.
 const JOINING: [&str; 2] = ["or", "and"];
 const PERSONAL: [&str; 8] = ["my", "mine", "me", "i", "own", "self", "whoami", "random"];
-const HISTORICAL: [&str; 12] = [
-    "revision", "version", "history", "log", "activity", "chain", "deleted", "delete", "detail",
-    "archived", "trashed", "audit",
+const HISTORICAL: [&str; 11] = [
+    "revision", "version", "history", "log", "activity", "chain", "deleted", "delete", "archived",
+    "trashed", "audit",
 ];
 
 /// In lower case.
@@ -42,9 +42,9 @@ pub(crate) fn is_named_as_personal(function: &str) -> bool {
     words(function).iter().any(|it| PERSONAL.contains(&&**it))
 }
 
-/// It is meant to give what is no longer current.
-pub(super) fn is_named_as_a_history(function: &str) -> bool {
-    HISTORICAL.iter().any(|it| mentions(function, it))
+/// It is meant to give entries of this type that are no longer current.
+pub(super) fn is_named_as_a_history(function: &str, entry_type: &str) -> bool {
+    (HISTORICAL.iter()).any(|it| mentions(function, it) && !mentions(entry_type, it))
 }
 
 #[cfg(test)]
@@ -58,7 +58,8 @@ mod tests {
         let others = ["get_or_create_room", "issue_ticket", "listen", "forget", ""];
         assert_eq!(others.map(is_named_as_a_read), [false; 5]);
         assert!(is_named_as_personal("list_my_notes") && !is_named_as_personal("list_memos"));
-        assert!(is_named_as_a_history("get_all_revisions") && !is_named_as_a_history("get_logos"));
+        assert!(is_named_as_a_history("get_all_revisions", "note"));
+        assert!(!is_named_as_a_history("get_all_activities", "activity"));
         assert!(mentions("list_diary_entries", "DiaryEntry") && mentions("box_id", "Box"));
         assert!(!mentions("list_entries", "DiaryEntry") && !mentions("get_notebook", "Note"));
     }

@@ -188,7 +188,6 @@ impl Player {
             content,
             original,
             receivers: Default::default(),
-            refusal: None,
         });
     }
 }

@@ -24,6 +24,7 @@ impl Player {
             Expect::Signals(pattern) => {
                 return self.expect_signals(&made.agent, Some(made.step), pattern);
             }
+            Expect::Success => return self.require_success(made).map(drop),
             Expect::SameForAll => return self.expect_the_same(made),
             Expect::Ending(ending) => self.wrong_ending(made, ending),
             Expect::Returns(pattern) => {

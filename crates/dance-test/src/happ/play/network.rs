@@ -159,7 +159,9 @@ impl Player {
                 .map(|it: &usize| &mut self.story.writes[*it])
             {
                 if let Verdict::Refused { reason, .. } = &arrival.verdict {
-                    write.refusal = Some(gist(reason));
+                    self.story
+                        .refused_writes
+                        .push((write.function.clone(), gist(reason)));
                 }
                 write.receivers.insert(
                     arrival.agent.clone(),

@@ -19,6 +19,8 @@ pub(crate) struct Story {
     pub(crate) step: usize,
     pub(crate) calls: Vec<CallNote>,
     pub(crate) writes: Vec<Write>,
+    /// Each write that a peer refused: its function, and the reason.
+    pub(crate) refused_writes: Vec<(String, String)>,
     /// By agent: the signals that no check has taken, each with the step in which it came.
     pub(super) unread: BTreeMap<String, Vec<(usize, Value)>>,
     /// What peers refused, in words.

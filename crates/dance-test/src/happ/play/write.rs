@@ -23,8 +23,6 @@ pub(crate) struct Write {
     pub(crate) original: Option<ActionHash>,
     /// Who has been given it, and whether they could judge it.
     pub(super) receivers: BTreeMap<String, bool>,
-    /// Why a peer refused it.
-    pub(crate) refusal: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

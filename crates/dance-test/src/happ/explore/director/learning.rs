@@ -1,10 +1,9 @@
 //! Makes a call, and learns from what comes of it.
 
 use super::state::{Director, Done};
-use crate::happ::explore::act::{Act, Turn, well_formed};
+use crate::happ::explore::act::{Act, Turn, id_in, well_formed};
 use crate::happ::explore::draft::{Draft, SOME};
 use crate::happ::explore::lore::{CALLER, Habits};
-use crate::happ::explore::pick::Pick;
 use crate::happ::explore::session::Mishap;
 use crate::happ::inspect::Answer;
 use crate::happ::play::Write;
@@ -42,9 +41,7 @@ impl Director<'_> {
         };
         if let Some(draft) = draft {
             let habits = &mut self.lore.functions[turn.function];
-            let is_first = |it: &Pick| it.is_odd && habits.score(&it.place, &it.label).tries == 0;
-            self.has_news |=
-                !answer.writes.is_empty() && (is_new || draft.picks.iter().any(is_first));
+            self.has_news |= is_new && !answer.writes.is_empty();
             let odd = Vec::from_iter(draft.picks.iter().filter(|it| it.is_odd));
             match (&answer.result, &odd[..]) {
                 (Err(refusal), [pick, ..])
@@ -70,6 +67,11 @@ impl Director<'_> {
             if answer.writes.len() as u64 >= SOME {
                 bound(habits, draft);
             }
+        }
+        if let Some((Act::Call(made), _)) = self.played.acts.last_mut() {
+            let is_plain = draft.map_or(made.is_ordinary, |it| !it.is_odd() && !it.is_a_guess());
+            let stands_alone = made.input.names().into_iter().all(|it| id_in(it).is_none());
+            made.is_ordinary = is_plain && stands_alone && !answer.writes.is_empty();
         }
         if is_new && draft.is_some() {
             let acts = self.played.acts.iter().filter(|it| it.1);

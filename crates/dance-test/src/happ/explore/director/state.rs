@@ -10,6 +10,7 @@ use crate::happ::explore::ground::Ground;
 use crate::happ::explore::lore::Lore;
 use crate::happ::explore::pool::Pool;
 use crate::happ::explore::session::{CALL_LIMIT, Mishap, Session};
+use crate::happ::explore::write::flow;
 use crate::happ::inspect::{Answer, Breach};
 
 pub(crate) struct Director<'a> {
@@ -25,7 +26,7 @@ pub(crate) struct Director<'a> {
     pub(super) undelivered: Vec<(usize, usize)>,
     /// The latest call that wrote.
     pub(super) last_write: Option<Turn>,
-    /// A call has written what none had, or with a value that its place had never had.
+    /// A call has written what none had.
     pub(super) has_news: bool,
     pub(super) is_over: bool,
     pub(super) deadline: Option<Instant>,
@@ -94,6 +95,7 @@ impl<'a> Director<'a> {
             by,
             input: draft.input.clone(),
             is_compared: false,
+            is_ordinary: false,
         }
     }
 
@@ -151,7 +153,10 @@ impl<'a> Director<'a> {
         let function = &self.ground.functions[turn.function].title;
         let why = match mishap {
             Mishap::Impossible(why) => why,
-            Mishap::Hung => format!("it did not return within {CALL_LIMIT:?}"),
+            Mishap::Hung => format!(
+                "it did not return within {CALL_LIMIT:?}, given {}",
+                flow(&turn.input)
+            ),
         };
         (self.played.troubles).push((format!("a call of {function}"), why));
     }

@@ -6,11 +6,12 @@ use super::state::{Director, Played};
 use super::supply::about;
 use crate::happ::explore::act::Act;
 use crate::happ::explore::draft::Wish;
-use crate::happ::explore::lore::Habits;
+use crate::happ::explore::lore::{Habits, rarity};
 
 #[derive(Clone, Copy)]
 enum Tactic {
     Call,
+    Reach,
     Life,
     Sweep,
     Detour,
@@ -21,9 +22,10 @@ enum Tactic {
 }
 
 /// How many of the tactics, from the first, need no second agent.
-const ALONE: usize = 4;
-const TACTICS: [(Tactic, usize); 8] = [
+const ALONE: usize = 5;
+const TACTICS: [(Tactic, usize); 9] = [
     (Tactic::Call, 70),
+    (Tactic::Reach, 100),
     (Tactic::Life, 10),
     (Tactic::Sweep, 25),
     (Tactic::Detour, 20),
@@ -73,6 +75,7 @@ impl Director<'_> {
                 Tactic::Call => self.any_call(),
                 Tactic::Detour => self.detour(),
                 Tactic::Sweep => self.sweep(),
+                Tactic::Reach => self.reach(),
                 Tactic::Life => self.life(),
                 Tactic::Trespass => self.trespass(),
                 Tactic::Race => self.race(),
@@ -81,11 +84,36 @@ impl Director<'_> {
             };
         }
         // A delivery costs more than the writes that it carries.
-        if self.dice.percent(if self.has_news { 60 } else { 25 }) {
+        let has_invariants =
+            !self.ground.app().invariants.is_empty() || !self.ground.venue.rules.is_empty();
+        if has_invariants || self.has_news || self.dice.percent(25) {
             self.agree();
             self.compare(self.last_write.clone().as_ref(), 3);
         }
         self.played
+    }
+
+    /// A plain call of a function that has yet to get anywhere. After a few, it is left to chance.
+    fn reach(&mut self) -> Option<()> {
+        let functions = self.lore.those(|it| !it.has_written && !it.has_told);
+        let weight = |it: usize| {
+            let habits = &self.lore.functions[it];
+            (
+                it,
+                rarity(((habits.misses + habits.successes) / 3) as usize),
+            )
+        };
+        let weights = Vec::from_iter(functions.into_iter().map(weight));
+        let most = weights.iter().map(|it| it.1).max()?;
+        let function =
+            (self.dice.weighted(&weights)).filter(|_| self.dice.below(rarity(0)) < most)?;
+        let by = self.agent_for(&[function]);
+        let draft = self.prepare(function, by, Wish::default(), 0);
+        if draft.is_a_guess() && self.dice.percent(90) {
+            return None;
+        }
+        self.make(self.turn(function, by, &draft), Some(&draft))
+            .map(drop)
     }
 
     fn any_call(&mut self) -> Option<()> {

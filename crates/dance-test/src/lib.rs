@@ -76,6 +76,9 @@ mod manual {
     #[cfg(feature = "happ")]
     #[doc = include_str!("../../../docs/happ-cases.md")]
     struct HappCases;
+    #[cfg(feature = "happ")]
+    #[doc = include_str!("../../../docs/happ-exploring.md")]
+    struct HappExploring;
     #[doc = include_str!("../../../docs/tutorial.md")]
     struct Tutorial;
     #[doc = include_str!("../../../docs/steps.md")]

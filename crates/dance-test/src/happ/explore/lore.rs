@@ -59,6 +59,8 @@ pub(crate) struct Habits {
     pub(crate) untried: usize,
     /// Of those, the texts and numbers.
     pub(crate) unswept: usize,
+    /// How often it has been given a run of them.
+    pub(crate) sweeps: usize,
     pub(crate) hangs: u32,
     /// By place in the input, and then by label.
     pub(crate) scores: BTreeMap<String, BTreeMap<String, Score>>,

@@ -1,7 +1,15 @@
 //! Which function is called next, and by whom.
 
 use super::state::Director;
-use crate::happ::explore::lore::{CALLER, Habits};
+use crate::engine::explore::Dice;
+use crate::happ::explore::lore::{CALLER, Habits, rarity};
+
+/// One of `options`, whose weights are from [`rarity`]. Once each has been done a few times, it is
+/// mostly none, so a tactic makes way for others when it has little more to find.
+pub(super) fn seldom_done<T: Copy>(dice: &mut Dice, options: &[(T, usize)]) -> Option<T> {
+    let most = options.iter().map(|it| it.1).max()?;
+    (dice.weighted(options)).filter(|_| dice.below(rarity(0)) < most)
+}
 
 impl Director<'_> {
     /// An agent for whom all of these tend to succeed. Some are for a moderator alone.

@@ -1,5 +1,6 @@
 //! The tactics that try odd values: in each place of one function, and in an update.
 
+use super::choosing::seldom_done;
 use super::state::Director;
 use super::supply::about;
 use crate::happ::app::TypeId;
@@ -14,10 +15,12 @@ impl Director<'_> {
     /// Gives one function the odd texts and numbers that it has not had, on the same hashes.
     pub(super) fn sweep(&mut self) -> Option<()> {
         let functions = self.lore.those(|it| it.successes > 0 && it.unswept > 0);
-        let weight = |it: usize| (it, self.lore.functions[it].unswept.min(8).pow(2));
-        let function = self
-            .dice
-            .weighted(&Vec::from_iter(functions.into_iter().map(weight)))?;
+        let weight = |it: usize| (it, rarity(self.lore.functions[it].sweeps / 2));
+        let function = seldom_done(
+            &mut self.dice,
+            &Vec::from_iter(functions.into_iter().map(weight)),
+        )?;
+        self.lore.functions[function].sweeps += 1;
         let by = self.agent_for(&[function]);
         let plain = self.prepare(function, by, Wish::default(), 0);
         let kept = plain.without(Pick::is_a_plain_value);
@@ -70,12 +73,7 @@ impl Director<'_> {
                 );
             }
         }
-        // Once each has been tried, there is little more to find.
-        let most = all.iter().map(|it| it.1).max()?;
-        let (function, subject, key) = self
-            .dice
-            .weighted(&all)
-            .filter(|_| self.dice.below(rarity(0)) < most)?;
+        let (function, subject, key) = seldom_done(&mut self.dice, &all)?;
         let (subject, key, by) = (subject.clone(), key.clone(), self.agent_for(&[function]));
         let barred = self.lore.functions[function].barred.get_mut(&key)?;
         barred.1 += 1;

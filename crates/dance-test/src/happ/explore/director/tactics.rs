@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::choosing::seldom_done;
 use super::state::{Director, Played};
 use super::supply::about;
 use crate::happ::explore::act::Act;
@@ -27,8 +28,8 @@ const TACTICS: [(Tactic, usize); 9] = [
     (Tactic::Call, 70),
     (Tactic::Reach, 100),
     (Tactic::Life, 10),
-    (Tactic::Sweep, 25),
-    (Tactic::Detour, 20),
+    (Tactic::Sweep, 90),
+    (Tactic::Detour, 40),
     (Tactic::Trespass, 7),
     (Tactic::Race, 4),
     (Tactic::Delivery, 3),
@@ -69,7 +70,7 @@ impl Director<'_> {
             if count >= least && (is_late || count >= steps) {
                 break;
             }
-            let lives_alone = count == 0 && self.dice.percent(30);
+            let lives_alone = count == 0 && self.dice.percent(20);
             let tactic = self.dice.weighted(tactics).filter(|_| !lives_alone);
             match tactic.unwrap_or(Tactic::Life) {
                 Tactic::Call => self.any_call(),
@@ -104,9 +105,7 @@ impl Director<'_> {
             )
         };
         let weights = Vec::from_iter(functions.into_iter().map(weight));
-        let most = weights.iter().map(|it| it.1).max()?;
-        let function =
-            (self.dice.weighted(&weights)).filter(|_| self.dice.below(rarity(0)) < most)?;
+        let function = seldom_done(&mut self.dice, &weights)?;
         let by = self.agent_for(&[function]);
         let draft = self.prepare(function, by, Wish::default(), 0);
         if draft.is_a_guess() && self.dice.percent(90) {

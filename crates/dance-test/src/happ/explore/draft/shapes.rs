@@ -204,14 +204,13 @@ impl Drafter<'_> {
         if let Some(term) = self.kept_term(&aside) {
             return Some(term);
         }
-        let prior = if self.wish.entry.is_some() {
+        if self.wish.entry.is_some() {
             return None;
-        } else {
-            0.03
-        };
+        }
+
         let choices = vec![
             choice("made", 1.0, Source::Made(())),
-            choice("whole", prior, Source::Left(sort)),
+            choice("whole", 0.02, Source::Left(sort)),
         ];
         match self.draw(&aside, choices) {
             Drawn::Left(thing) => Some(self.settle(&aside, thing.term.clone())),

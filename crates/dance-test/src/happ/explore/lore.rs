@@ -13,6 +13,7 @@ use crate::happ::term::Term;
 const SORTS_KEPT: usize = 400;
 const OPENINGS_KEPT: usize = 200;
 const REASONS_KEPT: usize = 12;
+const BARRED_KEPT: usize = 24;
 const SHAPES_KEPT: usize = 12;
 const CLUES_KEPT: usize = 6;
 /// After this many calls that did not return, a function is left alone.
@@ -61,6 +62,8 @@ pub(crate) struct Habits {
     pub(crate) unswept: usize,
     /// How often it has been given a run of them.
     pub(crate) sweeps: usize,
+    /// How much it has been raced against itself, with the same input and with new values.
+    pub(crate) races: [usize; 2],
     pub(crate) hangs: u32,
     /// By place in the input, and then by label.
     pub(crate) scores: BTreeMap<String, BTreeMap<String, Score>>,
@@ -70,7 +73,7 @@ pub(crate) struct Habits {
     pub(crate) feeds: BTreeMap<String, String>,
     /// By place: what the author's cases have there.
     pub(crate) given: BTreeMap<String, Vec<Term>>,
-    /// For a place and a reason: the odd choice that was refused, and how often an update has tried it.
+    /// For a place and a rule: the odd choice that was refused, and how often an update has tried it.
     pub(crate) barred: BTreeMap<(String, String), (Pick, usize)>,
     /// The labels that are given to only one place at a time.
     pub(crate) lonely: BTreeSet<String>,
@@ -151,6 +154,10 @@ impl Habits {
         self.doubts >= DOUBTS_BORNE
     }
 
+    pub(crate) fn set_personal(&mut self) {
+        self.doubts = DOUBTS_BORNE;
+    }
+
     pub(crate) fn is_a_read(&self) -> bool {
         self.successes > 0 && !self.has_written
     }
@@ -223,9 +230,15 @@ impl Habits {
     }
 
     pub(crate) fn note_barred(&mut self, pick: &Pick, reason: &str) {
-        if self.barred.len() < REASONS_KEPT {
+        if self.barred.len() < BARRED_KEPT {
             let term = pick.term.clone().filter(|it| it.names().is_empty());
-            let key = (pick.place.clone(), reason.to_owned());
+            // One reason may cover several rules, as "1 to 40 letters" does.
+            let rule = if pick.is_a_plain_value() {
+                &pick.label
+            } else {
+                reason
+            };
+            let key = (pick.place.clone(), rule.to_owned());
             self.barred.entry(key).or_insert((
                 Pick {
                     term,

@@ -7,8 +7,9 @@ mod director;
 mod draft;
 mod error;
 mod examples;
-mod findings;
+mod finding;
 mod ground;
+mod inquiry;
 mod lore;
 mod parts;
 mod pick;
@@ -25,5 +26,6 @@ mod sort;
 mod write;
 
 pub use error::ExploreError;
-pub use report::{ExplorationReport, Finding};
+pub use finding::Finding;
+pub use report::ExplorationReport;
 pub use settings::Exploration;

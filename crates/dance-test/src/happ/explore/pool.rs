@@ -67,11 +67,16 @@ impl<'a> Pool<'a> {
         places.map(|it| &self.things[*it])
     }
 
+    pub(crate) fn caller_of(&self, call: usize) -> Option<usize> {
+        Some(self.things.iter().find(|it| it.call == call)?.author)
+    }
+
     /// The types that were written by the calls from which parts of `value` come.
     pub(crate) fn types_behind(&self, value: &Value) -> BTreeSet<TypeId> {
-        let places = leaves(value)
+        // Not all of its leaves: a `Record` also has the hash of whatever was written before it.
+        let places = parts(value)
             .into_iter()
-            .filter_map(|it| self.place_of(&it));
+            .filter_map(|it| self.place_of(&it.value));
         let calls = places.filter_map(|it| self.involved.get(&self.things[it].call));
         calls.flat_map(|it| it.1.iter().cloned()).collect()
     }

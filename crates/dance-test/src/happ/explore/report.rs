@@ -2,21 +2,18 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::path::Path;
 use std::time::Duration;
 
 use holons_client::Diagnostic;
 use user_text::plain;
 
-use super::findings::Discovery;
-use super::write::title;
+use super::finding::Finding;
 use crate::engine::Lane;
 use crate::engine::report::stored::coverage::Coverage;
-use crate::engine::report::stored::explored::{Explored, Found};
+use crate::engine::report::stored::explored::Explored;
 use crate::engine::report::stored::words::{counted, duration};
 use crate::engine::report::stored::{self, HappFigures, Package, Policy, Run, html, json, junit};
 use crate::engine::report::{CaseEvent, CaseReport, Verdict};
-use crate::happ::inspect::allowance_line;
 
 /// The result of an exploration. `Display` gives the text that a person reads.
 #[derive(Clone, Debug)]
@@ -38,76 +35,6 @@ pub struct ExplorationReport {
     /// Of the saved cases that are no finding.
     pub(super) replays: Vec<CaseReport>,
     pub(super) warnings: Vec<Diagnostic>,
-}
-
-/// One fault of the hApp, with the shortest case that was found to show it.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    title: String,
-    found: Found,
-    report: CaseReport,
-    /// What became of its file.
-    remark: Option<String>,
-}
-
-impl Finding {
-    pub(super) fn of(
-        Discovery {
-            proof,
-            functions,
-            scopes,
-            ..
-        }: Discovery,
-    ) -> Self {
-        let remark = proof.file.as_ref().map(|file| match (file, proof.is_new) {
-            (Ok(file), true) => format!("saved as {}", file.display()),
-            (Ok(file), false) => format!("saved by an earlier run as {}", file.display()),
-            (Err(why), _) => why.clone(),
-        });
-        let (title, file) = (title(&proof.breach), proof.file.and_then(Result::ok));
-        let found = Found {
-            allowance: allowance_line(&proof.breach.check, &scopes),
-            check: proof.breach.check,
-            functions,
-            sentence: proof.breach.sentence,
-            details: proof.breach.details,
-            source: proof.breach.source,
-            case: proof.text,
-            steps: proof.report.steps().len(),
-            file: file.map(|it| it.to_string_lossy().into_owned()),
-        };
-        Self {
-            title,
-            found,
-            report: proof.report,
-            remark,
-        }
-    }
-
-    /// The check that fails, such as `trap`, or the name of an invariant.
-    pub fn check(&self) -> &str {
-        &self.found.check
-    }
-
-    /// The function at fault. It is empty for an invariant in Rust.
-    pub fn function(&self) -> &str {
-        self.found.functions.first().map_or("", String::as_str)
-    }
-
-    /// The text of its case file.
-    pub fn case(&self) -> &str {
-        &self.found.case
-    }
-
-    /// How that case fails.
-    pub fn report(&self) -> &CaseReport {
-        &self.report
-    }
-
-    /// Where the case is saved, if it is.
-    pub fn file(&self) -> Option<&Path> {
-        self.found.file.as_deref().map(Path::new)
-    }
 }
 
 impl ExplorationReport {
@@ -251,40 +178,6 @@ impl ExplorationReport {
                 elapsed,
             },
         ])
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let found = &self.found;
-        writeln!(f, "finding: {}", plain(&self.title))?;
-        (found.source.iter()).try_for_each(|it| writeln!(f, "  --> {}", plain(it)))?;
-        let others = (found.functions.len() > 1)
-            .then(|| format!("it also shows in {}", found.functions[1..].join(", ")));
-        for line in [&found.sentence]
-            .into_iter()
-            .chain(&found.details)
-            .chain(&others)
-        {
-            writeln!(f, "  {}", plain(line))?;
-        }
-        writeln!(f)?;
-        let steps = found
-            .case
-            .lines()
-            .skip_while(|it| it.trim() != "steps:")
-            .skip(1);
-        for line in steps {
-            writeln!(f, "{}", plain(line.strip_prefix("  ").unwrap_or(line)))?;
-        }
-        (self.remark.iter()).try_for_each(|it| write!(f, "\n  {}", plain(it)))?;
-        (found.allowance.iter()).try_for_each(|it| {
-            write!(
-                f,
-                "\n  if it is intended, add this line under `allow:` in dance.yaml:\n    {}",
-                plain(it)
-            )
-        })
     }
 }
 

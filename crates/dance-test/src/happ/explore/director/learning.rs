@@ -35,7 +35,7 @@ impl Director<'_> {
             Ok(result) => self.learn(&turn, &answer, result),
             Err(refusal) => (
                 self.lore.functions[turn.function]
-                    .note_refusal(&refusal.reason, draft.is_some_and(|it| !it.is_odd())),
+                    .note_refusal(&refusal.reason, draft.is_some_and(Draft::is_usual)),
                 0.0,
             ),
         };

@@ -17,6 +17,7 @@ enum Tactic {
     Sweep,
     Detour,
     Trespass,
+    FirstRace,
     Race,
     Delivery,
     Partition,
@@ -24,14 +25,15 @@ enum Tactic {
 
 /// How many of the tactics, from the first, need no second agent.
 const ALONE: usize = 5;
-const TACTICS: [(Tactic, usize); 9] = [
-    (Tactic::Call, 70),
+const TACTICS: [(Tactic, usize); 10] = [
+    (Tactic::Call, 45),
     (Tactic::Reach, 100),
     (Tactic::Life, 10),
     (Tactic::Sweep, 90),
     (Tactic::Detour, 40),
-    (Tactic::Trespass, 7),
-    (Tactic::Race, 4),
+    (Tactic::Trespass, 12),
+    (Tactic::FirstRace, 18),
+    (Tactic::Race, 3),
     (Tactic::Delivery, 3),
     (Tactic::Partition, 2),
 ];
@@ -79,6 +81,7 @@ impl Director<'_> {
                 Tactic::Reach => self.reach(),
                 Tactic::Life => self.life(),
                 Tactic::Trespass => self.trespass(),
+                Tactic::FirstRace => self.first_race(),
                 Tactic::Race => self.race(),
                 Tactic::Delivery => self.delivery(),
                 Tactic::Partition => self.partition(),

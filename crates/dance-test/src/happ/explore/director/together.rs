@@ -1,5 +1,6 @@
 //! The tactics that need several agents.
 
+use super::choosing::seldom_done;
 use super::state::{Director, Done};
 use super::supply::about;
 use crate::happ::app::TypeId;
@@ -42,10 +43,25 @@ impl Director<'_> {
         if subject.is_link && self.dice.percent(30) {
             self.write((making, &subject), other, about(made.id), 0);
         }
-        let calls = plan
-            .into_iter()
-            .filter_map(|it| self.call(it, other, about(made.id), 0));
-        if calls.filter(Done::has_written).count() > 0 {
+        let mut has_written = false;
+        for function in plan {
+            // A call that is refused may have told the owner already.
+            let barred = self.lore.functions[function]
+                .barred
+                .values()
+                .map(|it| &it.0);
+            let barred = Vec::from_iter(barred.filter(|it| it.is_a_plain_value()));
+            let odd = (self.dice.pick(&barred)).map(|it| Wish {
+                kept: vec![(*it).clone()],
+                ..about(made.id)
+            });
+            for wish in odd.into_iter().chain([about(made.id)]) {
+                has_written |= self
+                    .call(function, other, wish, 0)
+                    .is_some_and(|it| it.has_written());
+            }
+        }
+        if has_written {
             self.agree();
             self.compare(Some(&made), 4);
         }
@@ -71,30 +87,57 @@ impl Director<'_> {
 
     /// Writes that are made apart, or that arrive in another order, and then reads by all.
     pub(super) fn race(&mut self) -> Option<()> {
-        let (function, first) = (
-            self.related(None, |it| it.has_written, 1).pop()?,
-            self.any_agent(),
+        let function = self.related(None, |it| it.has_written, 1).pop()?;
+        let way = self.dice.below(3);
+        self.race_of(function, way)
+    }
+
+    /// Has each function meet itself early.
+    pub(super) fn first_race(&mut self) -> Option<()> {
+        let ways = |it: usize| {
+            [0, 1].map(|way| {
+                (
+                    (it, way),
+                    rarity(self.lore.functions[it].races[way] / 2 + way),
+                )
+            })
+        };
+        let all = Vec::from_iter(
+            self.lore
+                .those(|it| it.has_written)
+                .into_iter()
+                .flat_map(ways),
         );
+        let (function, way) = seldom_done(&mut self.dice, &all)?;
+        // One that did not come about may have met only the wrong state.
+        let raced = self.race_of(function, way);
+        self.lore.functions[function].races[way] += if raced.is_some() { 6 } else { 1 };
+        raced
+    }
+
+    /// The rival makes the same call, or that with new texts and numbers, or else a related one.
+    fn race_of(&mut self, function: usize, way: usize) -> Option<()> {
+        let first = self.agent_for(&[function]);
         let draft = self.prepare(function, first, Wish::default(), 0);
         if !self.undelivered.is_empty() {
             self.agree();
         }
         let made = self.make(self.turn(function, first, &draft), Some(&draft));
         let made = made.filter(Done::has_written)?.turn;
-        let second = if self.dice.percent(75) {
+        let second = if way == 0 || self.dice.percent(60) {
             self.other_than(first)
         } else {
             first
         };
-        let (rival, wish) = match self.dice.below(10) {
-            0..4 => (
+        let (rival, wish) = match way {
+            0 => (
                 function,
                 Wish {
                     kept: draft.picks.clone(),
                     ..Wish::default()
                 },
             ),
-            4..8 => {
+            1 => {
                 let is_content = |it: &Term| it.as_literal().is_some();
                 let kept = draft.without(|it| it.term.as_ref().is_some_and(is_content));
                 (
@@ -160,7 +203,7 @@ impl Director<'_> {
         };
         for function in self.related(after.map(|it| it.function), is_shared, count) {
             if is_named_as_personal(&self.ground.functions[function].name) {
-                self.lore.functions[function].doubts = usize::MAX;
+                self.lore.functions[function].set_personal();
                 continue;
             }
             let wish = Wish {

@@ -21,6 +21,14 @@ enum Made {
 
 impl Drafter<'_> {
     pub(super) fn hash(&mut self, site: &Site, kind: HashKind) -> Term {
+        // A thing may go by the key of its author, as a profile does.
+        let author =
+            (self.wish.about.and_then(|it| self.pool.caller_of(it))).filter(|it| *it != self.by);
+        if let Some(author) = author.filter(|_| kind == HashKind::AgentPubKey && self.is_free(site))
+            && self.dice.percent(75)
+        {
+            return self.pool.agent_term(author);
+        }
         let takes_it = |it: &&Sort| {
             let is_barred = it.is_private && self.wish.is_public;
             !is_barred && it.form.hash_kind().is_some_and(|it| kind.takes(it))

@@ -28,6 +28,18 @@ impl Draft {
         self.picks.iter().any(|it| it.is_odd)
     }
 
+    /// Whether nothing in it is odd. A text that an earlier call left may be.
+    pub(crate) fn is_usual(&self) -> bool {
+        let mut left = self.picks.iter().filter(|it| !it.is_a_text);
+        !self.is_odd()
+            && !left.any(|it| {
+                it.term
+                    .as_ref()
+                    .and_then(Term::as_literal)
+                    .is_some_and(Value::is_str)
+            })
+    }
+
     /// Whether it has a hash of nothing, for want of any other.
     pub(crate) fn is_a_guess(&self) -> bool {
         (self.picks.iter()).any(|it| it.label == UNKNOWN && !it.is_odd)

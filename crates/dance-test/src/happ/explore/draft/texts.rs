@@ -111,7 +111,7 @@ impl<'a> Drafter<'a> {
             .numbers
             .iter()
             .filter(|it| (2..=LONGEST_CLUE).contains(it));
-        let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODD_LAST)]);
+        let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODD_FIRST)]);
         let lengths = lengths.chain(LENGTHS.into_iter().zip([ODD_LAST, ODD_FIRST, ODD_LAST]));
         all.extend(
             lengths.map(|(it, prior)| choice(format!("{it} long"), prior, Made::Repeated("x", it))),

@@ -140,7 +140,7 @@ impl<'a> Findings<'a> {
         };
         let habits = &mut lore.functions[read.function];
         let is_for_all = !habits.is_personal() && is_for_all(self.ground, acts, read, habits)?;
-        habits.doubts = habits.doubts.saturating_add(usize::from(!is_for_all));
+        habits.doubts += usize::from(!is_for_all);
         Ok(is_for_all)
     }
 

@@ -57,6 +57,12 @@ impl Act {
         }
     }
 
+    pub(crate) fn stop_comparing(&mut self) {
+        if let Self::Call(turn) = self {
+            turn.is_compared = false;
+        }
+    }
+
     /// The ids of the calls that must come before it.
     pub(crate) fn needs(&self) -> Vec<usize> {
         match self {

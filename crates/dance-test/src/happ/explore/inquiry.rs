@@ -183,6 +183,12 @@ impl<'a> Findings<'a> {
 
     /// None if the breach does not show again.
     fn shortest(&self, acts: &[(Act, bool)], breach: &Breach, limit: Duration) -> Option<Vec<Act>> {
+        // Under another check, agents that differ would end the case before its breach.
+        let mut acts = acts.to_vec();
+        let count = acts.len() - usize::from(breach.is(CheckKind::AgentsDisagree));
+        acts[..count]
+            .iter_mut()
+            .for_each(|it| it.0.stop_comparing());
         let all = Vec::from_iter(acts.iter().map(|it| it.0.clone()));
         let last = all.last().and_then(Act::turn).map(|it| it.function);
         let counts = |it: &&(Act, bool)| it.1 || it.0.turn().map(|it| it.function) == last;

@@ -90,6 +90,7 @@ pub(crate) struct Score {
     pub(crate) tries: u32,
     /// A call that got somewhere adds 1.
     pub(crate) credit: f64,
+    pub(crate) has_got_somewhere: bool,
 }
 
 /// The weight of what has been done `count` times.
@@ -204,6 +205,7 @@ impl Habits {
         let scores = self.scores.entry(place.to_owned()).or_default();
         let score = scores.entry(label.to_owned()).or_default();
         (score.tries, score.credit) = (score.tries.saturating_add(1), score.credit + credit);
+        score.has_got_somewhere |= credit >= 1.0;
     }
 
     /// Says whether it had not succeeded in this way before.

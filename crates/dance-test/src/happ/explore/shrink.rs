@@ -92,15 +92,11 @@ impl Ground {
                 let decodes =
                     |it: &Term| encode(&function.name, Some(it), &function.shape, &names).is_ok();
                 let inputs = smaller(&turn.input).into_iter().filter(decodes);
-                let mut turns = Vec::from_iter(inputs.map(|input| Turn {
+                let turns = inputs.map(|input| Turn {
                     input,
                     ..turn.clone()
-                }));
-                turns.extend(turn.is_compared.then(|| Turn {
-                    is_compared: false,
-                    ..turn.clone()
-                }));
-                turns.into_iter().map(Act::Call).collect()
+                });
+                turns.map(Act::Call).collect()
             }
             Act::Deliver { .. } => vec![Act::Agree],
             Act::Agree | Act::Partition(_) | Act::Heal => Vec::new(),

@@ -135,7 +135,12 @@ impl<'a> Drafter<'a> {
         let works = |it: &Choice<T>| score(it).credit >= 1.0 && score(it).rate() > 0.3;
         let is_served = choices.iter().any(|it| it.prior >= PROVEN && works(it));
         let needs_odd = !choices.iter().any(|it| it.prior > ODD_FIRST && works(it));
+        let has_a_way = choices.iter().any(|it| score(it).has_got_somewhere);
         let weight = |it: &Choice<T>| {
+            // However well its name fits.
+            if has_a_way && score(it).tries >= 3 && !score(it).has_got_somewhere {
+                return it.prior.min(PROVEN) / 200.0;
+            }
             let is_proven = !is_served && (it.prior > ODD_FIRST || needs_odd) && works(it);
             let prior = if is_proven {
                 it.prior.max(PROVEN)

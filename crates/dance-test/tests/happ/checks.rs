@@ -158,6 +158,22 @@ fn a_case_with_a_check_still_fails_for(
 }
 
 #[test]
+fn an_item_with_no_hash_is_an_entrys_own_only_if_its_create_added_it() {
+    let life =
+        "{call: list_authors}, POST, {call: list_authors}, {call: delete_post, input: $post.hash},
+        {call: list_authors}";
+    let report = judge(faulty_forum(""), "deleted_but_listed", life);
+    assert_fails(
+        &report,
+        5,
+        &["the item is $alice", "function: list_authors"],
+    );
+    let after_another =
+        format!("{{call: create_post, input: {{title: First, author: $alice}}}}, {life}");
+    judge(faulty_forum(""), "deleted_but_listed", &after_another).assert_passed();
+}
+
+#[test]
 fn same_for_all_compares_every_agents_result() {
     let read = "{call: list_posts, same_for_all: true}";
     play(forum(), &format!("{POST}, await_agreement, {read}")).assert_passed();

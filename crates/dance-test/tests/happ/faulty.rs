@@ -19,6 +19,14 @@ const SLIPS: [&str; 8] = [
     "list-prunes-stale-likes",
 ];
 
+/// A list whose items have no hash of an entry.
+const LIST_AUTHORS: &str = "
+#[hdk_extern]
+fn list_authors() -> ExternResult<Vec<AgentPubKey>> {
+    let links = links_from(all_posts()?, LinkTypes::AllPosts)?;
+    Ok(links.into_iter().map(|it| it.author).collect())
+}";
+
 fn variants() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/faulty-forums")
 }
@@ -34,6 +42,10 @@ static BUILD: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
         )
         .unwrap();
     }
+    let posts = folder
+        .path()
+        .join("dnas/forum/zomes/coordinator/forum/src/posts.rs");
+    fs::write(&posts, fs::read_to_string(&posts).unwrap() + LIST_AUTHORS).unwrap();
     let zomes = ZomeBuild::new(folder.path().join("Cargo.toml")).out_dir(folder.path().join(BUILT));
     zomes
         .package("forum_integrity")

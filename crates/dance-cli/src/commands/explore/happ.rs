@@ -20,8 +20,8 @@ pub fn is_meant(args: &Args) -> bool {
         || args.differential;
     let is_import_file = place.extension().is_some_and(|it| it == "json");
     let is_named = || tools::manifest_for(place).is_some_and(|it| it.1);
-    args.happ.is_some()
-        || (!is_import_file && !(is_of_holons && args.paths.is_empty()) && is_named())
+    let wants_the_sample = is_of_holons && args.paths.is_empty();
+    args.happ.is_some() || (!is_import_file && !wants_the_sample && is_named())
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {

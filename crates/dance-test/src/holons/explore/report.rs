@@ -39,7 +39,7 @@ pub struct ExplorationReport {
     pub(super) left_out: Vec<(String, &'static str)>,
     pub(super) unplayable: Vec<PathBuf>,
     pub(super) played: u64,
-    pub(super) passed: u64,
+    pub(super) passed_in_all: u64,
     pub(super) passed_first: u64,
     /// Generated cases and saved failures.
     pub(super) failed: u64,
@@ -160,7 +160,7 @@ impl fmt::Display for ExplorationReport {
         for (key, why) in &self.left_out {
             writeln!(f, "not explored: {key}, because {why}")?;
         }
-        if self.passed > 0 {
+        if self.passed_in_all > 0 {
             writeln!(f, "{}", self.reached)?;
         }
         for path in &self.unplayable {
@@ -178,7 +178,12 @@ impl fmt::Display for ExplorationReport {
         }
         let counted =
             |count: u64, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        write!(f, "seed {}: {}", self.seed, counted(self.passed, "case"))?;
+        write!(
+            f,
+            "seed {}: {}",
+            self.seed,
+            counted(self.passed_in_all, "case")
+        )?;
         if self.replayed > 0 {
             write!(f, " and {}", counted(self.replayed, "saved failure"))?;
         }
@@ -190,7 +195,7 @@ impl fmt::Display for ExplorationReport {
         write!(
             f,
             " passed in {seconds:.1} s ({:.1} a second on {})",
-            self.passed as f64 / seconds,
+            self.passed_in_all as f64 / seconds,
             counted(self.threads as u64, "thread")
         )
     }

@@ -56,7 +56,7 @@ impl Exploration {
             replayed: tally.replayed,
             unplayable: tally.unplayable,
             passed_first: tally.passed_first,
-            passed: tally.passed,
+            passed_in_all: tally.passed,
             played: tally.played,
             failed: tally.played - tally.passed + tally.unmended,
             halt: tally.halt.filter(|_| tally.played < self.cases),

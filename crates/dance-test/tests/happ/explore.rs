@@ -69,9 +69,13 @@ fn a_slip_is_found_once_and_saved_as_a_short_case_that_passes_when_it_is_mended(
         (steps, false),
         "{report}"
     );
-    let needs_a_post = steps == 4 || title.starts_with("update");
-    assert!(
-        !needs_a_post || finding.case().contains("succeeds: true"),
+    // A mended zome may rightly refuse a post with an odd title, which is in quotes.
+    let is_plain = |it: &str| it.starts_with(char::is_alphabetic);
+    let mut titles = finding.case().split("title: ").skip(1);
+    let must_succeed = steps > 2 && titles.any(is_plain);
+    assert_eq!(
+        finding.case().contains("succeeds: true"),
+        must_succeed,
         "{report}"
     );
     let verdict = |app| {

@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use super::words::counted;
-
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
 pub struct Coverage {
@@ -166,8 +164,9 @@ impl Coverage {
     }
 
     pub fn headline(&self) -> String {
-        let all = counted(self.functions.len(), "function");
-        format!("{} of {all} never succeeded", self.never_succeeded.len())
+        let (never, all) = (self.never_succeeded.len(), self.functions.len());
+        let plural = if all == 1 { "" } else { "s" };
+        format!("{never} of {all} function{plural} never succeeded")
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pools, references, transactions, descriptors and validation of MAP holons.
 
 mod collection;
+mod deletion;
 mod descriptors;
 mod pool;
 mod reference;
@@ -10,6 +11,7 @@ mod transaction;
 mod validation;
 
 pub use collection::{EssentialRelationshipMap, HolonCollection, RelationshipMap};
+pub use deletion::lineages_to_delete;
 pub use descriptors::{Descriptors, HolonGraph, is_schema_fault};
 pub use reference::{
     HolonNodeModel, HolonReference, ReadableHolon, SmartReference, StagedReference,

@@ -8,7 +8,7 @@ use holons_model::{
 use crate::context::{Failure, GuestContext};
 use crate::ingress::{Dance, admit};
 use crate::storage::{HolonStore, Storage};
-use crate::{commit, loader, reads};
+use crate::{commit, delete, loader, reads};
 
 /// Checks a request, performs its dance, and answers with the transaction as the dance left it.
 ///
@@ -79,7 +79,7 @@ fn dispatch(
     Ok(match dance {
         Dance::Commit => commit::commit(&mut context)?,
         Dance::Load(set) => loader::load(&mut context, set)?,
-        Dance::Delete(id) => context.delete(&id)?,
+        Dance::Delete(id) => delete::delete(&context, &id)?,
         Dance::GetAll => ResponseBody::HolonCollection(store.all_roots()?),
         Dance::GetById(id) => ResponseBody::Holon(reads::holon(store, &id)?),
         Dance::GetByIds(ids) => ResponseBody::Holons(store.get_many(&ids)?),

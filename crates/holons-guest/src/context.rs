@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use holons_model::{
     CorePropertyTypeName, HolonError, HolonReferenceWire, LocalId, PropertyMap, RelationshipsWire,
-    ResponseBody, SerializableHolonPool, SessionStateWire, TemporaryId, ToBaseValue,
-    TransientHolon, TxId,
+    SerializableHolonPool, SessionStateWire, TemporaryId, ToBaseValue, TransientHolon, TxId,
 };
 
 use crate::storage::HolonStore;
@@ -58,21 +57,6 @@ impl<'a> GuestContext<'a> {
             space,
             session,
         })
-    }
-
-    pub fn delete(&self, id: &LocalId) -> Result<ResponseBody, Failure> {
-        match self.store.delete_lineage(id) {
-            Ok(()) => {
-                tracing::info!("deleted the lineage of {id}");
-                Ok(ResponseBody::None)
-            }
-            Err(
-                refusal @ (HolonError::HolonNotFound(_)
-                | HolonError::DeletionNotAllowed(_)
-                | HolonError::InvalidParameter(_)),
-            ) => Err(Failure::Refused(refusal)),
-            Err(error) => Err(Failure::Aborted(error)),
-        }
     }
 
     /// A way to add the holons of a response to the transient pool.

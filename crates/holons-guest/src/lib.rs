@@ -6,6 +6,7 @@
 mod adapter;
 mod commit;
 mod context;
+mod delete;
 mod functions;
 mod graph;
 mod ingress;

@@ -65,3 +65,51 @@ fn our_test_schemas_load_and_are_enforced_on_maps_core() {
         .with("Rig", "Ketch");
     assert_eq!(space.broken_rules(), []);
 }
+
+#[test]
+fn maps_block_holds_an_author_and_no_holon_for_its_built_in_links() {
+    use holons_model::HolonErrorKind::DeletionNotAllowed;
+    use holons_model::StagedState::ForUpdateNewVersion;
+
+    for core in [package("happ/core-schema"), map_package("core")] {
+        let mut space = on(core);
+        space.provide(map_package("test"));
+        space.stage_a("Person", "Ada");
+        space
+            .stage_a("Book", "Notes")
+            .relate("AuthoredBy", &["Ada"])
+            .relate("OwnedBy", &["LocalHolonSpace"]);
+        space.save();
+        space.update(
+            "notes",
+            "Notes",
+            ForUpdateNewVersion,
+            &["AuthoredBy", "OwnedBy"],
+        );
+        space.save();
+        let (ada, notes) = (space.id("Ada"), space.id("Notes"));
+        assert_eq!(
+            space.delete(ada.clone()).unwrap_err().kind(),
+            DeletionNotAllowed
+        );
+        space.delete(notes).unwrap();
+        space.delete(ada).unwrap();
+    }
+}
+
+#[test]
+fn maps_inverse_minimums_between_types_ask_nothing_of_instances() {
+    let mut space = on(map_package("core"));
+    space.provide(map_package("dance"));
+    space
+        .stage("Reply")
+        .relate("DescribedBy", &["HolonLoadResponse.DanceResponseType"]);
+    space.commit();
+    let findings = &space.entry("Reply").findings;
+    assert!(
+        findings
+            .iter()
+            .all(|it| !it.message.contains("ResponseFor")),
+        "{findings:#?}"
+    );
+}

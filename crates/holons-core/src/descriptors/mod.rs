@@ -4,6 +4,7 @@
 
 mod effective;
 mod graph;
+mod incoming;
 mod memo;
 mod shape;
 mod value_rule;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use holons_model::{BaseValue, HolonError, RelationshipName};
 
 pub use graph::HolonGraph;
+pub(crate) use incoming::Incoming;
 pub(crate) use memo::Memo;
 pub(crate) use shape::{RelationshipEnds, RelationshipShape, TypeShape};
 pub(crate) use value_rule::ValueRule;
@@ -121,7 +123,7 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         })
     }
 
-    fn type_name(&self, descriptor: G::Holon) -> Result<Option<String>, HolonError> {
+    pub(crate) fn type_name(&self, descriptor: G::Holon) -> Result<Option<String>, HolonError> {
         Ok(match self.graph.property(descriptor, TYPE_NAME)? {
             Some(BaseValue::StringValue(name)) => Some(name.0),
             _ => None,
@@ -156,7 +158,11 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         self.typed(descriptor, name, "a boolean", BaseValue::as_bool)
     }
 
-    fn integer(&self, descriptor: G::Holon, name: &str) -> Result<Option<i64>, HolonError> {
+    pub(crate) fn integer(
+        &self,
+        descriptor: G::Holon,
+        name: &str,
+    ) -> Result<Option<i64>, HolonError> {
         self.typed(descriptor, name, "an integer", BaseValue::as_i64)
     }
 

@@ -42,6 +42,7 @@ pub(crate) struct RelationshipShape<H> {
 pub(crate) struct RelationshipEnds<H> {
     pub target_type: Option<H>,
     pub inverse_name: Option<RelationshipName>,
+    pub inverse_min: i64,
     pub inverse_max: Option<i64>,
 }
 
@@ -134,10 +135,12 @@ impl<G: HolonGraph> Descriptors<'_, G> {
             let mut ends = RelationshipEnds {
                 target_type: self.single(relationship, "TargetType")?,
                 inverse_name: None,
+                inverse_min: 0,
                 inverse_max: None,
             };
             if let Some(inverse) = self.single(relationship, HAS_INVERSE)? {
                 ends.inverse_name = Some(RelationshipName(self.member_name(inverse)?.into()));
+                ends.inverse_min = self.integer(inverse, "MinCardinality")?.unwrap_or(0);
                 ends.inverse_max = self.integer(inverse, "MaxCardinality")?;
             }
             Ok(Rc::new(ends))
@@ -166,6 +169,23 @@ impl<G: HolonGraph> Descriptors<'_, G> {
                 self.graph.identity(descriptor)
             ))),
         }
+    }
+
+    /// Whether `descriptor` declares `name`, and the order of its members matters.
+    pub fn is_ordered(&self, descriptor: G::Holon, name: &str) -> Result<bool, HolonError> {
+        match self.shape(descriptor)?.relationships.named(name) {
+            Some(declared) => self.flag(declared.descriptor, "IsOrdered"),
+            None => Ok(false),
+        }
+    }
+
+    /// Whether `holon`, whose type has `shape`, is a schema or a component of one.
+    pub(crate) fn is_schema_content(
+        &self,
+        holon: G::Holon,
+        shape: &TypeShape<G::Holon>,
+    ) -> Result<bool, HolonError> {
+        Ok(shape.is_schema || !self.graph.related(holon, "ComponentOf")?.is_empty())
     }
 
     /// The defaults of the required properties of `descriptor` that `present` lacks.

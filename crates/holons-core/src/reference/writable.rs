@@ -47,6 +47,8 @@ pub trait WritableHolon: Located {
     }
 
     /// Removes every occurrence of `holons` from a relationship that the holon has.
+    ///
+    /// A holon that is not itself a member stands for the members that are other versions of it.
     fn remove_related_holons(
         &mut self,
         name: impl ToRelationshipName,

@@ -1,6 +1,6 @@
 //! Reads of saved data, through the cache and in batches.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use holons_model::{
@@ -67,6 +67,25 @@ impl TransactionContext {
             live.push((holon.saved_id.clone(), key_of(&holon.property_map).cloned()));
         }
         Ok(live)
+    }
+
+    /// The root of the lineage of each of `ids` that is not deleted.
+    pub(crate) fn saved_lineages<'a>(
+        self: &Ctx,
+        ids: impl Iterator<Item = &'a LocalId>,
+    ) -> Result<HashMap<LocalId, LocalId>, HolonError> {
+        let (mut holons, mut unknown, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        self.cached(|cache| {
+            for id in ids.filter(|id| seen.insert(*id)) {
+                match cache.holons.get(id) {
+                    Some(holon) => holons.push(holon.clone()),
+                    None => unknown.push(id.clone()),
+                }
+            }
+        });
+        holons.extend(self.fetch_holons(&unknown)?);
+        let entry = |it: &Arc<SavedHolon>| (it.saved_id.clone(), it.lineage_id().clone());
+        Ok(holons.iter().map(entry).collect())
     }
 
     pub(crate) fn saved_head(self: &Ctx, key: &MapString) -> Result<LocalId, HolonError> {

@@ -17,7 +17,7 @@ use crate::reference::Place;
 /// The right to change one writable holon. Each edit makes all its checks before it writes.
 pub(crate) struct Edit<'a> {
     pub(super) context: &'a Arc<TransactionContext>,
-    phase: Phase,
+    pub(super) phase: Phase,
     pub(super) id: &'a TemporaryId,
     _writer: ReentrantMutexGuard<'a, ()>,
 }
@@ -104,10 +104,8 @@ impl Edit<'_> {
             let fault = format!("{} has no {name} to remove from", self.label());
             return Err(HolonError::InvalidRelationship(fault));
         }
-        let removals = self.members_from(name, holons)?;
+        let removals = self.members_meant(name, &self.members_from(name, holons)?)?;
         let mut state = self.context.state.lock();
-        let aliases = |member| state.aliases(self.context.tx_id, member);
-        let removals: Vec<_> = removals.iter().flat_map(aliases).collect();
         let holon = state.pool(self.phase).get_mut(self.id)?;
         for removal in &removals {
             if (holon.links.get_mut(name)).is_some_and(|members| members.remove(removal)) {
@@ -146,7 +144,7 @@ impl Edit<'_> {
         self.context.label(Place::Pooled(self.phase, self.id))
     }
 
-    fn read<T>(&self, read: impl FnOnce(&PooledHolon) -> T) -> Result<T, HolonError> {
+    pub(super) fn read<T>(&self, read: impl FnOnce(&PooledHolon) -> T) -> Result<T, HolonError> {
         self.context.read(self.phase, self.id, read)
     }
 

@@ -7,6 +7,7 @@ mod lookup;
 mod manager;
 mod mutation;
 mod reading;
+mod removal;
 mod session;
 mod types;
 mod unique;

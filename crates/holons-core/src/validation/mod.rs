@@ -1,8 +1,12 @@
-//! The rules that a commit checks before it writes. `docs/validation.md` lists them.
+//! The rules that a commit checks before it writes. `docs/schema-packages.md` lists them.
 
+mod inverses;
 mod properties;
 mod relationships;
 mod structure;
+
+use std::collections::HashSet;
+use std::rc::Rc;
 
 use holons_model::{
     Finding, FindingKind, FindingSubject, HolonError, Rule, Severity, StagedHolon, ValidationState,
@@ -10,6 +14,8 @@ use holons_model::{
 };
 
 use crate::descriptors::{DESCRIBED_BY, Descriptors, HolonGraph, Memo, is_schema_fault};
+use inverses::Minimums;
+pub(crate) use inverses::current_sources;
 
 /// What validation needs to know of a space, beyond its descriptors.
 pub trait SpaceGraph: HolonGraph {
@@ -21,14 +27,36 @@ pub trait SpaceGraph: HolonGraph {
 
     /// Whether this is the space holon.
     fn is_space(&self, holon: Self::Holon) -> bool;
+
+    /// Every version of the holon's lineage, saved or staged. By default a holon has one.
+    fn versions(&self, holon: Self::Holon) -> Result<Vec<Self::Holon>, HolonError> {
+        Ok(vec![holon])
+    }
+
+    /// Whether a saved or staged version follows this one. By default none does.
+    fn is_superseded(&self, _holon: Self::Holon) -> Result<bool, HolonError> {
+        Ok(false)
+    }
+
+    /// The surviving members that an update started with. By default no holon is an update.
+    fn copied(&self, _holon: Self::Holon, _name: &str) -> Result<Vec<Self::Holon>, HolonError> {
+        Ok(Vec::new())
+    }
 }
+
+/// The roots of some lineages.
+type Lineages<H> = Rc<HashSet<H>>;
+
+/// By relationship type and lineage, the lineages that point at it.
+type Sources<H> = Memo<(H, H), Lineages<H>>;
 
 /// Checks staged holons against their descriptors.
 pub struct Validator<'v, G: SpaceGraph> {
     descriptors: &'v Descriptors<'v, G>,
     graph: &'v G,
-    /// By relationship type and target, how many lineages point at the target.
-    source_counts: Memo<(G::Holon, G::Holon), usize>,
+    sources: Sources<G::Holon>,
+    /// By type, the sources that its instances need.
+    minimums: Memo<G::Holon, Minimums<G::Holon>>,
     /// By inverse relationship type, two declared ones that share it, if any do.
     sharers: Memo<G::Holon, Option<[G::Holon; 2]>>,
 }
@@ -47,7 +75,8 @@ impl<'v, G: SpaceGraph> Validator<'v, G> {
         Self {
             descriptors,
             graph: descriptors.graph(),
-            source_counts: Memo::default(),
+            sources: Memo::default(),
+            minimums: Memo::default(),
             sharers: Memo::default(),
         }
     }
@@ -92,7 +121,7 @@ impl<'v, G: SpaceGraph> Validator<'v, G> {
             return Ok(());
         }
         let shape = self.descriptors.shape(descriptor)?;
-        if shape.is_schema || !self.graph.related(it.holon, "ComponentOf")?.is_empty() {
+        if self.descriptors.is_schema_content(it.holon, &shape)? {
             return self.check_relationships(it, descriptor, &shape, false);
         }
         if shape.is_abstract {
@@ -103,6 +132,8 @@ impl<'v, G: SpaceGraph> Validator<'v, G> {
         self.check_properties(it, descriptor, &shape)?;
         self.check_relationships(it, descriptor, &shape, true)?;
         self.check_cardinalities(it, &shape)?;
+        self.check_own_sources(it, descriptor)?;
+        self.check_former_members(it)?;
         if let Some(key) = key_of(&it.staged.property_map)
             && self.graph.is_key_taken(key.as_str(), it.holon)?
         {

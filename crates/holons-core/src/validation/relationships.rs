@@ -1,7 +1,5 @@
 //! The rules about relationships: their names, their targets and their sizes.
 
-use std::collections::HashSet;
-
 use holons_model::{HolonError, RelationshipName, Rule};
 
 use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
@@ -71,7 +69,10 @@ impl<G: SpaceGraph> Validator<'_, G> {
                 it.report(Rule::RelationshipEndpointCompatibility, subject, &text);
             }
             if let (Some(inverse), Some(_)) = (&ends.inverse_name, ends.inverse_max) {
-                let sources = as_count(self.source_count(declared, inverse, target)?);
+                let sources = as_count(
+                    self.sources(declared.descriptor, name, inverse, target)?
+                        .len(),
+                );
                 if let Some(bound) = broken_bound(sources, None, ends.inverse_max) {
                     let target = self.graph.identity(target);
                     let text = format!(
@@ -104,40 +105,6 @@ impl<G: SpaceGraph> Validator<'_, G> {
             }
         }
         Ok(false)
-    }
-
-    /// How many lineages have `target` in this relationship, and not merely in one of its name.
-    fn source_count(
-        &self,
-        declared: &RelationshipShape<G::Holon>,
-        inverse: &RelationshipName,
-        target: G::Holon,
-    ) -> Result<usize, HolonError> {
-        self.source_counts
-            .get_or((declared.descriptor, target), || {
-                let name = declared.name.as_str();
-                let mut lineages = HashSet::new();
-                for source in self.graph.referrers(target, name, inverse.as_str())? {
-                    let [descriptor] = *self.graph.related(source, DESCRIBED_BY)? else {
-                        continue;
-                    };
-                    if let Some(theirs) = self
-                        .descriptors
-                        .shape(descriptor)?
-                        .relationships
-                        .named(name)
-                        && self
-                            .descriptors
-                            .ends(theirs.descriptor)?
-                            .inverse_name
-                            .as_ref()
-                            == Some(inverse)
-                    {
-                        lineages.insert(self.graph.lineage(source)?);
-                    }
-                }
-                Ok(lineages.len())
-            })
     }
 
     pub(super) fn check_cardinalities(

@@ -1,5 +1,7 @@
 //! Works out every link of a commit before anything is written.
 
+use std::collections::{BTreeMap, HashSet};
+
 use holons_core::{Descriptors, HolonGraph, is_schema_fault};
 use holons_model::{CoreRelationshipTypeName, HolonError, RelationshipName, StagedState};
 
@@ -15,6 +17,8 @@ pub(super) struct LinkPlan {
 pub(super) struct Change {
     pub edit: Edit,
     pub inverse_name: Option<RelationshipName>,
+    /// Those of the added members that only change their place.
+    pub moved: HashSet<Holon>,
 }
 
 /// Fails if the space cannot be read, or if one call cannot write so much.
@@ -36,7 +40,8 @@ pub(super) fn plan_links(
         nodes += usize::from(entry.staged_state.writes_node());
         for change in changes.iter().flatten() {
             let directions = 1 + usize::from(change.inverse_name.is_some());
-            links += directions * (change.edit.added.len() + change.edit.removed.len());
+            links += directions
+                * (change.edit.added.len() + change.edit.removed.len() + change.moved.len());
         }
         plans.push(LinkPlan { position, changes });
     }
@@ -71,22 +76,49 @@ fn changes(
         )));
     };
     let mut changes = Vec::new();
-    let mut add = |edit: Edit| {
+    let mut add = |edit: Edit, moved| {
         let inverse_name = descriptors.inverse_name(descriptor, edit.name.as_str())?;
-        changes.push(Change { edit, inverse_name });
+        changes.push(Change {
+            edit,
+            inverse_name,
+            moved,
+        });
         Ok::<_, HolonError>(())
     };
     if is_graph_only(entry) {
-        graph.edits(position).iter().cloned().try_for_each(add)?;
+        let edits = graph.edits(position).iter();
+        let mut edits: BTreeMap<_, _> = edits
+            .map(|it| (&it.name, (it.clone(), HashSet::new())))
+            .collect();
+        for (name, _) in graph.relationships(position) {
+            if let Some(reordering) = graph.reordering(position, name.as_str())?
+                && descriptors.is_ordered(descriptor, name.as_str())?
+            {
+                let removed = edits
+                    .remove(name)
+                    .map(|(it, _)| it.removed)
+                    .unwrap_or_default();
+                let edit = Edit {
+                    name: name.clone(),
+                    added: reordering.tail,
+                    removed,
+                };
+                edits.insert(name, (edit, reordering.moved));
+            }
+        }
+        edits
+            .into_values()
+            .try_for_each(|(edit, moved)| add(edit, moved))?;
         return Ok(changes);
     }
     for (name, members) in graph.relationships(position) {
         if !members.is_empty() {
-            add(Edit {
+            let edit = Edit {
                 name: name.clone(),
                 added: members.clone(),
                 removed: Vec::new(),
-            })?;
+            };
+            add(edit, HashSet::new())?;
         }
     }
     if let Some(source) = &entry.versioned_source_id {
@@ -97,6 +129,7 @@ fn changes(
                 removed: Vec::new(),
             },
             inverse_name: Some(CoreRelationshipTypeName::Successor.as_relationship_name()),
+            moved: HashSet::new(),
         });
     }
     Ok(changes)

@@ -115,9 +115,26 @@ impl LinkWriter<'_> {
         }
         let (source, source_key) = self.end(source)?;
         let mut links = Vec::new();
-        for Change { edit, inverse_name } in changes {
-            for &target in edit.added.iter() {
-                let (target, target_key) = self.end(target)?;
+        let mut outdated = Vec::new();
+        for change @ Change {
+            edit,
+            inverse_name,
+            moved,
+        } in changes
+        {
+            for member in edit.added.iter() {
+                let (target, target_key) = self.end(*member)?;
+                if moved.contains(member) {
+                    // A move does not bring back a member that another update has removed.
+                    if self
+                        .store
+                        .links_between(&source, &edit.name, &target)?
+                        .is_empty()
+                    {
+                        continue;
+                    }
+                    outdated.push((change, target.clone()));
+                }
                 let name = edit.name.clone();
                 links.push(SmartLink::new(
                     source.clone(),
@@ -141,22 +158,47 @@ impl LinkWriter<'_> {
         if let Some(refusal) = texts.find_map(nul_refusal) {
             return Ok(Some(refusal));
         }
-        match self.store.put_links(&links) {
-            Ok(_) => {}
+        match self.put(&source, &links, &outdated) {
+            Ok(()) => {}
             Err(refusal @ (HolonError::PvlViolation(_) | HolonError::CommitFailure(_))) => {
                 return Ok(Some(refusal));
             }
             Err(error) => return Err(error),
         }
-        for Change { edit, inverse_name } in changes {
-            for &target in &edit.removed {
-                let target = self.id(target)?;
-                self.store.remove_links(&source, &edit.name, &target)?;
-                if let Some(name) = inverse_name {
-                    self.store.remove_links(&target, name, &source)?;
-                }
+        for change in changes {
+            for &target in &change.edit.removed {
+                self.unlink(&source, change, &self.id(target)?)?;
             }
         }
         Ok(None)
+    }
+
+    /// Writes `links` in place of the `outdated` ones, which stay if it cannot.
+    fn put(
+        &self,
+        source: &LocalId,
+        links: &[SmartLink],
+        outdated: &[(&Change, LocalId)],
+    ) -> Result<(), HolonError> {
+        if !outdated.is_empty() {
+            self.store.check_links(links)?;
+        }
+        for (change, target) in outdated {
+            self.unlink(source, change, target)?;
+        }
+        self.store.put_links(links).map(drop)
+    }
+
+    fn unlink(
+        &self,
+        source: &LocalId,
+        change: &Change,
+        target: &LocalId,
+    ) -> Result<(), HolonError> {
+        self.store.remove_links(source, &change.edit.name, target)?;
+        if let Some(name) = &change.inverse_name {
+            self.store.remove_links(target, name, source)?;
+        }
+        Ok(())
     }
 }

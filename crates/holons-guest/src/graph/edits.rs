@@ -14,6 +14,13 @@ pub(crate) struct Edit {
     pub removed: Vec<Holon>,
 }
 
+/// The end of an ordered relationship, which an entry links afresh.
+pub(crate) struct Reordering {
+    pub tail: Members,
+    /// Those of the tail that were members before.
+    pub moved: HashSet<Holon>,
+}
+
 impl Graph<'_> {
     /// The difference between a graph-only entry and the links that it copied.
     pub fn edits(&self, position: usize) -> &[Edit] {
@@ -40,15 +47,58 @@ impl Graph<'_> {
         Ok(())
     }
 
+    /// The surviving members that the entry at `position` started with.
+    pub(super) fn copied_members(
+        &self,
+        position: usize,
+        name: &str,
+    ) -> Result<Vec<Holon>, HolonError> {
+        let mut copied = Vec::new();
+        for id in self.entries[position]
+            .copied_links
+            .get(name)
+            .into_iter()
+            .flatten()
+        {
+            copied.extend(self.surviving(id)?);
+        }
+        Ok(copied)
+    }
+
+    /// Links are read oldest first. So for a graph-only entry to keep its order, these members must
+    /// be linked in turn: all from the first that is new or out of place. `None` if none has moved.
+    pub fn reordering(
+        &self,
+        position: usize,
+        name: &str,
+    ) -> Result<Option<Reordering>, HolonError> {
+        let (copied, current) = (
+            self.copied_members(position, name)?,
+            self.own_members(position, name),
+        );
+        let mut unmatched = copied.iter();
+        let in_place = current
+            .iter()
+            .take_while(|member| unmatched.any(|it| it == *member))
+            .count();
+        let (tail, copied) = (&current[in_place..], HashSet::<&Holon>::from_iter(&copied));
+        let moved: HashSet<Holon> = tail
+            .iter()
+            .filter(|it| copied.contains(it))
+            .copied()
+            .collect();
+        Ok((!moved.is_empty()).then(|| Reordering {
+            tail: tail.into(),
+            moved,
+        }))
+    }
+
     fn difference(&self, position: usize) -> Result<Vec<Edit>, HolonError> {
         let entry = &self.entries[position];
         let names = entry.relationships.keys().chain(entry.copied_links.keys());
         let mut edits = Vec::new();
         for name in names.collect::<BTreeSet<_>>() {
-            let mut copied = Vec::new();
-            for id in entry.copied_links.get(name).into_iter().flatten() {
-                copied.extend(self.surviving(id)?);
-            }
+            let copied = self.copied_members(position, name.as_str())?;
             let current = self.own_members(position, name.as_str());
             let (added, removed) = (without(&current, &copied), without(&copied, &current));
             if !added.is_empty() || !removed.is_empty() {

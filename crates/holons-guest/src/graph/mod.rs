@@ -1,6 +1,7 @@
 //! The Nursery and the space as one graph: what will be saved if the transaction commits.
 
 mod edits;
+mod lineages;
 mod saved;
 mod views;
 
@@ -13,6 +14,7 @@ use holons_model::{
 };
 
 pub(crate) use edits::Edit;
+use lineages::StagedVersions;
 use saved::SavedTable;
 
 use crate::storage::HolonStore;
@@ -54,6 +56,7 @@ pub(crate) struct Graph<'a> {
     referrers: OnceCell<HashMap<(Holon, String), Vec<Holon>>>,
     /// By key, the staged lineage that has it, or `None` if several do.
     staged_keys: OnceCell<HashMap<String, Option<Holon>>>,
+    staged_versions: OnceCell<StagedVersions>,
     /// Keys that no saved holon has ever had.
     unused_keys: HashSet<String>,
     no_members: Members,
@@ -86,6 +89,7 @@ impl<'a> Graph<'a> {
             saved: RefCell::default(),
             referrers: OnceCell::new(),
             staged_keys: OnceCell::new(),
+            staged_versions: OnceCell::new(),
             unused_keys: HashSet::new(),
             no_members: Rc::new([]),
         };
@@ -172,7 +176,7 @@ impl<'a> Graph<'a> {
     pub fn surviving(&self, id: &LocalId) -> Result<Option<Holon>, HolonError> {
         Ok(match self.store.is_deleted(id)? {
             true => None,
-            false => Some(self.saved.borrow_mut().intern(id, None)),
+            false => Some(self.saved(id)),
         })
     }
 

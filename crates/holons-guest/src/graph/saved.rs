@@ -1,6 +1,6 @@
 //! The saved holons that one dance has met, each read at most once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use holons_model::{HolonError, LocalId, MapString, RelationshipName, SavedHolon, key_of};
@@ -68,6 +68,20 @@ impl Graph<'_> {
         }
         let node = self.store.get(&met.id)?.ok_or_else(|| not_found(&met.id))?;
         Ok(met.node.insert(Rc::new(node)).clone())
+    }
+
+    /// The holon that was saved as `id`.
+    pub fn saved(&self, id: &LocalId) -> Holon {
+        self.saved.borrow_mut().intern(id, None)
+    }
+
+    /// The names of the links that are saved on `holon`, in either direction.
+    pub fn link_names(&self, holon: Holon) -> Result<BTreeSet<RelationshipName>, HolonError> {
+        let Some(id) = self.saved_id(holon) else {
+            return Ok(BTreeSet::new());
+        };
+        let links = self.store.all_links(&id)?.into_iter();
+        Ok(links.map(|it| it.link.relationship_name).collect())
     }
 
     /// The id under which `holon` was saved before this dance, if it was.

@@ -71,7 +71,7 @@ impl SpaceGraph for Graph<'_> {
                 None => None,
             },
         };
-        Ok(root.map_or(holon, |root| self.saved.borrow_mut().intern(&root, None)))
+        Ok(root.map_or(holon, |root| self.saved(&root)))
     }
 
     fn is_key_taken(&self, key: &str, holon: Holon) -> Result<bool, HolonError> {
@@ -101,6 +101,21 @@ impl SpaceGraph for Graph<'_> {
 
     fn is_space(&self, holon: Holon) -> bool {
         self.saved_id(holon).as_ref() == Some(self.space)
+    }
+
+    fn versions(&self, holon: Holon) -> Result<Vec<Holon>, HolonError> {
+        self.versions_from(self.lineage(holon)?)
+    }
+
+    fn is_superseded(&self, holon: Holon) -> Result<bool, HolonError> {
+        self.has_successor(holon)
+    }
+
+    fn copied(&self, holon: Holon, name: &str) -> Result<Vec<Holon>, HolonError> {
+        match holon {
+            Holon::Entry(position) => self.copied_members(position, name),
+            Holon::Saved(_) => Ok(Vec::new()),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use holons_model::{HolonError, LinkKind, LinkWrite, LocalId, SavedHolon, key_anchor, key_of};
 
 use super::HolonStore;
-use super::id_map::{IdMap, IdSet};
+use super::id_map::IdSet;
 
 /// A version that has a given key.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,14 +40,12 @@ impl HolonStore<'_> {
 
     /// The head that has `key`, if there is just one. A head is a version that no other follows.
     pub fn head_by_key(&self, key: &str) -> Result<Option<LocalId>, HolonError> {
-        let mut superseded = IdMap::default();
         let mut heads = Vec::new();
         for holder in self.key_holders(key)? {
-            let lineage = &holder.lineage_id;
-            if !superseded.contains_key(lineage) {
-                superseded.insert(lineage.clone(), self.superseded(lineage)?);
-            }
-            if !superseded[lineage].contains(&holder.version_id) {
+            if !self
+                .history(&holder.lineage_id)?
+                .has_superseded(&holder.version_id)
+            {
                 heads.push(holder);
             }
         }

@@ -66,6 +66,18 @@ impl HolonStore<'_> {
         name: &RelationshipName,
         target: &LocalId,
     ) -> Result<usize, HolonError> {
+        let doomed = self.links_between(source, name, target)?;
+        doomed.iter().try_for_each(|stored| self.erase(stored))?;
+        Ok(doomed.len())
+    }
+
+    /// Every link of that name from `source` to `target`.
+    pub(crate) fn links_between(
+        &self,
+        source: &LocalId,
+        name: &RelationshipName,
+        target: &LocalId,
+    ) -> Result<Vec<StoredSmartLink>, HolonError> {
         self.learn_relationship(source, name)?;
         let member = SmartLink::new(source.clone(), name.clone(), target.clone(), None);
         let between = self
@@ -74,12 +86,11 @@ impl HolonStore<'_> {
             .by_endpoints
             .get(&endpoints(&member))
             .cloned();
-        let mut doomed = between.unwrap_or_default();
-        doomed.retain(|StoredSmartLink { link, .. }| {
+        let mut links = between.unwrap_or_default();
+        links.retain(|StoredSmartLink { link, .. }| {
             (&link.source_id, &link.relationship_name, &link.target_id) == (source, name, target)
         });
-        doomed.iter().try_for_each(|stored| self.erase(stored))?;
-        Ok(doomed.len())
+        Ok(links)
     }
 
     /// Deletes one link, and the copies of it that other agents wrote at the same time.

@@ -13,6 +13,21 @@ pub(super) struct Deleted {
     pub(super) later_versions: Option<IdSet<LocalId>>,
 }
 
+/// What followed the root of one lineage.
+#[derive(Default)]
+pub(crate) struct History {
+    /// Oldest first.
+    pub(crate) later_versions: Vec<LocalId>,
+    pub(super) superseded: IdSet<LocalId>,
+}
+
+impl History {
+    /// Whether a later version follows `version`.
+    pub(crate) fn has_superseded(&self, version: &LocalId) -> bool {
+        self.superseded.contains(version)
+    }
+}
+
 /// The live links that this call has seen, so that a put reads each relationship at most once.
 #[derive(Default)]
 pub(super) struct KnownLinks {

@@ -1,6 +1,7 @@
 //! [`HolonStore`], and its operations on nodes.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use holons_model::{
     HolonError, HolonNode, LinkKind, LinkWrite, LocalId, PropertyMap, SavedHolon, StoredAction,
@@ -8,7 +9,7 @@ use holons_model::{
 };
 
 use super::id_map::{IdMap, IdSet};
-use super::seen::{Deleted, KnownLinks};
+use super::seen::{Deleted, History, KnownLinks};
 use super::{Storage, StoredLink};
 
 /// A node, its place in the index of lineages or versions, and its place in the index of keys.
@@ -24,6 +25,7 @@ pub struct HolonStore<'a> {
     /// Versions written in this call, which no earlier link can touch.
     pub(super) fresh: RefCell<IdSet<LocalId>>,
     pub(super) deleted: RefCell<Deleted>,
+    pub(super) histories: RefCell<IdMap<LocalId, Rc<History>>>,
     pub(super) known_links: RefCell<KnownLinks>,
 }
 
@@ -35,6 +37,7 @@ impl<'a> HolonStore<'a> {
             nodes: RefCell::default(),
             fresh: RefCell::default(),
             deleted: RefCell::default(),
+            histories: RefCell::default(),
             known_links: RefCell::default(),
         }
     }

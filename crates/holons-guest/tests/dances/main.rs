@@ -2,6 +2,7 @@
 
 mod commit;
 mod cost;
+mod declared;
 mod descriptors;
 mod hostile;
 mod ingress;

@@ -24,5 +24,5 @@ pub use session::RuntimeSession;
 pub use trust_channel::{DanceTransport, TrustChannel};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/holons.md")]
+#[doc = include_str!("../../../docs/runtime.md")]
 struct Manual;

@@ -5,7 +5,7 @@ mod package;
 
 use std::path::Path;
 
-use holons_client::read_import_files;
+use holons_client::{lint_descriptors, read_import_files};
 use holons_model::ContentSet;
 use package::{bundled_core, check_package, test_schema};
 
@@ -34,5 +34,19 @@ fn each_sides_test_schemas_resolve_on_the_other_sides_core() {
     );
     let core = map_package("core");
     assert_eq!(check_package(&test_schema("library"), &[&core]), (14, 70));
-    assert_eq!(check_package(&test_schema("rules"), &[&core]), (38, 161));
+
+    // Only MAP's Core asks an array for its elements' type; the bundled one has no way to say it.
+    let mut rules = test_schema("rules");
+    let warnings = lint_descriptors(&rules, [&core]).unwrap();
+    let keys = Vec::from_iter(warnings.iter().map(|it| it.key.as_deref()));
+    assert_eq!(keys, [Some("SoundingList.ValueArrayValueType")]);
+    let parent = r#""target": "ValueArrayValueType.ValueType""#;
+    let elements =
+        r#"}, {"name": "ElementValueType", "target": "MapIntegerValueType.IntegerValueType""#;
+    for file in &mut rules.files_to_load {
+        file.raw_contents = file
+            .raw_contents
+            .replace(parent, &[parent, elements].concat());
+    }
+    assert_eq!(check_package(&rules, &[&core]), (38, 162));
 }

@@ -164,20 +164,25 @@ impl Diagnostic {
             .map(|text| Level::HELP.message(text));
         let title = Group::with_title(level.clone().primary_title(with_symbols(&self.message)));
         let notes = note.chain(help);
-        let groups = match self.snippet() {
-            None => vec![title.elements(self.origin()).elements(notes)],
+        // The excerpt is cut already, and the renderer is not to cut it again.
+        let renderer = renderer.term_width(1000);
+        match self.snippet() {
+            None => renderer.render(&[title.elements(self.origin()).elements(notes)]),
             Some(snippet) if self.column == Some(self.highlight.start + 1) => {
                 let path = self.file.as_deref().map(with_symbols);
-                vec![title.element(snippet.path(path)).elements(notes)]
+                renderer.render(&[title.element(snippet.path(path)).elements(notes)])
             }
             // A snippet that had the path would count the column within the cut excerpt.
-            Some(snippet) => vec![
-                title.elements(self.origin()),
-                Group::with_level(level).element(snippet).elements(notes),
-            ],
-        };
-        // The excerpt is cut already, and the renderer is not to cut it again.
-        renderer.term_width(1000).render(&groups)
+            Some(snippet) => {
+                let body = Group::with_level(level).element(snippet).elements(notes);
+                let groups = [title.elements(self.origin()), body];
+                // Only together do they share a margin, and only apart are they spaced as one.
+                let together = renderer.render(&groups);
+                let [head, body] = groups.map(|it| renderer.render(&[it]));
+                let head = together.split_inclusive('\n').take(head.lines().count());
+                String::from_iter(head) + &body
+            }
+        }
     }
 
     fn origin(&self) -> Option<Origin<'static>> {

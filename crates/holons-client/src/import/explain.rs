@@ -125,6 +125,7 @@ impl<'p> Places<'p> {
         for ParsedFile {
             source,
             holons: parsed,
+            ..
         } in files
         {
             for holon in parsed {

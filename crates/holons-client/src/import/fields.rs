@@ -2,7 +2,7 @@
 
 use super::diagnostic::quoted;
 use super::json::{Member, Node, Value};
-use super::problem::Problems;
+use super::problem::{Problems, Span};
 use super::{Diagnostic, suggest};
 
 const STEM_BYTES: usize = 4;
@@ -16,11 +16,21 @@ pub(super) enum Field<'n, 'a> {
     Misspelt,
 }
 
-/// The fields called `names`. Any other is ignored, unless it looks like a slip for one of them:
-/// then ignoring it would lose what it holds without a word.
+/// A field that nothing reads.
+pub(super) struct Stray {
+    pub name: String,
+    pub span: Span,
+    /// The fields that are read there.
+    pub known: &'static [&'static str],
+    pub meant: Option<&'static str>,
+}
+
+/// The fields called `names`. Any other goes to `strays`, unless it looks like a slip for one of
+/// them: that is an error, as the load would lack what it holds.
 pub(super) fn known_fields<'n, 'a, const N: usize>(
     members: &'n [Member<'a>],
-    names: [&str; N],
+    names: &'static [&'static str; N],
+    strays: &mut Vec<Stray>,
     problems: &mut Problems,
 ) -> [Field<'n, 'a>; N] {
     let index_of = |name: &str| names.iter().position(|known| *known == name);
@@ -35,7 +45,7 @@ pub(super) fn known_fields<'n, 'a, const N: usize>(
     }
     for member in unknown {
         let holds_more = matches!(member.node.value, Value::List(_) | Value::Object(_));
-        let near_miss = suggest(&member.name, names).and_then(index_of);
+        let near_miss = suggest(&member.name, *names).and_then(index_of);
         let abbreviated = || {
             let stem = member.name.get(..STEM_BYTES).filter(|_| holds_more)?;
             let index = names
@@ -43,14 +53,20 @@ pub(super) fn known_fields<'n, 'a, const N: usize>(
                 .position(|name| name.len() > member.name.len() && name.starts_with(stem))?;
             matches!(fields[index], Field::Absent).then_some(index)
         };
-        let Some(index) = near_miss.or_else(abbreviated) else {
+        let meant = near_miss.or_else(abbreviated);
+        // Such as `_type` beside `type`: another program's note.
+        let is_note = |index: usize| fields[index].optional().is_some() && !holds_more;
+        let Some(index) = meant.filter(|it| !is_note(*it)) else {
+            strays.push(Stray {
+                name: member.name.to_string(),
+                span: member.name_span.clone(),
+                known: names,
+                meant: meant.map(|it| names[it]),
+            });
             continue;
         };
-        match fields[index] {
-            // Such as `_type` beside `type`: another program's note.
-            Field::Present(_) if !holds_more => continue,
-            Field::Present(_) => {}
-            _ => fields[index] = Field::Misspelt,
+        if fields[index].optional().is_none() {
+            fields[index] = Field::Misspelt;
         }
         let message = format!("unknown field {}", quoted(&member.name));
         let diagnostic = Diagnostic::error(message).with_suggestion(Some(names[index]));

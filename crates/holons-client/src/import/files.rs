@@ -14,10 +14,13 @@ use super::{Diagnostic, ImportError, SourceText};
 ///
 /// A folder's `tests/` is left out, as are names that start with `.`, `#` or `~`, which belong to
 /// editors and file managers. Each file is named by its path, starting with `path`.
+///
+/// A `.tdl` file is refused as such, as is a folder that has those and no import file.
 pub fn read_import_files(path: impl AsRef<Path>) -> Result<ContentSet, ImportError> {
     let path = path.as_ref();
     let paths = match path.is_dir() {
         true => import_files_in(path)?,
+        false if is_tdl(path) && path.exists() => return Err(uncompiled(path)),
         false => vec![path.to_owned()],
     };
     let mut files_to_load = Vec::new();
@@ -50,12 +53,13 @@ fn import_files_in(folder: &Path) -> Result<Vec<PathBuf>, ImportError> {
         .min_depth(1)
         .follow_links(true)
         .sort_by_file_name();
-    let mut paths = Vec::new();
+    let (mut paths, mut tdl) = (Vec::new(), None);
     for entry in walk.into_iter().filter_entry(|it| !is_left_out(it.path())) {
         match entry {
             Ok(entry) if is_json(entry.path()) && !entry.file_type().is_dir() => {
                 paths.push(entry.into_path())
             }
+            Ok(entry) if tdl.is_none() && is_tdl(entry.path()) => tdl = Some(entry.into_path()),
             Ok(_) => {}
             // The folder that such a link leads to is being read already.
             Err(error) if error.loop_ancestor().is_some() => {}
@@ -68,10 +72,25 @@ fn import_files_in(folder: &Path) -> Result<Vec<PathBuf>, ImportError> {
             }
         }
     }
-    match paths.is_empty() {
-        true => Err(ImportError::EmptyFolder(folder.to_owned())),
-        false => Ok(paths),
+    match (paths.is_empty(), tdl) {
+        (true, Some(tdl)) => Err(uncompiled(&tdl)),
+        (true, None) => Err(ImportError::EmptyFolder(folder.to_owned())),
+        (false, _) => Ok(paths),
     }
+}
+
+fn uncompiled(tdl: &Path) -> ImportError {
+    let error = Diagnostic::error(
+        "this is TDL, the source form of a MAP schema, and only JSON import files can be loaded",
+    )
+    .in_file(&tdl.to_string_lossy())
+    .with_help("compile it with MAP's `map-schema compile`, and give the JSON that this writes");
+    ImportError::Invalid(vec![error])
+}
+
+fn is_tdl(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("tdl"))
 }
 
 fn is_left_out(path: &Path) -> bool {

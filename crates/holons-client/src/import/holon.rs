@@ -9,7 +9,7 @@ use holons_model::{
 
 use super::Diagnostic;
 use super::diagnostic::quoted;
-use super::fields::known_fields;
+use super::fields::{Stray, known_fields};
 use super::json::{Member, Node, Value};
 use super::problem::{Problems, Span};
 
@@ -23,6 +23,8 @@ pub(super) struct ParsedHolon {
     pub property_spans: BTreeMap<PropertyName, PropertySpans>,
     /// Where each relationship's name is written.
     pub name_spans: Vec<(String, Span)>,
+    /// The unknown fields of the holon, its relationships and their targets.
+    pub strays: Vec<Stray>,
     /// One for each target of each of the record's relationships, in their order.
     target_spans: Vec<Span>,
 }
@@ -39,10 +41,11 @@ impl ParsedHolon {
     /// Reads what it can of `node`, and reports the rest.
     pub fn read(node: &Node<'_>, names: &mut NameCache, problems: &mut Problems) -> Option<Self> {
         let members = node.object("a holon", problems)?;
-        let fields = ["key", "type", "properties", "relationships"];
-        let [key, descriptor, properties, relationships] = known_fields(members, fields, problems);
-
         let mut holon = Self::default();
+        let fields = &["key", "type", "properties", "relationships"];
+        let [key, descriptor, properties, relationships] =
+            known_fields(members, fields, &mut holon.strays, problems);
+
         holon.record.offset = Some(node.span.start as u64);
         if let Some(key) = key.required(node, "this holon has no `key`", problems) {
             holon.record.key = key.text("`key`", problems).unwrap_or_default().to_owned();
@@ -79,12 +82,15 @@ impl ParsedHolon {
 
     /// Every key that the holon refers to, with its place.
     pub fn references(&self) -> impl Iterator<Item = (&str, &Span)> {
-        let keys = self
-            .record
-            .relationships
-            .iter()
-            .flat_map(|entry| &entry.targets);
-        keys.map(String::as_str).zip(&self.target_spans)
+        self.links().map(|(_, key, span)| (key, span))
+    }
+
+    /// The relationship, the key and the place of every target.
+    pub fn links(&self) -> impl Iterator<Item = (&str, &str, &Span)> {
+        let entries = self.record.relationships.iter();
+        let links = entries.flat_map(|entry| entry.targets.iter().map(|key| (&entry.name, key)));
+        (links.zip(&self.target_spans))
+            .map(|((name, key), span)| (name.as_str(), key.as_str(), span))
     }
 
     fn add_property(
@@ -134,7 +140,7 @@ impl ParsedHolon {
         let Some(members) = entry.object("a relationship", problems) else {
             return;
         };
-        let [name, target] = known_fields(members, ["name", "target"], problems);
+        let [name, target] = known_fields(members, &["name", "target"], &mut self.strays, problems);
         let name = name
             .required(entry, "this relationship has no `name`", problems)
             .and_then(|node| Some((relationship_name(node, problems)?, &node.span)));
@@ -155,7 +161,7 @@ impl ParsedHolon {
         }
         let targets = nodes
             .iter()
-            .filter_map(|node| reference(node, "a target", problems))
+            .filter_map(|node| reference(node, "a target", &mut self.strays, problems))
             .collect();
         if let Some((name, span)) = name {
             self.name_spans.push((name.to_owned(), span.clone()));
@@ -167,7 +173,7 @@ impl ParsedHolon {
         if matches!(&node.value, Value::String(text) if text.trim().is_empty()) {
             return;
         }
-        if let Some(descriptor) = reference(node, "`type`", problems)
+        if let Some(descriptor) = reference(node, "`type`", &mut self.strays, problems)
             && !self.targets(DESCRIBED_BY).any(|key| key == descriptor.0)
         {
             self.record.relationships.insert(
@@ -232,10 +238,15 @@ fn relationship_name<'n>(node: &'n Node<'_>, problems: &mut Problems) -> Option<
 }
 
 /// The key in `"key"`, `"#key"` or `{"$ref": "key"}`.
-fn reference(node: &Node<'_>, what: &str, problems: &mut Problems) -> Option<(String, Span)> {
+fn reference(
+    node: &Node<'_>,
+    what: &str,
+    strays: &mut Vec<Stray>,
+    problems: &mut Problems,
+) -> Option<(String, Span)> {
     let node = match &node.value {
         Value::Object(members) => {
-            let [key] = known_fields(members, ["$ref"], problems);
+            let [key] = known_fields(members, &["$ref"], strays, problems);
             let complaint = "this object has no `$ref`; a holon is named by its key, not embedded";
             key.required(node, complaint, problems)?
         }

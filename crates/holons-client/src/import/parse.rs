@@ -2,11 +2,12 @@
 
 use holons_model::{ContentSet, FileData, LoadBundle, LoadSet};
 
-use super::fields::known_fields;
+use super::fields::{Stray, known_fields};
 use super::holon::{NameCache, ParsedHolon};
 use super::json::{Node, read_document};
 use super::limits::{MAX_ERRORS, MAX_IMPORT_FILE_BYTES, MAX_IMPORT_HOLONS};
-use super::problem::Problems;
+use super::older::older_format;
+use super::problem::{Problems, Span};
 use super::{Diagnostic, ImportError, SourceText};
 
 /// Parses import files into the records that a load takes, or reports every error in them.
@@ -38,6 +39,8 @@ pub fn parse_content_set(content: &ContentSet) -> Result<LoadSet, ImportError> {
 pub(super) struct ParsedFile<'a, T = ParsedHolon> {
     pub source: SourceText<'a>,
     pub holons: Vec<T>,
+    /// The unknown fields beside `holons`.
+    pub strays: Vec<Stray>,
 }
 
 /// Parses every file, and holds on to what `keep` takes from each holon.
@@ -58,9 +61,17 @@ pub(super) fn parse_files<T>(
     for file in &content.files_to_load {
         let source = SourceText::new(&file.filename, &file.raw_contents);
         let mut problems = Problems::default();
-        let holons = parser.read_holons(&file.raw_contents, keep, &mut problems);
+        let mut strays = Vec::new();
+        let holons = parser.read_holons(&file.raw_contents, keep, &mut strays, &mut problems);
+        if let Some((span, error)) = parser.older_format.take() {
+            return Err(ImportError::Invalid(vec![error.at(&source, span)]));
+        }
         errors.extend(problems.placed_in(&source));
-        files.push(ParsedFile { source, holons });
+        files.push(ParsedFile {
+            source,
+            holons,
+            strays,
+        });
         if errors.len() >= MAX_ERRORS {
             let message = format!("reading stopped after {} errors", errors.len());
             errors.push(Diagnostic {
@@ -83,6 +94,7 @@ pub(super) fn parse_files<T>(
 struct Parser {
     names: NameCache,
     holons_seen: usize,
+    older_format: Option<(Span, Diagnostic)>,
 }
 
 impl Parser {
@@ -90,6 +102,7 @@ impl Parser {
         &mut self,
         text: &str,
         keep: fn(ParsedHolon) -> T,
+        strays: &mut Vec<Stray>,
         problems: &mut Problems,
     ) -> Vec<T> {
         let mut holons = Vec::new();
@@ -104,19 +117,23 @@ impl Parser {
                 );
                 return false;
             }
-            holons.extend(ParsedHolon::read(&node, &mut self.names, problems).map(keep));
-            true
+            let holon = ParsedHolon::read(&node, &mut self.names, problems);
+            self.older_format = holon.as_ref().and_then(older_format);
+            holons.extend(holon.map(keep));
+            self.older_format.is_none()
         });
         if let Some(root) = root {
-            check_root(&root, problems);
+            check_root(&root, strays, problems);
         }
         holons
     }
 }
 
-fn check_root(root: &Node<'_>, problems: &mut Problems) -> Option<()> {
+fn check_root(root: &Node<'_>, strays: &mut Vec<Stray>, problems: &mut Problems) -> Option<()> {
     let members = root.object("an import file, `{\"holons\": [...]}`,", problems)?;
-    let [holons] = known_fields(members, ["holons"], problems);
+    let [holons] = known_fields(members, &["holons"], strays, problems);
+    // MAP's generator writes the first, and editors read the second.
+    strays.retain(|it| !["meta", "$schema"].contains(&&*it.name));
     let holons = holons.required(root, "this file has no `holons`", problems)?;
     holons.list("`holons`", problems).map(drop)
 }

@@ -47,6 +47,19 @@ fn a_long_line_is_cut_around_the_place() {
 }
 
 #[test]
+fn a_cut_line_is_laid_out_as_a_whole_one() {
+    let margins = |indent: usize| {
+        let text = "\n".repeat(11) + &" ".repeat(indent) + "x";
+        let warning = Diagnostic::warning("odd").with_help("mend it");
+        let warning = warning.at(&SourceText::new("a", &text), text.len() - 1..text.len());
+        let report = warning.to_string();
+        Vec::from_iter(report.lines().map(|it| it[..4].to_owned()))
+    };
+    let expected = ["warn", "  --", "   |", "12 |", "   |", "   |", "   ="];
+    assert_eq!([margins(5), margins(500)], [expected, expected]);
+}
+
+#[test]
 fn escape_codes_stay_text() {
     let nasty = "\u{1b}[31m\u{9b}\u{7}\u{202e}";
     let report = Diagnostic::warning(nasty)

@@ -90,3 +90,18 @@ fn links_are_followed_and_only_a_dangling_import_file_is_an_error() {
     let error = read_import_files(folder.path()).unwrap_err();
     assert!(matches!(error, ImportError::Unreadable(path, _) if path.ends_with("b.json")));
 }
+
+#[test]
+fn tdl_is_named_as_such_unless_import_files_are_beside_it() {
+    let folder = folder_with(&["README.md", "src/shop.TDL"]);
+    let source = folder.path().join("src/shop.TDL");
+    for path in [folder.path(), &source] {
+        let error = only(read_import_files(path).unwrap_err().diagnostics());
+        assert!(error.message.contains("TDL"), "{error}");
+        assert_eq!(error.file.as_deref(), source.to_str());
+    }
+    let error = read_import_files(folder.path().join("gone.tdl")).unwrap_err();
+    assert!(matches!(error, ImportError::NotFound(_)));
+    let compiled = folder_with(&["shop.json", "shop.tdl"]);
+    assert_eq!(contents(compiled.path()), ["shop.json"]);
+}

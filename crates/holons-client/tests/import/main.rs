@@ -5,6 +5,7 @@ mod explain;
 mod files;
 mod limits;
 mod lints;
+mod older;
 mod package;
 mod parsing;
 mod schemas;

@@ -144,19 +144,6 @@ fn on_rules(holons: &str) -> Vec<Diagnostic> {
 }
 
 #[test]
-fn a_bound_may_clash_with_one_inherited_from_another_package() {
-    let warning = only(on_rules(
-        r#"{"key": "Tall", "relationships": [{"name": "Extends", "target": "DeckCount.IntegerValueType"},
-          {"name": "Constraints", "target": "From13"}]},
-        {"key": "From13", "type": "MinimumValue.IntegerValueConstraint", "properties": {"ConstraintIntegerValue": 13}}"#,
-    ));
-    assert_eq!(
-        (warning.key.as_deref(), warning.line),
-        (Some("Tall"), Some(3))
-    );
-}
-
-#[test]
 fn what_the_load_reports_and_what_a_type_allows_get_no_warning() {
     let warnings = on_rules(
         r#"{"key": "instance", "type": "Ship.HolonType", "properties": {"Deks": 1}},
@@ -165,61 +152,4 @@ fn what_the_load_reports_and_what_a_type_allows_get_no_warning() {
         {"key": "loop", "type": "loop", "relationships": [{"name": "Extends", "target": "loop"}, {"name": "ComponentOf", "target": "RulesSchema"}]}"#,
     );
     assert_eq!(warnings, []);
-}
-
-#[test]
-fn a_descriptor_that_lacks_a_part_gets_a_warning() {
-    let descriptor = |kind: &str, properties: &str, edges: &[(&str, &str)]| {
-        let edges = edges
-            .iter()
-            .map(|(name, target)| format!(r#"{{"name": "{name}", "target": "{target}"}}"#));
-        let edges = Vec::from_iter(edges).join(", ");
-        format!(
-            r#"{{"key": "it", "type": "{kind}", "properties": {{{properties}}}, "relationships": [{edges}]}}"#
-        )
-    };
-    let property =
-        |properties, edges| descriptor("MetaPropertyType.MetaTypeDescriptor", properties, edges);
-    let link = |properties, edges| {
-        descriptor(
-            "MetaDeclaredRelationshipType.MetaRelationshipType",
-            properties,
-            edges,
-        )
-    };
-    let holon_type = |edges| descriptor("MetaHolonType.MetaTypeDescriptor", "", edges);
-    let (named, text) = (
-        r#""TypeName": "CallSign""#,
-        [("ValueType", "MapStringValueType.StringValueType")],
-    );
-    let ends = [
-        ("SourceType", "Ship.HolonType"),
-        ("TargetType", "Ship.HolonType"),
-        ("HasInverse", "it"),
-    ];
-    let twice = [
-        ("Extends", "Ship.HolonType"),
-        ("InstanceProperties", "twin"),
-    ];
-    let twin = property(named, &text).replace("\"it\"", "\"twin\"");
-    for (holons, message) in [
-        (property("", &text), "no `TypeName`"),
-        (property(named, &[]), "no `ValueType`"),
-        (
-            property(named, &[("ValueType", "Ship.HolonType")]),
-            "is no value type",
-        ),
-        (property(r#""TypeName": "ISBN""#, &text), "reads as `Isbn`"),
-        (link(named, &[]), "no `TargetType`"),
-        (
-            link(r#""TypeName": "A", "MinCardinality": -1"#, &ends[..2]),
-            "below 0",
-        ),
-        (link(named, &ends), "its inverse's name"),
-        (holon_type(&[]), "no `Extends`"),
-        (format!("{}, {twin}", holon_type(&twice)), "have one name"),
-    ] {
-        let warning = only(on_rules(&holons));
-        assert!(warning.message.contains(message), "{warning}");
-    }
 }

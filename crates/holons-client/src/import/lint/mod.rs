@@ -1,0 +1,105 @@
+//! Warnings about a schema, whose descriptors no commit validates.
+
+mod bound;
+mod constraint;
+mod declarations;
+mod enumeration;
+mod holon_type;
+mod inverse;
+mod key;
+mod key_rule;
+mod kind;
+mod lineage;
+mod links;
+mod linter;
+mod names;
+mod property;
+mod relationship;
+mod schema;
+mod schema_holon;
+mod stray;
+mod value_type;
+mod values;
+
+use holons_model::ContentSet;
+
+use super::parse::parse_files;
+use super::problem::Problems;
+use super::{Diagnostic, ImportError};
+use linter::Linter;
+use schema::{Part, Schema};
+
+/// Causes come before their effects. A holon that one check blames is spared the later ones, as is
+/// all that extends it, so that one mistake gets one warning.
+const CHECKS: [for<'s> fn(&Linter<'s>, Part<'s>); 25] = [
+    lineage::check_resolved,
+    key::check_unique,
+    lineage::check,
+    links::check_declared,
+    values::check,
+    links::check,
+    schema_holon::check_membership,
+    schema_holon::check,
+    constraint::check,
+    value_type::check,
+    enumeration::check,
+    relationship::check,
+    inverse::check,
+    relationship::check_satisfiable,
+    holon_type::check,
+    names::check_members,
+    names::check,
+    property::check,
+    key_rule::check,
+    key::check,
+    value_type::check_used,
+    constraint::check_attached,
+    enumeration::check_listed,
+    inverse::check_paired,
+    relationship::check_listed,
+];
+
+/// Warns of what a load lets through in `package`: a descriptor that is unusable, contradictory
+/// or without effect, and a field that nothing reads.
+///
+/// `context` holds the files of Core and of the packages that `package` depends on. A holon that
+/// names a key which is in neither is passed over, as the load reports it. Fails if any file does
+/// not parse.
+pub fn lint_descriptors<'c>(
+    package: &ContentSet,
+    context: impl IntoIterator<Item = &'c ContentSet>,
+) -> Result<Vec<Diagnostic>, ImportError> {
+    let files = parse_files(package, |holon| holon)?;
+    let mut others = Vec::new();
+    for content in context {
+        if !content.files_to_load.is_empty() {
+            others.extend(parse_files(content, |holon| holon)?);
+        }
+    }
+    let schema = Schema::new(
+        others.iter().flat_map(|file| &file.holons),
+        files.iter().flat_map(|file| &file.holons),
+    );
+    let linter = Linter::new(&schema);
+    schema.own().for_each(|part| stray::check(&linter, part));
+    for check in CHECKS {
+        for part in schema.own().filter(|it| linter.is_sound(*it)) {
+            check(&linter, part);
+        }
+    }
+
+    let (mut warnings, mut parts) = (Vec::new(), schema.own());
+    for file in &files {
+        let mut problems = Problems::default();
+        for field in &file.strays {
+            problems.push(&field.span, stray::in_file(field));
+        }
+        for part in parts.by_ref().take(file.holons.len()) {
+            for (span, warning) in linter.take_warnings(part) {
+                problems.push(span, warning);
+            }
+        }
+        warnings.extend(problems.placed_in(&file.source));
+    }
+    Ok(warnings)
+}

@@ -70,5 +70,5 @@ pub use template::{Lease, Template};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/happ-testing.md")]
+#[doc = include_str!("../../../docs/sweet-stage.md")]
 struct Manual;

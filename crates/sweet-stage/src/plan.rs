@@ -52,6 +52,11 @@ type Listener = dyn Fn(&str) + Send + Sync;
 #[derive(Clone, Default)]
 pub(crate) struct Progress(pub Option<Arc<Listener>>);
 
+// A listener is only told things, so no state of a stage rests on it. Without these, `Stage` and
+// `Template` could not cross `catch_unwind`, as released programs may have them do.
+impl std::panic::UnwindSafe for Progress {}
+impl std::panic::RefUnwindSafe for Progress {}
+
 impl Progress {
     pub fn tell(&self, doing: &str) {
         self.0.iter().for_each(|listener| listener(doing));

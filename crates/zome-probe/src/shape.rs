@@ -7,7 +7,7 @@ use serde::Serialize;
 /// What an input may be.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[allow(missing_docs, reason = "docs/happ-types.md describes each")]
+#[allow(missing_docs, reason = "docs/happ-cases.md describes each")]
 pub enum Shape {
     Unit,
     Boolean,

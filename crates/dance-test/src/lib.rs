@@ -30,7 +30,9 @@ mod holons;
 pub mod prelude;
 
 pub use engine::case_file::CaseFileError;
-pub use engine::report::{CaseEvent, Difference, GraphHolon, HolonGraph, StepReport, StepStatus};
+pub use engine::report::{
+    CaseEvent, CoreUsed, Difference, GraphHolon, HolonGraph, StepReport, StepStatus,
+};
 pub use holons::case_file::{CASE_FILE_SCHEMA, CaseFile};
 pub use holons::concise::{
     Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
@@ -66,6 +68,8 @@ pub mod __private {
     pub use crate::engine::report::stored as reports;
     #[cfg(feature = "happ")]
     pub use crate::happ::tools as happ;
+    pub use crate::holons::coverage::Witness;
+    pub use crate::holons::inspect as schemas;
     pub use crate::holons::suite::DiscoveredCase;
 }
 
@@ -79,18 +83,10 @@ mod manual {
     #[cfg(feature = "happ")]
     #[doc = include_str!("../../../docs/happ-exploring.md")]
     struct HappExploring;
-    #[doc = include_str!("../../../docs/tutorial.md")]
-    struct Tutorial;
-    #[doc = include_str!("../../../docs/steps.md")]
-    struct Steps;
-    #[doc = include_str!("../../../docs/how-it-works.md")]
-    struct HowItWorks;
-    #[doc = include_str!("../../../docs/porting.md")]
-    struct Porting;
-    #[doc = include_str!("../../../docs/networks.md")]
-    struct Networks;
-    #[doc = include_str!("../../../docs/packages.md")]
-    struct Packages;
-    #[doc = include_str!("../../../docs/exploring.md")]
-    struct Exploring;
+    #[doc = include_str!("../../../docs/holon-tutorial.md")]
+    struct HolonTutorial;
+    #[doc = include_str!("../../../docs/holon-cases.md")]
+    struct HolonCases;
+    #[doc = include_str!("../../../docs/holons-in-rust.md")]
+    struct HolonsInRust;
 }

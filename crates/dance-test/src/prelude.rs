@@ -27,8 +27,9 @@ pub use crate::holons::language::{
     ExpectedLoadError, ExpectedLoadStatus, ExpectedPersistedGraph, ExpectedRejectedHolon,
     ExpectedResult, ExpectedRetryParticipant, ExpectedSnapshot, FixtureBindings, FixtureHeadIndex,
     FixtureHolonCounts, FixtureHolons, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY,
-    PUBLISHED_BY, PUBLISHER_KEY, Payload, PersistedSubject, SavedId, SnapshotId, SourceSnapshot,
-    TestCaseInit, TestHolonState, TestReference, TestSessionState, init_fixture_context,
+    PUBLISHED_BY, PUBLISHER_KEY, Payload, PersistedSubject, SavedId, Slip, SnapshotId,
+    SourceSnapshot, TestCaseInit, TestHolonState, TestReference, TestSessionState,
+    init_fixture_context,
 };
 pub use crate::holons::play::{StepContext, StepExecutor};
 pub use crate::holons::runner::{play_dance_test_case, run_dance_test_case};

@@ -1,5 +1,5 @@
 //! Dance cases and direct-zome conductor tests.
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/choosing-a-test.md")]
-struct ChoosingATest;
+#[doc = include_str!("../../../docs/development.md")]
+struct Manual;

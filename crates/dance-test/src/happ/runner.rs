@@ -91,6 +91,7 @@ impl Drop for Show<'_> {
 impl Playable for Booking {
     fn outline(&self) -> Outline {
         Outline {
+            core: None,
             name: self.script.name.clone(),
             description: self.script.description.clone(),
             lane: None,

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use holons_client::DanceTransport;
 use holons_model::ContentSet;
+use parking_lot::Mutex;
 
 use super::play::{Executors, StepExecutor};
+use super::seen::Seen;
 use super::venue::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Venue, bundled_core};
 use crate::engine::Lane;
 use crate::engine::player::Observer;
@@ -30,6 +32,9 @@ pub struct Bootstrap {
     pub(crate) executors: Executors,
     pub(crate) observers: Vec<Observer>,
     pub(crate) reads_graph: bool,
+    pub(crate) is_strict: bool,
+    /// Gathers what the cases that pass have exercised.
+    pub(crate) witness: Option<Arc<Mutex<Seen>>>,
 }
 
 impl Bootstrap {
@@ -41,6 +46,8 @@ impl Bootstrap {
             executors: Executors::new(),
             observers: Vec::new(),
             reads_graph: false,
+            is_strict: false,
+            witness: None,
         }
     }
 
@@ -182,6 +189,22 @@ impl Bootstrap {
     pub fn with_graph(mut self) -> Self {
         self.reads_graph = true;
         self
+    }
+
+    /// Fails a case that has a [warning](crate::CaseReport::warnings).
+    pub fn strict(mut self) -> Self {
+        self.is_strict = true;
+        self
+    }
+
+    /// The Core that cases run on and its size, in words.
+    #[doc(hidden)]
+    pub fn core_summary(&self) -> String {
+        match self.venue.prepare().map(|it| it.core()) {
+            Ok(Some(core)) => core.to_string(),
+            Ok(None) => "no Core".to_owned(),
+            Err(_) => "a Core that cannot be read".to_owned(),
+        }
     }
 
     /// The lane that cases run on.

@@ -4,18 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use holons_model::HolonError;
+use holons_model::{HolonError, HolonErrorKind};
 use tracing::Span;
 
 use super::bootstrap::Bootstrap;
-use super::language::DancesTestCase;
+use super::diagnosis::{cause_of, suggest_core};
+use super::language::{DanceTestStep, DancesTestCase};
 use super::play::{Player, preflight};
 use super::script::why_unplanned;
+use super::seen::Seen;
 use crate::engine::player::{
     self, Checked, Outline, Performance, Playable, Record, Refusal, Stopper,
 };
 use crate::engine::report::{
-    CaseReport, Failure, HolonGraph, StepReport, StepStatus, Verdict, rerun_command,
+    CaseEvent, CaseReport, CoreUsed, Failure, HolonGraph, StepReport, StepStatus, Verdict,
+    rerun_command,
 };
 
 /// A case, or what a fixture function returns.
@@ -87,6 +90,12 @@ struct Booking {
     bootstrap: Arc<Bootstrap>,
 }
 
+impl Booking {
+    fn core(&self) -> Option<CoreUsed> {
+        self.bootstrap.venue.prepare().ok()?.core()
+    }
+}
+
 impl Playable for Booking {
     fn outline(&self) -> Outline {
         let steps = self.case.steps.iter().map(|step| StepReport {
@@ -102,6 +111,7 @@ impl Playable for Booking {
             description: self.case.description.clone(),
             lane: self.bootstrap.lane().ok(),
             steps: steps.collect(),
+            core: self.core(),
         }
     }
 
@@ -120,6 +130,7 @@ impl Playable for Booking {
         let (agents, executors) = (bootstrap.venue.agents_for(case), &bootstrap.executors);
         Ok(Box::new(Playing {
             booking: self,
+            seen: Seen::default(),
             player: Player::new(
                 case,
                 &agents,
@@ -135,6 +146,7 @@ impl Playable for Booking {
 struct Playing<'a> {
     booking: &'a Booking,
     player: Player<'a>,
+    seen: Seen,
 }
 
 impl Performance for Playing<'_> {
@@ -144,19 +156,51 @@ impl Performance for Playing<'_> {
     }
 
     fn step(&mut self, index: usize) -> Checked {
-        self.player.play(&self.booking.case.steps[index])
+        let step = &self.booking.case.steps[index];
+        self.player.play(step)?;
+        if let DanceTestStep::DeleteHolon { step_token, .. } = step
+            && step.expected_error() == Some(HolonErrorKind::DeletionNotAllowed)
+        {
+            (self.seen).note_blocked(&self.player.holons.model, step_token.source.holon);
+        }
+        Ok(())
     }
 
     fn zome_calls(&self) -> u64 {
         self.player.runtime.zome_calls()
     }
 
-    fn named(&self, failure: Failure) -> Failure {
-        let origin = None;
-        Failure {
-            origin,
+    fn named(&self, mut failure: Failure) -> Failure {
+        // Those of a commit that was not to be rejected are still on its holons.
+        let staged = self.player.runtime.context().staged_references();
+        let mut findings = Vec::from_iter(staged.iter().flat_map(|it| it.findings()).flatten());
+        findings.extend_from_slice(&self.player.findings);
+        let cause = cause_of(&failure, &findings);
+        failure.hints.extend(self.player.idle_removals());
+        let failure = Failure {
+            origin: None,
+            cause,
             ..self.player.with_names(failure)
+        };
+        suggest_core(failure, self.player.runtime.prepared.core())
+    }
+
+    fn conclude(&mut self) -> Vec<CaseEvent> {
+        let warnings = self.player.warnings().into_iter();
+        let mut warnings = warnings.map(|it| self.player.with_names(it));
+        let mut events = Vec::new();
+        if self.booking.bootstrap.is_strict
+            && let Some(first) = warnings.next()
+        {
+            let failure = first.with_hint("this is a warning, which only a strict run fails on");
+            events.push(CaseEvent::Failed { failure });
+        } else if let Some(witness) = &self.booking.bootstrap.witness {
+            self.seen.note_findings(&self.player.findings);
+            self.seen.note_saved(&self.player.holons.model);
+            witness.lock().absorb(std::mem::take(&mut self.seen));
         }
+        events.extend(warnings.map(|warning| CaseEvent::Warned { warning }));
+        events
     }
 
     fn graph(&self) -> Checked<Option<HolonGraph>> {

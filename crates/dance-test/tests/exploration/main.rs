@@ -1,6 +1,7 @@
 //! Generated cases: what they reach, what they catch, and what is made of a failure.
 
 mod causes;
+mod declared;
 mod failures;
 mod faults;
 mod generation;

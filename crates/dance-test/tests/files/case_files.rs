@@ -225,3 +225,27 @@ fn a_flood_of_misspellings_is_counted_and_only_the_first_are_compared_with_every
     assert_eq!(found.iter().flat_map(|it| &it.suggestion).count(), 50);
     assert_eq!((found.len(), found[1000].unlisted), (1001, Some(200)));
 }
+
+#[test]
+fn a_step_of_a_set_up_file_has_that_files_lines_and_folder() {
+    let setup = "version: 1\nsetup:\n- load: ada.json\n- expect_count: 7";
+    let files = folder(&[
+        ("shared/setup.yaml", setup),
+        (
+            "shared/ada.json",
+            r#"{"holons": [{"key": "Ada", "type": "Ingredient.HolonType"}]}"#,
+        ),
+        (
+            "a.yaml",
+            &(with_steps("- begin") + "setup_from: shared/setup.yaml"),
+        ),
+    ]);
+    let mut cases = CaseFile::read(files.path().join("a.yaml"))
+        .unwrap()
+        .into_cases();
+    let bootstrap = Bootstrap::in_memory().with_package(example("recipes"));
+    let report = play_dance_test_case(cases.remove(0), &bootstrap);
+    let origin = report.failure().unwrap().origin.clone().unwrap();
+    assert!(origin.file.ends_with("setup.yaml"), "{report}");
+    assert_eq!(origin.line, 4);
+}

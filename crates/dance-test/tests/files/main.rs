@@ -2,6 +2,7 @@
 
 mod case_files;
 mod packages;
+mod shared_setup;
 mod suites;
 
 use std::path::{Path, PathBuf};

@@ -54,5 +54,10 @@ pub fn assert_fails(report: &CaseReport, step: usize, texts: &[&str]) {
     for text in texts {
         assert!(shown.contains(text), "no {text:?} in\n{shown}");
     }
-    assert!(!shown.contains("uhC"), "a hash is spelt out in\n{shown}");
+    // A temporary folder's random name may hold anything.
+    let mut told = shown.lines().filter(|it| !it.starts_with("  --> "));
+    assert!(
+        !told.any(|it| it.contains("uhC")),
+        "a hash is spelt out in\n{shown}"
+    );
 }

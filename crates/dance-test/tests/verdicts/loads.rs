@@ -119,7 +119,7 @@ fn files() {
         }
     });
     all.add("an error and a response", |d, t| {
-        let load = d.load_json("cut.json", "{");
+        let load = d.load_json("cut.json", r#"{"holons": [{"key": "Unread","#);
         let load = if t.is_wrong { load.saves(1, 1) } else { load };
         load.fails_with(HolonErrorKind::LoaderParsingError);
         d.expect("Unread").gone();

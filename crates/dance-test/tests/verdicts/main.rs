@@ -19,4 +19,5 @@ mod runner;
 mod sabotage;
 mod sabotaged_guests;
 mod schemas;
+mod slips;
 mod support;

@@ -56,10 +56,11 @@ fn an_authors_text_stays_text() {
 #[test]
 fn a_pass() {
     assert_eq!(
-        text(Dance::begin),
+        text(|d| d.expect_count(1)),
         "\"a case\" passed on the memory lane, in 1 step"
     );
-    assert!(text(|d| drop(d.stage("Notes"))).ends_with("in 2 steps"));
+    let twice = |d: &Dance| (0..2).for_each(|_| d.expect_count(1));
+    assert!(text(twice).ends_with("in 2 steps"));
 }
 
 #[test]

@@ -7,30 +7,51 @@ use holons_client::Diagnostic;
 use user_text::roster_faults;
 
 use super::rows::Row;
-use super::{FILE_FIELDS, Heading, Vocabulary, Written};
+use super::setup_files::Setup;
+use super::twins::{Likeness, Twins};
+use super::vocabulary::{Idleness, WrittenStep};
+use super::{Heading, Vocabulary, Written};
 use crate::engine::yaml::{Fields, MAX_VALUES, Node, Reader, shown};
 
 /// One case, or one row of one, and the seed that generated it, if any.
-type FileCase<V> = (V, Option<u64>);
+pub(super) type FileCase<V> = (V, Option<u64>);
 
+/// The cases of a text that stands alone, as a generated one does.
+#[cfg(any(test, feature = "happ"))]
 pub(crate) fn read_cases<V: Vocabulary>(
     reader: &Reader<'_>,
     root: &Node,
 ) -> Option<Vec<FileCase<V>>> {
-    let file = reader.versioned(root, FILE_FIELDS)?;
+    let file = reader.versioned(root, &["version", "setup", "cases"])?;
+    read_listed(reader, &file, &[])
+}
+
+/// `shared` is played before the file's own set-up.
+pub(super) fn read_listed<V: Vocabulary>(
+    reader: &Reader<'_>,
+    file: &Fields<'_>,
+    shared: &[Setup<'_>],
+) -> Option<Vec<FileCase<V>>> {
+    let own = file.get("setup").map(|steps| Setup { reader, steps });
+    let setups = [shared, own.as_slice()].concat();
     let listed = file.need("cases")?;
     if listed.items().is_empty() {
         return reader.refuse(listed, "the file has no cases");
     }
     let (mut cases, mut names, mut weight) = (Vec::new(), HashSet::new(), 0);
+    let mut twins = Twins::default();
     for node in listed.items() {
         let Some(fields) = reader.fields(node, V::CASE_FIELDS) else {
             continue;
         };
-        let name = fields.need("name");
-        for row in Row::all::<V>(reader, &fields) {
+        let (name, likeness) = (fields.need("name"), Likeness::of(&fields));
+        let rows = Row::all::<V>(reader, &fields);
+        let mut null_column = Row::null_in_all(&rows).map(Idleness::NullColumn);
+        for row in rows {
             let title = row.title(name.and_then(|it| reader.name(it)).unwrap_or_default());
-            let Some(case) = read_case(reader, &file, &fields, &row, title.clone()) else {
+            let twin = twins.meet(&title, &likeness, row.columns());
+            let idle = null_column.take().or(twin.map(Idleness::Twin));
+            let Some(case) = read_case(reader, &setups, &fields, &row, title.clone(), idle) else {
                 return too_many_values(reader, node);
             };
             weight += row.weight();
@@ -56,10 +77,11 @@ fn too_many_values<T>(reader: &Reader<'_>, case: &Node) -> Option<T> {
 /// Gives `None` only if the row makes the case too large to read.
 fn read_case<V: Vocabulary>(
     reader: &Reader<'_>,
-    file: &Fields<'_>,
+    setups: &[Setup<'_>],
     case: &Fields<'_>,
     row: &Row<'_>,
     name: String,
+    idleness: Option<Idleness>,
 ) -> Option<FileCase<V>> {
     let field = |name: &str| Some(row.fill(case.get(name)?)).filter(|it| !it.is_null());
     let text = |name| Some(reader.name(&field(name)?)?.to_owned());
@@ -72,7 +94,9 @@ fn read_case<V: Vocabulary>(
         agents: field("agents").map_or_else(Vec::new, |it| agents(reader, &it)),
     };
     let seed = field("seed").and_then(|it| reader.count(&it));
-    let setup = file.get("setup").map(|it| row.fill(it));
+    let filled = |it: &Setup<'_>| row.fill_from(it.reader, it.steps);
+    let setup = (setups.iter()).flat_map(|it| WrittenStep::all(it.reader, &filled(it)));
+    let setup = Vec::from_iter(setup);
     let steps = case.need("steps").map(|it| row.fill(it));
     if row.weight() > MAX_VALUES {
         return None;
@@ -80,14 +104,16 @@ fn read_case<V: Vocabulary>(
     if let Some(steps) = steps.as_ref().filter(|it| it.items().is_empty()) {
         reader.error(steps, "the case has no steps, so it would check nothing");
     }
+    let steps = steps.map_or_else(Vec::new, |it| WrittenStep::all(reader, &it));
     let case = V::from_words(
         reader,
         Written {
             heading,
             field: &field,
-            setup: setup.as_ref().map_or(&[], Node::items),
-            steps: steps.as_ref().map_or(&[], Node::items),
-            columns: row.columns().collect(),
+            setup: &setup,
+            steps: &steps,
+            columns: row.columns().map(|it| it.0).collect(),
+            idleness,
         },
     );
     row.report_unused();

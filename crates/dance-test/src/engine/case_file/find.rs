@@ -5,14 +5,21 @@ use std::path::{Path, PathBuf};
 use holons_client::Diagnostic;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{CaseFileError, Vocabulary, read_file};
+use super::read::{Content, Reading};
+use super::setup_uses::SetupUses;
+use super::{CaseFileError, Vocabulary};
 
 pub(crate) struct Found<C> {
     pub(crate) cases: Vec<C>,
-    /// The files that cannot be read, by the name that their cases would start with.
+    /// The files that cannot be read, by the name that their cases would start with. A set-up
+    /// file stands here for all the case files that its errors stop.
     pub(crate) broken: Vec<(String, CaseFileError)>,
     /// Files that are not case files.
     pub(crate) strays: Vec<PathBuf>,
+    /// Of set-up files in the folder that none of its case files uses.
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// The set-up files that the case files use, wherever they are.
+    pub(crate) setup_files: Vec<PathBuf>,
 }
 
 impl<C> Default for Found<C> {
@@ -21,6 +28,8 @@ impl<C> Default for Found<C> {
             cases: Vec::new(),
             broken: Vec::new(),
             strays: Vec::new(),
+            warnings: Vec::new(),
+            setup_files: Vec::new(),
         }
     }
 }
@@ -33,10 +42,20 @@ pub(crate) fn is_yaml(path: &Path) -> bool {
 /// Reads one case file, or all in a folder and below it, in the order of their paths.
 /// `labelled` is given each case, with the name of its file.
 pub(crate) fn find_cases<V: Vocabulary>(path: &Path, labelled: fn(V, &str) -> V) -> Found<V> {
-    let mut found = Found::default();
-    if !path.is_dir() {
-        found.read(path, path.parent().unwrap_or(path), labelled);
-        return found;
+    let is_folder = path.is_dir();
+    let mut search = Search {
+        folder: path.parent().filter(|_| !is_folder).unwrap_or(path),
+        labelled,
+        found: Found::default(),
+        broken: Vec::new(),
+        without_cases: Vec::new(),
+        uses: SetupUses::default(),
+    };
+    if !is_folder {
+        search.read(path);
+        let refused = |it: PathBuf| (it, CaseFileError::not_a_case_file(path));
+        (search.broken).extend(search.without_cases.drain(..).map(refused));
+        return search.finish();
     }
     let walk = WalkDir::new(path).min_depth(1).follow_links(true);
     let walk = walk.sort_by_file_name().into_iter();
@@ -44,19 +63,19 @@ pub(crate) fn find_cases<V: Vocabulary>(path: &Path, labelled: fn(V, &str) -> V)
     for entry in walk.filter_entry(|it| !is_left_out(it.path()) && !is_neighbour(it)) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if is_yaml(entry.path()) => found.read(entry.path(), path, labelled),
-            Ok(entry) => found.strays.push(entry.into_path()),
+            Ok(entry) if is_yaml(entry.path()) => search.read(entry.path()),
+            Ok(entry) => search.found.strays.push(entry.into_path()),
             Err(error) if error.loop_ancestor().is_some() => {}
             // A dangling link, such as an editor's lock, never reaches the filter.
             Err(error) if error.depth() > 0 && error.path().is_some_and(is_left_out) => {}
             Err(error) => {
-                let name = label(error.path().unwrap_or(path), path);
+                let file = error.path().unwrap_or(path).to_owned();
                 let error = CaseFileError(vec![Diagnostic::error(error.to_string())]);
-                found.broken.push((name, error));
+                search.broken.push((file, error));
             }
         }
     }
-    found
+    search.finish()
 }
 
 /// Editors and file managers leave such files about.
@@ -70,12 +89,53 @@ fn label(file: &Path, folder: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
-impl<V: Vocabulary> Found<V> {
-    fn read(&mut self, file: &Path, folder: &Path, labelled: fn(V, &str) -> V) {
-        let label = label(file, folder);
-        match read_file(file) {
-            Ok(cases) => (self.cases).extend(cases.into_iter().map(|it| labelled(it.0, &label))),
-            Err(error) => self.broken.push((label, error)),
+struct Search<'a, V> {
+    folder: &'a Path,
+    labelled: fn(V, &str) -> V,
+    found: Found<V>,
+    broken: Vec<(PathBuf, CaseFileError)>,
+    /// The set-up files that the search came upon.
+    without_cases: Vec<PathBuf>,
+    uses: SetupUses,
+}
+
+impl<V: Vocabulary> Search<'_, V> {
+    fn read(&mut self, file: &Path) {
+        let reading = Reading::of(file);
+        for setup_file in reading.setup_files {
+            self.uses.note(file, setup_file);
+        }
+        match reading.content {
+            Ok(Content::Cases(cases)) => {
+                let label = label(file, self.folder);
+                let cases = cases.into_iter().map(|it| (self.labelled)(it.0, &label));
+                self.found.cases.extend(cases);
+            }
+            Ok(Content::Setup) => self.without_cases.push(file.to_owned()),
+            Err(own) if own.is_empty() => {}
+            Err(own) => self.broken.push((file.to_owned(), CaseFileError(own))),
         }
     }
+
+    fn finish(mut self) -> Found<V> {
+        let (mut found, uses) = (self.found, self.uses);
+        // A broken set-up file may have been taken for a case file, too.
+        self.broken.retain(|it| !uses.has_errors_of(&it.0));
+        self.without_cases.retain(|it| !uses.is_used(it));
+        found.strays.retain(|it| !uses.is_used(it));
+        found.setup_files.extend(uses.paths().cloned());
+        let broken = uses.into_errors().chain(self.broken);
+        (found.broken).extend(broken.map(|(file, error)| (label(&file, self.folder), error)));
+        // What a broken file uses is not known.
+        if found.broken.is_empty() {
+            (found.warnings).extend(self.without_cases.iter().map(|it| unused(it)));
+        }
+        found
+    }
+}
+
+fn unused(setup_file: &Path) -> Diagnostic {
+    Diagnostic::warning("no case file uses this set-up file, so its steps are never played")
+        .in_file(&setup_file.to_string_lossy())
+        .with_help("name it in a case file's `setup_from`, give it `cases`, or delete it")
 }

@@ -3,9 +3,15 @@
 mod cases;
 mod error;
 mod find;
+mod read;
 mod rows;
 mod save;
+mod setup_files;
+mod setup_uses;
 mod step;
+#[cfg(test)]
+mod tests;
+mod twins;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -14,18 +20,18 @@ use std::time::Duration;
 use holons_client::Diagnostic;
 
 pub use cases::parse_duration;
+#[cfg(any(test, feature = "happ"))]
 pub(crate) use cases::read_cases;
 pub use error::CaseFileError;
 pub(crate) use find::{Found, find_cases, is_left_out, is_yaml};
+pub(crate) use read::read_file;
 pub(crate) use save::save_case_file;
 pub(crate) use step::Step;
 #[cfg(feature = "happ")]
 pub(crate) use step::Words;
-pub(crate) use vocabulary::{Heading, Vocabulary, Written};
+pub(crate) use vocabulary::{Heading, Idleness, Vocabulary, Written};
 
-use crate::engine::yaml;
-
-pub(crate) const FILE_FIELDS: &[&str] = &["version", "setup", "cases"];
+pub(crate) const FILE_FIELDS: &[&str] = &["version", "setup_from", "setup", "cases"];
 /// What a package's or a hApp's settings may be called.
 pub(crate) const MANIFEST_NAMES: [&str; 2] = ["dance.yaml", "dance.yml"];
 /// For a case that states none.
@@ -42,11 +48,4 @@ pub(crate) fn manifest_in(folder: &Path) -> Result<Option<PathBuf>, Vec<Diagnost
             Err(vec![error.in_file(&second.to_string_lossy())])
         }
     }
-}
-
-/// The cases of a file, each with its seed if it is a saved failure.
-pub(crate) fn read_file<V: Vocabulary>(
-    path: &Path,
-) -> Result<Vec<(V, Option<u64>)>, CaseFileError> {
-    yaml::read_file(path, read_cases).map_err(CaseFileError)
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use holons_client::Diagnostic;
 
 use super::Vocabulary;
-use crate::engine::yaml::{Fields, Kind, Node, Reader, shown};
+use crate::engine::yaml::{Fields, Kind, MAX_VALUES, Node, Place, Reader, shown};
 
 pub(super) struct Row<'a> {
     reader: &'a Reader<'a>,
@@ -50,6 +50,14 @@ impl<'a> Row<'a> {
             .collect()
     }
 
+    pub(super) fn null_in_all(rows: &[Self]) -> Option<String> {
+        let is_null =
+            |row: &Self, name: &str| row.columns.get(name).is_some_and(|it| it.value.is_null());
+        let mut names = rows.first()?.columns.keys();
+        let name = names.find(|name| rows.iter().all(|row| is_null(row, name)))?;
+        Some((*name).to_owned())
+    }
+
     pub(super) fn title(&self, case: &str) -> String {
         match self.name {
             Some(row) => format!("{case} [{row}]"),
@@ -57,8 +65,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
-        self.columns.keys().copied()
+    pub(super) fn columns(&self) -> impl Iterator<Item = (&str, &Node)> {
+        self.columns.iter().map(|(name, it)| (*name, it.value))
     }
 
     /// How many values [`fill`](Self::fill) has given.
@@ -68,28 +76,50 @@ impl<'a> Row<'a> {
 
     /// The node, with the row's values in it.
     pub(super) fn fill(&self, node: &Node) -> Node {
-        let filled = self.filled(node);
+        self.fill_from(self.reader, node)
+    }
+
+    /// As [`fill`](Self::fill), for a node of the file that `reader` reads.
+    pub(super) fn fill_from(&self, reader: &Reader<'_>, node: &Node) -> Node {
+        let filled = self.filled(reader, node);
         self.weight.set(self.weight.get() + filled.weight);
         filled
     }
 
-    fn filled(&self, node: &Node) -> Node {
+    fn filled(&self, reader: &Reader<'_>, node: &Node) -> Node {
+        let filled = |node| self.filled(reader, node);
         let kind = match &node.kind {
-            Kind::Plain(text) => return self.value(node, text).unwrap_or(node).clone(),
-            Kind::Quoted(_) => return node.clone(),
-            Kind::List(items) => Kind::List(items.iter().map(|it| self.filled(it)).collect()),
-            Kind::Map(pairs) => {
-                let pair = |(name, value): &(Node, Node)| match name.text() {
-                    Some(key) if self.markers.contains(&key) => (name.clone(), self.filled(value)),
-                    _ => (self.filled(name), self.filled(value)),
+            Kind::Plain(text) => {
+                return match self.value(reader, node, text) {
+                    Some(value) if std::ptr::eq(reader, self.reader) => value.clone(),
+                    Some(value) => self.lend(value, node.place),
+                    None => node.clone(),
                 };
-                Kind::Map(pairs.iter().map(pair).collect())
+            }
+            Kind::Quoted(_) => return node.clone(),
+            Kind::List(items) => Kind::List(items.iter().map(filled).collect()),
+            Kind::Map(pairs) => {
+                let pairs = pairs.iter().map(|(name, value)| match name.text() {
+                    Some(key) if self.markers.contains(&key) => (name.clone(), filled(value)),
+                    _ => (filled(name), filled(value)),
+                });
+                Kind::Map(pairs.collect())
             }
         };
         Node::new(kind, node.place)
     }
 
-    fn value(&self, node: &Node, text: &str) -> Option<&Node> {
+    /// A value's own lines mean nothing in a set-up file, so it takes the place of its `$column`.
+    /// That copies it, which counts towards the limit at once.
+    fn lend(&self, value: &Node, place: Place) -> Node {
+        self.weight.set(self.weight.get() + value.weight);
+        match self.weight() > MAX_VALUES {
+            true => Node::blank(place),
+            false => moved(value, place),
+        }
+    }
+
+    fn value(&self, reader: &Reader<'_>, node: &Node, text: &str) -> Option<&Node> {
         let name = text.strip_prefix('$')?;
         if let Some(column) = self.columns.get(name) {
             column.is_used.set(true);
@@ -102,8 +132,8 @@ impl<'a> Row<'a> {
             };
             let error = Diagnostic::error(message)
                 .with_help("`$column` must be the whole value; if this is text, put it in quotes");
-            self.reader.report_with(node.place, error, |error| {
-                error.with_suggestion(self.reader.suggest(name, self.columns.keys().copied()))
+            reader.report_with(node.place, error, |error| {
+                error.with_suggestion(reader.suggest(name, self.columns.keys().copied()))
             });
         }
         None
@@ -119,6 +149,18 @@ impl<'a> Row<'a> {
             );
         }
     }
+}
+
+fn moved(node: &Node, place: Place) -> Node {
+    let kind = match &node.kind {
+        Kind::Plain(_) | Kind::Quoted(_) => node.kind.clone(),
+        Kind::List(items) => Kind::List(items.iter().map(|it| moved(it, place)).collect()),
+        Kind::Map(pairs) => {
+            let pair = |(name, value): &(Node, Node)| (moved(name, place), moved(value, place));
+            Kind::Map(pairs.iter().map(pair).collect())
+        }
+    };
+    Node::new(kind, place)
 }
 
 impl<'a> Column<'a> {

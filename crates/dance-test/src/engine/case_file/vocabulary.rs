@@ -1,5 +1,6 @@
 //! What reading a case file asks of a subject.
 
+use std::ops::Deref;
 use std::time::Duration;
 
 use crate::engine::Origin;
@@ -35,10 +36,40 @@ pub(crate) struct Written<'a> {
     pub(crate) heading: Heading,
     /// Any other field, unless it is absent or null.
     pub(crate) field: &'a dyn Fn(&str) -> Option<Node>,
-    /// The file's steps, which come before the case's own.
-    pub(crate) setup: &'a [Node],
-    pub(crate) steps: &'a [Node],
+    /// The steps of the file's set-up files and then of its `setup`, which come before the case's.
+    pub(crate) setup: &'a [WrittenStep<'a>],
+    pub(crate) steps: &'a [WrittenStep<'a>],
     /// The names of the row's columns.
-    #[cfg_attr(not(feature = "happ"), expect(dead_code))]
     pub(crate) columns: Vec<&'a str>,
+    pub(crate) idleness: Option<Idleness>,
+}
+
+/// Why a case adds less than it seems to, as only the rest of its file shows.
+pub(crate) enum Idleness {
+    /// The earlier case or row of this title plays just the same.
+    Twin(String),
+    /// This column is null in every row, so what it stands in is never played.
+    NullColumn(String),
+}
+
+/// A step, which may be written in another file than its case.
+pub(crate) struct WrittenStep<'a> {
+    /// Of the step's own file. Its places, paths and errors go through this one.
+    pub(crate) reader: &'a Reader<'a>,
+    node: Node,
+}
+
+impl<'a> WrittenStep<'a> {
+    pub(super) fn all(reader: &'a Reader<'a>, steps: &Node) -> Vec<Self> {
+        let nodes = steps.items().iter().cloned();
+        nodes.map(|node| Self { reader, node }).collect()
+    }
+}
+
+impl Deref for WrittenStep<'_> {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.node
+    }
 }

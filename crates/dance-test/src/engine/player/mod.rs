@@ -51,6 +51,7 @@ impl<'a> Record<'a> {
             description: outline.description,
             lane: outline.lane,
             steps: outline.steps,
+            core: outline.core,
         });
         record
     }

@@ -34,6 +34,9 @@ pub(super) fn perform(case: &dyn Playable, steps: &[StepReport], mut progress: P
     });
     if has_passed {
         player.improvise(progress.clone());
+        let events = guarded(|| Ok(player.conclude()))
+            .unwrap_or_else(|failure| vec![CaseEvent::Failed { failure: *failure }]);
+        events.into_iter().for_each(|event| progress.send(event));
     }
     if !progress.is_cancelled()
         && let Ok(Some(graph)) = guarded(|| player.graph())

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Progress, Stopper};
 use crate::engine::Lane;
-use crate::engine::report::{CaseEvent, Failure, HolonGraph, StepReport, Verdict};
+use crate::engine::report::{CaseEvent, CoreUsed, Failure, HolonGraph, StepReport, Verdict};
 
 /// The result of a check. Failures are large and rare.
 pub(crate) type Checked<T = ()> = Result<T, Box<Failure>>;
@@ -52,6 +52,11 @@ pub(crate) trait Performance {
         None
     }
 
+    /// What can be told only once every step has passed: warnings, or a failure after all.
+    fn conclude(&mut self) -> Vec<CaseEvent> {
+        Vec::new()
+    }
+
     /// Plays steps that the outline does not have, and tells `progress` of each.
     fn improvise(&mut self, _progress: Progress) {}
 }
@@ -63,6 +68,7 @@ pub(crate) struct Outline {
     pub(crate) description: String,
     pub(crate) lane: Option<Lane>,
     pub(crate) steps: Vec<StepReport>,
+    pub(crate) core: Option<CoreUsed>,
 }
 
 /// Why the case is not played.

@@ -68,6 +68,7 @@ pub(super) fn watch(
             CaseEvent::Planned { .. }
             | CaseEvent::StepEnded { .. }
             | CaseEvent::Logged { .. }
+            | CaseEvent::Warned { .. }
             | CaseEvent::Happened { .. }
             | CaseEvent::GraphRead { .. }
             | CaseEvent::Finished { .. } => {}

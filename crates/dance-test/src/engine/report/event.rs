@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::timeline::Timeline;
-use super::{Failure, HolonGraph, StepReport, StepStatus, Verdict};
+use super::{CoreUsed, Failure, HolonGraph, StepReport, StepStatus, Verdict};
 use crate::engine::Lane;
 
 /// Something that happened to a case. Every report is made from these.
@@ -23,6 +23,9 @@ pub enum CaseEvent {
         lane: Option<Lane>,
         /// Its steps, none of them run.
         steps: Vec<StepReport>,
+        /// The Core Schema that it is to run on.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        core: Option<CoreUsed>,
     },
     /// The space is provisioned, and the case's deadline starts.
     #[non_exhaustive]
@@ -84,5 +87,11 @@ pub enum CaseEvent {
     Happened {
         /// What they did since the last such event.
         timeline: Timeline,
+    },
+    /// The case does something that is legal, but almost surely a slip.
+    #[non_exhaustive]
+    Warned {
+        /// What, and where.
+        warning: Failure,
     },
 }

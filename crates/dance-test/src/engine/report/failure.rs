@@ -20,6 +20,9 @@ pub struct Failure {
     pub differences: Vec<Difference>,
     /// What the author may have meant.
     pub hints: Vec<String>,
+    /// The same in every case that fails for this reason, if the subject can tell.
+    #[serde(skip)]
+    pub(crate) cause: Option<String>,
 }
 
 /// One thing that differs from the plan. Holons go by the author's names.

@@ -1,5 +1,7 @@
 //! What a run tells: one stream of events, folded into a report, and written in each form.
 
+mod causes;
+mod core_used;
 mod event;
 mod failure;
 mod graph;
@@ -15,6 +17,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use core_used::CoreUsed;
 pub use event::CaseEvent;
 pub use failure::{Difference, Failure};
 pub use graph::{GraphHolon, HolonGraph};
@@ -89,6 +92,10 @@ pub struct CaseReport {
     rerun: Option<String>,
     #[serde(default, skip_serializing_if = "Timeline::is_empty")]
     timeline: Timeline,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    core: Option<CoreUsed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Failure>,
 }
 
 impl CaseReport {
@@ -107,6 +114,8 @@ impl CaseReport {
             elapsed: Duration::ZERO,
             rerun: None,
             timeline: Timeline::default(),
+            core: None,
+            warnings: Vec::new(),
         };
         events.into_iter().for_each(|event| report.fold(event));
         report
@@ -128,7 +137,9 @@ impl CaseReport {
                 description,
                 lane,
                 steps,
+                core,
             } => {
+                self.core = core;
                 (self.name, self.description, self.lane, self.steps) =
                     (name, description, lane, steps);
             }
@@ -152,6 +163,7 @@ impl CaseReport {
             }
             CaseEvent::Logged { line } => self.log.push(line),
             CaseEvent::Failed { failure } => self.failure = Some(failure),
+            CaseEvent::Warned { warning } => self.warnings.push(warning),
             CaseEvent::GraphRead { graph } => self.graph = Some(graph),
             CaseEvent::Finished {
                 verdict,
@@ -180,6 +192,16 @@ impl CaseReport {
     /// Where the case was to run, if that was settled.
     pub fn lane(&self) -> Option<Lane> {
         self.lane
+    }
+
+    /// The Core Schema that the case was to run on, if it is a case of holons and has one.
+    pub fn core(&self) -> Option<&CoreUsed> {
+        self.core.as_ref()
+    }
+
+    /// What is legal in the case, but almost surely a slip.
+    pub fn warnings(&self) -> &[Failure] {
+        &self.warnings
     }
 
     /// How the case ended.
@@ -234,9 +256,22 @@ impl CaseReport {
         self
     }
 
-    /// Panics with the report unless the case passed. A skip is not a pass.
+    /// Panics with the report unless the case passed. A skip is not a pass. Warnings go to standard
+    /// error, where libtest does not hide them.
     #[track_caller]
     pub fn assert_passed(&self) {
         assert!(self.verdict == Verdict::Passed, "\n{self}");
+        self.tell_warnings();
     }
+
+    pub(crate) fn tell_warnings(&self) {
+        if !self.warnings.is_empty() {
+            tell_uncaptured(self);
+        }
+    }
+}
+
+/// libtest captures `eprintln!`, and would show it only for a failure.
+fn tell_uncaptured(text: impl std::fmt::Display) {
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
 }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use super::{CaseReport, Verdict};
+use super::causes::{by_cause, others_alike};
+use super::{CaseReport, Verdict, tell_uncaptured};
 
-/// The reports of many cases. `Display` gives every case that did not pass, then the totals.
+/// The reports of many cases. `Display` gives every case that did not pass or has a warning, with
+/// each cause of failure told once, then the totals.
 #[derive(Clone, Debug, Default)]
 #[must_use = "a report checks nothing until its verdicts are read; call `assert_passed`"]
 pub struct SuiteReport {
@@ -56,16 +58,18 @@ impl SuiteReport {
     }
 
     /// Panics with the report unless the suite [is a success](Self::is_success). Cases that did
-    /// not run are named on standard error, where libtest does not hide them.
+    /// not run, and warnings, are told on standard error, where libtest does not hide them.
     #[track_caller]
     pub fn assert_passed(&self) {
         assert!(self.is_success(), "\n{self}");
-        if self.count(Verdict::Passed) < self.reports.len() {
-            // libtest captures `eprintln!`, and would show it only for a failure.
-            let _ =
-                std::io::Write::write_all(&mut std::io::stderr(), format!("{self}\n").as_bytes());
+        if !self.reports.iter().all(is_clean_pass) {
+            tell_uncaptured(self);
         }
     }
+}
+
+fn is_clean_pass(report: &CaseReport) -> bool {
+    report.verdict() == Verdict::Passed && report.warnings().is_empty()
 }
 
 impl FromIterator<CaseReport> for SuiteReport {
@@ -78,14 +82,22 @@ impl FromIterator<CaseReport> for SuiteReport {
 
 impl fmt::Display for SuiteReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for report in &self.reports {
+        let told = self.reports.iter().filter(|it| !is_clean_pass(it));
+        for group in by_cause(told.map(|it| (it.cause(), it))) {
+            let (report, others) = (group[0], group[1..].iter());
+            let place = |it: &CaseReport| Some(it.failure()?.origin.as_ref()?.to_string());
+            let others = others_alike(others.map(|it| (it.name(), place(it))));
             match report.verdict() {
-                Verdict::Passed => {}
                 Verdict::Skipped | Verdict::NeedsConductor => writeln!(f, "{report}")?,
-                Verdict::Failed | Verdict::TimedOut => writeln!(f, "{report}\n")?,
+                Verdict::Passed | Verdict::Failed | Verdict::TimedOut => {
+                    writeln!(f, "{report}{others}\n")?;
+                }
             }
         }
         f.write_str(&self.summary())?;
+        if let Some(core) = self.reports.iter().find_map(CaseReport::core) {
+            write!(f, ", on {core}")?;
+        }
         if !self.is_success() && !self.has_failures() {
             f.write_str("\nno case passed, so the suite has checked nothing")?;
         }

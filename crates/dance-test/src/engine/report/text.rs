@@ -23,7 +23,8 @@ impl fmt::Display for CaseReport {
             Verdict::Passed => {
                 let count = self.steps.len();
                 let steps = if count == 1 { "step" } else { "steps" };
-                return write!(f, "\"{name}\" passed{lane}, in {count} {steps}");
+                write!(f, "\"{name}\" passed{lane}, in {count} {steps}")?;
+                return (self.warnings.iter()).try_for_each(|it| write!(f, "\n{}", Warning(it)));
             }
             Verdict::Skipped => {
                 return write!(f, "\"{name}\" was skipped, which is not a pass: {reason}");
@@ -64,10 +65,7 @@ impl CaseReport {
                 plain(&step.description)
             )?;
         }
-        if let Some(origin) = &failure.origin {
-            write!(f, "\n  --> {}", plain(&origin.to_string()))?;
-            write_excerpt(f, origin)?;
-        }
+        write_place(f, failure)?;
         for line in failure.message.iter().flat_map(|message| message.lines()) {
             write!(f, "\n   {}", plain(line))?;
         }
@@ -86,10 +84,7 @@ impl CaseReport {
                 plain(&difference.found)
             )?;
         }
-        failure
-            .hints
-            .iter()
-            .try_for_each(|hint| write!(f, "\n   help: {}", plain(hint)))
+        write_hints(f, failure)
     }
 
     fn write_log(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -103,6 +98,29 @@ impl CaseReport {
             .iter()
             .try_for_each(|line| write!(f, "\n     {}", plain(line)))
     }
+}
+
+/// One of a case's warnings, as a person reads it.
+pub(super) struct Warning<'a>(pub(super) &'a Failure);
+
+impl fmt::Display for Warning<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let message = self.0.message.as_deref().unwrap_or_default();
+        write!(f, "warning: {}", plain(message))?;
+        write_place(f, self.0)?;
+        write_hints(f, self.0)
+    }
+}
+
+fn write_place(f: &mut fmt::Formatter<'_>, failure: &Failure) -> fmt::Result {
+    failure.origin.iter().try_for_each(|origin| {
+        write!(f, "\n  --> {}", plain(&origin.to_string()))?;
+        write_excerpt(f, origin)
+    })
+}
+
+fn write_hints(f: &mut fmt::Formatter<'_>, failure: &Failure) -> fmt::Result {
+    (failure.hints.iter()).try_for_each(|hint| write!(f, "\n   help: {}", plain(hint)))
 }
 
 /// Shows the author's line, if its file is still there to read.

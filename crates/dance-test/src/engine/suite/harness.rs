@@ -28,7 +28,10 @@ impl CaseList {
                 let report = suite.play(&entry, &rerun);
                 let reason = plain(report.reason().unwrap_or_default());
                 match report.verdict() {
-                    Verdict::Passed => Ok(Completion::Completed),
+                    Verdict::Passed => {
+                        report.tell_warnings();
+                        Ok(Completion::Completed)
+                    }
                     Verdict::Skipped => Ok(Completion::ignored_with(format!("skipped: {reason}"))),
                     Verdict::NeedsConductor => Ok(Completion::ignored_with(format!(
                         "needs a conductor: {reason}"

@@ -65,6 +65,11 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// Every field's name and value.
+    pub(crate) fn all(&self) -> &'a [(Node, Node)] {
+        self.pairs
+    }
+
     /// The field's name and value, even if that is null.
     pub(crate) fn entry(&self, name: &str) -> Option<&'a (Node, Node)> {
         self.pairs.iter().find(|it| it.0.text() == Some(name))

@@ -29,6 +29,8 @@ pub(crate) struct Node {
     /// How many values it is, with aliases written out and long text counted by its length.
     pub(crate) weight: usize,
     height: usize,
+    /// Where the name starts that it was written after, in a mapping.
+    name_start: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,7 @@ impl Node {
             place,
             weight,
             height,
+            name_start: None,
         }
     }
 
@@ -95,6 +98,16 @@ impl Node {
 
     pub(crate) fn is_null(&self) -> bool {
         matches!(&self.kind, Kind::Plain(text) if matches!(&**text, "null" | "~"))
+    }
+
+    /// Whether it is null, `[]` or `{}`.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.items().is_empty() || matches!(&self.kind, Kind::Map(pairs) if pairs.is_empty())
+    }
+
+    /// Whether it was written after this name, and not brought there from a row.
+    pub(crate) fn is_written_at(&self, name: &Node) -> bool {
+        self.name_start.is_none_or(|it| it == name.place.start)
     }
 
     /// The items of a list. Null is no item, and any other value stands for a list of one.
@@ -280,7 +293,11 @@ impl<'t> Builder<'_, 't> {
                 Some(_) if value.is_blank() => {
                     pairs.push((key.clone(), Node::new(value.kind.clone(), key.place)));
                 }
-                Some(_) => pairs.push((key.clone(), value.clone())),
+                Some(_) => {
+                    let mut value = value.clone();
+                    value.name_start = Some(key.place.start);
+                    pairs.push((key.clone(), value));
+                }
             }
         }
         Kind::Map(pairs.into())

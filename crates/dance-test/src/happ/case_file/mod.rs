@@ -87,7 +87,11 @@ impl Vocabulary for Script {
             let agent = planner.agent(node);
             planner.script.unvalidated.extend(agent);
         }
-        written.setup.iter().for_each(|it| planner.step(it));
+        for step in written.setup {
+            planner.reader = step.reader;
+            planner.step(step);
+        }
+        planner.reader = reader;
         planner.script.setup = planner.script.steps.len();
         written.steps.iter().for_each(|it| planner.step(it));
         let calls = planner.script.steps.iter().any(|it| {

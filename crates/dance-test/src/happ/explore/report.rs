@@ -134,10 +134,7 @@ impl ExplorationReport {
         };
         let package = Package {
             name: self.name.clone(),
-            path: String::new(),
             sound: true,
-            loaded: None,
-            load_seconds: 0.0,
             diagnostics: self.warnings.iter().map(Into::into).collect(),
             cases,
             happ: Some(HappFigures {
@@ -145,6 +142,7 @@ impl ExplorationReport {
                 exploration: Some(exploration),
                 ..self.figures.clone()
             }),
+            ..Package::default()
         };
         let policy = Policy {
             needs_cases: false,
@@ -167,6 +165,7 @@ impl ExplorationReport {
         let (verdict, reason, elapsed) = (Verdict::Passed, None, self.elapsed);
         CaseReport::from_events([
             CaseEvent::Planned {
+                core: None,
                 name,
                 description,
                 lane,

@@ -12,6 +12,7 @@ pub use describe::Description;
 pub use explore::{as_run, folder_name, on_set_up};
 pub use paths::{
     cases_at, default_cases, folders_with_settings, manifest_for, open, open_bare, read_files,
+    setup_files,
 };
 pub use run::{Passes, Run};
 pub use starter::{Starter, starter};

@@ -81,6 +81,11 @@ pub(super) fn left_beside(path: &Path) -> Vec<PathBuf> {
     files
 }
 
+/// The set-up files that the cases at `path` use, wherever they are.
+pub fn setup_files(path: &Path) -> Vec<PathBuf> {
+    find_scripts(&cases_at(path)).setup_files
+}
+
 pub fn read_files(app: &App) -> &[PathBuf] {
     &app.files
 }

@@ -34,18 +34,30 @@ impl Run {
         let mut seen = HashSet::new();
         for path in paths.iter().filter(|it| it.exists()) {
             let Found {
-                mut cases, broken, ..
+                mut cases,
+                broken,
+                warnings: unused,
+                setup_files,
+                ..
             } = find_scripts(&cases_at(path));
             // Those of other settings have a run of their own.
             let apart = folders_with_settings(path);
             let is_own = |file: &str| !apart.iter().any(|it| Path::new(file).starts_with(it));
             cases.retain(|it| is_own(&it.origin.file));
+            // A set-up file among them may stop the cases of this run.
+            let is_told =
+                |file: &str| is_own(file) || setup_files.iter().any(|it| it == Path::new(file));
             let diagnostics = broken.iter().flat_map(|it| it.1.diagnostics());
             errors.extend(
                 diagnostics
-                    .filter(|it| it.file.as_deref().is_none_or(is_own))
+                    .filter(|it| it.file.as_deref().is_none_or(is_told))
                     .cloned(),
             );
+            // The set-up files of a part of `tests` may be used by the rest.
+            if cases_at(path).ends_with("tests") {
+                let unused = unused.into_iter();
+                warnings.extend(unused.filter(|it| it.file.as_deref().is_none_or(is_own)));
+            }
             warnings.extend(left_beside(path).iter().map(|it| {
                 let warning = Diagnostic::warning(format!("{} is not played", it.display()));
                 warning.with_help("move it into the folder `tests`, or name it in the command")

@@ -10,14 +10,11 @@ mod write;
 
 use std::path::Path;
 
-use holons_client::Diagnostic;
-
 pub(crate) use find::{FoundCases, find_cases};
 pub(crate) use write::write_case_file;
 
-use crate::engine::case_file::{CaseFileError, read_cases};
+use crate::engine::case_file::{CaseFileError, read_file};
 use crate::engine::report::Failure;
-use crate::engine::yaml::{self, Place};
 use crate::holons::language::{DancesTestCase, init_fixture_context};
 use crate::holons::script::Script;
 
@@ -32,21 +29,22 @@ pub struct CaseFile {
 }
 
 impl CaseFile {
-    /// Reads the file, and plans a case for each of its cases and data rows.
+    /// Reads the file and its set-up files, and plans a case for each of its cases and data rows.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, CaseFileError> {
-        let cases = yaml::read_file(path.as_ref(), |reader, root| {
-            let read = read_cases::<Script>(reader, root).filter(|_| reader.faults() == 0)?;
-            let planned = read.iter().filter_map(|(script, _)| {
-                let report = |failure: Box<Failure>| {
-                    let at = failure.origin.unwrap_or_default();
-                    let error = Diagnostic::error(failure.message.unwrap_or_default());
-                    reader.report(Place::at(at.line, at.column), error);
-                };
-                plan(script).map_err(report).ok()
-            });
-            Some(planned.collect())
-        });
-        cases.map(|cases| Self { cases }).map_err(CaseFileError)
+        let (mut cases, mut faults) = (Vec::new(), Vec::new());
+        for (script, _) in read_file::<Script>(path.as_ref())? {
+            match plan(&script) {
+                Ok(case) => cases.push(case),
+                Err(failure) => {
+                    let at = failure.origin.unwrap_or(script.origin);
+                    faults.push((at, failure.message.unwrap_or_default()));
+                }
+            }
+        }
+        match faults.is_empty() {
+            true => Ok(Self { cases }),
+            false => Err(CaseFileError::at(faults)),
+        }
     }
 
     /// The cases, in the order written.

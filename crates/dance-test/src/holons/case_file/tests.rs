@@ -12,7 +12,7 @@ use super::{CASE_FILE_SCHEMA, write_case_file};
 use crate::engine::Origin;
 use crate::engine::case_file::{FILE_FIELDS, read_cases};
 use crate::engine::yaml::{Kind, Node, Scalar, read_text};
-use crate::holons::language::{ExpectedResult, Payload};
+use crate::holons::language::{ExpectedResult, Payload, Remarks, Slip};
 use crate::holons::script::{Action, Ref, Script};
 
 const SAMPLE: &str = include_str!("../../../tests/files/version-1/sample.yaml");
@@ -21,6 +21,10 @@ const SAMPLE: &str = include_str!("../../../tests/files/version-1/sample.yaml");
 fn meaning(script: &Script) -> String {
     let mut script = script.clone();
     script.origin = Origin::default();
+    script.remarks = Remarks {
+        allowed: script.remarks.allowed,
+        ..Remarks::default()
+    };
     (script.statements.iter_mut()).for_each(|it| it.origin = Origin::default());
     format!("{script:#?}")
 }
@@ -36,9 +40,23 @@ fn rewritten(script: &Script, seed: Option<u64>) -> Script {
     read
 }
 
+/// The fields that came after the sample.
+const LATER: &str = "version: 1
+cases:
+  - name: limits
+    allow: [untyped, no_effect]
+    steps:
+      - expect_type: Kite.HolonType
+        required: {Span: true, Name: false}
+        default: {Span: -3, Name: null, Shape: {enum: Delta}}
+        range: {Span: {min: -5, max: 9}, Name: {max: 4}, Age: {}}
+        cardinality: {Tails: {min: 1}}
+";
+
 #[test]
 fn every_statement_reads_back_as_written() {
-    for (script, seed) in read_text("a.yaml", SAMPLE, read_cases::<Script>).unwrap() {
+    let read = |text| read_text("a.yaml", text, read_cases::<Script>).unwrap();
+    for (script, seed) in [SAMPLE, LATER].into_iter().flat_map(read) {
         let mut expected = Script {
             statements: Vec::new(),
             ..script.clone()
@@ -140,6 +158,7 @@ fn the_schema_has_the_words_of_the_reader() {
         HolonErrorKind::ALL.iter().map(|it| it.as_str()).collect()
     );
     assert_eq!(of("rule"), rules().map(|it| it.0).collect());
+    assert_eq!(of("slip"), Slip::ALL.map(Slip::word).into());
     assert_eq!(of("disposition"), DISPOSITIONS.map(|it| it.0).into());
     for (word, fields) in STEPS {
         assert_eq!(

@@ -7,7 +7,7 @@ use crate::holons::language::{EdgePresence, ExpectedDisposition};
 #[rustfmt::skip]
 pub(super) const CASE_FIELDS: &[&str] = &[
     "name", "description", "skip", "deadline", "needs_conductor", "agents",
-    "without_self_validation", "seed", "rows", "steps",
+    "without_self_validation", "allow", "seed", "rows", "steps",
 ];
 
 #[rustfmt::skip]
@@ -35,7 +35,7 @@ pub(super) const STEPS: &[(&str, &[&str])] = &[
     ]),
     ("expect_type", &[
         "properties", "relationships", "value_types", "variants", "targets", "definitional",
-        "abstract", "allows_additional",
+        "abstract", "allows_additional", "required", "default", "range", "cardinality",
     ]),
     ("expect_count", &[]),
     ("expect_saved", &[]),

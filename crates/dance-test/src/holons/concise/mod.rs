@@ -22,7 +22,7 @@ pub use holon::{HolonArg, PlannedHolon};
 pub use load::PlannedLoad;
 
 use crate::engine::Origin;
-use crate::holons::language::{DancesTestCase, init_fixture_context};
+use crate::holons::language::{DancesTestCase, Slip, init_fixture_context};
 use crate::holons::script::{Action, Ref, Script, Statement, Var};
 
 /// The case that a fixture is planning. Each call adds a statement, which keeps its line.
@@ -116,6 +116,11 @@ impl Dance {
     /// On the memory lane the case is `NeedsConductor`, whatever its steps.
     pub fn require_conductor(&self) {
         self.0.script.borrow_mut().needs_conductor = true;
+    }
+
+    /// The case does this on purpose, so it gets no warning of that kind.
+    pub fn allow(&self, slip: Slip) {
+        self.0.script.borrow_mut().remarks.allowed.insert(slip);
     }
 
     /// Where to build a load set by hand.

@@ -6,11 +6,14 @@ use std::ops::RangeInclusive;
 use holons_model::{BaseValue, PropertyName, RelationshipName};
 
 use super::value_rule::ValueRule;
-use crate::holons::model::{Model, Node, SPACE, VersionId};
+use crate::holons::model::{Model, Node, RequiredSource, SPACE, VersionId};
 
 /// The Integrity limits, with room for a key.
 const LONGEST_NAME: usize = 128;
 const MOST_PROPERTIES: usize = 255;
+
+/// The one reason to leave a type out that is no fault in it.
+const SCHEMA_CONTENT: &str = "its instances are schema content";
 
 pub(super) struct Catalog {
     /// The space as each case finds it.
@@ -33,6 +36,7 @@ pub(super) struct Shape {
     pub(super) relationships: Vec<Relationship>,
     /// The names under which links come back to its instances.
     pub(super) inverse_names: BTreeSet<String>,
+    pub(super) required_sources: Vec<RequiredSource>,
 }
 
 pub(super) struct Property {
@@ -43,6 +47,7 @@ pub(super) struct Property {
 
 pub(super) struct Relationship {
     pub(super) name: RelationshipName,
+    pub(super) inverse: RelationshipName,
     pub(super) target_type: Option<Node>,
     pub(super) cardinality: RangeInclusive<i64>,
     /// How many lineages may have one member.
@@ -119,6 +124,13 @@ impl Catalog {
         catalog
     }
 
+    /// The types that are left out because they cannot be read, and why.
+    pub(super) fn unreadable(&self) -> impl Iterator<Item = &(String, &'static str)> {
+        self.left_out
+            .iter()
+            .filter(|(_, why)| *why != SCHEMA_CONTENT)
+    }
+
     pub(super) fn shape(&self, descriptor: Node) -> Option<&Shape> {
         match descriptor {
             Node::Version(id) => self.shapes.get(&id),
@@ -142,7 +154,6 @@ fn is_holon_type(model: &Model, id: VersionId) -> bool {
 
 /// The shape, or why no case can use the type.
 fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
-    const SCHEMA_CONTENT: &str = "its instances are schema content";
     const SHARED_NAME: &str = "two of its members have one name";
     let extends = |name| {
         model
@@ -181,6 +192,7 @@ fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
             .collect::<Option<_>>()
             .ok_or("a relationship has no inverse")?,
         inverse_names: inverse_names(model, descriptor),
+        required_sources: model.required_sources(descriptor),
     };
     let is_structural = |name| shape.relationship(name).is_some();
     let makes_schema = ["ComponentOf", "Extends", "HasInverse"].map(is_structural);
@@ -223,14 +235,13 @@ fn read_relationship(model: &Model, name: &str, member: Node) -> Option<Relation
     let number = |node, name| model.properties(node).get(name).and_then(BaseValue::as_i64);
     let least = number(member, "MinCardinality").filter(|_| name != "OwnedBy");
     let most = number(member, "MaxCardinality");
+    let inverse = model.targets(member, "HasInverse").next()?;
     Some(Relationship {
         name: RelationshipName(name.into()),
+        inverse: RelationshipName(model.type_name(inverse)?.into()),
         target_type: model.targets(member, "TargetType").next(),
         cardinality: least.unwrap_or(0)..=most.unwrap_or(i64::MAX),
-        most_sources: number(
-            model.targets(member, "HasInverse").next()?,
-            "MaxCardinality",
-        ),
+        most_sources: number(inverse, "MaxCardinality"),
         allows_duplicates: model.flag(member, "AllowsDuplicates").unwrap_or(false),
         fitting_types: Vec::new(),
         fitting_keys: Vec::new(),

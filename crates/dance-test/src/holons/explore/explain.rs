@@ -5,6 +5,7 @@ use super::generate::generate;
 use super::ground::Ground;
 use super::judge::{Fault, Judge};
 use super::predict::Plan;
+use super::report::TypesFrom;
 use super::signs::Sign;
 use super::{Counterexample, Exploration, saved};
 use crate::engine::explore::shrink;
@@ -61,7 +62,7 @@ impl Exploration {
             fault,
             mut notes,
         } = shrunk;
-        if ground.has_sample {
+        if ground.types_from == TypesFrom::Sample {
             script.description = "It needs dance_test::sample_schema().".to_owned();
             notes.push(
                 "its Bootstrap needs .with_package_files(dance_test::sample_schema())".to_owned(),

@@ -3,6 +3,7 @@
 use super::catalog::Catalog;
 use super::generate::Recipe;
 use super::judge::Judge;
+use super::report::TypesFrom;
 use super::{Exploration, ExploreError, sample_schema};
 use crate::engine::Lane;
 use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
@@ -18,7 +19,7 @@ pub(super) struct Ground {
     pub(super) bootstrap: Bootstrap,
     pub(super) catalog: Catalog,
     pub(super) recipe: Recipe,
-    pub(super) has_sample: bool,
+    pub(super) types_from: TypesFrom,
 }
 
 impl Exploration {
@@ -73,9 +74,9 @@ impl Exploration {
     /// The packages' types. With no package, the sample's if it loads on this Core, or else Core's.
     pub(super) fn ground(&self) -> Result<Ground, ExploreError> {
         let recipe = self.checked_recipe()?;
-        let read = |bootstrap: Bootstrap, has_sample, with_core_types| {
+        let read = |bootstrap: Bootstrap, types_from| {
             let prepared = bootstrap.venue.prepare()?;
-            let first = if with_core_types {
+            let first = if types_from == TypesFrom::Core {
                 0
             } else {
                 1 + prepared.core_size()
@@ -85,20 +86,22 @@ impl Exploration {
                 bootstrap,
                 catalog,
                 recipe: recipe.clone(),
-                has_sample,
+                types_from,
             })
         };
-        let own = read(self.bootstrap.clone().pinned()?, false, false)?;
-        if !own.catalog.concrete.is_empty() {
-            return Ok(own);
-        }
-        if !own.bootstrap.venue.packages.is_empty() {
-            let left_out = own.catalog.left_out.iter();
-            let reasons: String = left_out
-                .map(|(key, why)| format!("\n  {key}: {why}"))
-                .collect();
+        let own = read(self.bootstrap.clone().pinned()?, TypesFrom::Packages)?;
+        if own.catalog.concrete.is_empty() && !own.bootstrap.venue.packages.is_empty() {
+            let reasons = listed(own.catalog.left_out.iter());
             let fault = format!("the packages have no type that a case can give a holon{reasons}");
             return Err(ExploreError::Settings(fault));
+        }
+        let unreadable = listed(own.catalog.unreadable());
+        if !unreadable.is_empty() {
+            let fault = format!("the packages have types that cannot be read{unreadable}");
+            return Err(ExploreError::Settings(fault));
+        }
+        if !own.catalog.concrete.is_empty() {
+            return Ok(own);
         }
         let with_sample = own.bootstrap.clone().with_package_files(sample_schema());
         let mut trial = Bootstrap::in_memory();
@@ -107,8 +110,8 @@ impl Exploration {
             with_sample.venue.packages.clone(),
         );
         match init_test_runtime(&trial) {
-            Ok(_) => read(with_sample, true, false),
-            Err(_) => read(own.bootstrap, false, true),
+            Ok(_) => read(with_sample, TypesFrom::Sample),
+            Err(_) => read(own.bootstrap, TypesFrom::Core),
         }
     }
 
@@ -140,4 +143,11 @@ impl Exploration {
         }
         Ok(judge)
     }
+}
+
+/// A line for each type, with why no case can use it.
+fn listed<'a>(types: impl Iterator<Item = &'a (String, &'static str)>) -> String {
+    types
+        .map(|(key, why)| format!("\n  {key}: {why}"))
+        .collect()
 }

@@ -35,6 +35,9 @@ pub enum ExploreError {
 pub struct ExplorationReport {
     pub(super) seed: u64,
     pub(super) replayed: u64,
+    /// The Core and its size, in words.
+    pub(super) core: String,
+    pub(super) types_from: TypesFrom,
     pub(super) types: Vec<String>,
     pub(super) left_out: Vec<(String, &'static str)>,
     pub(super) unplayable: Vec<PathBuf>,
@@ -48,6 +51,15 @@ pub struct ExplorationReport {
     pub(super) elapsed: Duration,
     pub(super) threads: usize,
     pub(super) counterexamples: Vec<Counterexample>,
+}
+
+/// Whose types the cases use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TypesFrom {
+    Packages,
+    Sample,
+    /// The sample does not load on it.
+    Core,
 }
 
 /// Why an exploration left cases unplayed.
@@ -153,6 +165,18 @@ impl fmt::Display for Counterexample {
 
 impl fmt::Display for ExplorationReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "core: {}", self.core)?;
+        match self.types_from {
+            TypesFrom::Packages => {}
+            TypesFrom::Sample => writeln!(
+                f,
+                "no package was given, so this explores a sample schema, and none of yours"
+            )?,
+            TypesFrom::Core => writeln!(
+                f,
+                "no package was given, and the sample schema does not load on this Core"
+            )?,
+        }
         match self.types.is_empty() {
             true => writeln!(f, "types: none")?,
             false => writeln!(f, "types: {}", self.types.join(", "))?,

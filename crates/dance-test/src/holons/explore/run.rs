@@ -50,6 +50,8 @@ impl Exploration {
         }
         Ok(ExplorationReport {
             seed: self.recipe.seed,
+            core: ground.bootstrap.core_summary(),
+            types_from: ground.types_from,
             types: Vec::from_iter(ground.catalog.shapes.values().map(|it| it.key.clone())),
             left_out: ground.catalog.left_out,
             counterexamples: tally.take_counterexamples(),

@@ -7,7 +7,7 @@ use holons_core::{TransactionContext, TransientReference};
 use holons_model::{HolonError, SerializableHolonPool};
 use serde::{Deserialize, Serialize};
 
-use super::{DanceTestStep, FixtureHeadIndex, FixtureHolons};
+use super::{DanceTestStep, FixtureHeadIndex, FixtureHolons, Remarks, Slip};
 use crate::engine::Origin;
 
 /// A case: steps to play in order against a space of its own.
@@ -31,6 +31,8 @@ pub struct DancesTestCase {
     pub(crate) agents: Vec<String>,
     #[serde(default)]
     pub(crate) unvalidated: Vec<String>,
+    #[serde(default, skip_serializing_if = "Remarks::is_empty")]
+    pub(crate) remarks: Remarks,
     /// The ledger that minted the case's tokens, once an adder has used one.
     #[serde(skip)]
     pub(crate) ledger: u64,
@@ -137,6 +139,11 @@ impl DancesTestCase {
     /// Makes the case `NeedsConductor` on the memory lane, whatever its steps.
     pub fn require_conductor(&mut self) {
         self.needs_conductor = true;
+    }
+
+    /// The case does this on purpose, so it gets no warning of that kind.
+    pub fn allow(&mut self, slip: Slip) {
+        self.remarks.allowed.insert(slip);
     }
 
     /// Ties the case to the first ledger that it meets.

@@ -60,7 +60,7 @@ impl Default for FixtureHolons {
 
 impl FixtureHolons {
     /// 1 for the space, plus the live lineages that commits saved. What a load saves is the
-    /// author's to add.
+    /// author's to add, and what a delete cascades to is the author's to subtract.
     pub fn count_saved(&self) -> MapInteger {
         MapInteger(1 + self.counts().saved)
     }

@@ -191,6 +191,7 @@ impl Model {
                 let copied = &self.drafts[draft].copied;
                 removed = difference(copied, &added);
                 added = difference(&added, copied);
+                self.add_moves(draft, version, &mut added, &mut removed);
             }
             Some(source) => {
                 added.insert(

@@ -172,12 +172,38 @@ impl Model {
         }
     }
 
+    /// The root of the surviving lineage that `node` is a version or an update of.
+    pub(crate) fn root_of(&self, node: Node) -> Option<VersionId> {
+        let version = match self.settled(node) {
+            Node::Version(version) => version,
+            Node::Draft(draft) if self.drafts[draft].phase == Phase::Abandoned => return None,
+            Node::Draft(draft) => self.drafts[draft].source?,
+        };
+        (!self.is_deleted(version)).then_some(self.versions[version].root)
+    }
+
+    /// Those of `targets` that are not members themselves.
+    pub(crate) fn strangers(&self, holon: Node, name: &str, targets: &[Node]) -> Vec<Node> {
+        let members = self.members(holon, name).into_iter();
+        let members: HashSet<Node> = members.map(|it| self.identity(it)).collect();
+        let targets = targets.iter().copied();
+        targets
+            .filter(|it| !members.contains(&self.identity(*it)))
+            .collect()
+    }
+
+    /// A target that is not a member itself takes the members of its lineage.
     pub(super) fn remove_members(
         &mut self,
         draft: DraftId,
         name: &RelationshipName,
         targets: Vec<Node>,
     ) {
+        let strangers = self.strangers(Node::Draft(draft), name.as_str(), &targets);
+        let roots: HashSet<_> = strangers
+            .iter()
+            .filter_map(|it| self.root_of(*it))
+            .collect();
         let removed: HashSet<Node> = targets.into_iter().map(|it| self.identity(it)).collect();
         let Some(members) = self.drafts[draft].relationships.get(name) else {
             return;
@@ -186,6 +212,7 @@ impl Model {
             .iter()
             .copied()
             .filter(|it| !removed.contains(&self.identity(*it)))
+            .filter(|it| self.root_of(*it).is_none_or(|root| !roots.contains(&root)))
             .collect();
         if kept.len() < members.len() {
             self.note_link_change(draft, name);

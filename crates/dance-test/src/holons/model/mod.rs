@@ -7,17 +7,21 @@
 
 mod apply;
 mod commit;
+mod deletion;
 mod drafts;
 mod effects;
 mod hazards;
+mod inverses;
 mod load;
 mod names;
 mod network;
+mod order;
 mod races;
 mod reads;
 mod schema;
 mod versions;
 mod view;
+mod write_reads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -27,6 +31,7 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 pub(crate) use commit::{CommitEffect, StatedOutcomes};
 pub(crate) use drafts::{Change, Draft, Phase};
 pub(crate) use hazards::Hazard;
+pub(crate) use inverses::RequiredSource;
 pub(crate) use names::NameKind;
 pub(crate) use network::{Network, Sight, Write};
 pub(crate) use versions::{Provenance, SPACE, Version};

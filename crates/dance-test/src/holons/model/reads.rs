@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{DraftId, Model, Node, Phase, VersionId};
+use super::{Model, Node, VersionId};
 use crate::holons::steps::{Claim, DanceTestStep, PersistedSubject};
 
 /// A part of the space that a step depends on.
@@ -27,9 +27,9 @@ pub(super) enum Read {
     Everything,
 }
 
-struct Reader<'a> {
-    model: &'a Model,
-    reads: Vec<Read>,
+pub(super) struct Reader<'a> {
+    pub(super) model: &'a Model,
+    pub(super) reads: Vec<Read>,
     /// Schema holons whose links are already among the reads.
     schema: HashSet<Node>,
 }
@@ -73,8 +73,13 @@ impl Reader<'_> {
             | Step::Restart { .. } => {}
             Step::WithProperties { .. }
             | Step::RemoveProperties { .. }
-            | Step::AbandonStagedChanges { .. }
-            | Step::DeleteHolon { .. } => self.holons(given),
+            | Step::AbandonStagedChanges { .. } => self.holons(given),
+            Step::DeleteHolon { .. } => {
+                self.holons(given);
+                if let Some(version) = subject.and_then(|it| model.link_target(it)) {
+                    self.deletion(version);
+                }
+            }
             Step::AddRelatedHolons {
                 relationship_name: name,
                 ..
@@ -83,6 +88,14 @@ impl Reader<'_> {
                 relationship_name: name,
                 ..
             } => {
+                if let (Step::RemoveRelatedHolons { .. }, [holon, targets @ ..]) =
+                    (step, &given[..])
+                {
+                    // These stand for their other versions only while their lineages survive.
+                    let strangers = model.strangers(*holon, name.as_str(), targets);
+                    let roots = strangers.into_iter().filter_map(|it| model.root_of(it));
+                    self.reads.extend(roots.map(Read::Version));
+                }
                 self.holons(given);
                 if let Some(holon) = subject {
                     self.members(holon, name.as_str());
@@ -133,7 +146,7 @@ impl Reader<'_> {
         }
     }
 
-    fn holons(&mut self, holons: impl IntoIterator<Item = Node>) {
+    pub(super) fn holons(&mut self, holons: impl IntoIterator<Item = Node>) {
         for holon in holons {
             if let Node::Version(version) = self.model.identity(holon) {
                 self.reads.push(Read::Version(version));
@@ -150,7 +163,7 @@ impl Reader<'_> {
     }
 
     /// The holon, its forward members and its type.
-    fn whole(&mut self, holon: Node) {
+    pub(super) fn whole(&mut self, holon: Node) {
         self.holons([holon]);
         match holon {
             Node::Version(version) => self.reads.push(Read::Forward(version)),
@@ -183,39 +196,6 @@ impl Reader<'_> {
             Node::Version(version) => {
                 let members = self.model.versions[version].forward.values();
                 members.flatten().copied().map(Node::Version).collect()
-            }
-        }
-    }
-
-    /// What a commit reads to validate and write one entry of the Nursery.
-    fn entry(&mut self, draft: DraftId) {
-        let model = self.model;
-        let (holon, entry) = (Node::Draft(draft), &model.drafts[draft]);
-        if entry.phase == Phase::Abandoned {
-            return;
-        }
-        self.whole(holon);
-        self.holons(entry.source.map(Node::Version));
-        if let (Some(key), Some(_)) = (model.key(holon), model.type_of(holon)) {
-            let lineage = entry.source.map(|it| model.versions[it].root);
-            self.reads.push(Read::KeyClaim(key.to_owned(), lineage));
-        }
-        let members = model.saved_members(draft);
-        for (name, targets) in &members {
-            let declaration = model.declaration(holon, name.as_str());
-            if let Some(inverse) = declaration.and_then(|it| it.bounded_inverse()) {
-                let rivals = |target: &_| Read::Members(*target, inverse.to_string());
-                self.reads.extend(targets.iter().map(rivals));
-            }
-        }
-        // Links are written to a version that is already saved only where they differ from its own.
-        let Node::Version(version) = model.identity(holon) else {
-            return;
-        };
-        for (links, others) in [(&members, &entry.copied), (&entry.copied, &members)] {
-            for (name, targets) in super::commit::difference(links, others) {
-                let link = |target| Read::Member(version, name.to_string(), target);
-                self.reads.extend(targets.into_iter().map(link));
             }
         }
     }

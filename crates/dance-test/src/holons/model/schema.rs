@@ -13,13 +13,13 @@ pub(crate) struct Declaration {
     pub(crate) is_definitional: bool,
     pub(crate) is_ordered: bool,
     pub(crate) allows_duplicates: bool,
-    has_inverse_maximum: bool,
+    has_inverse_bounds: bool,
 }
 
 impl Declaration {
-    /// The inverse's name, if only so many holons may have one member.
+    /// The inverse's name, if the number of holons that have one member is bounded.
     pub(super) fn bounded_inverse(self) -> Option<RelationshipName> {
-        self.inverse.filter(|_| self.has_inverse_maximum)
+        self.inverse.filter(|_| self.has_inverse_bounds)
     }
 }
 
@@ -91,8 +91,9 @@ impl Model {
 
     fn read_declaration(&self, member: Node) -> Declaration {
         let inverse = self.targets(member, "HasInverse").next();
-        let has_inverse_maximum =
-            inverse.is_some_and(|it| self.properties(it).contains_key("MaxCardinality"));
+        let has_inverse_bounds = inverse.is_some_and(|it| {
+            self.properties(it).contains_key("MaxCardinality") || self.least_members(it) > 0
+        });
         let inverse = inverse.and_then(|it| self.type_name(it));
         let flag = |name| self.flag(member, name).unwrap_or(false);
         Declaration {
@@ -100,7 +101,7 @@ impl Model {
             is_definitional: flag("IsDefinitional"),
             is_ordered: flag("IsOrdered"),
             allows_duplicates: flag("AllowsDuplicates"),
-            has_inverse_maximum,
+            has_inverse_bounds,
         }
     }
 

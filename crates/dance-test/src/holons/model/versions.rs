@@ -116,8 +116,14 @@ impl Model {
         version.is_hidden || self.versions[version.root].is_deleted
     }
 
+    /// Ends the lineage, and those that it cascades to.
     pub(super) fn delete(&mut self, version: VersionId) {
-        let root = self.versions[version].root;
+        for root in self.deletion(version).ended {
+            self.end_lineage(root);
+        }
+    }
+
+    fn end_lineage(&mut self, root: VersionId) {
         self.edit(root).is_deleted = true;
         self.note_write(|| Effect::Deleted(root));
         for id in self.lineage(root) {

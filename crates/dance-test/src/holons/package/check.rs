@@ -1,5 +1,6 @@
 //! Loads one package on Core and its dependencies, and says what is wrong with it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use holons_client::{Diagnostic, lint_descriptors};
@@ -7,24 +8,39 @@ use holons_happ::COORDINATOR_ZOME;
 
 use super::PackageSet;
 use super::closure::{Blocked, Closure};
-use super::source::Content;
+use super::source::{Content, Source};
 use crate::engine::Lane;
+use crate::engine::report::CoreUsed;
 use crate::engine::yaml::shown;
 use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
-use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core};
-
-const CORE_HINT: &str = "this was checked on the bundled Core Schema; if the package is written \
-                         for another, give that with --core, or as `core` in dance.yaml";
+use crate::holons::diagnosis::CORE_HINT;
+use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core, core_used};
 
 type Errors = Vec<Diagnostic>;
 
+/// What is known of a package whether or not it loads.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) core: Option<CoreUsed>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Content {
+    fn as_core(&self) -> CoreUsed {
+        let schema = self.uses().find(|it| it.relationship == "ComponentOf");
+        core_used(&self.files, schema.map(|it| it.target), self.keys.len())
+    }
+}
+
 impl PackageSet {
-    /// Warnings are kept whether or not the package loads.
     pub(super) fn load(
         &self,
         package: usize,
         base: &Bootstrap,
-        warnings: &mut Vec<Diagnostic>,
+        Notes {
+            core: used,
+            warnings,
+        }: &mut Notes,
     ) -> Result<(Bootstrap, LoadFigures), Errors> {
         let source = &self.sources[package];
         if !source.errors.is_empty() {
@@ -32,6 +48,7 @@ impl PackageSet {
         }
         let mut bootstrap = base.clone().pinned_packages().map_err(explain)?;
         if source.content.is_core() {
+            *used = Some(source.content.as_core());
             warnings.extend(lint_descriptors(&source.content.files, []).unwrap_or_default());
             bootstrap.venue.core = Some(SchemaSource::Files(source.content.files.clone()));
             let bootstrap = self.with_coordinators(bootstrap, &[package])?;
@@ -39,6 +56,15 @@ impl PackageSet {
             return Ok((bootstrap, figures));
         }
         let core = self.core(vec![package], base)?;
+        *used = Some(core.as_core());
+        if Arc::ptr_eq(&core.files, &bundled_core())
+            && let [first, second, ..] = self.given_cores()[..]
+        {
+            let (first, second) = (first.path.display(), second.path.display());
+            let why =
+                format!("{first} and {second} are both Cores, so neither is used for this package");
+            warnings.push(Diagnostic::warning(why).with_help("choose one with --core"));
+        }
         let closure = Closure::of(self, &core, package).map_err(|it| self.blame(package, it))?;
         let undeclared = self.undeclared(&core, &closure);
         if !undeclared.is_empty() {
@@ -78,13 +104,14 @@ impl PackageSet {
             return Err(errors);
         };
         let reached = closure.split_inclusive(|it| *it == culprit).next();
-        if Arc::ptr_eq(&core.files, &bundled_core())
-            && let Some(used) = self.unresolved(&core, reached.unwrap_or_default()).next()
-            && let Some(error) = errors
-                .iter_mut()
-                .find(|it| it.message.contains(used.target))
-        {
-            error.help = Some(CORE_HINT.to_owned());
+        if Arc::ptr_eq(&core.files, &bundled_core()) {
+            let missing = self.unresolved(&core, reached.unwrap_or_default());
+            let missing = HashSet::<&str>::from_iter(missing.map(|it| it.target));
+            let is_of_a_key =
+                |it: &&mut Diagnostic| missing.iter().any(|key| it.message.contains(key));
+            if let Some(error) = errors.iter_mut().find(is_of_a_key) {
+                error.help = Some(CORE_HINT.to_owned());
+            }
         }
         Err(self.blame(package, Blocked { culprit, errors }))
     }
@@ -121,14 +148,19 @@ impl PackageSet {
         self.with_coordinators(bootstrap, &order)
     }
 
-    /// The Core that was asked for; or else the first that a manifest names, from those in
-    /// `queue` on through those that they list; or else the bundled one.
+    /// The Core that was asked for; or else the one among the paths; or else the first that a
+    /// manifest names, from those in `queue` on through those that they list; or else the bundled one.
     fn core(&self, mut queue: Vec<usize>, base: &Bootstrap) -> Result<Content, Errors> {
         let is_bundled = |it: &SchemaSource| matches!(it, SchemaSource::Files(files) if Arc::ptr_eq(files, &bundled_core()));
         let Some(asked) = &base.venue.core else {
             let why = "a package needs a Core Schema to load on";
             return Err(vec![Diagnostic::error(why)]);
         };
+        if is_bundled(asked)
+            && let [core] = self.given_cores()[..]
+        {
+            return Content::parse(core.content.files.clone()).map_err(|it| it.diagnostics());
+        }
         let (mut next, mut named) = (0, None);
         while let Some(source) = queue.get(next).map(|it| &self.sources[*it])
             && named.is_none()
@@ -148,6 +180,11 @@ impl PackageSet {
             None => asked.read(),
         };
         Content::parse(files.map_err(explain)?).map_err(|error| error.diagnostics())
+    }
+
+    fn given_cores(&self) -> Vec<&Source> {
+        let given = self.given.iter().map(|it| &self.sources[it.source]);
+        given.filter(|it| it.content.is_core()).collect()
     }
 
     /// The memory lane goes without, so that a case which calls one is `NeedsConductor`.

@@ -14,6 +14,7 @@ use holons_client::{Diagnostic, DiagnosticLevel};
 
 use crate::engine::case_file::MANIFEST_NAMES;
 use crate::engine::case_file::is_yaml;
+use crate::engine::report::CoreUsed;
 use crate::holons::bootstrap::Bootstrap;
 use crate::holons::case_file::{FoundCases, find_cases};
 use crate::holons::suite::Suite;
@@ -59,6 +60,7 @@ struct Given {
 pub struct Package {
     name: String,
     path: PathBuf,
+    core: Option<CoreUsed>,
     figures: Option<LoadFigures>,
     diagnostics: Vec<Diagnostic>,
     suite: Suite,
@@ -114,36 +116,48 @@ impl PackageSet {
 
     /// The files and folders in which a change may change a result.
     pub fn watched_paths(&self) -> Vec<PathBuf> {
-        let paths = self.sources.iter().flat_map(|source| {
-            let zomes = source.manifest.coordinators.iter().map(|it| &it.1);
-            let named = source.manifest.core.iter().chain(zomes).map(|it| &it.path);
-            named.chain([&source.path])
-        });
-        let mut paths: Vec<_> = paths.cloned().collect();
+        let found = self.given.iter().map(|it| self.cases_of(it));
+        let mut paths = self.package_paths();
+        paths.extend(found.flat_map(|it| it.setup_files));
         paths.sort();
         paths.dedup();
         paths
     }
 
+    /// Those that are known without reading a case file.
+    #[doc(hidden)]
+    pub fn package_paths(&self) -> Vec<PathBuf> {
+        let paths = self.sources.iter().flat_map(|source| {
+            let zomes = source.manifest.coordinators.iter().map(|it| &it.1);
+            let named = source.manifest.core.iter().chain(zomes).map(|it| &it.path);
+            named.chain([&source.path])
+        });
+        paths.cloned().collect()
+    }
+
+    fn cases_of(&self, given: &Given) -> FoundCases {
+        let tests = self.sources[given.source].path.join(TESTS_FOLDER);
+        match &given.case_file {
+            Some(file) => find_cases(file),
+            None if tests.is_dir() => find_cases(&tests),
+            None => FoundCases::default(),
+        }
+    }
+
     /// Loads a package on Core and its `DependsOn` closure alone, and reads its cases. A folder
     /// that is itself a Core is loaded as Core.
     ///
-    /// `bootstrap` gives the lane and all other settings. A Core that it names wins over a
-    /// manifest's.
+    /// `bootstrap` gives the lane and all other settings. A Core that it names wins over one
+    /// among the paths, and that over a manifest's.
     ///
     /// # Panics
     /// If `index` is not below [`len`](Self::len).
     pub fn check(&self, index: usize, bootstrap: &Bootstrap) -> Package {
         let given = &self.given[index];
         let source = &self.sources[given.source];
-        let (mut diagnostics, mut warnings) = (Vec::new(), Vec::new());
-        let loaded = self.load(given.source, bootstrap, &mut warnings);
-        let tests = source.path.join(TESTS_FOLDER);
-        let found = match &given.case_file {
-            Some(file) => find_cases(file),
-            None if tests.is_dir() => find_cases(&tests),
-            None => FoundCases::default(),
-        };
+        let (mut diagnostics, mut notes) = (Vec::new(), check::Notes::default());
+        let loaded = self.load(given.source, bootstrap, &mut notes);
+        let found = self.cases_of(given);
         let (figures, suite) = match loaded {
             Ok((own, figures)) => (Some(figures), Suite::new(own).scripts(found.cases)),
             Err(errors) => {
@@ -158,7 +172,8 @@ impl PackageSet {
                 .flat_map(|it| it.1.diagnostics())
                 .cloned(),
         );
-        diagnostics.extend(warnings);
+        diagnostics.extend(notes.warnings);
+        diagnostics.extend(found.warnings);
         diagnostics.extend(unread::unread_files(source));
         let zomes = source.manifest.coordinators.iter();
         let zomes: Vec<_> = zomes.map(|it| identity(&it.1.path)).collect();
@@ -171,6 +186,7 @@ impl PackageSet {
         Package {
             name: source.name.clone(),
             path: source.path.clone(),
+            core: notes.core,
             figures,
             diagnostics,
             suite,
@@ -220,6 +236,11 @@ impl Package {
     /// Its folder or file.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The Core that it was checked on, if that could be read.
+    pub fn core(&self) -> Option<&CoreUsed> {
+        self.core.as_ref()
     }
 
     /// What loading it saved, if it loaded.

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use holons_core::{HolonReference, ReadableHolon};
-use holons_model::{
-    BaseValue, HolonReferenceWire, MapString, PropertyMap, RelationshipName, StagedState,
-};
+use holons_model::{HolonReferenceWire, MapString, RelationshipName, StagedState};
 
 use super::{Checked, ExecutionHolons};
 use crate::engine::report::Difference;
@@ -13,7 +11,6 @@ use crate::holons::model::{Change, DraftId, Node, Phase};
 
 /// Past this many members, a difference shows only those that differ.
 pub(super) const LISTED_IN_FULL: usize = 12;
-const VALUE_WIDTH: usize = 200;
 
 /// A real holon, as far as the model knows it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,57 +21,6 @@ pub(super) enum Member {
 }
 
 pub(super) type Members = BTreeMap<RelationshipName, Vec<Member>>;
-
-/// A value as a failure shows it, so that its kind can be told.
-pub(super) fn show_value(value: Option<&BaseValue>) -> String {
-    match value {
-        None => "not set".to_owned(),
-        Some(BaseValue::StringValue(text)) => format!("{:?}", text.as_str()),
-        Some(BaseValue::EnumValue(token)) => format!("enum {token}"),
-        Some(BaseValue::BytesValue(bytes)) => format!("bytes {bytes}"),
-        Some(plain) => plain.to_string(),
-    }
-}
-
-pub(super) fn value_difference(
-    name: &str,
-    expected: Option<&BaseValue>,
-    found: Option<&BaseValue>,
-) -> Option<Difference> {
-    if expected == found {
-        return None;
-    }
-    let (expected, found) = (show_value(expected), show_value(found));
-    let shared = expected
-        .chars()
-        .zip(found.chars())
-        .take_while(|(a, b)| a == b)
-        .count();
-    Some(Difference::new(
-        name,
-        around(&expected, shared),
-        around(&found, shared),
-    ))
-}
-
-/// A long value, cut down to the part where it starts to differ.
-fn around(text: &str, place: usize) -> String {
-    let length = text.chars().count();
-    if length <= VALUE_WIDTH {
-        return text.to_owned();
-    }
-    let start = place.saturating_sub(VALUE_WIDTH / 2);
-    let part: String = text.chars().skip(start).take(VALUE_WIDTH).collect();
-    format!("…{part}… (from character {start} of {length})")
-}
-
-pub(super) fn property_differences(expected: &PropertyMap, found: &PropertyMap) -> Vec<Difference> {
-    let names: BTreeSet<_> = expected.keys().chain(found.keys()).collect();
-    names
-        .into_iter()
-        .filter_map(|name| value_difference(name.as_str(), expected.get(name), found.get(name)))
-        .collect()
-}
 
 pub(super) fn figure<T: PartialEq + ToString>(
     name: &str,
@@ -239,10 +185,8 @@ impl ExecutionHolons {
         let (node, Some(reference)) = (Node::Draft(draft), self.draft(draft)) else {
             return Ok(Vec::new());
         };
-        let mut differences = property_differences(
-            self.model.properties(node),
-            &reference.into_model()?.property_map,
-        );
+        let mut differences =
+            self.property_differences(node, &reference.into_model()?.property_map);
         let related = reference.all_related_holons()?;
         let found = related
             .iter()

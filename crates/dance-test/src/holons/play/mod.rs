@@ -9,9 +9,13 @@ mod matching;
 #[cfg(test)]
 mod network_tests;
 mod player;
+mod possible;
 mod preflight;
 mod rehearsal;
 mod saved;
+mod slips;
+mod values;
+mod watch;
 
 pub(crate) use custom::Executors;
 pub use custom::{StepContext, StepExecutor};

@@ -7,9 +7,10 @@ use holons_client::{
     CommitOutcome, HolonAction, MapCommand, MapResult, TransactionAction, suggest,
 };
 use holons_core::HolonReference;
-use holons_model::{CommitStatus, HolonError};
+use holons_model::{CommitStatus, Finding, HolonError};
 
 use super::compare::figure;
+use super::watch::Watch;
 use super::{Checked, ExecutionHolons, Executors, agree};
 use crate::engine::report::{Difference, Failure};
 use crate::holons::language::{DanceTestStep, DancesTestCase, TestReference};
@@ -22,12 +23,15 @@ pub(crate) struct Player<'a> {
     pub(super) executors: &'a Executors,
     pub(super) deadline: Duration,
     pub(crate) runtime: TestRuntime,
-    pub(super) holons: ExecutionHolons,
+    pub(crate) holons: ExecutionHolons,
     pub(super) cancelled: &'a AtomicBool,
     pub(super) last_commit: Option<CommitOutcome>,
     pub(super) started: Instant,
     /// How many actions had been written before this step, if it may have to write none.
     pub(super) written_before: Option<u64>,
+    /// Every finding of a rejected commit or load so far.
+    pub(crate) findings: Vec<Finding>,
+    pub(super) watch: Watch,
 }
 
 impl<'a> Player<'a> {
@@ -58,6 +62,8 @@ impl<'a> Player<'a> {
             last_commit: None,
             started: Instant::now(),
             written_before: None,
+            findings: Vec::new(),
+            watch: Watch::default(),
         }
     }
 
@@ -199,20 +205,26 @@ impl<'a> Player<'a> {
         Ok(differences)
     }
 
+    /// Whether a schema, a step or a loaded file has the name.
+    pub(super) fn is_known(&self, kind: NameKind, name: &str) -> bool {
+        let model = &self.holons.model;
+        let quoted = serde_json::Value::from(name).to_string();
+        // A file that does not parse may break off at the end of a key.
+        let unclosed = quoted.strip_suffix('"').filter(|_| model.has_unread_keys);
+        let has_it = |text: &str| {
+            text.contains(&quoted) || unclosed.is_some_and(|it| text.trim_end().ends_with(it))
+        };
+        let is_in_a_load = |step: &DanceTestStep| {
+            matches!(step, DanceTestStep::LoadFiles { content_set, .. }
+                if content_set.files_to_load.iter().any(|it| has_it(&it.raw_contents)))
+        };
+        model.names(kind).any(|known| known == name) || self.case.steps.iter().any(is_in_a_load)
+    }
+
     /// Refuses a name that nothing declares or uses: saying that it is absent could never fail.
     pub(super) fn require_known(&self, kind: NameKind, name: &str) -> Checked {
         let model = &self.holons.model;
-        let may_be_unknown =
-            model.has_blind_spots || kind == NameKind::Key && model.has_unread_keys;
-        let is_in_a_load = |step: &DanceTestStep| {
-            let quoted = serde_json::Value::from(name).to_string();
-            matches!(step, DanceTestStep::LoadFiles { content_set, .. }
-                if content_set.files_to_load.iter().any(|it| it.raw_contents.contains(&quoted)))
-        };
-        if may_be_unknown
-            || model.names(kind).any(|known| known == name)
-            || self.case.steps.iter().any(is_in_a_load)
-        {
+        if model.has_blind_spots || self.is_known(kind, name) {
             return Ok(());
         }
         let failure = Failure::new(format!(

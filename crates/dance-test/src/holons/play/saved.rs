@@ -7,8 +7,9 @@ use holons_model::{
 };
 
 use super::Checked;
-use super::compare::{Member, Members, figure, property_differences, show_value, stranger};
+use super::compare::{Member, Members, figure, stranger};
 use super::player::Player;
+use super::values::show_value;
 use crate::engine::report::{Difference, Failure, GraphHolon, HolonGraph};
 use crate::holons::model::{Node, Provenance, VersionId};
 
@@ -76,7 +77,7 @@ impl Player<'_> {
         if model.versions[version].provenance == Provenance::Unknown {
             return Vec::new();
         }
-        let mut differences = property_differences(model.properties(node), &holon.property_map);
+        let mut differences = self.holons.property_differences(node, &holon.property_map);
         for (what, expected, id) in [
             ("id", version, &holon.saved_id),
             ("lineage", model.versions[version].root, holon.lineage_id()),

@@ -21,7 +21,7 @@ pub(crate) use plan::why_unplanned;
 use crate::engine::Origin;
 use crate::holons::language::{
     Claim, ExpectedCommitStatus, ExpectedDescriptor, ExpectedDisposition, ExpectedFinding,
-    ExpectedLoad, ExpectedLoadStatus, ExpectedResult, Payload,
+    ExpectedLoad, ExpectedLoadStatus, ExpectedResult, Payload, Remarks,
 };
 
 /// A holon of a script: the id of the statement that makes it.
@@ -40,6 +40,7 @@ pub(crate) struct Script {
     pub(crate) agents: Vec<String>,
     /// The agents whose conductors do not validate their own writes.
     pub(crate) unvalidated: Vec<String>,
+    pub(crate) remarks: Remarks,
 }
 
 #[derive(Clone, Debug)]

@@ -48,10 +48,13 @@ impl Script {
         let mut compiler = Compiler::new(self);
         let of_the_case = |error| PlanError::at(&self.origin, error);
         compiler.name_agents(self).map_err(of_the_case)?;
+        let mut starts = vec![0];
         for statement in &self.statements {
             let added = compiler.add(statement);
             added.map_err(|error| PlanError::at(&statement.origin, error))?;
+            starts.push(compiler.case.steps.len());
         }
+        compiler.case.remarks = self.remarks.for_steps(&starts);
         (compiler.case.finalize(context, &compiler.ledger)).map_err(of_the_case)?;
         Ok(compiler.case)
     }

@@ -26,7 +26,7 @@ use user_text::roster_faults;
 pub(crate) use conductor::holons_happ;
 pub use error::BootstrapError;
 pub(crate) use lack::{Lack, Lacked};
-pub(crate) use prepared::{Prepared, SchemaSource, bundled_core};
+pub(crate) use prepared::{Prepared, SchemaSource, bundled_core, core_used};
 pub(crate) use provision::committed_ids;
 pub use provisioned::LoadFigures;
 pub(crate) use provisioned::Provisioned;

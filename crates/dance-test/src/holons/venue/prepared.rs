@@ -1,6 +1,6 @@
 //! Schema files, parsed once a process, and what is derived from them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use holons_client::{parse_content_set, read_import_files};
@@ -9,6 +9,7 @@ use holons_model::{ContentSet, FileData, LoadSet};
 use parking_lot::Mutex;
 
 use super::{BootstrapError, Provisioned, Venue};
+use crate::engine::report::CoreUsed;
 use crate::holons::model::{Model, StatedOutcomes};
 
 const KEPT_IN_MEMORY: usize = 8;
@@ -41,6 +42,19 @@ pub(crate) fn bundled_core() -> Arc<ContentSet> {
         })
     });
     FILES.clone()
+}
+
+/// How reports name the Core in `files`. `schema` is what its descriptors are components of.
+pub(crate) fn core_used(files: &Arc<ContentSet>, schema: Option<&str>, holons: usize) -> CoreUsed {
+    let mut paths = files.files_to_load.iter().map(|it| Path::new(&it.filename));
+    let mut folders = paths.next().into_iter().flat_map(Path::ancestors);
+    let shared = folders.find(|folder| paths.clone().all(|it| it.starts_with(folder)));
+    let shared = shared.filter(|it| *it != "").unwrap_or(Path::new("."));
+    CoreUsed {
+        name: schema.unwrap_or("a Core").to_owned(),
+        path: (*files != bundled_core()).then(|| shared.display().to_string()),
+        holons,
+    }
 }
 
 /// One list of schemas: Core, if there is any, then the packages.
@@ -92,6 +106,19 @@ impl Prepared {
             }
             model
         })
+    }
+
+    pub(crate) fn core(&self) -> Option<CoreUsed> {
+        let records = self
+            .records
+            .first()?
+            .bundles
+            .iter()
+            .flat_map(|it| &it.records);
+        let mut edges = records.flat_map(|it| &it.relationships);
+        let schema = edges.find(|it| it.name.as_str() == "ComponentOf");
+        let schema = schema.and_then(|it| it.targets.first()).map(String::as_str);
+        Some(core_used(self.files.first()?, schema, self.core_size()))
     }
 
     /// How many holons Core has.

@@ -1,11 +1,15 @@
 //! Results in the stored types, so that the stored format does not follow them.
 
+use std::collections::HashSet;
+
 use holons_client::DiagnosticLevel;
 
 use super::run::{
-    Case, Diagnostic, Difference, Failure, Holon, Level, Place, Step, StepStatus, Verdict, seconds,
+    Case, Diagnostic, Difference, Failure, Holon, Level, Package, Place, Step, StepStatus, Verdict,
+    seconds,
 };
 use crate::engine::Origin;
+use crate::engine::report::text::Warning;
 use crate::engine::report::{self, CaseReport, GraphHolon, StepReport};
 
 impl From<&holons_client::Diagnostic> for Diagnostic {
@@ -25,6 +29,33 @@ impl From<&holons_client::Diagnostic> for Diagnostic {
             unlisted: diagnostic.unlisted,
             text: diagnostic.to_string(),
         }
+    }
+}
+
+impl Package {
+    /// Adds the cases' warnings to the diagnostics, and gives those. A line of a set-up or a table
+    /// warns once, however many cases play it.
+    pub fn note_warnings(&mut self, reports: &[CaseReport]) -> &[Diagnostic] {
+        let (before, mut told) = (self.diagnostics.len(), HashSet::new());
+        let warnings = reports.iter().flat_map(CaseReport::warnings);
+        let distinct = warnings
+            .filter(|it| told.insert((it.origin.as_ref().map(Origin::to_string), &it.message)));
+        self.diagnostics.extend(distinct.map(|warning| {
+            let origin = warning.origin.as_ref();
+            Diagnostic {
+                level: Level::Warning,
+                message: warning.message.clone().unwrap_or_default(),
+                file: origin.map(|it| it.file.to_string()),
+                line: origin.map(|it| it.line as usize),
+                column: origin.map(|it| it.column as usize),
+                key: None,
+                suggestion: None,
+                help: warning.hints.first().cloned(),
+                unlisted: None,
+                text: Warning(warning).to_string(),
+            }
+        }));
+        &self.diagnostics[before..]
     }
 }
 
@@ -50,6 +81,7 @@ impl From<&CaseReport> for Case {
             rerun: report.rerun().map(str::to_owned),
             text: report.to_string(),
             timeline: report.timeline.clone(),
+            cause: report.cause(),
         }
     }
 }

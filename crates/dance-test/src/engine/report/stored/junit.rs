@@ -8,7 +8,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use user_text::{plain, plain_lines};
 
-use super::run::{Case, Package, Run, Verdict};
+use super::run::{Case, Package, Place, Run, StepStatus, Verdict};
 use super::words;
 
 struct Suite<'a> {
@@ -20,7 +20,8 @@ struct Suite<'a> {
 struct Test<'a> {
     name: String,
     seconds: f64,
-    place: Option<(&'a str, u32)>,
+    file: Option<&'a str>,
+    line: Option<usize>,
     outcome: Outcome,
     output: String,
 }
@@ -94,6 +95,8 @@ fn suite(package: &Package) -> Suite<'_> {
     };
     if !package.sound {
         let first = package.diagnostics.first();
+        load.file = first.and_then(|it| it.file.as_deref());
+        load.line = first.and_then(|it| it.line);
         load.outcome = Outcome::Failed {
             kind: "invalid",
             message: first.map(|it| it.message.clone()).unwrap_or_default(),
@@ -108,14 +111,25 @@ fn suite(package: &Package) -> Suite<'_> {
     }
 }
 
-fn test(case: &Case) -> Test<'_> {
+/// Where a case failed, or else its first step in its own file: earlier ones are a set-up file's.
+fn place(case: &Case) -> Option<&Place> {
     let failed_at = case.failure.as_ref().and_then(|it| it.place.as_ref());
-    let place = failed_at.or(case.steps.first().map(|it| &it.place));
+    let failed_step = case.steps.iter().find(|it| it.status == StepStatus::Failed);
+    failed_at.or(failed_step.map(|it| &it.place)).or_else(|| {
+        let own_file = &case.steps.last()?.place.file;
+        let mut places = case.steps.iter().map(|it| &it.place);
+        places.find(|it| it.file == *own_file)
+    })
+}
+
+fn test(case: &Case) -> Test<'_> {
+    let place = place(case);
     let (kind, reason) = (case.verdict.words(), case.reason.as_deref());
     Test {
         name: plain(&case.name).into_owned(),
         seconds: case.seconds,
-        place: place.map(|it| (it.file.as_str(), it.line)),
+        file: place.map(|it| it.file.as_str()),
+        line: place.map(|it| it.line as usize),
         outcome: match case.verdict {
             Verdict::Passed => Outcome::Passed,
             Verdict::Skipped | Verdict::NeedsConductor => {
@@ -166,9 +180,8 @@ fn write_test(xml: &mut Writer<impl Write>, suite: &Suite<'_>, test: &Test<'_>) 
         ("classname", suite.name.clone()),
         ("time", format!("{:.3}", test.seconds)),
     ];
-    if let Some((file, line)) = test.place {
-        attributes.extend([("file", plain(file).into()), ("line", line.to_string())]);
-    }
+    attributes.extend(test.file.map(|it| ("file", plain(it).into())));
+    attributes.extend(test.line.map(|it| ("line", it.to_string())));
     let element = xml.create_element("testcase");
     let element = element.with_attributes(borrowed(&attributes));
     element.write_inner_content(|xml| {
@@ -197,4 +210,28 @@ fn write_test(xml: &mut Writer<impl Write>, suite: &Suite<'_>, test: &Test<'_>) 
         Ok(())
     })?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use holons_client::{Diagnostic, SourceText};
+
+    use super::*;
+
+    #[test]
+    fn files_that_cannot_be_read_fail_at_the_line_of_the_first_error() {
+        let source = SourceText::new("tests/shared.yaml", "setup:\n- comit");
+        let error = Diagnostic::error("unknown step").at(&source, 9..14);
+        let package = Package {
+            diagnostics: vec![(&error).into()],
+            ..Package::default()
+        };
+        let mut xml = Writer::new(Vec::new());
+        write_suite(&mut xml, &suite(&package)).unwrap();
+        let xml = String::from_utf8(xml.into_inner()).unwrap();
+        assert!(
+            xml.contains(r#"file="tests/shared.yaml" line="2">"#),
+            "{xml}"
+        );
+    }
 }

@@ -7,6 +7,7 @@
 
 mod convert;
 pub mod coverage;
+pub mod exercised;
 pub mod explored;
 pub mod html;
 pub mod json;

@@ -7,7 +7,9 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::coverage::Coverage;
+use super::exercised::SchemaCoverage;
 use super::explored::Explored;
+use crate::engine::report::CoreUsed;
 use crate::engine::report::timeline::Timeline;
 
 pub const FORMAT: u32 = 1;
@@ -39,7 +41,7 @@ pub struct Totals {
     pub needs_conductor: usize,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
 pub struct Package {
     pub name: String,
@@ -53,6 +55,11 @@ pub struct Package {
     /// If the cases were played on a user's hApp.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub happ: Option<HappFigures>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub core: Option<CoreUsed>,
+    /// Of its schema. That of a hApp is under `happ`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<SchemaCoverage>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -116,6 +123,9 @@ pub struct Case {
     pub text: String,
     #[serde(default, skip_serializing_if = "Timeline::is_empty")]
     pub timeline: Timeline,
+    /// The same for cases that failed for one reason.
+    #[serde(skip)]
+    pub cause: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -25,16 +25,14 @@ impl SuiteReport {
     }
 
     fn as_run(&self, name: &str) -> Run {
-        let package = Package {
+        let mut package = Package {
             name: name.to_owned(),
-            path: String::new(),
             sound: true,
-            loaded: None,
-            load_seconds: 0.0,
-            diagnostics: Vec::new(),
             cases: self.reports().iter().map(Into::into).collect(),
-            happ: None,
+            core: self.reports().iter().find_map(CaseReport::core).cloned(),
+            ..Package::default()
         };
+        package.note_warnings(self.reports());
         let policy = Policy {
             needs_cases: true,
             filter: None,

@@ -1,6 +1,8 @@
 //! Figures in the words that every form of a report uses.
 
-use super::run::{Case, Diagnostic, Package, Verdict};
+use super::run::{Case, Diagnostic, Package, Run, Verdict};
+use crate::engine::report::causes::by_cause;
+pub use crate::engine::report::causes::others_alike;
 
 pub const DIAGNOSTICS_SHOWN: usize = 100;
 
@@ -14,9 +16,14 @@ pub fn figures(package: &Package) -> String {
             ];
             all.map(|(count, noun)| counted(count, noun)).join(", ")
         }
-        (None, Some(loaded)) => format!("{} holons, {} links", loaded.holons, loaded.links),
-        (None, None) if package.sound => String::new(),
-        (None, None) => "not loaded".to_owned(),
+        (None, loaded) => {
+            let size = match loaded {
+                Some(it) => Some(format!("{} holons, {} links", it.holons, it.links)),
+                None => (!package.sound).then(|| "not loaded".to_owned()),
+            };
+            let core = package.core.iter().map(|it| format!("on {it}"));
+            Vec::from_iter(size.into_iter().chain(core)).join(", ")
+        }
     }
 }
 
@@ -67,4 +74,14 @@ pub fn headline(case: &Case) -> Option<String> {
         format!("{path}: expected {expected}, found {found}")
     });
     differs.or_else(|| Some(failure.message.as_ref()?.lines().next()?.to_owned()))
+}
+
+/// The failed cases in groups of one cause, each with the places of its package and of itself.
+pub fn failures(run: &Run) -> Vec<Vec<((usize, usize), &Case)>> {
+    let cases = run.packages.iter().enumerate().flat_map(|(package, its)| {
+        let cases = its.cases.iter().enumerate();
+        cases.map(move |(number, case)| ((package, number), case))
+    });
+    let failed = cases.filter(|it| it.1.verdict.is_failure());
+    by_cause(failed.map(|it| (it.1.cause.clone(), it)))
 }

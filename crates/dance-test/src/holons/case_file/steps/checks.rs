@@ -3,7 +3,7 @@
 use super::{Planner, Step};
 use crate::engine::yaml::{Fields, Node};
 use crate::holons::case_file::vocabulary::EDGES;
-use crate::holons::language::{Claim, DescriptorClaim, ExpectedDescriptor};
+use crate::holons::language::Claim;
 use crate::holons::script::{Action, Ref};
 
 impl Planner<'_> {
@@ -37,7 +37,8 @@ impl Planner<'_> {
         }
         for (field, presence) in EDGES {
             for (name, key, members) in reader.by_relationship(fields.pairs(field)) {
-                if members.items().is_empty() && !members.is_null() {
+                if members.items().is_empty() && (!members.is_null() || members.is_written_at(key))
+                {
                     reader.error(
                         key,
                         format!("`{field}` lists no holon, so it states nothing"),
@@ -64,83 +65,6 @@ impl Planner<'_> {
             }
         }
         claims
-    }
-
-    pub(super) fn expect_type(&self, step: &Step<'_>) -> Option<Action> {
-        let descriptor = self.descriptor(&step.subject);
-        let claims = self.type_claims(&step.fields);
-        let descriptor = descriptor.filter(|_| !claims.is_empty())?;
-        Some(Action::ExpectType(
-            descriptor,
-            ExpectedDescriptor { claims },
-        ))
-    }
-
-    fn type_claims(&self, fields: &Fields<'_>) -> Vec<DescriptorClaim> {
-        let reader = self.reader;
-        let mut claims = Vec::new();
-        if let Some(names) = fields.get("properties") {
-            let names = names.items().iter().filter_map(|it| reader.property(it));
-            claims.push(DescriptorClaim::Properties(names.collect()));
-        }
-        if let Some(names) = fields.get("relationships") {
-            let names = names
-                .items()
-                .iter()
-                .filter_map(|it| reader.relationship(it));
-            claims.push(DescriptorClaim::Relationships(names.collect()));
-        }
-        for (name, _, value) in reader.by_property(fields.pairs("value_types")) {
-            let key = self.type_key(value);
-            claims.extend(key.map(|value_type| DescriptorClaim::Property { name, value_type }));
-        }
-        for (property, _, value) in reader.by_property(fields.pairs("variants")) {
-            let variants = reader.texts(value.items());
-            claims.push(DescriptorClaim::Variants { property, variants });
-        }
-        for (name, _, value) in reader.by_relationship(fields.pairs("targets")) {
-            let Some(target) = reader.fields(value, &["type", "inverse"]) else {
-                continue;
-            };
-            let key = target.need("type").and_then(|it| self.type_key(it));
-            let inverse = target
-                .need("inverse")
-                .and_then(|it| reader.relationship(it));
-            if let Some((target_type, inverse)) = key.zip(inverse) {
-                claims.push(DescriptorClaim::Relationship {
-                    name,
-                    target_type,
-                    inverse,
-                });
-            }
-        }
-        for (name, _, value) in reader.by_relationship(fields.pairs("definitional")) {
-            let truth = reader.boolean(value);
-            claims.extend(truth.map(|it| DescriptorClaim::Definitional(name, it)));
-        }
-        let is_abstract = fields.get("abstract").and_then(|it| reader.boolean(it));
-        claims.extend(is_abstract.map(DescriptorClaim::Abstract));
-        claims.extend(
-            fields
-                .get("allows_additional")
-                .and_then(|it| self.openness(it)),
-        );
-        claims
-    }
-
-    fn type_key(&self, node: &Node) -> Option<String> {
-        let key = self.reader.text(node)?;
-        Some(key.strip_prefix('#').unwrap_or(key).to_owned())
-    }
-
-    fn openness(&self, node: &Node) -> Option<DescriptorClaim> {
-        let fields = self.reader.fields(node, &["properties", "relationships"])?;
-        let allows = |name| self.reader.boolean(fields.need(name)?);
-        let (properties, relationships) = allows("properties").zip(allows("relationships"))?;
-        Some(DescriptorClaim::AllowsAdditional {
-            properties,
-            relationships,
-        })
     }
 
     pub(super) fn query(&self, step: &Step<'_>) -> Option<Action> {

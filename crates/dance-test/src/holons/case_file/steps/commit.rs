@@ -26,6 +26,18 @@ impl Planner<'_> {
             cannot_link: self.by_holon(step, "cannot_link", |it| reader.error_kind(it)),
             rejects: self.by_holon(step, "rejects", |it| self.finding(it)),
         };
+        let mut named = step.fields.pairs("rejects").iter();
+        let blameless = named.find(|(name, findings)| findings.is_written_at(name));
+        if let Some((name, _)) =
+            blameless.filter(|_| plan.rejects.is_empty() && faults == reader.faults())
+        {
+            let help = "name the rule that it breaks, or leave `rejects` out";
+            return reader.advise(
+                name,
+                "`rejects` lists no finding, so it states nothing",
+                help,
+            );
+        }
         match stated {
             _ if faults != reader.faults() => None,
             Some(CommitStatus::Rejected) if plan.rejects.is_empty() => reader.advise(

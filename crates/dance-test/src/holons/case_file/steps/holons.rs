@@ -85,10 +85,12 @@ impl Planner<'_> {
         }
         for (name, key, value) in reader.by_property(fields.pairs("with")) {
             match reader.value(value) {
-                Some(Some(value)) => self.push(key, Action::With(holon.clone(), name, value)),
-                Some(None) => self.push(key, Action::Without(holon.clone(), name)),
-                None => continue,
-            };
+                Some(Some(value)) => {
+                    self.push_edit(key, Action::With(holon.clone(), name, value), false)
+                }
+                Some(None) => self.push_edit(key, Action::Without(holon.clone(), name), true),
+                None => {}
+            }
         }
         for node in fields.items("without") {
             if let Some(name) = reader.property(node) {
@@ -96,13 +98,21 @@ impl Planner<'_> {
             }
         }
         for (name, key, targets) in reader.by_relationship(fields.pairs("relate")) {
-            let targets = self.all(targets.items());
-            self.push(key, Action::Relate(holon.clone(), name, targets));
+            let edit = Action::Relate(holon.clone(), name, self.all(targets.items()));
+            self.push_edit(key, edit, !targets.is_written_at(key));
         }
         for (name, key, targets) in reader.by_relationship(fields.pairs("unrelate")) {
-            let targets = self.all(targets.items());
-            self.push(key, Action::Unrelate(holon.clone(), name, targets));
+            let edit = Action::Unrelate(holon.clone(), name, self.all(targets.items()));
+            self.push_edit(key, edit, !targets.is_written_at(key));
         }
+    }
+
+    fn push_edit(&mut self, at: &Node, edit: Action, may_be_idle: bool) {
+        let position = self.push(at, edit);
+        self.script
+            .remarks
+            .may_be_idle
+            .extend(may_be_idle.then_some(position));
     }
 
     /// The text without the `#` that import files may put before a key.

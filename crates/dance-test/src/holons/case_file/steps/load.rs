@@ -49,7 +49,7 @@ impl Planner<'_> {
             Err(error) => {
                 let cause = error.diagnostics().into_iter().next()?;
                 let file = cause.file.map(|it| format!("{it}: ")).unwrap_or_default();
-                let help = "a path starts at the folder of the case file";
+                let help = "a path starts at the folder of the file that it is written in";
                 reader.advise(node, format!("{file}{}", cause.message), help)
             }
         }

@@ -1,16 +1,19 @@
 //! Turns the steps of one case into statements.
 
+mod blanks;
 mod calls;
 mod checks;
 mod commit;
 mod holons;
 mod load;
+mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::vocabulary::{BYTES, CASE_FIELDS, HOLON_ID, STEPS};
 use crate::engine::case_file::{Step, Vocabulary, Written};
 use crate::engine::yaml::{Node, Reader};
+use crate::holons::language::Slip;
 use crate::holons::script::{Action, Script, Var};
 
 struct Planner<'a> {
@@ -22,6 +25,8 @@ struct Planner<'a> {
     loaded: BTreeSet<String>,
     /// Whether a loaded file does not parse, so that any name may be one of its keys.
     has_unknown_keys: bool,
+    /// The columns of the case's row.
+    columns: BTreeSet<String>,
 }
 
 impl Vocabulary for Script {
@@ -34,7 +39,8 @@ impl Vocabulary for Script {
             field,
             setup,
             steps,
-            columns: _,
+            columns,
+            idleness,
         } = written;
         let needs_conductor = field("needs_conductor").and_then(|it| reader.boolean(&it));
         let mut planner = Planner {
@@ -52,28 +58,41 @@ impl Vocabulary for Script {
             holons: BTreeMap::new(),
             loaded: BTreeSet::new(),
             has_unknown_keys: false,
+            columns: columns.into_iter().map(str::to_owned).collect(),
         };
         let unvalidated = field("without_self_validation");
         for node in unvalidated.iter().flat_map(Node::items) {
             let agent = planner.agent(node);
             planner.script.unvalidated.extend(agent);
         }
+        for node in field("allow").iter().flat_map(Node::items) {
+            let slip = reader.choice(node, "kind of slip", Slip::ALL.map(|it| (it.word(), it)));
+            planner.script.remarks.allowed.extend(slip);
+        }
         setup
             .iter()
-            .chain(steps)
-            .for_each(|step| planner.step(step));
+            .for_each(|step| planner.step(step.reader, step));
+        planner.script.remarks.setup_end = planner.script.statements.len();
+        steps
+            .iter()
+            .for_each(|step| planner.step(step.reader, step));
+        idleness.iter().for_each(|it| planner.doubt_idleness(it));
         planner.script
     }
 }
 
 impl<'a> Planner<'a> {
-    fn step(&mut self, node: &Node) {
-        let (reader, errors) = (self.reader, self.reader.faults());
+    fn step(&mut self, reader: &'a Reader<'a>, node: &Node) {
+        self.reader = reader;
+        let errors = reader.faults();
         let Some(step) = Step::recognise(reader, node, STEPS) else {
             return self.excuse_names(node);
         };
         let first = self.script.statements.len();
         self.plan(&step);
+        if errors == reader.faults() {
+            self.doubt_fields(&step, first);
+        }
         let expected = step.fields.get("fails_with");
         let expected = expected.and_then(|it| reader.error_kind(it));
         match self.script.statements[first..].last_mut() {

@@ -10,8 +10,8 @@ use super::text::{bytes, list, mapping, member, one, text, value};
 use super::{Lines, Writer, Written, unwritable};
 use crate::holons::case_file::vocabulary::{BYTES, DISPOSITIONS, EDGES, HOLON_ID, UNRESOLVED};
 use crate::holons::language::{
-    Claim, DescriptorClaim, ExpectedFinding, ExpectedFindingSubject as Subject, ExpectedLoad,
-    ExpectedLoadError, ExpectedResult, Payload,
+    Bounds, Claim, DescriptorClaim, ExpectedFinding, ExpectedFindingSubject as Subject,
+    ExpectedLoad, ExpectedLoadError, ExpectedResult, Payload,
 };
 use crate::holons::script::{CommitPlan, Ref, Var};
 
@@ -162,6 +162,11 @@ fn load_error(error: &ExpectedLoadError) -> String {
     mapping(fields)
 }
 
+fn bounds(bounds: &Bounds) -> String {
+    let number = |it: Option<i64>| it.map_or_else(|| "null".to_owned(), |it| it.to_string());
+    mapping([("min", number(bounds.min)), ("max", number(bounds.max))])
+}
+
 pub(super) fn type_claim(claim: &DescriptorClaim) -> Line {
     // The reader drops one `#`.
     let key = |key: &str| match key.starts_with('#') {
@@ -199,6 +204,17 @@ pub(super) fn type_claim(claim: &DescriptorClaim) -> Line {
             "definitional",
             one(member(name.as_str()), truth.to_string()),
         ),
+        DescriptorClaim::Required(name, truth) => {
+            ("required", one(member(name.as_str()), truth.to_string()))
+        }
+        DescriptorClaim::Default(name, it) => {
+            let default = it.as_ref().map_or_else(|| "null".to_owned(), value);
+            ("default", one(member(name.as_str()), default))
+        }
+        DescriptorClaim::Range(name, it) => ("range", one(member(name.as_str()), bounds(it))),
+        DescriptorClaim::Cardinality(name, it) => {
+            ("cardinality", one(member(name.as_str()), bounds(it)))
+        }
         DescriptorClaim::Abstract(truth) => ("abstract", truth.to_string()),
         DescriptorClaim::AllowsAdditional {
             properties,

@@ -19,6 +19,8 @@ pub(crate) fn write_case_file(script: &Script, seed: Option<u64>) -> Written<Str
     let texts =
         |names: &[String]| (!names.is_empty()).then(|| list(names.iter().map(|it| text(it))));
     let description = Some(&script.description).filter(|it| !it.trim().is_empty());
+    let allowed = script.remarks.allowed.iter();
+    let allowed = Vec::from_iter(allowed.map(|it| it.word().to_owned()));
     let settings = [
         ("description", description.map(|it| text(it))),
         ("seed", seed.map(|it| it.to_string())),
@@ -33,6 +35,7 @@ pub(crate) fn write_case_file(script: &Script, seed: Option<u64>) -> Written<Str
         ),
         ("agents", texts(&script.agents)),
         ("without_self_validation", texts(&script.unvalidated)),
+        ("allow", texts(&allowed)),
     ];
     let mut file = format!("version: 1\ncases:\n  - name: {}\n", text(&script.name));
     for (name, value) in settings {

@@ -58,6 +58,10 @@ impl Generator<'_> {
             }
             (_, _, Some(it)) => Action::With(holon, it.name.clone(), self.valid_value(&it.rule)),
             (_, Some(name), None) => {
+                let mut required = shape.required_sources.iter();
+                if let Some(required) = required.find(|it| it.inverse.as_str() == name) {
+                    return self.supply(&holon, required).map(|()| holon);
+                }
                 let members = self.planner.model.members(node, name).into_iter();
                 let members: Vec<Ref> = members.filter_map(|it| self.planner.name(it)).collect();
                 if !members.is_empty() {

@@ -150,6 +150,18 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Names `member` or, as often, another version of it.
+    fn some_version(&mut self, member: Node) -> Option<Ref> {
+        let root = self.planner.model.root_of(member);
+        let others = self.holons(|this, it| {
+            it != member && root.is_some() && this.planner.model.root_of(it) == root
+        });
+        match !others.is_empty() && self.dice.percent(50) {
+            true => self.dice.pick(&others).cloned(),
+            false => self.planner.name(member),
+        }
+    }
+
     pub(super) fn unrelate(&mut self, holon: Ref) -> Option<()> {
         let node = self.planner.node(&holon)?;
         let mut held = self.planner.model.relationships(node);
@@ -174,7 +186,7 @@ impl<'a> Generator<'a> {
                     name.clone(),
                     chosen
                         .iter()
-                        .filter_map(|it| self.planner.name(*it))
+                        .filter_map(|it| self.some_version(*it))
                         .collect(),
                 )
             }

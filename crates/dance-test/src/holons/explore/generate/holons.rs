@@ -14,6 +14,11 @@ impl<'a> Generator<'a> {
     pub(super) fn create(&mut self) -> Option<()> {
         let shape = self.some_type().filter(|_| !self.dice.percent(12));
         let holon = self.create_as(shape, 0)?;
+        for required in shape.iter().flat_map(|it| &it.required_sources) {
+            if !self.slips() {
+                self.supply(&holon, required);
+            }
+        }
         if self.dice.percent(30) && self.allows(Move::SetProperty) {
             self.set_property(holon);
         }
@@ -109,6 +114,9 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn edit_update(&mut self, update: Ref) -> Option<()> {
+        if self.reorder(&update).is_some() {
+            return Some(());
+        }
         // Few saved holons have a link of the case's own, so the chance to remove one is taken.
         let links = self
             .planner

@@ -4,6 +4,7 @@ mod agents;
 mod commits;
 mod edits;
 mod holons;
+mod links;
 mod loads;
 mod reads;
 #[cfg(test)]

@@ -1,12 +1,11 @@
 //! What validation must find in the live staged holons.
 
-use std::collections::BTreeSet;
-
 use holons_model::Rule;
 
+use super::outlook::{as_staged, heads, lineage, live, members, sources};
 use crate::holons::explore::catalog::{Catalog, Relationship, Shape};
 use crate::holons::language::{ExpectedFinding, ExpectedFindingSubject};
-use crate::holons::model::{DraftId, Model, Node, Phase};
+use crate::holons::model::{DraftId, Model, Node, VersionId};
 
 pub(in crate::holons::explore) struct Finding {
     pub(in crate::holons::explore) draft: DraftId,
@@ -41,79 +40,6 @@ pub(super) fn findings(catalog: &Catalog, model: &Model) -> Vec<Finding> {
     found
 }
 
-/// The entries that a commit may yet write for: not abandoned, and not of a deleted lineage.
-fn writers(model: &Model) -> impl Iterator<Item = DraftId> {
-    model.nursery().filter(|draft| {
-        let has_ended = matches!(lineage(model, Node::Draft(*draft)), Node::Version(root) if model.is_deleted(root));
-        model.drafts[*draft].phase != Phase::Abandoned && !has_ended
-    })
-}
-
-fn live(model: &Model) -> impl Iterator<Item = DraftId> {
-    writers(model).filter(|draft| model.drafts[*draft].phase == Phase::Live)
-}
-
-/// The distinct holons that a draft's relationship will link to after the commit.
-fn members(model: &Model, draft: DraftId, name: &str) -> BTreeSet<Node> {
-    let holon = model.identity(Node::Draft(draft));
-    let own = |draft| linkable(model, model.targets(Node::Draft(draft), name));
-    let Some(source) = model.drafts[draft].source.map(Node::Version) else {
-        return own(draft);
-    };
-    if holon != source {
-        let mut members = own(draft);
-        if name == "Predecessor" && !members.is_empty() {
-            members.insert(source);
-        }
-        return members;
-    }
-    if name == "Predecessor" {
-        return own(draft);
-    }
-    // Every update that keeps this id changes the same saved links, in turn.
-    let mut members = linkable(model, model.targets(source, name));
-    for update in writers(model).filter(|it| model.identity(Node::Draft(*it)) == source) {
-        // The entry that made this version writes all its links, the copied ones too.
-        let entry = &model.drafts[update];
-        let keeps_its_id = entry.source.map(Node::Version) == Some(source);
-        let copied = entry.copied.get(name).filter(|_| keeps_its_id);
-        let copied = copied.into_iter().flatten();
-        let (before, after) = (
-            linkable(model, copied.map(|it| Node::Version(*it))),
-            own(update),
-        );
-        members.retain(|it| after.contains(it) || !before.contains(it));
-        members.extend(after.difference(&before));
-    }
-    members
-}
-
-fn linkable(model: &Model, holons: impl Iterator<Item = Node>) -> BTreeSet<Node> {
-    holons
-        .map(|holon| model.identity(holon))
-        .filter(|holon| !matches!(holon, Node::Version(id) if model.is_deleted(*id)))
-        .collect()
-}
-
-/// The entry that an incomplete commit saved as `holon`, whose links are still to come, or else
-/// the holon itself.
-fn as_staged(model: &Model, holon: Node) -> Node {
-    let wrote_it = |draft: &DraftId| {
-        let draft = &model.drafts[*draft];
-        matches!(draft.phase, Phase::Committed(it) if holon == Node::Version(it) && draft.source != Some(it))
-    };
-    model.nursery().find(wrote_it).map_or(holon, Node::Draft)
-}
-
-/// The root of a holon's lineage, or the holon itself if it starts one.
-fn lineage(model: &Model, holon: Node) -> Node {
-    let version = match model.settled(holon) {
-        Node::Version(version) => Some(version),
-        Node::Draft(draft) => model.drafts[draft].source,
-    };
-    version.map_or(holon, |it| Node::Version(model.versions[it].root))
-}
-
 struct Check<'a> {
     catalog: &'a Catalog,
     model: &'a Model,
@@ -135,6 +61,8 @@ impl Check<'_> {
         }
         self.properties(shape);
         self.relationships(shape);
+        self.own_sources(shape);
+        self.former_members();
         if self.has_taken_key() {
             self.note(Rule::KeyUniqueness, None);
         }
@@ -195,38 +123,69 @@ impl Check<'_> {
         if !declared.fits(self.model, as_staged(self.model, member)) {
             self.note(Rule::RelationshipEndpointCompatibility, name);
         }
+        let count = || {
+            sources(
+                self.model,
+                declared.name.as_str(),
+                &declared.inverse,
+                member,
+            )
+            .len()
+        };
         if declared
             .most_sources
-            .is_some_and(|most| self.sources(declared, member).len() as i64 > most)
+            .is_some_and(|most| count() as i64 > most)
         {
             self.note(Rule::RelationshipCardinality, name);
         }
     }
 
-    /// The lineages that will have `member` in the relationship, once the commit is complete.
-    fn sources(&self, declared: &Relationship, member: Node) -> BTreeSet<Node> {
-        let (model, name) = (self.model, declared.name.as_str());
-        let inverse_of = |holon| model.declaration(holon, name)?.inverse;
-        let Some(inverse) = inverse_of(Node::Draft(self.draft)) else {
-            return BTreeSet::new();
-        };
-        let mut sources = match member {
-            Node::Version(_) => model.members(member, inverse.as_str()),
-            Node::Draft(_) => Vec::new(),
-        };
-        for draft in writers(model) {
-            let writer = model.identity(Node::Draft(draft));
-            let has_one_type = members(model, draft, "DescribedBy").len() == 1;
-            if has_one_type && inverse_of(Node::Draft(draft)).as_ref() == Some(&inverse) {
-                sources.retain(|source| *source != writer);
-                sources.extend(
-                    members(model, draft, name)
-                        .contains(&member)
-                        .then_some(writer),
+    fn own_sources(&mut self, shape: &Shape) {
+        for required in &shape.required_sources {
+            let (name, holon) = (required.name.as_str(), Node::Draft(self.draft));
+            if (sources(self.model, name, &required.inverse, holon).len() as i64) < required.least {
+                self.note(
+                    Rule::RelationshipCardinality,
+                    Some(required.inverse.as_str()),
                 );
             }
         }
-        sources.into_iter().map(|it| lineage(model, it)).collect()
+    }
+
+    fn former_members(&mut self) {
+        let model = self.model;
+        for (name, copied) in &model.drafts[self.draft].copied {
+            for &member in copied.iter().filter(|it| !model.is_deleted(**it)) {
+                if self.leaves_short(name.as_str(), member) {
+                    self.note(Rule::RelationshipCardinality, Some(name.as_str()));
+                }
+            }
+        }
+    }
+
+    /// Whether the update's lineage gives up a member that then has too few sources.
+    fn leaves_short(&self, name: &str, member: VersionId) -> bool {
+        let (model, member) = (self.model, Node::Version(member));
+        let source = model.drafts[self.draft].source.map(Node::Version);
+        let inverse = source.and_then(|it| model.declaration(it, name)?.inverse);
+        let heads = heads(model, member)
+            .into_iter()
+            .map(|it| as_staged(model, it));
+        let instances = heads.filter(|it| !model.belongs_to_schema(*it));
+        let types = instances.filter_map(|it| {
+            let mut types = model.targets(it, "DescribedBy");
+            types.next().filter(|_| types.next().is_none())
+        });
+        types
+            .flat_map(|it| model.required_sources(it))
+            .any(|required| {
+                if required.name.as_str() != name || Some(&required.inverse) != inverse.as_ref() {
+                    return false;
+                }
+                let sources = sources(model, name, &required.inverse, member);
+                (sources.len() as i64) < required.least
+                    && !sources.contains(&lineage(model, Node::Draft(self.draft)))
+            })
     }
 
     fn has_taken_key(&self) -> bool {

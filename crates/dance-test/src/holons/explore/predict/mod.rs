@@ -1,6 +1,6 @@
 //! Turns bare actions into statements, by working out from the model what must come of each.
 //!
-//! The rules are those of `docs/holons.md` and `docs/validation.md`. Nothing here calls the runtime.
+//! The rules are those of `docs/runtime.md` and `docs/schema-packages.md`. Nothing here calls the runtime.
 //!
 //! This is the author of generated cases, and no part of the model. The model says what a step does
 //! in any case, on any schema. Whether a step is refused is the author's word, and this can give it
@@ -10,6 +10,7 @@
 mod findings;
 mod load;
 mod network;
+mod outlook;
 mod reads;
 mod refusals;
 #[cfg(test)]

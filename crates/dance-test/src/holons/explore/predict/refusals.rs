@@ -49,7 +49,7 @@ impl Planner<'_> {
                 self.writable(self.node(holon)?).map(drop)
             }
             Action::Abandon(holon) => self.abandon(self.node(holon)?),
-            Action::Delete(holon) => self.delete(self.node(holon)?),
+            Action::Delete(holon) => self.delete(self.node(holon)?)?,
             Action::Query(source, ..) => self.query(self.node(source)?),
             Action::Begin
             | Action::ExpectCount(_)
@@ -187,9 +187,22 @@ impl Planner<'_> {
         refuse_if(is_transient, Kind::InvalidHolonReference)
     }
 
-    fn delete(&self, holon: Node) -> Allowed {
-        self.stage(holon, |phase| phase.is_none())?;
-        refuse_if(holon == Node::Version(SPACE), Kind::DeletionNotAllowed)
+    /// `None` if it would cascade into the schema, which is not a case's to change.
+    fn delete(&self, holon: Node) -> Option<Allowed> {
+        let is_saved = self.stage(holon, |phase| phase.is_none());
+        let (Ok(()), Node::Version(version)) = (is_saved, holon) else {
+            return Some(is_saved);
+        };
+        let deletion = self.model.deletion(version);
+        if version == SPACE || deletion.is_blocked() {
+            return Some(Err(Kind::DeletionNotAllowed));
+        }
+        let provisioned = self.catalog.model.versions.len();
+        deletion
+            .ended
+            .iter()
+            .all(|it| *it >= provisioned)
+            .then_some(Ok(()))
     }
 
     fn query(&self, source: Node) -> Allowed {

@@ -1,10 +1,10 @@
 //! Zome calls, dances by name, and steps from other crates.
 
-use holons_model::{DanceRequest, DanceResponse, LocalId, decode, encode};
+use holons_model::{DanceRequest, DanceResponse, HolonErrorKind, LocalId, decode, encode};
 use rmpv::Value;
 
 use crate::engine::report::Failure;
-use crate::holons::language::{DanceTestStep, ExpectedResult, Payload, TestReference};
+use crate::holons::language::{DanceTestStep, ExpectedResult, Payload, Slip, TestReference};
 use crate::holons::model::Node;
 use crate::holons::play::compare::figure;
 use crate::holons::play::player::Player;
@@ -48,6 +48,15 @@ impl Player<'_> {
         let result = match (result, expected) {
             (Err(error), ExpectedResult::FailsSaying(_)) => {
                 self.check_unchanged("the error came, but something changed")?;
+                self.doubt((error.kind() == HolonErrorKind::NotImplemented).then(|| {
+                    Slip::OtherCause.told(
+                        format!(
+                            "the error comes because there is no dance {:?}",
+                            request.dance_name
+                        ),
+                        "correct the name, or say that it `fails_with` `NotImplemented`",
+                    )
+                }));
                 Err(error.to_string())
             }
             (result, _) => match self.settle(step, result)? {

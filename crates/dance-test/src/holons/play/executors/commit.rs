@@ -44,6 +44,7 @@ impl Player<'_> {
         }
         if expected == CommitStatus::Rejected {
             self.check_rejection(&outcome)?;
+            self.keep_findings()?;
         } else {
             let stated = self.holons.model.stated_outcomes(candidates, retried);
             let effect = self.holons.model.commit(&stated);

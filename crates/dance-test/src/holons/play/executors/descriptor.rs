@@ -1,13 +1,16 @@
 //! The step that checks what a type declares and inherits.
 
 use holons_client::suggest;
-use holons_model::EffectiveDescriptor;
+use holons_model::{BaseValue, EffectiveDescriptor, ValueKind};
 
 use crate::engine::report::{Difference, Failure};
-use crate::holons::language::{DescriptorClaim, ExpectedDescriptor, PersistedSubject};
+use crate::holons::language::{Bounds, DescriptorClaim, ExpectedDescriptor, PersistedSubject};
+use crate::holons::model::{Model, Node};
 use crate::holons::play::Checked;
 use crate::holons::play::compare::figure;
 use crate::holons::play::player::Player;
+use crate::holons::play::possible::{inverse_of_type, is_one_variant};
+use crate::holons::play::values::show_value;
 
 const UNDECLARED: &str = "not declared";
 
@@ -33,9 +36,10 @@ impl Player<'_> {
         let differences: Vec<Difference> = expected
             .claims
             .iter()
-            .filter_map(|it| difference(it, &effective))
+            .filter_map(|it| difference(it, &effective, model, node))
             .collect();
         if differences.is_empty() {
+            self.doubt(self.doubtful_type(node, expected));
             return Ok(());
         }
         let names = || {
@@ -54,7 +58,12 @@ impl Player<'_> {
     }
 }
 
-fn difference(claim: &DescriptorClaim, found: &EffectiveDescriptor) -> Option<Difference> {
+fn difference(
+    claim: &DescriptorClaim,
+    found: &EffectiveDescriptor,
+    model: &Model,
+    descriptor: Node,
+) -> Option<Difference> {
     let member = |name: &str, expected: String, found: Option<String>| {
         figure(
             name,
@@ -84,8 +93,56 @@ fn difference(claim: &DescriptorClaim, found: &EffectiveDescriptor) -> Option<Di
             sorted(variants),
             found
                 .property(property.as_str())
-                .map(|it| sorted(&it.variants)),
+                .map(|it| match it.value_kind {
+                    ValueKind::Enum => sorted(&it.variants),
+                    kind => format!("a property of the kind {kind}, which has no variants"),
+                }),
         ),
+        DescriptorClaim::Required(name, expected) => {
+            let say = |is_required| if is_required { "required" } else { "optional" }.to_owned();
+            let found = found.property(name.as_str()).map(|it| say(it.is_required));
+            member(name.as_str(), say(*expected), found)
+        }
+        DescriptorClaim::Default(name, expected) => {
+            let say = |value: &Option<BaseValue>| match value {
+                Some(value) => format!("the default {}", show_value(Some(value))),
+                None => "no default".to_owned(),
+            };
+            let found = found.property(name.as_str()).map(|it| {
+                let both = it.default.as_ref().zip(expected.as_ref());
+                let is_respelt = it.value_kind == ValueKind::Enum
+                    && both.is_some_and(|both| is_one_variant(both.into()));
+                say(if is_respelt { expected } else { &it.default })
+            });
+            member(name.as_str(), say(expected), found)
+        }
+        DescriptorClaim::Range(name, expected) => {
+            let Some(it) = found.property(name.as_str()) else {
+                return member(name.as_str(), span(*expected), None);
+            };
+            let (min, max) = (it.min, it.max);
+            let (expected, found) = match it.value_kind {
+                ValueKind::Integer => (span(*expected), span(Bounds { min, max })),
+                ValueKind::String => (count(*expected), count(Bounds { min, max })),
+                kind => (
+                    span(*expected),
+                    format!("a property of the kind {kind}, which has no range"),
+                ),
+            };
+            figure(name.as_str(), expected, found)
+        }
+        DescriptorClaim::Cardinality(name, expected) => {
+            let declared = found
+                .relationship(name.as_str())
+                .map(|it| (Some(it.min), it.max));
+            let found = declared.or_else(|| {
+                let inverse = model.properties(inverse_of_type(model, descriptor, name.as_str())?);
+                let number = |name| inverse.get(name).and_then(BaseValue::as_i64);
+                Some((number("MinCardinality"), number("MaxCardinality")))
+            });
+            let found = found.map(|(min, max)| count(Bounds { min, max }));
+            member(name.as_str(), count(*expected), found)
+        }
         DescriptorClaim::Relationship {
             name,
             target_type,
@@ -130,6 +187,21 @@ fn difference(claim: &DescriptorClaim, found: &EffectiveDescriptor) -> Option<Di
             figure("allows additional", say(*properties, *relationships), found)
         }
     }
+}
+
+fn span(bounds: Bounds) -> String {
+    match (bounds.min, bounds.max) {
+        (Some(min), Some(max)) => format!("from {min} to {max}"),
+        (Some(min), None) => format!("{min} or more"),
+        (None, Some(max)) => format!("{max} or less"),
+        (None, None) => "no bounds".to_owned(),
+    }
+}
+
+/// The bounds of what is never less than 0.
+fn count(bounds: Bounds) -> String {
+    let min = bounds.min.or(Some(0));
+    span(Bounds { min, ..bounds })
 }
 
 fn sorted(names: impl IntoIterator<Item = impl ToString>) -> String {

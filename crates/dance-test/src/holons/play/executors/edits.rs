@@ -7,7 +7,7 @@ use holons_model::{HolonErrorKind, PropertyMap, ToBaseValue, ToPropertyName};
 use crate::engine::report::Failure;
 use crate::holons::language::{DanceTestStep, TestReference};
 use crate::holons::model::Node;
-use crate::holons::play::compare::{figure, value_difference};
+use crate::holons::play::compare::figure;
 use crate::holons::play::player::Player;
 use crate::holons::play::{Checked, agree};
 
@@ -52,7 +52,8 @@ impl Player<'_> {
         self.edit(step, token, [HolonAction::WithDescriptor { descriptor }])?;
         let mut differences = Vec::new();
         for (name, value) in unset {
-            let difference = value_difference(
+            let difference = self.holons.value_difference(
+                node,
                 name.as_str(),
                 Some(value),
                 holon.property_value(name)?.as_ref(),

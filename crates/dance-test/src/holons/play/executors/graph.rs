@@ -10,8 +10,9 @@ use crate::holons::language::{
 };
 use crate::holons::model::{NameKind, Node, Provenance};
 use crate::holons::play::advice::nearest_other;
-use crate::holons::play::compare::{LISTED_IN_FULL, Member, figure, show_value, value_difference};
+use crate::holons::play::compare::{LISTED_IN_FULL, Member, figure};
 use crate::holons::play::player::Player;
+use crate::holons::play::values::show_value;
 use crate::holons::play::{Checked, agree};
 
 impl Player<'_> {
@@ -86,6 +87,7 @@ impl Player<'_> {
         let name = query.relationship_name.as_str();
         if found.is_empty() {
             self.require_known(NameKind::Relationship, name)?;
+            self.doubt(self.doubtful_emptiness(node, name));
         }
         let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
         let model = &self.holons.model;
@@ -107,14 +109,16 @@ impl Player<'_> {
 
     pub(super) fn verify_graph(&mut self, expected: &ExpectedPersistedGraph) -> Checked {
         let mut failure = Failure::default();
-        for (subject, claim) in &expected.claims {
-            if let (PersistedSubject::Key(key), Claim::Absent) = (subject, claim) {
+        for (subject, written) in &expected.claims {
+            if let (PersistedSubject::Key(key), Claim::Absent) = (subject, written) {
                 failure.differences.extend(self.key_difference(key)?);
+                self.doubt(self.doubtful_spelling(NameKind::Key, key));
                 continue;
             }
             let node = self.node_of(subject)?;
-            let claim = claim.try_map(|other| self.node_of(other))?;
+            let claim = written.try_map(|other| self.node_of(other))?;
             let Some(difference) = self.claim_difference(node, &claim)? else {
+                self.doubt(self.doubtful_claim((subject, written), node, &claim));
                 continue;
             };
             failure = self.suggest_name(failure, &claim);
@@ -197,7 +201,8 @@ impl Player<'_> {
                 if expected.is_none() {
                     self.require_known(NameKind::Property, name.as_str())?;
                 }
-                value_difference(
+                self.holons.value_difference(
+                    node,
                     name.as_str(),
                     expected.as_ref(),
                     holon.property_value(name)?.as_ref(),

@@ -145,9 +145,10 @@ impl Player<'_> {
             )
             .into());
         };
+        let ended = self.holons.model.deletion(version).ended;
         self.holons.model.apply(step);
         let mut differences = Vec::new();
-        for version in self.holons.model.lineage(version) {
+        for version in ended.iter().flat_map(|it| self.holons.model.lineage(*it)) {
             let difference = figure("state", "gone", self.presence(version)?);
             differences
                 .extend(difference.map(|it| it.of(self.holons.model.name(Node::Version(version)))));

@@ -8,6 +8,7 @@ use holons_client::{
 };
 use holons_model::{ContentSet, LoadError, LoadSet, LoadStatus, TemporaryId};
 
+use super::load_findings::findings_of;
 use super::rejection::listed;
 use crate::engine::report::Difference;
 use crate::holons::language::{
@@ -17,6 +18,7 @@ use crate::holons::model::{Node, Phase, SPACE, StatedOutcomes};
 use crate::holons::play::compare::figure;
 use crate::holons::play::matching::pair_off;
 use crate::holons::play::player::Player;
+use crate::holons::play::slips::loads::doubtful_files;
 use crate::holons::play::{Checked, agree};
 use crate::holons::venue::{bundled_core, committed_ids};
 
@@ -47,12 +49,12 @@ impl Player<'_> {
             content_set: files.clone(),
         });
         let Some(response) = self.settle(step, result)? else {
-            // Keys cannot be read from files that do not parse, so no key counts as misspelt.
             self.holons.model.has_unread_keys = true;
             return Ok(());
         };
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
         let records = parse_content_set(files).map_err(holons_model::HolonError::from)?;
+        self.findings.extend(findings_of(&outcome.errors, &records));
         let statuses = expected.statuses();
         let mut differences = Vec::new();
         if !statuses.contains(&outcome.status) {
@@ -88,6 +90,8 @@ impl Player<'_> {
             differences.extend(figure("links", links, outcome.links_created));
         }
         agree(differences)?;
+        self.doubt(self.doubtful_load_errors(expected, &outcome.errors));
+        self.doubt(doubtful_files(files, &records, outcome.status));
         self.follow_load(&records, &outcome)
     }
 
@@ -111,6 +115,7 @@ impl Player<'_> {
             return Ok(());
         };
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
+        self.findings.extend(findings_of(&outcome.errors, &records));
         let mut differences = Vec::from_iter(figure("status", status, outcome.status));
         differences.extend(figure_differences(figures, &outcome));
         agree(differences).map_err(|failure| failure.explained_by(&outcome.errors))?;
@@ -120,6 +125,7 @@ impl Player<'_> {
     /// Lets the model load what the runtime loaded, and learns the ids.
     fn follow_load(&mut self, records: &LoadSet, outcome: &LoadOutcome) -> Checked {
         self.holons.model.note_records(records);
+
         if matches!(outcome.status, LoadStatus::Skipped | LoadStatus::Rejected) {
             agree(Vec::from_iter(figure(
                 "HolonsCommitted",

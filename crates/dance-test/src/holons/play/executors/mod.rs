@@ -8,6 +8,7 @@ mod edits;
 mod graph;
 mod lifecycle;
 mod load;
+mod load_findings;
 mod network;
 mod rejection;
 
@@ -19,7 +20,8 @@ use crate::holons::language::DanceTestStep;
 
 impl Player<'_> {
     pub(crate) fn play(&mut self, step: &DanceTestStep) -> Checked {
-        let outcome = self.execute(step);
+        self.watch_before(step);
+        let outcome = self.execute(step).map(|()| self.watch_after(step));
         outcome.map_err(|failure| self.with_sight(*failure, step).into())
     }
 

@@ -52,6 +52,13 @@ impl Player<'_> {
         self.check_unchanged("the commit was rejected, but something changed")
     }
 
+    pub(super) fn keep_findings(&mut self) -> Checked {
+        let found = self.assessed_entries().map(|(_, entry)| entry.findings());
+        let found = found.collect::<Result<Vec<_>, _>>()?;
+        self.findings.extend(found.into_iter().flatten());
+        Ok(())
+    }
+
     pub(super) fn verify_rejection(
         &self,
         expected: &[ExpectedRejectedHolon],

@@ -1,6 +1,10 @@
 //! Expectations about what a type declares and inherits.
 
-use holons_model::{PropertyName, RelationshipName, ToPropertyName, ToRelationshipName};
+use std::ops::{Bound, RangeBounds};
+
+use holons_model::{
+    BaseValue, PropertyName, RelationshipName, ToBaseValue, ToPropertyName, ToRelationshipName,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +30,31 @@ pub(crate) enum DescriptorClaim {
         properties: bool,
         relationships: bool,
     },
+    Required(PropertyName, bool),
+    Default(PropertyName, Option<BaseValue>),
+    Range(PropertyName, Bounds),
+    Cardinality(RelationshipName, Bounds),
+}
+
+/// The least and the greatest number, both included. `None` says that there is no such bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub(crate) min: Option<i64>,
+    pub(crate) max: Option<i64>,
+}
+
+impl Bounds {
+    fn of(range: impl RangeBounds<i64>) -> Self {
+        let included = |bound: Bound<&i64>, inwards| match bound {
+            Bound::Included(number) => Some(*number),
+            Bound::Excluded(number) => Some(number.saturating_add(inwards)),
+            Bound::Unbounded => None,
+        };
+        Self {
+            min: included(range.start_bound(), 1),
+            max: included(range.end_bound(), -1),
+        }
+    }
 }
 
 /// Statements about a type's effective members: its own and those that it inherits.
@@ -105,6 +134,43 @@ impl ExpectedDescriptor {
             properties,
             relationships,
         })
+    }
+
+    /// It has this property, which every instance must, or need not, have.
+    pub fn required(self, name: impl ToPropertyName, is_required: bool) -> Self {
+        self.claim(DescriptorClaim::Required(
+            name.to_property_name(),
+            is_required,
+        ))
+    }
+
+    /// It has this property, with this default.
+    pub fn default_value(self, name: impl ToPropertyName, value: impl ToBaseValue) -> Self {
+        let value = Some(value.to_base_value());
+        self.claim(DescriptorClaim::Default(name.to_property_name(), value))
+    }
+
+    /// It has this property, with no default.
+    pub fn no_default(self, name: impl ToPropertyName) -> Self {
+        self.claim(DescriptorClaim::Default(name.to_property_name(), None))
+    }
+
+    /// It has this property, whose integer, or length of text, has exactly these bounds, as in
+    /// `1..=300`. An open end, as in `1..`, says that there is no bound.
+    pub fn range(self, name: impl ToPropertyName, range: impl RangeBounds<i64>) -> Self {
+        self.claim(DescriptorClaim::Range(
+            name.to_property_name(),
+            Bounds::of(range),
+        ))
+    }
+
+    /// It has this relationship, or gets it as an inverse, with exactly these bounds on the number
+    /// of members.
+    pub fn cardinality(self, name: impl ToRelationshipName, range: impl RangeBounds<i64>) -> Self {
+        self.claim(DescriptorClaim::Cardinality(
+            name.to_relationship_name(),
+            Bounds::of(range),
+        ))
     }
 
     fn claim(mut self, claim: DescriptorClaim) -> Self {

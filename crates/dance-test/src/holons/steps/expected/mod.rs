@@ -11,8 +11,8 @@ pub use commit::{
     ExpectedCommitCandidate, ExpectedCommitStatus, ExpectedDisposition, ExpectedFinding,
     ExpectedFindingSubject, ExpectedRejectedHolon, ExpectedRetryParticipant,
 };
-pub(crate) use descriptor::DescriptorClaim;
 pub use descriptor::ExpectedDescriptor;
+pub(crate) use descriptor::{Bounds, DescriptorClaim};
 pub(crate) use graph::Claim;
 pub use graph::{EdgePresence, ExpectedPersistedGraph, PersistedSubject};
 pub use load::{ExpectedLoad, ExpectedLoadError, ExpectedLoadStatus};

@@ -1,17 +1,31 @@
-//! What a run reached of a hApp, and the cases that an exploration found.
+//! What a run reached of a hApp or a schema, and the cases that an exploration found.
 
 use std::io::{self, Write};
 
 use super::{Lines, Text};
 use crate::engine::report::stored::coverage::Coverage;
+use crate::engine::report::stored::exercised::SchemaCoverage;
 use crate::engine::report::stored::explored::Found;
 
-pub(super) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
-    let headline = coverage.headline();
+fn begin(headline: &str, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         r#"<div class="reach"><h3>Coverage <span class="muted">{headline}</span></h3>"#
-    )?;
+    )
+}
+
+pub(super) fn write_schema(coverage: &SchemaCoverage, out: &mut dyn Write) -> io::Result<()> {
+    begin(&coverage.headline(), out)?;
+    for (heading, missed) in coverage.gaps() {
+        writeln!(out, r#"<p class="caution">{heading}</p><ul>"#)?;
+        (missed.iter()).try_for_each(|it| writeln!(out, "<li>{}", Text(it)))?;
+        writeln!(out, "</ul>")?;
+    }
+    writeln!(out, "</div>")
+}
+
+pub(super) fn write(coverage: &Coverage, out: &mut dyn Write) -> io::Result<()> {
+    begin(&coverage.headline(), out)?;
     for gap in coverage.gaps() {
         writeln!(out, r#"<p class="caution">{}</p>"#, Text(&gap))?;
     }

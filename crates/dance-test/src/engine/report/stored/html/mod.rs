@@ -12,7 +12,7 @@ use std::io::{self, Write};
 
 use user_text::{plain, plain_lines};
 
-use super::run::{Level, Package, Run, Verdict};
+use super::run::{Case, Level, Package, Run, Verdict};
 use super::words::{self, counted, duration};
 
 pub const GENERATOR: &str = r#"<meta name="generator" content="dance">"#;
@@ -103,32 +103,39 @@ fn write_totals(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "</div>")
 }
 
-/// Each failure in a line, which leads to its case.
+/// Each cause of failure in a line, which leads to its cases.
 fn write_failures(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     if run.totals.failures() == 0 {
         return Ok(());
     }
     let count = counted(run.totals.failures(), "failure");
     writeln!(out, r#"<nav class="failures"><h2>{count}</h2><ol>"#)?;
-    for (package, its) in run.packages.iter().enumerate() {
-        let cases = its.cases.iter().enumerate();
-        for (number, case) in cases.filter(|it| it.1.verdict.is_failure()) {
-            write!(
-                out,
-                r##"<li><a href="#case-{package}-{number}">{}</a>"##,
-                Text(&case.name)
-            )?;
-            if let Some(place) = case.failure.as_ref().and_then(|it| it.place.as_ref()) {
-                write!(out, r#" <code class="muted">{place}</code>"#)?;
+    for group in words::failures(run) {
+        write!(out, "<li>")?;
+        write_link(group[0], out)?;
+        let headline = words::headline(group[0].1).unwrap_or_default();
+        writeln!(out, "<p>{}</p>", Text(&headline))?;
+        if group.len() > 1 {
+            let others = counted(group.len() - 1, "more case");
+            write!(out, "<details><summary>{others} with this cause</summary>")?;
+            for other in &group[1..] {
+                write_link(*other, out)?;
+                writeln!(out, "<br>")?;
             }
-            writeln!(
-                out,
-                "<p>{}</p>",
-                Text(&words::headline(case).unwrap_or_default())
-            )?;
+            writeln!(out, "</details>")?;
         }
     }
     writeln!(out, "</ol></nav>")
+}
+
+fn write_link(
+    ((package, number), case): ((usize, usize), &Case),
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let name = Text(&case.name);
+    write!(out, r##"<a href="#case-{package}-{number}">{name}</a>"##)?;
+    let mut place = case.failure.iter().flat_map(|it| &it.place);
+    place.try_for_each(|place| write!(out, r#" <code class="muted">{place}</code>"#))
 }
 
 fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -138,7 +145,7 @@ fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::R
         Text(&package.path),
         Text(&package.name),
         if package.sound { "muted" } else { "bad" },
-        words::figures(package),
+        Text(&words::figures(package)),
         duration(package.load_seconds),
     )?;
     for diagnostic in package.diagnostics.iter().take(words::DIAGNOSTICS_SHOWN) {
@@ -161,6 +168,7 @@ fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::R
     }
     let mut reached = package.happ.iter().flat_map(|it| &it.coverage);
     reached.try_for_each(|it| coverage::write(it, out))?;
+    (package.coverage.iter()).try_for_each(|it| coverage::write_schema(it, out))?;
     writeln!(out, "</section>")
 }
 

@@ -1,0 +1,61 @@
+//! A package that has loaded, with what it declares.
+
+use serde::Serialize;
+
+use super::schema::{Schema, Source};
+use crate::engine::Lane;
+use crate::engine::report::CoreUsed;
+use crate::holons::bootstrap::Bootstrap;
+use crate::holons::package::Package;
+use crate::holons::venue::BootstrapError;
+
+/// The version of the JSON of a description, and of a diff.
+pub(super) const FORMAT: u32 = 1;
+
+/// A package to describe, or one side of a diff.
+#[derive(Serialize)]
+pub struct Inspected {
+    pub(super) name: String,
+    pub(super) path: String,
+    pub(super) core: Option<CoreUsed>,
+    #[serde(skip)]
+    pub(super) bootstrap: Bootstrap,
+    #[serde(skip)]
+    pub(super) schema: Schema,
+}
+
+impl Inspected {
+    /// None if the package did not load.
+    pub fn of(package: &Package) -> Result<Option<Self>, BootstrapError> {
+        let Some(bootstrap) = package.bootstrap() else {
+            return Ok(None);
+        };
+        let mut schema = Schema::read(bootstrap)?;
+        // With no import files of its own, the last load is not the package's.
+        if package.figures().is_some_and(|it| it.holons == 0) {
+            let last = schema
+                .entries
+                .iter_mut()
+                .filter(|it| it.source == Source::Own);
+            let is_core = bootstrap.venue.packages.is_empty();
+            last.for_each(|it| {
+                it.source = if is_core {
+                    Source::Core
+                } else {
+                    Source::Dependency
+                }
+            });
+        }
+        Ok(Some(Self {
+            name: package.name().to_owned(),
+            path: package.path().to_string_lossy().into_owned(),
+            core: package.core().cloned(),
+            bootstrap: bootstrap.clone().on_lane(Lane::Memory),
+            schema,
+        }))
+    }
+
+    pub(super) fn core_in_words(&self) -> String {
+        super::words::or_none(self.core.as_ref())
+    }
+}

@@ -9,9 +9,10 @@ use dance_test::{BootstrapError, ExploreError};
 pub const HELP: &str = "\
 Exit codes:
   0  everything loaded, and no case failed
-  1  a package or a case failed, an exploration has a finding, or no case passed where one had to
-  2  the command could not do its work: wrong arguments, a hApp that cannot be read, or a fault
-     outside the packages";
+  1  a package or a case failed, an exploration has a finding, no case passed where one had to,
+     or a diff has a change that can make valid data invalid
+  2  the command could not do its work: wrong arguments, a hApp that cannot be read, a side of a
+     diff that does not load, or a fault outside the packages";
 
 /// The exit codes, as [`HELP`] explains them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub enum Error {
     Usage(String),
     #[error("the packages do not load\n{0}")]
     Packages(String),
+    /// It is not `Packages`, whose exit code would read as a breaking change.
+    #[error("{} does not load, so nothing was compared\n{errors}", path.display())]
+    NothingToCompare { path: PathBuf, errors: String },
     #[error("cannot write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot {action}: {source}")]

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, describe, explore, new, self_test, serve, test};
+use crate::commands::{check, describe, diff, explore, new, self_test, serve, test};
 use crate::exit::{Error, Exit};
 
 // The system's allocator takes a quarter of the time of a case on the memory lane.
@@ -36,8 +36,10 @@ enum Command {
     Check(check::Args),
     /// Run cases on a hApp or on schema packages, once or after each edit; it fails if none ran
     Test(test::Args),
-    /// List a hApp's zomes, types and functions, with the input that each takes
+    /// Show a package's types with all that they inherit, or a hApp's types and functions
     Describe(describe::Args),
+    /// List what changed between two versions of a package; it fails if valid data can break
+    Diff(diff::Args),
     /// Generate cases from the packages' types, and shrink the first that fails
     Explore(explore::Args),
     /// Show that this build passes what is right and fails what is wrong
@@ -52,6 +54,7 @@ fn run(command: Command) -> Result<Exit, Error> {
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
         Command::Describe(args) => describe::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Explore(args) => explore::run(args),
         Command::SelfTest(args) => self_test::run(args),
         Command::Serve(args) => serve::run(args),

@@ -20,10 +20,12 @@ fn check(args: &[&str]) -> Outcome {
 fn the_memory_lane_gives_the_published_figures() {
     check(&["--core", "core", "core", "dance", "validation", "test"])
         .exits(0)
-        .prints("core: 191 holons, 863 links\n")
-        .prints("dance: 83 holons, 384 links\n")
-        .prints("validation: 155 holons, 512 links\n")
-        .prints("test: 9 holons, 42 links\n")
+        .prints("core: 191 holons, 863 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n")
+        .prints("dance: 83 holons, 384 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n")
+        .prints(
+            "validation: 155 holons, 512 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n",
+        )
+        .prints("test: 9 holons, 42 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n")
         .prints("no cases");
 }
 
@@ -33,8 +35,8 @@ fn so_does_the_conductor_lane() {
     let outcome = check(&["--lane", "conductor", "--core", "core", "core", "test"]);
     outcome
         .exits(0)
-        .prints("core: 191 holons, 863 links\n")
-        .prints("test: 9 holons, 42 links\n");
+        .prints("core: 191 holons, 863 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n")
+        .prints("test: 9 holons, 42 links, on MAP Core Schema-v0.0.7 from core (191 holons)\n");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use dance_test::__private::Witness;
 use dance_test::{Bootstrap, Lane, PackageSet, Suite};
 use indicatif::ProgressBar;
 
@@ -15,7 +16,8 @@ use crate::terminal::{self, plain, shell_path, shell_word};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
-    /// Package folders or import files; for a hApp, case files or their folders [default: tests]
+    /// Package folders or import files; with --happ, case files or their folders. `dance test`
+    /// takes `.` if there is none, or with --happ `tests`
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Play the cases on this .happ, .dna or .webhapp, happ.yaml or dna.yaml, or project's folder
@@ -28,6 +30,9 @@ pub struct Args {
     strict: bool,
     #[command(flatten)]
     pub reports: ReportArgs,
+    /// Only `dance test` asks for it.
+    #[arg(skip)]
+    pub wants_coverage: bool,
 }
 
 pub fn run(mut args: Args) -> Result<Exit, Error> {
@@ -58,11 +63,10 @@ impl Args {
         Ok(happs)
     }
 
-    /// The files and folders that a run of `set` reads.
-    pub fn inputs(&self, set: &PackageSet) -> Vec<PathBuf> {
-        let mut inputs = set.watched_paths();
-        inputs.extend(self.space.core.core.clone());
-        inputs
+    /// The packages' own files and folders, and the Core that was asked for.
+    pub fn inputs(&self, mut own: Vec<PathBuf>) -> Vec<PathBuf> {
+        own.extend(self.space.core.core.clone());
+        own
     }
 
     /// One whole run: of `dance test` if there is a selection, or else of `dance check`.
@@ -77,13 +81,20 @@ impl Args {
         if self.reports.needs_graphs() {
             bootstrap = bootstrap.with_graph();
         }
+        if self.strict {
+            bootstrap = bootstrap.strict();
+        }
         let spinner = terminal::spinner("reading");
         let set = PackageSet::read(&self.paths);
         spinner.finish_and_clear();
-        self.reports.check(&self.inputs(&set))?;
+        self.reports.check(&self.inputs(set.package_paths()))?;
         let packages = (0..set.len()).map(|it| self.run_package(&set, it, &bootstrap, selection));
         let mut packages: Vec<Package> = packages.collect::<Result<_, _>>()?;
-        packages.extend(happs.run(selection, self.strict, &|text| self.print(text))?);
+        packages.extend(
+            happs.run(selection, self.strict, self.wants_coverage, &|text| {
+                self.print(text)
+            })?,
+        );
         let policy = Policy {
             needs_cases: selection.is_some() || is_of_happs,
             filter: selection.and_then(|it| it.filter.as_deref()),
@@ -114,7 +125,9 @@ impl Args {
     ) -> Result<Package, Error> {
         let started = Instant::now();
         let spinner = terminal::spinner(&format!("loading {}", set.name(index)));
-        let checked = set.check(index, bootstrap);
+        let witness = self.wants_coverage.then(Witness::default);
+        let watched = witness.as_ref().map(|it| it.watch(bootstrap));
+        let checked = set.check(index, watched.as_ref().unwrap_or(bootstrap));
         let mut package = report::checked(&checked, self.strict, started.elapsed());
         spinner.suspend(|| self.print(&text::package(&package)))?;
 
@@ -123,11 +136,21 @@ impl Args {
             .retain(|name| selection.is_none_or(|it| it.has(name)));
         let reports = with_progress(suite, &package.name, &spinner).run();
         spinner.finish_and_clear();
+        let warnings = text::warnings(package.note_warnings(reports.reports()));
         for report in reports.into_reports() {
-            let rerun = self.rerun(checked.path(), report.name());
+            let rerun = self.rerun(&checked, report.name());
             let case = Case::from(&report.with_rerun(rerun));
             self.print(&text::case(&case))?;
             package.cases.push(case);
+        }
+        if !warnings.is_empty() {
+            self.print(&warnings)?;
+        }
+        if let Some((witness, loaded)) = witness.zip(checked.bootstrap()) {
+            let coverage = witness
+                .coverage(loaded)
+                .map_err(|it| Error::Packages(it.to_string()))?;
+            self.print(&format!("\n{}", package.coverage.insert(coverage)))?;
         }
         Ok(package)
     }
@@ -140,10 +163,14 @@ impl Args {
     }
 
     /// The command that runs one case again, from the same folder.
-    fn rerun(&self, package: &Path, case: &str) -> String {
-        let mut words = vec!["dance test".to_owned(), shell_path(package)];
-        let core = self.space.core.core.iter();
+    fn rerun(&self, package: &dance_test::Package, case: &str) -> String {
+        let mut words = vec!["dance test".to_owned(), shell_path(package.path())];
+        let used = package.core().and_then(|it| it.path.as_deref());
+        let mut others = self.paths.iter().filter(|it| *it != package.path());
+        let given = others.find(|it| used.is_some_and(|used| *it == Path::new(used)));
+        let core = self.space.core.core.as_ref().or(given);
         words.extend(core.map(|folder| format!("--core {}", shell_path(folder))));
+        words.extend(self.strict.then(|| "--strict".to_owned()));
         if self.space.lane() != Lane::Memory {
             words.push(format!("--lane {}", self.space.lane()));
         }

@@ -1,41 +1,70 @@
-//! `dance describe`: what a hApp's WASM tells of its types and functions.
+//! `dance describe`: a package's types as a case sees them, or what a hApp's WASM tells of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use dance_test::__private::schemas::Description;
+
+use super::inspecting::{JsonArg, is_happ, load};
+use crate::args::{CoreArg, require_paths};
 use crate::exit::{Error, Exit};
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
+    /// A package's folder or import file, or a hApp
+    #[arg(
+        value_name = "PATH",
+        required_unless_present = "happ",
+        conflicts_with = "happ"
+    )]
+    path: Option<PathBuf>,
+    /// Show only this type, by key or TypeName; it may be Core's or a dependency's
+    #[arg(value_name = "TYPE")]
+    name: Option<String>,
     /// A .happ, .dna or .webhapp; a happ.yaml, dna.yaml or dance.yaml; or a project's folder
     #[arg(long, value_name = "PATH")]
-    happ: PathBuf,
-    /// Write JSON to this file, or with `-` to stdout in place of the text
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    happ: Option<PathBuf>,
+    #[command(flatten)]
+    core: CoreArg,
+    #[command(flatten)]
+    json: JsonArg,
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    require_paths(args.path.iter().chain(&args.happ).chain(&args.core.core))?;
+    match (&args.happ, &args.path) {
+        (None, Some(path)) if !is_happ(path) => describe_package(path, &args),
+        _ if args.name.is_some() || args.core.core.is_some() => Err(Error::Usage(
+            "TYPE and --core are for schema packages, and this is a hApp".into(),
+        )),
+        (Some(path), _) | (None, Some(path)) => describe_happ(path, &args.json),
+        (None, None) => Err(Error::Usage("name a package or a hApp".into())),
+    }
+}
+
+fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
+    let package = load(path, &args.core, &args.json)?.map_err(Error::Packages)?;
+    let description = match &args.name {
+        Some(name) => {
+            Description::of_named(&package, name).map_err(|it| Error::Usage(it.to_string()))?
+        }
+        None => Description::of_all(&package),
+    };
+    args.json.give(&description, || description.to_string())?;
+    Ok(Exit::Success)
 }
 
 #[cfg(feature = "happ")]
-pub fn run(args: Args) -> Result<Exit, Error> {
-    use dance_test::__private::happ::Description;
-
-    use crate::{report, terminal};
-
-    crate::args::require_paths([&args.happ])?;
-    let app = dance_test::happ::App::open(&args.happ)?;
+fn describe_happ(path: &Path, json: &JsonArg) -> Result<Exit, Error> {
+    let app = dance_test::happ::App::open(path)?;
     app.warnings()
         .iter()
-        .for_each(|it| terminal::note(&it.to_string()));
-    let description = Description::of(&app);
-    if let Some(path) = &args.json {
-        report::write_json(path, &description)?;
-    }
-    if args.json.is_none_or(|it| it.as_os_str() != "-") {
-        terminal::print(&description.to_string())?;
-    }
+        .for_each(|it| crate::terminal::note(&it.to_string()));
+    let description = dance_test::__private::happ::Description::of(&app);
+    json.give(&description, || description.to_string())?;
     Ok(Exit::Success)
 }
 
 #[cfg(not(feature = "happ"))]
-pub fn run(_: Args) -> Result<Exit, Error> {
-    Err(crate::args::no_conductor("`dance describe --happ`"))
+fn describe_happ(_: &Path, _: &JsonArg) -> Result<Exit, Error> {
+    Err(crate::args::no_conductor("`dance describe` of a hApp"))
 }

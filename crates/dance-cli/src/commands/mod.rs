@@ -2,7 +2,9 @@
 
 pub mod check;
 pub mod describe;
+pub mod diff;
 pub mod explore;
+mod inspecting;
 pub mod new;
 pub mod self_test;
 pub mod serve;

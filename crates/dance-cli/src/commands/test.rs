@@ -26,7 +26,7 @@ pub struct Args {
     /// Run again whenever a file that the run reads changes
     #[arg(long, short)]
     watch: bool,
-    /// Say what the cases reach of a hApp's functions and types, and what they never do
+    /// Say what the cases reach of a package's schema or a hApp's functions, and what they never do
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]
@@ -41,9 +41,7 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
         args.check.paths.push(".".into());
     }
     let mut happs = args.check.take_happs()?;
-    if args.coverage {
-        happs.want_coverage()?;
-    }
+    args.check.wants_coverage = args.coverage;
     if !args.watch {
         return args.check.run_once(Some(&args.selection), &mut happs);
     }
@@ -51,7 +49,8 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
     let reports = args.check.reports.files();
     loop {
         let roots = [
-            args.check.inputs(&PackageSet::read(&args.check.paths)),
+            args.check
+                .inputs(PackageSet::read(&args.check.paths).watched_paths()),
             happs.inputs(),
         ]
         .concat();

@@ -13,10 +13,6 @@ impl Jobs {
         happ.map_or(Ok(Self), |_| Err(no_conductor("--happ")))
     }
 
-    pub fn want_coverage(&mut self) -> Result<(), Error> {
-        Err(no_conductor("--coverage"))
-    }
-
     pub fn is_empty(&self) -> bool {
         true
     }
@@ -28,6 +24,7 @@ impl Jobs {
     pub fn run(
         &mut self,
         _: Option<&Selection>,
+        _: bool,
         _: bool,
         _: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {

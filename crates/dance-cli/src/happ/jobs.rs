@@ -20,7 +20,6 @@ pub struct Jobs {
     paths: Vec<PathBuf>,
     jobs: Vec<Job>,
     log: Option<ZomeLog>,
-    wants_coverage: bool,
 }
 
 /// The cases that have one hApp and one `dance.yaml`.
@@ -56,7 +55,6 @@ impl Jobs {
             paths,
             jobs: Vec::new(),
             log,
-            wants_coverage: false,
         })
     }
 
@@ -81,14 +79,6 @@ impl Jobs {
         self.jobs.retain(|it| !it.paths.is_empty());
     }
 
-    pub fn want_coverage(&mut self) -> Result<(), Error> {
-        self.wants_coverage = true;
-        let why = "--coverage is for the cases of a hApp; name one with --happ";
-        (!self.is_empty())
-            .then_some(())
-            .ok_or(Error::Usage(why.into()))
-    }
-
     pub fn is_empty(&self) -> bool {
         self.paths.is_empty()
     }
@@ -100,6 +90,7 @@ impl Jobs {
         for job in &mut self.jobs {
             let _ = job.app();
             inputs.extend(job.paths.iter().map(|it| tools::cases_at(it)));
+            inputs.extend(job.paths.iter().flat_map(|it| tools::setup_files(it)));
             inputs.extend(
                 job.app
                     .iter()
@@ -114,20 +105,13 @@ impl Jobs {
         &mut self,
         selection: Option<&Selection>,
         strict: bool,
+        wants_coverage: bool,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {
         self.sort();
         let jobs = self.jobs.iter_mut();
-        jobs.map(|job| {
-            job.run(
-                selection,
-                strict,
-                self.wants_coverage,
-                self.log.clone(),
-                print,
-            )
-        })
-        .collect()
+        jobs.map(|job| job.run(selection, strict, wants_coverage, self.log.clone(), print))
+            .collect()
     }
 }
 
@@ -173,7 +157,6 @@ impl Job {
                 .map(|it| it.to_string_lossy())
                 .collect(),
             sound: run.errors.is_empty() && (run.warnings.is_empty() || !strict),
-            loaded: None,
             load_seconds: seconds(started.elapsed()),
             diagnostics: run
                 .errors
@@ -181,8 +164,8 @@ impl Job {
                 .chain(&run.warnings)
                 .map(Into::into)
                 .collect(),
-            cases: Vec::new(),
             happ: Some(run.figures()),
+            ..Package::default()
         };
         spinner.suspend(|| print(&text::package(&package)))?;
 

@@ -105,11 +105,15 @@ impl ReportArgs {
     }
 }
 
-/// Writes what `dance describe` found.
-#[cfg(feature = "happ")]
-pub fn write_json(path: &Path, data: &impl serde::Serialize) -> Result<(), Error> {
+/// Refuses a file for `--json` as [`ReportArgs::check`] does.
+pub fn check_json(path: &Path, packages: &[PathBuf]) -> Result<(), Error> {
     let (junit, json, html) = (None, Some(path.to_owned()), None);
-    ReportArgs { junit, json, html }.check(&[])?;
+    ReportArgs { junit, json, html }.check(packages)
+}
+
+/// Writes what `dance describe` or `dance diff` found.
+pub fn write_json(path: &Path, data: &impl serde::Serialize) -> Result<(), Error> {
+    check_json(path, &[])?;
     store(path, &|out| {
         serde_json::to_writer_pretty(&mut *out, data)
             .map_err(io::Error::from)

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 pub use dance_test::__private::reports::{Case, Package, Policy, Run};
 use dance_test::__private::reports::{Figures, seconds};
-pub use files::ReportArgs;
 #[cfg(feature = "happ")]
-pub use files::{resolved, write_json};
+pub use files::resolved;
+pub use files::{ReportArgs, check_json, write_json};
 
 /// A package whose cases have yet to run.
 pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -> Package {
@@ -25,7 +25,7 @@ pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -
         }),
         load_seconds: seconds(elapsed),
         diagnostics: package.diagnostics().iter().map(Into::into).collect(),
-        cases: Vec::new(),
-        happ: None,
+        core: package.core().cloned(),
+        ..Package::default()
     }
 }

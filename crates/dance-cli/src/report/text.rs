@@ -2,7 +2,8 @@
 
 use clap::builder::styling::Style;
 use dance_test::__private::reports::words::{
-    DIAGNOSTICS_SHOWN, counted, duration, figures, lower_bound, unshown_diagnostics, verdict_count,
+    DIAGNOSTICS_SHOWN, counted, duration, failures, figures, lower_bound, others_alike,
+    unshown_diagnostics, verdict_count,
 };
 use dance_test::__private::reports::{Case, Diagnostic, Level, Package, Run, Verdict};
 
@@ -19,6 +20,15 @@ pub fn package(package: &Package) -> String {
     lines.extend(shown.map(|it| diagnostic(it) + "\n"));
     lines.extend(unshown_diagnostics(package));
     lines.join("\n")
+}
+
+/// The warnings of a package's cases.
+pub fn warnings(warnings: &[Diagnostic]) -> String {
+    let shown = warnings.iter().take(DIAGNOSTICS_SHOWN);
+    let mut blocks = Vec::from_iter(shown.map(|it| format!("\n{}", diagnostic(it))));
+    let more = warnings.len() - blocks.len();
+    blocks.extend((more > 0).then(|| format!("\nand {more} more; --json has them all")));
+    blocks.join("\n")
 }
 
 fn diagnostic(diagnostic: &Diagnostic) -> String {
@@ -51,11 +61,17 @@ pub fn case(case: &Case) -> String {
     format!("  {style}{label:<7}{style:#} {name} {DIM}({remark}){DIM:#}")
 }
 
-/// Every failure in full, then the totals.
+/// The first failure of each cause in full, then the totals.
 pub fn conclusion(run: &Run) -> String {
-    let cases = run.packages.iter().flat_map(|it| &it.cases);
-    let failures = cases.filter(|it| it.verdict.is_failure());
-    let mut text: String = failures.map(|it| format!("\n{}\n", failure(it))).collect();
+    let mut text = String::new();
+    for group in failures(run) {
+        let others = group[1..].iter().map(|(_, case)| {
+            let place = case.failure.as_ref().and_then(|it| it.place.as_ref());
+            let place = place.map(|it| format!("{}:{}:{}", it.file, it.line, it.column));
+            (case.name.as_str(), place)
+        });
+        text += &format!("\n{}{}\n", failure(group[0].1), others_alike(others));
+    }
     if let Some(problem) = &run.problem {
         text += &format!("\n{BAD}error{BAD:#}: {}\n", plain(problem));
     }

@@ -54,7 +54,7 @@ fn an_unresolved_key_suggests_another_core_and_stops_no_other_package() {
         .prints("x: not loaded");
     outcome
         .prints("--core")
-        .prints("y: 6 holons")
+        .prints("y: 14 holons")
         .prints("1 of 2 packages loaded");
 }
 

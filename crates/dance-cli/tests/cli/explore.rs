@@ -76,7 +76,7 @@ fn what_cannot_be_explored_is_named() {
 }
 
 #[test]
-fn a_type_that_no_case_can_use_is_named() {
+fn a_type_that_no_case_can_use_fails_the_run() {
     let desk = Desk::with_package();
     let explore = || desk.dance(&["explore", "x", "--cases", "2"]);
     desk.edit(
@@ -85,9 +85,9 @@ fn a_type_that_no_case_can_use_is_named() {
         "MapStringValueType.StringValueType",
     );
     explore()
-        .exits(0)
-        .prints("types: Person.HolonType\n")
-        .prints("not explored: Book.HolonType");
+        .exits(2)
+        .complains("types that cannot be read")
+        .complains("Book.HolonType: it does not extend HolonType");
     desk.edit(
         SCHEMA,
         "HolonType.TypeDescriptor",
@@ -105,4 +105,21 @@ fn a_schema_may_have_the_keys_that_cases_like() {
     let renamed = desk.read(SCHEMA).replace("\"Title.PropertyType", "\"A");
     desk.write(SCHEMA, renamed.replace("\"x Schema", "\"B"));
     desk.dance(&["explore", "x", "--cases", "30"]).exits(0);
+}
+
+#[test]
+fn it_names_its_core_and_says_when_the_types_are_the_samples() {
+    const NOTICE: &str = "explores a sample schema";
+    let desk = Desk::with_package();
+    let (sample, own) = (tables(&desk, &[]), tables(&desk, &["x"]));
+    assert!(
+        sample.contains(NOTICE) && !own.contains(NOTICE),
+        "{sample}{own}"
+    );
+    for text in [sample, own] {
+        assert!(
+            text.starts_with("core: the bundled Core") && text.contains(" holons)\n"),
+            "{text}"
+        );
+    }
 }

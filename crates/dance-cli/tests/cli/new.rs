@@ -1,16 +1,31 @@
-use crate::support::{CASES, Desk};
+use crate::support::{CASES, Desk, SCHEMA};
 
 #[test]
 fn a_new_package_passes_until_one_wrong_edit() {
     let desk = Desk::with_package();
     desk.dance(&["test", "--strict", "x"])
         .exits(0)
-        .prints("x: 6 holons, ");
+        .prints("x: 14 holons, ");
 
     let line = desk.edit(CASES, "AuthorOf: [Notes]", "AuthorOf: []");
 
     let failed = desk.dance(&["test", "x"]).exits(1);
     failed.prints(&format!("--> {CASES}:{line}:"));
+}
+
+#[test]
+fn its_cases_notice_an_edit_of_the_enum_the_range_or_the_default() {
+    for (old, new) in [
+        ("\"TypeName\": \"Hardback\"", "\"TypeName\": \"Rolled\""),
+        ("Value\": 1", "Value\": 0"),
+        ("Value\": 5", "Value\": 6"),
+        ("Value\": 5", "Value\": 4"),
+        ("Value\": \"Paperback\"", "Value\": \"Hardback\""),
+    ] {
+        let desk = Desk::with_package();
+        desk.edit(SCHEMA, old, new);
+        desk.dance(&["test", "x"]).exits(1).prints("1 failed");
+    }
 }
 
 #[test]

@@ -93,3 +93,14 @@ fn first_cases_pass_or_say_why_they_are_skipped_and_overwrite_nothing() {
         .complains("already exists");
     assert_eq!(desk.read("my cases/tests/first.yaml"), before);
 }
+
+#[test]
+fn a_happ_may_be_given_as_the_path() {
+    let desk = Desk::with_forum();
+    desk.dance(&["describe", "forum"])
+        .exits(0)
+        .prints("integrity zome forum_integrity");
+    desk.dance(&["describe", "forum", "Post"])
+        .exits(2)
+        .complains("this is a hApp");
+}

@@ -3,6 +3,8 @@
 mod bad_input;
 mod describe;
 mod explore;
+#[path = "../support/reader.rs"]
+mod reader;
 mod reports;
 #[path = "../support/mod.rs"]
 mod support;

@@ -210,3 +210,20 @@ fn a_first_run_says_what_it_does_and_a_wrong_input_starts_nothing() {
         .complains("installing the hApp for alice");
     assert_eq!(run("right").exits(0).stderr, "");
 }
+
+#[test]
+fn a_step_of_a_shared_set_up_fails_at_its_own_line() {
+    let desk = Desk::with_forum();
+    desk.write(
+        "tests/shared/start.yaml",
+        "version: 1\nsetup:\n  - call: no_such",
+    );
+    let cases = "cases: [{name: a, steps: [{call: get_all_posts, returns: []}]}]";
+    desk.write(
+        "tests/a.yaml",
+        format!("version: 1\nsetup_from: shared/start.yaml\n{cases}"),
+    );
+    desk.dance(&["test", "--happ", "forum", "tests"])
+        .exits(1)
+        .prints("--> tests/shared/start.yaml:3:");
+}

@@ -1,0 +1,50 @@
+//! `dance diff`: what changed between two versions of a package, and whether data can break.
+
+use std::path::{Path, PathBuf};
+
+use dance_test::__private::schemas::{Diff, Inspected};
+
+use super::inspecting::{JsonArg, is_happ, load};
+use crate::args::{CoreArg, require_paths};
+use crate::exit::{Error, Exit};
+use crate::terminal::{BAD, GOOD};
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Args {
+    /// The version that data was saved under: a package's folder or import file
+    #[arg(value_name = "OLD")]
+    old: PathBuf,
+    /// The version that is to replace it
+    #[arg(value_name = "NEW")]
+    new: PathBuf,
+    #[command(flatten)]
+    core: CoreArg,
+    #[command(flatten)]
+    json: JsonArg,
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    require_paths([&args.old, &args.new].into_iter().chain(&args.core.core))?;
+    let (old, new) = (args.side(&args.old)?, args.side(&args.new)?);
+    let diff = Diff::between(&old, &new);
+    let (style, word) = match diff.is_breaking() {
+        true => (BAD, "BREAKING"),
+        false => (GOOD, "ok"),
+    };
+    let text = || format!("{diff}\n{style}{word}{style:#}: {}", diff.summary());
+    args.json.give(&diff, text)?;
+    Ok(Exit::of(!diff.is_breaking()))
+}
+
+impl Args {
+    fn side(&self, path: &Path) -> Result<Inspected, Error> {
+        if is_happ(path) {
+            let why = "`dance diff` compares schema packages, and this is a hApp";
+            return Err(Error::Usage(format!("{}: {why}", path.display())));
+        }
+        load(path, &self.core, &self.json)?.map_err(|errors| Error::NothingToCompare {
+            path: path.to_owned(),
+            errors,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! What `dance describe` and `dance diff` share: loading a package, and `--json`.
+
+use std::path::{Path, PathBuf};
+
+use dance_test::__private::reports::words::DIAGNOSTICS_SHOWN;
+use dance_test::__private::schemas::Inspected;
+use dance_test::{Bootstrap, PackageSet};
+
+use crate::args::CoreArg;
+use crate::exit::Error;
+use crate::{report, terminal};
+
+const BUNDLE_EXTENSIONS: [&str; 3] = ["happ", "dna", "webhapp"];
+const HAPP_MANIFESTS: [&str; 3] = ["happ.yaml", "dna.yaml", "web-happ.yaml"];
+
+/// Whether `path` is a bundle, a hApp's manifest, or a project with one.
+pub fn is_happ(path: &Path) -> bool {
+    let has_extension = |name: &str| {
+        path.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case(name))
+    };
+    let is_there = |name: &str| {
+        path.ends_with(name)
+            || path.join(name).is_file()
+            || path.join("workdir").join(name).is_file()
+    };
+    #[cfg(feature = "happ")]
+    if !has_extension("json")
+        && let Some((_, true)) = dance_test::__private::happ::manifest_for(path)
+    {
+        return true;
+    }
+    (!path.is_dir() && BUNDLE_EXTENSIONS.into_iter().any(has_extension))
+        || HAPP_MANIFESTS.into_iter().any(is_there)
+}
+
+/// Loads the package at `path` as `dance check` does, or gives its diagnostics.
+pub fn load(
+    path: &Path,
+    core: &CoreArg,
+    json: &JsonArg,
+) -> Result<Result<Inspected, String>, Error> {
+    let _spinner = terminal::spinner(&format!("loading {}", path.display()));
+    let set = PackageSet::read([path]);
+    if let Some(file) = &json.json {
+        let inputs = [set.package_paths(), Vec::from_iter(core.core.clone())];
+        report::check_json(file, &inputs.concat())?;
+    }
+    let package = set.check(0, &core.apply(Bootstrap::in_memory()));
+    Ok(Inspected::of(&package)?.ok_or_else(|| {
+        let all = package.diagnostics();
+        let mut texts = Vec::from_iter(all.iter().take(DIAGNOSTICS_SHOWN).map(ToString::to_string));
+        texts.extend(
+            (all.len() > texts.len()).then(|| "and more; `dance check` counts them".into()),
+        );
+        texts.join("\n\n")
+    }))
+}
+
+/// `--json`.
+#[derive(clap::Args, Clone, Debug)]
+pub struct JsonArg {
+    /// Write JSON to this file, or with `-` to stdout in place of the text
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+impl JsonArg {
+    /// Writes `data` if it was asked for, and prints `text` unless the JSON takes its place.
+    pub fn give(
+        &self,
+        data: &impl serde::Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<(), Error> {
+        (self.json.iter()).try_for_each(|path| report::write_json(path, data))?;
+        match self.json.as_deref() == Some(Path::new("-")) {
+            true => Ok(()),
+            false => terminal::print(&text()),
+        }
+    }
+}

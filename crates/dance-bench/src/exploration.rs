@@ -1,4 +1,4 @@
-//! Generated cases a second. Their target is for a release build, so this makes one of `dance`.
+//! Generated cases a second. They are counted on a release build of `dance`, which this makes.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -17,15 +17,15 @@ pub(crate) fn measure(core: Option<&Path>, runs: usize) -> Outcome<()> {
     };
     let (alone, together) = (rate(1)?, rate(cores)?);
     let rows = [
-        format!("Baseline: one thread | {alone:.0} | {alone:.0} | | at least 200 a core"),
+        format!("Baseline: one thread | {alone:.0} | {alone:.0} | "),
         format!(
-            "{cores} threads | {together:.0} | {:.0} | {:.2} times as many | at least 200 a core",
+            "{cores} threads | {together:.0} | {:.0} | {:.2} times as many",
             together / cores as f64,
             together / alone
         ),
     ];
     print_table(
-        "Generated cases of 20 statements | A second | For each core | Against the baseline | Target",
+        "Generated cases of 20 statements | A second | For each core | Against the baseline",
         &rows,
     );
     Ok(())

@@ -50,63 +50,44 @@ impl Bench {
         let rebuilt_for_all = shell.watch(&whole, &coordinator, rebuild, 1)?;
 
         let stock = OF_EACH * (median(&alone) + median(&together));
-        let row = |name: &str, seconds: &[f64], against: String, target: &str| {
-            format!("{name} | {} | {against} | {target}", spread(seconds))
+        let row = |name: &str, seconds: &[f64], against: String| {
+            format!("{name} | {} | {against}", spread(seconds))
         };
         let times = |seconds: &[f64], base: &[f64]| {
             format!("{:.2} times the time", median(seconds) / median(base))
         };
         let faster = |seconds: &[f64]| format!("{:.0} times faster", stock / median(seconds));
-        let of_a_stock_case =
-            |name, seconds: &[f64], target| row(name, seconds, times(seconds, &alone), target);
+        let of_a_stock_case = |name, seconds: &[f64]| row(name, seconds, times(seconds, &alone));
         print_table(
-            "On the forum | Median | Range | Runs | Against the baseline | Target",
+            "On the forum | Median | Range | Runs | Against the baseline",
             &[
                 row(
                     "Baseline: three calls through `sweet-stage`",
                     &by_hand,
                     String::new(),
-                    "",
                 ),
-                row(
-                    "The same as a case",
-                    &case,
-                    times(&case, &by_hand),
-                    "at most 1.3",
-                ),
+                row("The same as a case", &case, times(&case, &by_hand)),
                 row(
                     "Baseline: one agent on stock sweettest",
                     &alone,
                     String::new(),
-                    "",
                 ),
                 row(
                     "Baseline: two agents on stock sweettest",
                     &together,
                     String::new(),
-                    "",
                 ),
-                row(
-                    "30 cases from the shell, warm cache",
-                    &warm,
-                    faster(&warm),
-                    "20 times",
-                ),
-                row("The same, empty cache", &[cold], faster(&[cold]), ""),
-                of_a_stock_case("The template, empty cache", &template, ""),
-                of_a_stock_case("`--watch`, a file of 8 cases saved", &saved, "1 s"),
-                of_a_stock_case("`--watch`, the file of 12 saved", &saved_longest, "1 s"),
+                row("30 cases from the shell, warm cache", &warm, faster(&warm)),
+                row("The same, empty cache", &[cold], faster(&[cold])),
+                of_a_stock_case("The template, empty cache", &template),
+                of_a_stock_case("`--watch`, a file of 8 cases saved", &saved),
+                of_a_stock_case("`--watch`, the file of 12 saved", &saved_longest),
                 of_a_stock_case(
                     "`--watch` of 4 cases on one template, the coordinator rebuilt",
                     &rebuilt,
-                    "5 s",
                 ),
-                of_a_stock_case(
-                    "`--watch` of all 30 on four, the same",
-                    &rebuilt_for_all,
-                    "5 s",
-                ),
-                of_a_stock_case("`describe`, 70 functions", &described, "2 s"),
+                of_a_stock_case("`--watch` of all 30 on four, the same", &rebuilt_for_all),
+                of_a_stock_case("`describe`, 70 functions", &described),
             ],
         );
         Ok(())

@@ -36,18 +36,15 @@ pub(crate) fn measure(time: Duration) -> Outcome<()> {
     let parts = parts.map(median);
     let parts = Vec::from_iter(parts.map(|it| format!("{it:.0}")));
     print_table(
-        &format!(
-            "Exploring the forum for {} s | Measured | Target",
-            time.as_secs()
-        ),
+        &format!("Exploring the forum for {} s | Measured", time.as_secs()),
         &[
-            format!("Baseline: calls a second in a plain loop | {plain:.1} | "),
+            format!("Baseline: calls a second in a plain loop | {plain:.1}"),
             format!(
-                "Calls a second, with deliveries | {rate:.1}: {:.2} of that | at least 0.5",
+                "Calls a second, with deliveries | {rate:.1}: {:.2} of that",
                 rate / plain
             ),
             format!(
-                "Resident MB, in each sixth of the run | {} | flat",
+                "Resident MB, in each sixth of the run | {}",
                 parts.join(", ")
             ),
         ],

@@ -1,6 +1,7 @@
 //! The benchmark behind `npm run bench`. Each figure is a ratio to a baseline of the same run.
 
 mod baseline;
+mod check;
 mod exploration;
 mod forum;
 mod happ;
@@ -33,6 +34,8 @@ struct Options {
     /// How long to explore the forum.
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=1440))]
     minutes: u64,
+    #[command(flatten)]
+    comparison: check::Comparison,
     /// The tables to print; all if left out.
     tables: Vec<Table>,
     /// Takes one measurement in this process, and prints it as JSON.
@@ -56,6 +59,8 @@ enum Table {
     Happ,
     /// Calls a second, and memory, while the forum is explored.
     HappExploration,
+    /// `dance check` at ten times the types, and beside another `dance`.
+    Check,
     /// Generated cases a second, in a release build.
     Exploration,
 }
@@ -81,6 +86,7 @@ fn main() -> Outcome<()> {
         Table::Scripted => bench.scripted(),
         Table::Happ => bench.happ(),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
+        Table::Check => check::measure(options.core.as_deref(), &options.comparison),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })
 }

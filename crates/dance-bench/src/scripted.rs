@@ -17,49 +17,45 @@ impl Bench {
         let pairs = self.run(Probe::Pair(Scripted, ENDURANCE_CASES))?;
         let fives = self.run(Probe::Five(Scripted, ROUNDS))?;
         let holons = self.run(Probe::Network(Scripted, ROUNDS))?;
-        let compare = |name: &str, ours: &Sample, live: Probe, target: &str| -> Outcome<String> {
+        let compare = |name: &str, ours: &Sample, live: Probe| -> Outcome<String> {
             let live = median(&self.run(live)?.seconds);
             let (spread, ratio) = (spread(&ours.seconds), live / median(&ours.seconds));
             let live = time(live);
             Ok(format!(
-                "{name} | {spread} | {live} | {ratio:.0} times faster | {target}"
+                "{name} | {spread} | {live} | {ratio:.0} times faster"
             ))
         };
         let (runs, alone) = (self.runs, self.run(Probe::Leased(ROUNDS))?);
         let (alone, together) = (median(&alone.seconds), median(&holons.seconds));
-        let against_one = format!(
-            "at most 4 times one agent's {}: {:.1}",
-            time(alone),
-            together / alone
+        print_table(
+            "Scripted, warm | Median | Range | Runs | Live | Against it",
+            &[
+                compare("Two agents", &pairs, Probe::Pair(Live, runs))?,
+                compare("Five agents", &fives, Probe::Five(Live, runs))?,
+                compare("Two agents, holons", &holons, Probe::Network(Live, runs))?,
+            ],
         );
         print_table(
-            "Scripted, warm | Median | Range | Runs | Live | Against it | Target",
-            &[
-                compare("Two agents", &pairs, Probe::Pair(Live, runs), "25 times")?,
-                compare("Five agents", &fives, Probe::Five(Live, runs), "8 times")?,
-                compare(
-                    "Two agents, holons",
-                    &holons,
-                    Probe::Network(Live, runs),
-                    &against_one,
-                )?,
-            ],
+            "One agent and two, on holons | Time",
+            &[format!(
+                "Scripted, warm | {} to {}: {:.1}",
+                time(alone),
+                time(together),
+                together / alone
+            )],
         );
         print_table(
             &format!("Medians of the parts | {}", PARTS.join(" | ")),
             &[parts("Two agents", &pairs), parts("Five agents", &fives)],
         );
-        print_endurance("two-agent leases", &pairs, "800");
+        print_endurance("two-agent leases", &pairs);
 
         let (few, _) = self.medians(Probe::Delivery(FEW_NOTES))?;
         let (many, _) = self.medians(Probe::Delivery(10 * FEW_NOTES))?;
         let times = format!("{} to {}: {:.1}", time(few), time(many), many / few);
         print_table(
-            "Ten times the delivery | Time | Target",
-            &[format!(
-                "{FEW_NOTES} to {} notes | {times} | at most 12",
-                10 * FEW_NOTES
-            )],
+            "Ten times the delivery | Time",
+            &[format!("{FEW_NOTES} to {} notes | {times}", 10 * FEW_NOTES)],
         );
         Ok(())
     }

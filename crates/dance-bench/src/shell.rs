@@ -19,20 +19,30 @@ pub(crate) struct Shell {
     folder: TempDir,
 }
 
+pub(crate) fn build_dance() -> Outcome<PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--workspace", "--bin", "dance"]);
+    match cargo.status()?.success() {
+        true => Ok(std::env::current_exe()?.with_file_name("dance")),
+        false => Err("dance does not build".into()),
+    }
+}
+
+/// The seconds of a command, which must succeed and print `proof`.
+pub(crate) fn seconds_of(command: &mut Command, proof: &str) -> Outcome<f64> {
+    let began = Instant::now();
+    let output = command.output()?;
+    let seconds = began.elapsed().as_secs_f64();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    match output.status.success() && printed.contains(proof) {
+        true => Ok(seconds),
+        false => Err(printed.into()),
+    }
+}
+
 impl Shell {
     pub(crate) fn new() -> Outcome<Self> {
-        let mut cargo = Command::new(env!("CARGO"));
-        if !cargo
-            .args(["build", "--quiet", "-p", "dance-cli"])
-            .status()?
-            .success()
-        {
-            return Err("dance does not build".into());
-        }
-        let (program, folder) = (
-            std::env::current_exe()?.with_file_name("dance"),
-            TempDir::new()?,
-        );
+        let (program, folder) = (build_dance()?, TempDir::new()?);
         let forum = folder.path().join("forum");
         test_happs::lay_out_forum(&forum)?;
         test_happs::lay_out_sampler(&folder.path().join("sampler"))?;
@@ -55,19 +65,9 @@ impl Shell {
         command
     }
 
-    /// The seconds of a command, which must succeed and print `proof`.
     pub(crate) fn time(&self, args: &[&str], proof: &str) -> Outcome<f64> {
         eprintln!("measuring dance {}", args.join(" "));
-        let began = Instant::now();
-        let output = self.command(args).output()?;
-        let (seconds, printed) = (
-            began.elapsed().as_secs_f64(),
-            String::from_utf8_lossy(&output.stdout),
-        );
-        match output.status.success() && printed.contains(proof) {
-            true => Ok(seconds),
-            false => Err(printed.into()),
-        }
+        seconds_of(&mut self.command(args), proof)
     }
 
     /// The seconds from each edit of `file` until the verdict, under `--watch`.

@@ -87,29 +87,29 @@ impl Bench {
         };
         let rows = [
             format!(
-                "Baseline: new conductor, install, Core load | {} | | ",
+                "Baseline: new conductor, install, Core load | {} | ",
                 spread(&baseline)
             ),
             format!(
-                "Leased, warm template | {} | 75 times, or 450 ms",
+                "Leased, warm template | {}",
                 faster(&self.run(Probe::Leased(30))?.seconds)
             ),
             format!(
-                "Dedicated, warm template | {} | 15 times, or 2 s",
+                "Dedicated, warm template | {}",
                 faster(&self.run(Probe::Dedicated(7))?.seconds)
             ),
             format!(
-                "Memory lane | {} | 5,000 times, or 5 ms",
+                "Memory lane | {}",
                 faster(&self.run(Probe::Memory(200))?.seconds)
             ),
             format!(
-                "First run, building the template | {} | {:.2} times the time | at most 1.2",
+                "First run, building the template | {} | {:.2} times the time",
                 spread(&first),
                 median(&first) / median(&baseline)
             ),
         ];
         print_table(
-            "The simplest case | Median | Range | Runs | Against the baseline | Target",
+            "The simplest case | Median | Range | Runs | Against the baseline",
             &rows,
         );
         Ok(())
@@ -118,7 +118,7 @@ impl Bench {
     pub(crate) fn endurance(&self) -> Outcome<()> {
         self.run(Probe::First)?;
         let sample = self.run(Probe::Leased(ENDURANCE_CASES))?;
-        print_endurance("leased cases", &sample, "1,500");
+        print_endurance("leased cases", &sample);
         Ok(())
     }
 
@@ -145,10 +145,7 @@ impl Bench {
                 ));
             }
         }
-        print_table(
-            "Ten times the holons (target: at most 12) | Holons | Time | Memory added",
-            &rows,
-        );
+        print_table("Ten times the holons | Holons | Time | Memory added", &rows);
         Ok(())
     }
 
@@ -167,29 +164,26 @@ impl Bench {
         let baseline = self.run(Probe::NetworkBaseline)?.seconds;
         let rows = [
             format!(
-                "Baseline: `SweetConductorBatch`, Core load, `await_consistency` | {} | | ",
+                "Baseline: `SweetConductorBatch`, Core load, `await_consistency` | {} | ",
                 spread(&baseline)
             ),
             format!(
-                "Warm template | {} | {:.2} times the time | at most 0.33",
+                "Warm template | {} | {:.2} times the time",
                 spread(&ours),
                 median(&ours) / median(&baseline)
             ),
         ];
         print_table(
-            "Two agents, one exchange | Median | Range | Runs | Against the baseline | Target",
+            "Two agents, one exchange | Median | Range | Runs | Against the baseline",
             &rows,
         );
         let [building, warm] = [self.run(Probe::Crowd)?, self.run(Probe::Crowd)?];
         let row = |name: &str, sample: Sample| {
             let elapsed = time(sample.seconds[0]);
-            format!(
-                "{name} | {elapsed} | {:.0} MB | at most 3,000 MB",
-                sample.peak_mb
-            )
+            format!("{name} | {elapsed} | {:.0} MB", sample.peak_mb)
         };
         print_table(
-            "Five agents, one exchange | Time | Peak resident memory | Target",
+            "Five agents, one exchange | Time | Peak resident memory",
             &[
                 row("Building the template", building),
                 row("Warm template", warm),
@@ -199,27 +193,21 @@ impl Bench {
     }
 }
 
-pub(crate) fn print_endurance(what: &str, sample: &Sample, most_mb: &str) {
+pub(crate) fn print_endurance(what: &str, sample: &Sample) {
     let first = median(&sample.seconds[..COMPARED_CASES]);
     let last = median(&sample.seconds[ENDURANCE_CASES - COMPARED_CASES..]);
     let rows = [
+        format!("Peak resident memory | {:.0} MB", sample.peak_mb),
+        format!("Most open descriptors | {}", sample.most_descriptors),
         format!(
-            "Peak resident memory | {:.0} MB | at most {most_mb} MB",
-            sample.peak_mb
-        ),
-        format!(
-            "Most open descriptors | {} | at most 250",
-            sample.most_descriptors
-        ),
-        format!(
-            "Median of the last {COMPARED_CASES} to the first | {} to {}: {:.2} | 1",
+            "Median of the last {COMPARED_CASES} to the first | {} to {}: {:.2}",
             time(last),
             time(first),
             last / first
         ),
     ];
     print_table(
-        &format!("{ENDURANCE_CASES} {what} in one process | Measured | Target"),
+        &format!("{ENDURANCE_CASES} {what} in one process | Measured"),
         &rows,
     );
 }

@@ -15,10 +15,10 @@ pub fn bootstrap() -> Bootstrap {
         .with_step(HAS_MEMBERS, has_members)
 }
 
-/// The case must pass. If it ran on a conductor, the memory lane must pass it too, and leave the
-/// same graph.
+/// The case must pass with no warning. If it ran on a conductor, the memory lane must pass it too,
+/// and leave the same graph.
 async fn assert_lanes_agree(input: Result<DancesTestCase, HolonError>, bootstrap: Bootstrap) {
-    let bootstrap = bootstrap.with_graph();
+    let bootstrap = bootstrap.with_graph().strict();
     let report = run_dance_test_case(input.clone(), &bootstrap).await;
     report.assert_passed();
     assert!(report.graph().is_some(), "the graph could not be read");

@@ -7,6 +7,7 @@ use super::loading::GARDEN;
 
 pub fn an_undescribed_holon_needs_no_core() -> Case {
     Dance::plan("an undescribed holon needs no Core", |d| {
+        d.allow(Slip::CannotFail);
         d.lookup("Schema.HolonType")
             .fails_with(HolonErrorKind::HolonNotFound);
         d.stage("Notes");

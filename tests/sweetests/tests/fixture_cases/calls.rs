@@ -30,6 +30,7 @@ pub fn a_custom_step_reads_the_holon_as_it_is_now() -> Case {
 
 pub fn a_zome_function_takes_a_saved_id() -> Case {
     Dance::plan("a zome function takes a saved id", |d| {
+        d.allow(Slip::Untyped);
         let notes = d.stage("Notes");
         d.commit();
         d.call("holons", "smartlink_expand_all", notes.id())
@@ -56,6 +57,7 @@ pub fn a_zome_function_says_why_it_refuses() -> Case {
 
 pub fn a_dance_is_sent_by_name() -> Case {
     Dance::plan("a dance is sent by name", |d| {
+        d.allow(Slip::Untyped);
         use HolonErrorKind::{HolonNotFound, InvalidParameter, NotImplemented};
         let by_key = |body| DanceRequest::standalone(DanceRequest::GET_HOLON_BY_KEY, body);
         d.dance(by_key(RequestBody::Key("Notes".into())))

@@ -23,6 +23,7 @@ pub fn a_type_declares_its_members() -> Case {
 
 pub fn core_is_in_place() -> Case {
     Dance::plan("Core is in place", |d| {
+        d.allow(Slip::Untyped);
         d.load_core();
         d.expect_count(1);
         d.expect("Schema.HolonType").has("TypeName", "Schema");

@@ -7,6 +7,7 @@ use super::{Case, book, person};
 
 pub fn a_holon_is_saved() -> Case {
     Dance::plan("a holon is saved", |d| {
+        d.allow(Slip::Untyped);
         let notes = d.stage("Notes").with("Title", "Notes on the Engine");
         d.commit();
         d.expect(&notes).has("Title", "Notes on the Engine");
@@ -15,6 +16,7 @@ pub fn a_holon_is_saved() -> Case {
 
 pub fn properties_change_in_each_phase() -> Case {
     Dance::plan("properties change in each phase", |d| {
+        d.allow(Slip::Untyped);
         let draft = d.transient("Notes").with("Pages", 66).with("Signed", true);
         draft.with("working title", "Sketch").without("Signed");
         let notes = d.stage_from(&draft).without("WorkingTitle");
@@ -30,6 +32,7 @@ pub fn properties_change_in_each_phase() -> Case {
 
 pub fn a_commit_closes_the_transaction() -> Case {
     Dance::plan("a commit closes the transaction", |d| {
+        d.allow(Slip::Untyped);
         d.stage("Notes");
         d.commit();
         d.expect_count(2);
@@ -47,6 +50,8 @@ pub fn a_commit_closes_the_transaction() -> Case {
 
 pub fn an_uncommitted_transaction_saves_nothing() -> Case {
     Dance::plan("an uncommitted transaction saves nothing", |d| {
+        d.allow(Slip::Uncommitted);
+        d.allow(Slip::Untyped);
         d.stage("Forgotten");
         d.begin();
         let kept = d.stage("Kept");
@@ -59,6 +64,7 @@ pub fn an_uncommitted_transaction_saves_nothing() -> Case {
 
 pub fn each_phase_refuses_what_it_cannot_do() -> Case {
     Dance::plan("each phase refuses what it cannot do", |d| {
+        d.allow(Slip::Untyped);
         let (draft, notes) = (d.transient("Draft"), d.stage("Notes"));
         d.abandon(&draft).fails_with(InvalidHolonReference);
         d.stage_from(&notes).fails_with(InvalidHolonReference);
@@ -77,6 +83,7 @@ pub fn each_phase_refuses_what_it_cannot_do() -> Case {
 
 pub fn a_holon_is_deleted_once() -> Case {
     Dance::plan("a holon is deleted once", |d| {
+        d.allow(Slip::Untyped);
         let (notes, letters) = (d.stage("Notes"), d.stage("Letters"));
         d.commit();
         d.expect_count(3);
@@ -143,6 +150,8 @@ pub fn keyless_holons_stay_apart() -> Case {
 
 pub fn a_lookup_matches_one_whole_key() -> Case {
     Dance::plan("a lookup matches one whole key", |d| {
+        d.allow(Slip::CannotFail);
+        d.allow(Slip::Untyped);
         let (short, long) = (d.stage("a"), d.stage("a__b"));
         let accented = d.stage("Brontë 📚");
         d.stage("Twin").with("Born", 1);
@@ -160,6 +169,7 @@ pub fn a_lookup_matches_one_whole_key() -> Case {
 
 pub fn an_incomplete_commit_is_finished_later() -> Case {
     Dance::plan("an incomplete commit is finished later", |d| {
+        d.allow(Slip::NoEffect);
         let ada = person(d, "Ada");
         let notes = book(d, "Notes").relate("AuthoredBy", [&ada]);
         let tome = book(d, "Tome").with("Title", "long ".repeat(20_000));

@@ -51,6 +51,7 @@ pub fn a_staged_target_stays_in_its_transaction() -> Case {
 
 pub fn abandoning_a_target_keeps_the_other() -> Case {
     Dance::plan("abandoning a target keeps the other", |d| {
+        d.allow(Slip::NoEffect);
         let (ada, luigi) = (person(d, "Ada"), person(d, "Luigi"));
         let notes = book(d, "Notes").relate("AuthoredBy", [&ada, &luigi]);
         d.abandon(&luigi);
@@ -67,6 +68,7 @@ pub fn abandoning_a_target_keeps_the_other() -> Case {
 
 pub fn a_repeated_target_is_one_link() -> Case {
     Dance::plan("a repeated target is one link", |d| {
+        d.allow(Slip::NoEffect);
         let taylor = publisher(d, "Taylor");
         let notes = book(d, "Notes").relate("PublishedBy", [&taylor, &taylor]);
         notes.relate("PublishedBy", [&taylor]);
@@ -153,6 +155,7 @@ pub fn a_query_follows_either_direction() -> Case {
 
 pub fn an_undescribed_holon_is_saved_without_links() -> Case {
     Dance::plan("an undescribed holon is saved without links", |d| {
+        d.allow(Slip::Untyped);
         let ada = d.stage("Ada");
         let notes = d.stage("Notes").relate("AuthoredBy", [&ada]);
         d.commit().cannot_link(&notes, MissingDescribedBy);

@@ -63,6 +63,7 @@ pub fn every_finding_comes_at_once() -> Case {
 
 pub fn a_value_is_of_its_declared_kind() -> Case {
     Dance::plan("a value is of its declared kind", |d| {
+        d.allow(Slip::NoEffect);
         corrected(d, BaseValueKindMatchesString, "CallSign", [7], "SEVEN");
         corrected(d, BaseValueKindMatchesInteger, "Decks", ["two"], 2);
         corrected(d, BaseValueKindMatchesBoolean, "Seaworthy", ["no"], false);
@@ -103,6 +104,7 @@ pub fn an_enum_takes_only_its_variants() -> Case {
 
 pub fn a_string_keeps_within_its_length() -> Case {
     Dance::plan("a string keeps within its length", |d| {
+        d.allow(Slip::NoEffect);
         corrected(d, StringLength, "CallSign", ["AB"], "ABC");
         corrected(d, StringLength, "CallSign", ["ABCDEFGHI"], "ÅÄÖÅÄÖÅÄ");
     })

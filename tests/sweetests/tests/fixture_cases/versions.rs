@@ -80,6 +80,7 @@ pub fn a_lookup_follows_a_changed_key() -> Case {
 
 pub fn a_fork_makes_the_key_ambiguous() -> Case {
     Dance::plan("a fork makes the key ambiguous", |d| {
+        d.allow(Slip::NoEffect);
         let notes = book(d, "Notes");
         d.commit();
 

@@ -14,6 +14,10 @@ pub fn stage_new_version_fixture() -> Result<DancesTestCase, HolonError> {
         "stage new versions",
         "Each link is anchored to the version that it was written for.",
     );
+    test_case.allow(Slip::CannotFail);
+    test_case.allow(Slip::NoEffect);
+    test_case.allow(Slip::Uncommitted);
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
     case.add_load_core_schema_step(None)?;
     case.add_begin_transaction_step(None, None)?;
@@ -119,6 +123,7 @@ pub fn rejection_and_retry_fixture() -> Result<DancesTestCase, HolonError> {
         "reject, then retry",
         "One transaction is rejected, then incomplete, then complete.",
     );
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
     let ship_type = look_up(&fixture_context, case, holons, "Ship.HolonType")?;
     let ship = new_holon(&fixture_context, case, holons, "Tern", PropertyMap::new())?;

@@ -14,6 +14,7 @@ pub fn simple_create_holon_fixture() -> Result<DancesTestCase, HolonError> {
         "create a holon",
         "An undescribed book is saved as it was staged.",
     );
+    test_case.allow(Slip::Untyped);
     test_case.add_ensure_database_count_step(
         fixture_holons.count_saved(),
         Some(ENSURE_DB_EMPTY.to_string()),
@@ -58,6 +59,8 @@ pub fn simple_add_remove_related_holons_fixture() -> Result<DancesTestCase, Holo
         "add and remove related holons",
         "With no descriptor, the nodes are saved and the links are not.",
     );
+    test_case.allow(Slip::Uncommitted);
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
 
     let editor = new_holon(&fixture_context, case, holons, "Editor", PropertyMap::new())?;
@@ -126,6 +129,7 @@ pub fn abandon_staged_changes_fixture() -> Result<DancesTestCase, HolonError> {
         mut fixture_holons,
         mut fixture_bindings,
     } = TestCaseInit::new("abandon staged holons", "What is abandoned is not saved.");
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
     let bindings = setup_undescribed_book_people_publisher_steps_with_context(
         &fixture_context,
@@ -156,6 +160,8 @@ pub fn stage_new_from_clone_fixture() -> Result<DancesTestCase, HolonError> {
         "stage clones",
         "A staged or saved holon can be cloned; a transient cannot.",
     );
+    test_case.allow(Slip::Uncommitted);
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
     let key = |text: &str| MapString(text.to_string());
     let draft = new_holon(&fixture_context, case, holons, "Draft", PropertyMap::new())?;
@@ -188,6 +194,7 @@ pub fn delete_holon_fixture() -> Result<DancesTestCase, HolonError> {
         mut fixture_holons,
         mut fixture_bindings,
     } = TestCaseInit::new("delete a holon", "The ledger's count follows a delete.");
+    test_case.allow(Slip::Untyped);
     let (case, holons) = (&mut test_case, &mut fixture_holons);
     let bindings = setup_undescribed_book_people_publisher_steps_with_context(
         &fixture_context,

@@ -14,7 +14,7 @@ use crate::engine::report::CoreUsed;
 use crate::engine::yaml::shown;
 use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
 use crate::holons::diagnosis::CORE_HINT;
-use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core, core_used};
+use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core};
 
 type Errors = Vec<Diagnostic>;
 
@@ -23,13 +23,6 @@ type Errors = Vec<Diagnostic>;
 pub(super) struct Notes {
     pub(super) core: Option<CoreUsed>,
     pub(super) warnings: Vec<Diagnostic>,
-}
-
-impl Content {
-    fn as_core(&self) -> CoreUsed {
-        let schema = self.uses().find(|it| it.relationship == "ComponentOf");
-        core_used(&self.files, schema.map(|it| it.target), self.keys.len())
-    }
 }
 
 impl PackageSet {

@@ -10,6 +10,8 @@ use holons_client::{
 use holons_model::{ContentSet, HolonErrorKind, LoadError, LoadSet};
 
 use super::manifest::{Manifest, Mention};
+use crate::engine::report::CoreUsed;
+use crate::holons::venue::core_used;
 
 /// Every Core has these, and no package may have them again.
 const CORE_KEYS: [&str; 2] = ["Schema.HolonType", "HolonType.TypeDescriptor"];
@@ -55,6 +57,10 @@ impl Content {
 
     pub(super) fn is_core(&self) -> bool {
         CORE_KEYS.iter().all(|key| self.keys.contains(*key))
+    }
+
+    pub(super) fn as_core(&self) -> CoreUsed {
+        core_used(&self.files, &self.records)
     }
 
     /// Whether it has a schema holon, which is where dependencies are declared.

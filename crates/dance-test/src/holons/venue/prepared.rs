@@ -44,16 +44,20 @@ pub(crate) fn bundled_core() -> Arc<ContentSet> {
     FILES.clone()
 }
 
-/// How reports name the Core in `files`. `schema` is what its descriptors are components of.
-pub(crate) fn core_used(files: &Arc<ContentSet>, schema: Option<&str>, holons: usize) -> CoreUsed {
+/// How reports name the Core in `files`, which hold the records of `set`.
+pub(crate) fn core_used(files: &Arc<ContentSet>, set: &LoadSet) -> CoreUsed {
+    let records = || set.bundles.iter().flat_map(|it| &it.records);
+    let mut edges = records().flat_map(|it| &it.relationships);
+    let schema = edges.find(|it| it.name.as_str() == "ComponentOf");
+    let schema = schema.and_then(|it| it.targets.first());
     let mut paths = files.files_to_load.iter().map(|it| Path::new(&it.filename));
     let mut folders = paths.next().into_iter().flat_map(Path::ancestors);
     let shared = folders.find(|folder| paths.clone().all(|it| it.starts_with(folder)));
     let shared = shared.filter(|it| *it != "").unwrap_or(Path::new("."));
     CoreUsed {
-        name: schema.unwrap_or("a Core").to_owned(),
+        name: schema.map_or("a Core", String::as_str).to_owned(),
         path: (*files != bundled_core()).then(|| shared.display().to_string()),
-        holons,
+        holons: records().count(),
     }
 }
 
@@ -109,16 +113,7 @@ impl Prepared {
     }
 
     pub(crate) fn core(&self) -> Option<CoreUsed> {
-        let records = self
-            .records
-            .first()?
-            .bundles
-            .iter()
-            .flat_map(|it| &it.records);
-        let mut edges = records.flat_map(|it| &it.relationships);
-        let schema = edges.find(|it| it.name.as_str() == "ComponentOf");
-        let schema = schema.and_then(|it| it.targets.first()).map(String::as_str);
-        Some(core_used(self.files.first()?, schema, self.core_size()))
+        Some(core_used(self.files.first()?, self.records.first()?))
     }
 
     /// How many holons Core has.

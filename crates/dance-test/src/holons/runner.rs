@@ -158,7 +158,8 @@ impl Performance for Playing<'_> {
     fn step(&mut self, index: usize) -> Checked {
         let step = &self.booking.case.steps[index];
         self.player.play(step)?;
-        if let DanceTestStep::DeleteHolon { step_token, .. } = step
+        if self.booking.bootstrap.witness.is_some()
+            && let DanceTestStep::DeleteHolon { step_token, .. } = step
             && step.expected_error() == Some(HolonErrorKind::DeletionNotAllowed)
         {
             (self.seen).note_blocked(&self.player.holons.model, step_token.source.holon);

@@ -64,6 +64,43 @@ fn a_pass() {
 }
 
 #[test]
+fn a_failed_assertion_names_the_core() {
+    let report = play_on(&honest(), |d| d.expect_count(2));
+    let panic = std::panic::catch_unwind(|| report.assert_passed()).unwrap_err();
+    let core = format!("\n   on {}", report.core().unwrap());
+    assert!(panic.downcast_ref::<String>().unwrap().ends_with(&core));
+}
+
+#[test]
+fn a_suite_as_main_names_the_core() {
+    let Some(said) = in_own_process(&[]) else {
+        // The process was told to run the test of this name.
+        let name = std::thread::current().name().unwrap().to_owned();
+        let case = || Dance::plan("a case", |d| d.expect_count(1));
+        let code = Suite::new(honest()).case(name, case).main();
+        return assert_eq!(code, std::process::ExitCode::SUCCESS);
+    };
+    assert!(said.contains("the cases ran on the bundled Core"), "{said}");
+}
+
+#[test]
+fn a_suite_tells_of_a_set_up_file_that_nothing_uses() {
+    let Some(said) = in_own_process(&[]) else {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text| std::fs::write(folder.path().join(name), text).unwrap();
+        write("idle.yaml", "{version: 1, setup: {stage: Ada}}");
+        write(
+            "a.yaml",
+            "{version: 1, cases: {name: a, steps: {expect_count: 1}}}",
+        );
+        let suite = Suite::new(honest()).case_files(folder.path());
+        return suite.run().assert_passed();
+    };
+    assert!(said.contains("no case file uses"), "{said}");
+    assert!(said.contains("idle.yaml"), "{said}");
+}
+
+#[test]
 fn the_excerpt_points_at_the_column_or_is_left_out() {
     let folder = tempfile::TempDir::new().unwrap();
     let path = folder.path().join("case.txt");

@@ -256,11 +256,13 @@ impl CaseReport {
         self
     }
 
-    /// Panics with the report unless the case passed. A skip is not a pass. Warnings go to standard
-    /// error, where libtest does not hide them.
+    /// Panics with the report and its Core unless the case passed. A skip is not a pass. Warnings go
+    /// to standard error, where libtest does not hide them.
     #[track_caller]
     pub fn assert_passed(&self) {
-        assert!(self.verdict == Verdict::Passed, "\n{self}");
+        let core = self.core.as_ref().map(|it| format!("\n   on {it}"));
+        let core = core.unwrap_or_default();
+        assert!(self.verdict == Verdict::Passed, "\n{self}{core}");
         self.tell_warnings();
     }
 
@@ -272,6 +274,6 @@ impl CaseReport {
 }
 
 /// libtest captures `eprintln!`, and would show it only for a failure.
-fn tell_uncaptured(text: impl std::fmt::Display) {
+pub(super) fn tell_uncaptured(text: impl std::fmt::Display) {
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
 }

@@ -1,7 +1,7 @@
 //! A suite as the `main` of a test target.
 
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use libtest_mimic::{Arguments, Completion, Trial};
 use user_text::plain;
@@ -12,7 +12,7 @@ use crate::engine::report::{Verdict, rerun_command};
 impl CaseList {
     pub(crate) fn main_with(self, mut arguments: Arguments) -> ExitCode {
         arguments.test_threads = arguments.test_threads.or(self.threads);
-        let suite = Arc::new(self);
+        let (suite, core) = (Arc::new(self), Arc::new(OnceLock::new()));
         // nextest gives each case a process, so it asks beforehand which are to be left out.
         let wants_ignored = arguments.ignored;
         let trials = suite.chosen().map(|entry| {
@@ -23,9 +23,12 @@ impl CaseList {
                 shell_words::quote(&name)
             );
             let is_ignored = wants_ignored && entry.goes_unplayed(&suite.conditions);
-            let (suite, entry) = (suite.clone(), entry.clone());
+            let (suite, entry, core) = (suite.clone(), entry.clone(), core.clone());
             Trial::ignorable_test(name, move || {
                 let report = suite.play(&entry, &rerun);
+                if let Some(used) = report.core() {
+                    core.get_or_init(|| used.clone());
+                }
                 let reason = plain(report.reason().unwrap_or_default());
                 match report.verdict() {
                     Verdict::Passed => {
@@ -42,6 +45,9 @@ impl CaseList {
             .with_ignored_flag(is_ignored)
         });
         let outcome = libtest_mimic::run(&arguments, trials.collect());
+        if let Some(core) = core.get() {
+            eprintln!("the cases ran on {core}");
+        }
         let chose_none = outcome.num_filtered_out > 0 && outcome.num_ignored == 0;
         let plays_nothing = arguments.list || arguments.bench || chose_none;
         if outcome.num_passed == 0 && !outcome.has_failed() && !plays_nothing {

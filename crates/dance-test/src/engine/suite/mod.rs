@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 
 use crate::engine::Origin;
 use crate::engine::case_file::Found;
-use crate::engine::report::{CaseReport, Failure, SuiteReport, rerun_command};
+use crate::engine::report::{CaseReport, Failure, SuiteReport, rerun_command, tell_uncaptured};
 
 type Listener = Arc<dyn Fn(&CaseReport) + Send + Sync>;
 
@@ -52,8 +52,8 @@ impl CaseList {
         self.entries.push(entry);
     }
 
-    /// Adds a failure for each file that cannot be read, or for a folder with no case file, and
-    /// gives the cases that were found at `path`.
+    /// Adds a failure for each file that cannot be read, or for a folder with no case file, tells
+    /// of set-up files that nothing uses, and gives the cases that were found at `path`.
     pub(crate) fn take_found<C>(
         &mut self,
         path: &Path,
@@ -70,6 +70,7 @@ impl CaseList {
             entry.hides_cases = true;
             self.add(entry);
         }
+        found.warnings.iter().for_each(tell_uncaptured);
         found.cases
     }
 

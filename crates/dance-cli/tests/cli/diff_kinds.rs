@@ -90,6 +90,10 @@ changes! {
         => "property_added!!", "property_removed";
     a_property_of_any_kind_on_an_open_type: |it| it.set(TUG, OPEN, true), |it| it.property(TUG, "Flag", ANY)
         => "property_added", "property_removed";
+    a_key_of_any_text: AS_IS, |it| it.property(TUG, "Key.OfTugs", TEXT) => "property_added", "property_removed";
+    a_key_of_bounded_length: AS_IS, |it| it.property(TUG, "Key.OfTugs", "Label") => "property_added!!", "property_removed";
+    an_abstract_property: AS_IS, |it| it.set("Decks", "IsAbstractType", true) => "fields_changed", "fields_changed";
+    an_abstract_variant: AS_IS, |it| it.set("Wind", "IsAbstractType", true) => "fields_changed", "fields_changed";
     a_property_moved_to_all_subtypes: AS_IS,
         |it| it.point(VESSEL, "InstanceProperties", &[])
             .link(TUG, "InstanceProperties", "Callsign").link(FERRY, "InstanceProperties", "Callsign")
@@ -192,6 +196,10 @@ changes! {
         => "ancestor_removed!", "";
     duplicates_left_to_an_open_type: |it| it.set(FERRY, OPEN_TO_LINKS, true).set("CallsAt", "AllowsDuplicates", true),
         |it| it.remove("CallsAt").remove("ServedBy") => "relationship_removed!", "relationship_added!!";
+    a_needed_link_left_to_an_open_type:
+        |it| it.holon_type(YARD, FERRY).set(YARD, OPEN, true).set(YARD, OPEN_TO_LINKS, true).set("ServedBy", "MinCardinality", 1),
+        |it| it.point(YARD, "Extends", &[VESSEL])
+        => "ancestor_removed property_removed relationship_removed!", "ancestor_added property_added!! relationship_added!!";
     a_relationship_turned_round_at_a_type_that_opens: AS_IS,
         |it| it.remove("CallsAt").remove("ServedBy").set(FERRY, OPEN_TO_LINKS, true)
             .relationship(PORT, "ServedBy.Declared", FERRY, "CallsAt.Inverse")

@@ -7,9 +7,12 @@ use holons_model::{Rule, ValueKind};
 use super::change::Seen;
 use super::example::{Breach, sample};
 use super::pair::Pair;
-use super::properties::{admits_values, default_caveat, lacking, misfit};
-use crate::holons::inspect::schema::{HolonType, Members, Property, Relationship};
+use super::properties::{admits_values, default_caveat, lacking, misfit, takes_any_text};
+use crate::holons::inspect::schema::{Content, HolonType, Members, Property, Relationship, Schema};
 use crate::holons::inspect::words;
+
+/// The property that validation lets every holon have.
+const KEY: &str = "Key";
 
 /// A property or a relationship, as a member of a type.
 pub(super) trait Compared: Sized {
@@ -20,8 +23,8 @@ pub(super) trait Compared: Sized {
     fn key(&self) -> &str;
     fn name(&self) -> &str;
     fn members(holon_type: &HolonType) -> &Members<Self>;
-    /// Whether instances may have such members that are not declared.
-    fn is_open(holon_type: &HolonType) -> bool;
+    /// Whether instances may have its name undeclared. No type inherits openness.
+    fn needs_no_declaration(&self, holon_type: &HolonType) -> bool;
     fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen>;
     /// What it allows, in brief.
     fn summary(&self) -> String;
@@ -31,8 +34,8 @@ pub(super) trait Compared: Sized {
     fn misuse(&self) -> Option<Breach>;
     /// Whether an instance could have it.
     fn is_usable(&self) -> bool;
-    /// Whether an open type takes all that it allows, without declaring it.
-    fn can_go_undeclared(&self) -> bool;
+    /// Whether all that it allows stays valid in `new` on a type that does not declare it.
+    fn can_go_undeclared(&self, new: &Schema) -> bool;
     /// A holon that has it.
     fn usage(&self) -> Option<Breach>;
 }
@@ -81,7 +84,7 @@ impl<'a> Pair<'a> {
         let has = |it: &HolonType| M::members(it).named(member.name()).is_some();
         let subject = self.origin(&new.key, |old, new| has(old) && !has(new));
         let text = format!("lost the {} {}", M::NOUN, member.name());
-        let is_tolerated = M::is_open(new) && !new.is_abstract && member.can_go_undeclared();
+        let is_tolerated = member.needs_no_declaration(new) && member.can_go_undeclared(self.new);
         let seen = Seen::safe(subject, M::KINDS[1], text).shown_by(member.usage());
         seen.breaking_if(!is_tolerated && member.is_usable())
     }
@@ -94,15 +97,13 @@ impl<'a> Pair<'a> {
             let text = format!("gained the {need} {noun} {name} ({summary}){remark}");
             Seen::safe(subject, M::KINDS[0], text)
         };
-        let misuse = member
-            .misuse()
-            .filter(|_| M::is_open(old) && !old.is_abstract);
+        let misuse = member.misuse().filter(|_| member.needs_no_declaration(old));
         match (member.need(), misuse) {
             (Some((remark, breach)), _) => gained("required", remark)
                 .breaking_if(true)
                 .shown_by(breach),
             (None, Some(breach)) => {
-                let remark = "; holons of an open type may already use the name otherwise";
+                let remark = "; holons may already have it undeclared, in a way that it refuses";
                 gained("optional", remark)
                     .breaking_if(true)
                     .shown_by(breach)
@@ -128,8 +129,8 @@ impl Compared for Property {
         &holon_type.properties
     }
 
-    fn is_open(holon_type: &HolonType) -> bool {
-        holon_type.allows_additional_properties
+    fn needs_no_declaration(&self, holon_type: &HolonType) -> bool {
+        self.name == KEY || (holon_type.allows_additional_properties && !holon_type.is_abstract)
     }
 
     fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen> {
@@ -149,14 +150,16 @@ impl Compared for Property {
     }
 
     fn misuse(&self) -> Option<Breach> {
-        Some(Breach::value(&self.name, misfit(&self.value)?))
+        let is_harmless = self.name == KEY && takes_any_text(&self.value);
+        let value = misfit(&self.value).filter(|_| !is_harmless)?;
+        Some(Breach::value(&self.name, value))
     }
 
     fn is_usable(&self) -> bool {
         admits_values(&self.value)
     }
 
-    fn can_go_undeclared(&self) -> bool {
+    fn can_go_undeclared(&self, _: &Schema) -> bool {
         true
     }
 
@@ -188,8 +191,8 @@ impl Compared for Relationship {
         &holon_type.relationships
     }
 
-    fn is_open(holon_type: &HolonType) -> bool {
-        holon_type.allows_additional_relationships
+    fn needs_no_declaration(&self, holon_type: &HolonType) -> bool {
+        holon_type.allows_additional_relationships && !holon_type.is_abstract
     }
 
     fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen> {
@@ -214,8 +217,13 @@ impl Compared for Relationship {
         self.cardinality.max.is_none_or(|max| max > 0)
     }
 
-    fn can_go_undeclared(&self) -> bool {
-        !self.allows_duplicates
+    /// An undeclared link writes no inverse, so it helps no target to its minimum.
+    fn can_go_undeclared(&self, new: &Schema) -> bool {
+        let is_needed = matches!(
+            new.entry(&self.key).map(|it| &it.content),
+            Some(Content::Relationship(it)) if it.inverse.iter().any(|it| it.cardinality.min > 0)
+        );
+        !self.allows_duplicates && !is_needed
     }
 
     fn usage(&self) -> Option<Breach> {

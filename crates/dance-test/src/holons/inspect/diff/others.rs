@@ -8,7 +8,7 @@ use super::pair::Pair;
 use crate::holons::inspect::schema::{Content, Entry, Relationship, Schema, Source};
 
 /// The fields of a declaration that are compared by what they mean.
-const MEANINGFUL: [&str; 25] = [
+const MEANINGFUL: [&str; 24] = [
     "AllowsAdditionalProperties",
     "AllowsAdditionalRelationships",
     "AllowsDuplicates",
@@ -23,7 +23,6 @@ const MEANINGFUL: [&str; 25] = [
     "HasInverse",
     "InstanceProperties",
     "InstanceRelationships",
-    "IsAbstractType",
     "IsDefinitional",
     "IsOrdered",
     "IsValueRequired",
@@ -162,6 +161,7 @@ fn stands_alone(entry: &Entry, used: &HashSet<&str>) -> bool {
 fn compare_fields(old: &Entry, new: &Entry) -> Option<Seen> {
     let is_told_here = |name: &str| match old.content {
         Content::Schema | Content::Instance => true,
+        Content::Type(_) if name == "IsAbstractType" => false,
         Content::Type(_) | Content::Value(_) => name == "TypeName" || !MEANINGFUL.contains(&name),
         // Its ends only mirror those of its relationship.
         Content::Inverse(_) => name != "SourceType" && !MEANINGFUL.contains(&name),

@@ -122,6 +122,10 @@ pub(super) fn misfit(rule: &ValueType) -> Option<BaseValue> {
     }
 }
 
+pub(super) fn takes_any_text(rule: &ValueType) -> bool {
+    rule.kind == ValueKind::String && range(rule) == (0, i64::MAX) && admits_values(rule)
+}
+
 /// Whether any value passes.
 pub(super) fn admits_values(rule: &ValueType) -> bool {
     let (min, max) = range(rule);

@@ -84,6 +84,17 @@ fn a_case_that_fails_or_never_commits_counts_for_nothing() {
 }
 
 #[test]
+fn all_that_a_rejected_commit_validated_counts() {
+    let rejected = json!({ "commit": "Rejected", "rejects": { "Notes": "IntegerRange" } });
+    let ada = json!({ "stage": "Ada", "type": "Person.HolonType" });
+    let steps = json!([ada, book(json!({ "Title": "A", "Rating": 9 })), rejected]);
+    let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }]));
+    let found = coverage(&desk, 0);
+    assert_eq!(found["types"], json!({ "total": 2, "missed": [] }));
+    assert_eq!(found["properties"], json!({ "total": 3, "missed": [] }));
+}
+
+#[test]
 fn a_rejected_load_counts() {
     let rows = [
         ("Title.PropertyType is required", json!({}), json!([])),

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use holons_model::{HolonError, HolonErrorKind};
+use holons_model::HolonError;
 use tracing::Span;
 
 use super::bootstrap::Bootstrap;
 use super::diagnosis::{cause_of, suggest_core};
-use super::language::{DanceTestStep, DancesTestCase};
+use super::language::DancesTestCase;
 use super::play::{Player, preflight};
 use super::script::why_unplanned;
 use super::seen::Seen;
@@ -158,11 +158,8 @@ impl Performance for Playing<'_> {
     fn step(&mut self, index: usize) -> Checked {
         let step = &self.booking.case.steps[index];
         self.player.play(step)?;
-        if self.booking.bootstrap.witness.is_some()
-            && let DanceTestStep::DeleteHolon { step_token, .. } = step
-            && step.expected_error() == Some(HolonErrorKind::DeletionNotAllowed)
-        {
-            (self.seen).note_blocked(&self.player.holons.model, step_token.source.holon);
+        if self.booking.bootstrap.witness.is_some() {
+            self.seen.note_step(&self.player.holons.model, step);
         }
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use holons_model::{Finding, FindingSubject, Rule};
+use holons_model::{CommitStatus, Finding, FindingSubject, HolonErrorKind, Rule};
 
-use super::model::{Model, Node, Phase};
+use super::language::DanceTestStep;
+use super::model::{DraftId, Model, Node, Phase};
 
 #[derive(Default)]
 pub(crate) struct Seen {
@@ -41,20 +42,31 @@ pub(crate) enum Breach {
 
 impl Seen {
     pub(crate) fn note_saved(&mut self, model: &Model) {
-        for draft in &model.drafts {
-            let Phase::Committed(version) = draft.phase else {
-                continue;
-            };
-            let descriptor = model.type_of(Node::Version(version));
-            let Some(key) = descriptor.and_then(|it| model.key(it)) else {
-                continue;
-            };
-            let linked = draft.relationships.iter().filter(|it| !it.1.is_empty());
-            let names = draft.properties.keys().map(|it| it.to_string());
-            let names = names.chain(linked.map(|it| it.0.to_string()));
-            self.members.extend(names.map(|it| (key.to_owned(), it)));
-            self.types.insert(key.to_owned());
+        for (id, draft) in model.drafts.iter().enumerate() {
+            if let Phase::Committed(version) = draft.phase {
+                self.note_draft(model, id, Node::Version(version));
+            }
         }
+    }
+
+    /// A rejected commit has validated every holon that is still staged.
+    fn note_rejected(&mut self, model: &Model) {
+        let is_live = |it: &DraftId| model.drafts[*it].phase == Phase::Live;
+        for id in model.nursery().filter(is_live) {
+            self.note_draft(model, id, Node::Draft(id));
+        }
+    }
+
+    fn note_draft(&mut self, model: &Model, id: DraftId, holon: Node) {
+        let Some(key) = model.type_of(holon).and_then(|it| model.key(it)) else {
+            return;
+        };
+        let draft = &model.drafts[id];
+        let linked = draft.relationships.iter().filter(|it| !it.1.is_empty());
+        let names = draft.properties.keys().map(|it| it.to_string());
+        let names = names.chain(linked.map(|it| it.0.to_string()));
+        self.members.extend(names.map(|it| (key.to_owned(), it)));
+        self.types.insert(key.to_owned());
     }
 
     pub(crate) fn note_findings(&mut self, findings: &[Finding]) {
@@ -74,8 +86,24 @@ impl Seen {
         }
     }
 
+    /// Notes what a step that has passed saw refused, of which the model keeps no trace.
+    pub(crate) fn note_step(&mut self, model: &Model, step: &DanceTestStep) {
+        if let DanceTestStep::DeleteHolon { step_token, .. } = step
+            && step.expected_error() == Some(HolonErrorKind::DeletionNotAllowed)
+        {
+            self.note_blocked(model, step_token.source.holon);
+        } else if let DanceTestStep::Commit {
+            expected_status: CommitStatus::Rejected,
+            ..
+        } = step
+            && step.expected_error().is_none()
+        {
+            self.note_rejected(model);
+        }
+    }
+
     /// What blocks a delete is a link from a holon that it would end to one that it would not.
-    pub(crate) fn note_blocked(&mut self, model: &Model, holon: usize) {
+    fn note_blocked(&mut self, model: &Model, holon: usize) {
         let Some(Node::Version(version)) = model.head(holon) else {
             return;
         };

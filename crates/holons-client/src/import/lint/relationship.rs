@@ -149,7 +149,8 @@ pub(super) fn check_listed<'s>(linter: &Linter<'s>, part: Part<'s>) {
         && source.is_own()
         && linter.is_sound(source)
     {
-        let message = format!("{source} does not list this relationship, so no holon can have it");
+        let message =
+            format!("{source} does not list this relationship, so it applies to no holon");
         linter.warn(
             part,
             part.at_key(),

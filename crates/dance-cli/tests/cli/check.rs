@@ -165,3 +165,19 @@ fn an_error_that_ends_the_reading_is_listed_however_many_came_before() {
     outcome.prints("at least 1500 errors");
     assert!(desk.read("r.json").contains("\"line\": 1501"));
 }
+
+#[test]
+fn a_misspelt_relationship_of_an_open_type_fails_a_strict_run() {
+    let steps = json!([
+        { "stage": "Ada", "type": "Person.HolonType" },
+        { "stage": "A", "type": "Book.HolonType", "with": { "Title": "A" }, "relate": { "AutoredBy": "Ada" } },
+        "commit",
+    ]);
+    let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }]));
+    let name = r#""TypeName": "Book""#;
+    let open = format!(r#"{name}, "AllowsAdditionalRelationships": true"#);
+    desk.edit(SCHEMA, name, &open);
+    desk.dance(&["test", "x"]).exits(0);
+    let strict = desk.dance(&["test", "x", "--strict"]);
+    strict.exits(1).prints(r#"did you mean "AuthoredBy"?"#);
+}

@@ -8,7 +8,7 @@ const PROPERTIES: &str = "InstanceProperties";
 const RELATIONSHIPS: &str = "InstanceRelationships";
 
 /// The holon's type, unless that takes members which it does not declare.
-fn closed_type(model: &Model, holon: Node, opening: &str) -> Option<Node> {
+pub(super) fn closed_type(model: &Model, holon: Node, opening: &str) -> Option<Node> {
     let descriptor = model.type_of(holon).filter(|_| !model.has_blind_spots)?;
     let is_open = |it| model.flag(it, opening) == Some(true);
     (!model.chain(descriptor).any(is_open)).then_some(descriptor)

@@ -18,7 +18,7 @@ fn warns(kind: &str, line: u32, saying: &str, steps: &str) {
     let [right, wrong] = versions(&format!("{SHELF}\n{steps}"));
     assert_clean(&play(&right));
     let report = play(&wrong);
-    report.assert_passed();
+    assert_eq!(report.verdict(), Verdict::Passed, "{report}");
     let [warning] = report.warnings() else {
         panic!("{wrong}\n{:#?}", report.warnings());
     };
@@ -175,7 +175,7 @@ fn shared_set_up_may_do_more_than_a_case_needs_but_checks_nothing_for_it() {
         let text =
             format!("version: 1\nsetup: [{stage}, {setup}]\ncases: {{name: a, steps: [{steps}]}}");
         let report = play_dance_test_case(read_file(&text).unwrap().remove(0), &honest());
-        report.assert_passed();
+        assert_eq!(report.verdict(), Verdict::Passed, "{report}");
         String::from_iter(report.warnings().iter().map(words))
     };
     assert_eq!(warnings("", "{edit: Ada, with: {Name: B}}, commit"), "");
@@ -189,6 +189,14 @@ fn an_open_type_can_have_any_name() {
     assert_clean(&play(
         "{stage: Log, type: Logbook.HolonType}\ncommit\n{expect: Log, lacks: Title, related: {Cites: []}}",
     ));
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_open_type_validates_no_misspelt_name() {
+    let warns = |steps| warns("cannot_fail", 1, "did you mean \"Remark\"", steps);
+    warns("{stage: Log, type: Logbook.HolonType, with: {<Remark|Remrak>: calm}}\ncommit");
+    warns("{stage: Log, type: Logbook.HolonType, with: {Remarks: two<, Remark: calm|>}}\ncommit");
 }
 
 #[test]

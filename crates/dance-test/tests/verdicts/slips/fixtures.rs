@@ -14,7 +14,7 @@ fn a_slip_names_its_line_and_fails_a_strict_run_unless_it_is_allowed() {
         d.commit();
     };
     let report = play_on(&honest(), forgetful);
-    report.assert_passed();
+    assert_eq!(report.verdict(), Verdict::Passed, "{report}");
     let [warning] = report.warnings() else {
         panic!("{report}");
     };

@@ -8,7 +8,9 @@ use crate::holons::language::{
     DanceTestStep, Doubt, ExpectedCommitCandidate, ExpectedDisposition, Slip,
 };
 use crate::holons::model::{DraftId, Node, Phase};
+use crate::holons::play::advice::nearest_other;
 use crate::holons::play::player::Player;
+use crate::holons::play::possible::closed_type;
 use crate::holons::steps::any_step;
 
 impl Player<'_> {
@@ -26,6 +28,7 @@ impl Player<'_> {
         } = step
         {
             self.doubt_idle_commit(candidates);
+            self.doubt_near_misses();
         }
     }
 
@@ -126,6 +129,44 @@ impl Player<'_> {
                 self.watch.doubts.push((staged_at, doubt));
             }
         }
+    }
+
+    fn doubt_near_misses(&mut self) {
+        let entries = self.live_entries().into_iter();
+        let doubts = entries.filter_map(|(draft, at)| Some((at, self.near_miss(draft)?)));
+        let doubts = Vec::from_iter(doubts);
+        self.watch.doubts.extend(doubts);
+    }
+
+    /// An open type takes a misspelt name as an additional member, which nothing validates.
+    fn near_miss(&self, id: DraftId) -> Option<Doubt> {
+        let (model, holon) = (&self.holons.model, Node::Draft(id));
+        let (draft, descriptor) = (&model.drafts[id], model.type_of(holon)?);
+        let among = |list, opening, used: Vec<&str>| {
+            closed_type(model, holon, opening).is_none().then_some(())?;
+            let declared = Vec::from_iter(model.declared(descriptor, list).map(|it| it.0));
+            used.iter().filter(|it| **it != "Key").find_map(|name| {
+                let nearest = nearest_other(name, declared.iter().copied())?;
+                let type_key = model.name(descriptor);
+                let why = format!("{type_key} does not declare {name}, so nothing validates it");
+                let doubt = || Slip::CannotFail.told(why, format!("did you mean {nearest:?}?"));
+                (!used.contains(&nearest)).then(doubt)
+            })
+        };
+        let properties = draft.properties.keys().map(|it| it.as_str()).collect();
+        let links = draft.relationships.keys().map(|it| it.as_str()).collect();
+        among(
+            "InstanceProperties",
+            "AllowsAdditionalProperties",
+            properties,
+        )
+        .or_else(|| {
+            among(
+                "InstanceRelationships",
+                "AllowsAdditionalRelationships",
+                links,
+            )
+        })
     }
 
     fn doubt_idle_commit(&mut self, candidates: &[ExpectedCommitCandidate]) {

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use wasmer_types::target::CpuFeature;
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 6;
+pub(super) const FORMAT: u32 = 7;
 
 /// 64 hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

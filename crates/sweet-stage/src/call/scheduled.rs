@@ -38,9 +38,10 @@ impl Request {
         }
         let node = self.troupe.node(self.target.agent);
         // A function is off the schedule while the clock runs it, and one that has just been
-        // scheduled runs in the next round.
-        node.finish_scheduler_round().await?;
-        node.finish_scheduler_round().await?;
+        // scheduled is admitted by the next round and run by the one after.
+        for _ in 0..3 {
+            node.finish_scheduler_round().await?;
+        }
         let database = node.database(self.cell.dna_hash());
         database
             .schedule_of(self.cell.agent_pubkey(), function)
@@ -49,7 +50,6 @@ impl Request {
 
     /// With no `next`, takes the function off the schedule.
     async fn reschedule(&self, function: &ScheduledFn, next: Option<Schedule>) -> Result<()> {
-        const ACTION: &str = "change the schedule";
         if self.troupe.plan.wiring == Wiring::Scripted {
             let mut timetable = self.troupe.board.timetable.lock();
             match next {
@@ -58,16 +58,14 @@ impl Request {
             }
             return Ok(());
         }
-        let (node, agent) = (
-            self.troupe.node(self.target.agent),
+        let node = self.troupe.node(self.target.agent);
+        let (database, agent) = (
+            node.database(self.cell.dna_hash()),
             self.cell.agent_pubkey(),
         );
-        let store = node.conductor.get_dht_store(self.cell.dna_hash());
-        let (store, now) = (store.during(ACTION)?, Timestamp::now());
-        let changed = match next {
-            Some(_) => (store.upsert_scheduled_function(agent, function, &next, now)).await,
-            None => store.unschedule_function(agent, function).await,
-        };
-        changed.map(drop).during(ACTION)
+        match next {
+            Some(_) => database.put_on_schedule(agent, function, &next).await,
+            None => database.take_off_schedule(agent, function).await,
+        }
     }
 }

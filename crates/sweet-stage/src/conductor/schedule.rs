@@ -1,12 +1,17 @@
-//! Holds a conductor's scheduled functions still while it is copied.
+//! Changes and copies a conductor's schedule under its running scheduler, and loses no function.
 //!
 //! Holochain takes a function off the schedule to run it, and puts it back afterwards, so a copy
 //! made in between would lose it. While the schedule is paused, whatever is put on it is due in the
 //! far future.
+//!
+//! Each round of the scheduler reads what is due, and then deletes the ephemeral functions that are
+//! due. One that arrives in between is deleted and never run. So ours arrive expired, which no round
+//! reads, and the delete that finds one makes it live instead, for the next round.
 
 use std::time::Duration;
 
 use holochain::prelude::{AgentPubKey, Schedule, ScheduledFn, Timestamp};
+use holochain_state::schedule::{compute_schedule_params, serialize_maybe_schedule};
 use sqlx::{AssertSqlSafe, SqliteExecutor};
 
 use super::{Database, Node};
@@ -15,18 +20,32 @@ use crate::runtime::eventually;
 
 /// 146,000 years, in microseconds.
 const DELAY: i64 = 1 << 62;
+/// The `end_at` of an ephemeral function that no round has met yet.
+const ARRIVING: i64 = 1;
 const ROUND_LIMIT: Duration = Duration::from_secs(120);
 const ACTION: &str = "pause the scheduled functions";
 
-/// The functions that leave the schedule while they run, each with its time.
-pub(crate) type Pending = Vec<(Vec<u8>, String, String, i64)>;
+/// The functions that leave the schedule while they run, each with its times.
+pub(crate) type Pending = Vec<(Vec<u8>, String, String, i64, i64)>;
 
 pub(crate) async fn pending(database: impl SqliteExecutor<'_>) -> Result<Pending> {
     let query = sqlx::query_as(
-        "SELECT author, zome_name, scheduled_fn, start_at FROM ScheduledFunction
+        "SELECT author, zome_name, scheduled_fn, start_at, end_at FROM ScheduledFunction
          WHERE ephemeral ORDER BY 1, 2, 3",
     );
     query.fetch_all(database).await.during(ACTION)
+}
+
+fn admit_arrivals() -> String {
+    let never = Timestamp::max().as_micros();
+    format!(
+        "CREATE TRIGGER IF NOT EXISTS admit_arrivals BEFORE DELETE ON ScheduledFunction
+         WHEN OLD.end_at = {ARRIVING} BEGIN
+             UPDATE ScheduledFunction SET end_at = {never}
+             WHERE (author, zome_name, scheduled_fn) = (OLD.author, OLD.zome_name, OLD.scheduled_fn);
+             SELECT RAISE(IGNORE);
+         END;"
+    )
 }
 
 impl Database {
@@ -54,11 +73,63 @@ impl Database {
         decoded.transpose().during(ACTION)
     }
 
+    /// With no `schedule`, the function is due at once. With one that has no time left, nothing
+    /// changes.
+    pub async fn put_on_schedule(
+        &self,
+        agent: &AgentPubKey,
+        function: &ScheduledFn,
+        schedule: &Option<Schedule>,
+    ) -> Result<()> {
+        const ACTION: &str = "schedule the function";
+        let times = compute_schedule_params(schedule, Timestamp::now()).during(ACTION)?;
+        let Some((start, end, is_ephemeral)) = times else {
+            return Ok(());
+        };
+        let admitting = sqlx::raw_sql(AssertSqlSafe(admit_arrivals()));
+        admitting.execute(&self.0).await.during(ACTION)?;
+        let query = sqlx::query(
+            "INSERT INTO ScheduledFunction VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT
+             DO UPDATE SET (maybe_schedule, start_at, end_at, ephemeral) = (?4, ?5, ?6, ?7)",
+        )
+        .bind(agent.get_raw_36())
+        .bind(function.zome_name().to_string())
+        .bind(function.fn_name().to_string())
+        .bind(serialize_maybe_schedule(schedule).during(ACTION)?)
+        .bind(start.as_micros())
+        .bind(if is_ephemeral {
+            ARRIVING
+        } else {
+            end.as_micros()
+        })
+        .bind(is_ephemeral);
+        query.execute(&self.0).await.map(drop).during(ACTION)
+    }
+
+    pub async fn take_off_schedule(
+        &self,
+        agent: &AgentPubKey,
+        function: &ScheduledFn,
+    ) -> Result<()> {
+        // The first delete only admits a function that is still arriving.
+        for _ in 0..2 {
+            let query = sqlx::query(
+                "DELETE FROM ScheduledFunction WHERE (author, zome_name, scheduled_fn) = (?, ?, ?)",
+            )
+            .bind(agent.get_raw_36())
+            .bind(function.zome_name().to_string())
+            .bind(function.fn_name().to_string());
+            let deleted = query.execute(&self.0).await;
+            deleted.during("take the function off the schedule")?;
+        }
+        Ok(())
+    }
+
     /// From now on each function runs at most once more.
     pub async fn pause_schedule(&self) -> Result<()> {
-        let trigger = |event: &str| {
+        let trigger = |name: &str, event: &str| {
             format!(
-                "CREATE TRIGGER paused_{event} AFTER {event} ON ScheduledFunction
+                "CREATE TRIGGER paused_{name} AFTER {event} ON ScheduledFunction
                  WHEN NEW.start_at < {DELAY} AND NEW.end_at > 0 BEGIN
                      UPDATE ScheduledFunction SET start_at = start_at + {DELAY}
                      WHERE (author, zome_name, scheduled_fn)
@@ -66,16 +137,20 @@ impl Database {
                  END;"
             )
         };
-        let script = trigger("INSERT") + &trigger("UPDATE");
+        let script = trigger("insert", "INSERT") + &trigger("update", "UPDATE OF start_at");
         let paused = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
         paused.map(drop).during(ACTION)
     }
 
     pub async fn resume_schedule(&self) -> Result<()> {
         let script = format!(
-            "DROP TRIGGER IF EXISTS paused_INSERT;
-             DROP TRIGGER IF EXISTS paused_UPDATE;
-             UPDATE ScheduledFunction SET start_at = start_at - {DELAY} WHERE start_at >= {DELAY};"
+            "DROP TRIGGER IF EXISTS paused_insert;
+             DROP TRIGGER IF EXISTS paused_update;
+             {admit_arrivals}
+             UPDATE ScheduledFunction
+             SET start_at = start_at - {DELAY}, end_at = iif(ephemeral, {ARRIVING}, end_at)
+             WHERE start_at >= {DELAY};",
+            admit_arrivals = admit_arrivals(),
         );
         let resumed = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
         resumed.map(drop).during("resume the scheduled functions")
@@ -107,3 +182,6 @@ impl Node {
         Err(StageError::conductor(ACTION, reason))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use sweet_stage::{CallError, Lease, StageError, block_on};
 
-use crate::support::{conductor_id, list, pair, probes, welcomed};
+use crate::support::{conductor_id, list, pair, probes, wait_for, welcomed};
 
 /// Calls a function that signals and then never ends, and discards the lease.
 fn assert_ends(
@@ -57,7 +57,7 @@ fn a_lease_that_ends_during_a_call_frees_the_callers_and_is_not_reused() {
     let lease = template.lease().unwrap();
     let (first, probes) = (conductor_id(&lease), lease.zome("probes"));
     let stuck = std::thread::spawn(move || probes.call::<_, ()>("spin", true));
-    while lease.counts().unwrap().zome_calls == 0 {}
+    wait_for("the call", || lease.counts().unwrap().zome_calls > 0);
     let alice = lease.agent("alice").unwrap();
     let behind_it = std::thread::spawn(move || alice.restart());
 

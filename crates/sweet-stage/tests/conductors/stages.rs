@@ -1,13 +1,13 @@
 //! What a stage installs, and when its set-up runs again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use notes_happ::{DNA_MANIFEST, WASMS};
 use serde_json::json;
 use sweet_stage::holochain::prelude::AppManifest;
 use sweet_stage::{Coordinator, Happ, Stage, StageError, block_on};
 
-use crate::support::{PATIENCE, add, happ, list, pair, probes, welcomed};
+use crate::support::{add, happ, list, pair, probes, wait_for, welcomed};
 
 const TWO_ROLES: &str = "
 manifest_version: '0'
@@ -131,17 +131,15 @@ fn a_function_that_is_always_running_stays_on_the_templates_schedule() {
         cast.zome("probes")
             .call::<_, ()>("write_on_a_schedule", ())?;
         // After its first note it spends most of its time running, and so off the schedule.
-        while list(&cast.zome("notes")).len() < 2 {}
+        wait_for("its first note", || list(&cast.zome("notes")).len() >= 2);
         std::thread::sleep(Duration::from_millis(100));
         Ok(())
     });
     let lease = template.unwrap().lease().unwrap();
     let first = list(&lease.zome("notes"));
     assert_eq!(first[0], "Welcome");
-    let began = Instant::now();
-    while list(&lease.zome("notes")).len() < first.len() + 2 {
-        assert!(began.elapsed() < PATIENCE, "the function is lost");
-    }
+    let has_written_twice = || list(&lease.zome("notes")).len() >= first.len() + 2;
+    wait_for("its notes in the lease", has_written_twice);
 }
 
 #[test]

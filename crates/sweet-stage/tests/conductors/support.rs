@@ -1,11 +1,20 @@
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use sweet_stage::holochain::prelude::ActionHash;
 use sweet_stage::{Cast, Coordinator, Happ, Stage, Template, Zome};
 
 /// Far beyond what any wait needs, so that a busy machine fails no test.
 pub const PATIENCE: Duration = Duration::from_secs(180);
+
+/// Fails, rather than hangs, if `has_come` never holds.
+#[track_caller]
+pub fn wait_for(what: &str, mut has_come: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !has_come() {
+        assert!(began.elapsed() < PATIENCE, "waited in vain for {what}");
+    }
+}
 
 pub fn happ() -> Happ {
     static HAPP: LazyLock<Happ> = LazyLock::new(|| {

@@ -163,10 +163,7 @@ fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
     if extends("Schema") || extends("MetaTypeDescriptor") {
         return Err(SCHEMA_CONTENT);
     }
-    let inherits = |flag| {
-        let mut chain = model.chain(descriptor);
-        chain.find_map(|it| model.flag(it, flag)).unwrap_or(false)
-    };
+    let flag = |name| model.has_own_flag(descriptor, name);
     let properties = members(model, descriptor, "InstanceProperties").ok_or(SHARED_NAME)?;
     let relationships = members(model, descriptor, "InstanceRelationships").ok_or(SHARED_NAME)?;
     let property = |(name, member): (&str, Node)| {
@@ -178,9 +175,9 @@ fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
     };
     let shape = Shape {
         key: model.key(descriptor).ok_or("it has no key")?.to_owned(),
-        is_abstract: model.flag(descriptor, "IsAbstractType").unwrap_or(false),
-        allows_other_properties: inherits("AllowsAdditionalProperties"),
-        allows_other_relationships: inherits("AllowsAdditionalRelationships"),
+        is_abstract: flag("IsAbstractType"),
+        allows_other_properties: flag("AllowsAdditionalProperties"),
+        allows_other_relationships: flag("AllowsAdditionalRelationships"),
         properties: properties
             .into_iter()
             .map(property)

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let flag = |name| model.flag(node, name).unwrap_or(false);
+        let flag = |name| model.has_own_flag(node, name);
         HolonType {
             key: self.key(node),
             ancestors: self.ancestors(node),

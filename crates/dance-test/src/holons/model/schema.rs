@@ -57,6 +57,11 @@ impl Model {
         self.properties(node).get(name).and_then(BaseValue::as_bool)
     }
 
+    /// For the flags that a type does not inherit: whether it is abstract, and whether it is open.
+    pub(crate) fn has_own_flag(&self, descriptor: Node, name: &str) -> bool {
+        self.flag(descriptor, name) == Some(true)
+    }
+
     pub(crate) fn type_name(&self, descriptor: Node) -> Option<&str> {
         self.properties(descriptor)
             .get("TypeName")

@@ -10,8 +10,7 @@ const RELATIONSHIPS: &str = "InstanceRelationships";
 /// The holon's type, unless that takes members which it does not declare.
 pub(super) fn closed_type(model: &Model, holon: Node, opening: &str) -> Option<Node> {
     let descriptor = model.type_of(holon).filter(|_| !model.has_blind_spots)?;
-    let is_open = |it| model.flag(it, opening) == Some(true);
-    (!model.chain(descriptor).any(is_open)).then_some(descriptor)
+    (!model.has_own_flag(descriptor, opening)).then_some(descriptor)
 }
 
 fn member(model: &Model, descriptor: Node, list: &str, name: &str) -> Option<Node> {

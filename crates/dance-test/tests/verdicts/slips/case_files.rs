@@ -192,6 +192,28 @@ fn an_open_type_can_have_any_name() {
 }
 
 #[test]
+fn a_type_is_not_open_because_its_parent_is() {
+    let brief = serde_json::json!({"holons": [{
+        "key": "Brief.HolonType",
+        "type": "MetaHolonType.MetaTypeDescriptor",
+        "properties": {"TypeName": "Brief"},
+        "relationships": [
+            {"name": "Extends", "target": "Logbook.HolonType"},
+            {"name": "ComponentOf", "target": "RulesSchema"},
+        ],
+    }]});
+    let load = format!("load: {{file: a.json, json: '{brief}'}}\nbegin");
+    let saved = format!("{load}\n{{stage: Log, type: Brief.HolonType}}\ncommit");
+    for claim in [
+        "lacks: <Remark|Title>",
+        "<lacks: Remark|related: {Cites: []}>",
+    ] {
+        let steps = format!("{saved}\n{{expect: Log, {claim}}}");
+        warns("cannot_fail", 5, "cannot have", &steps);
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn an_open_type_validates_no_misspelt_name() {
     let warns = |steps| warns("cannot_fail", 1, "did you mean \"Remark\"", steps);

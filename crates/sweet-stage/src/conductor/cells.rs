@@ -31,7 +31,7 @@ impl Node {
         starting: impl Future<Output = ConductorResult<ClonedCell>>,
     ) -> ConductorResult<ClonedCell> {
         self.spoil();
-        let clone = self.host(Box::pin(starting)).await;
+        let clone = self.host_start(Box::pin(starting)).await;
         let clone = clone.map_err(ConductorError::other)??;
         let held = self.hold_everything().await;
         held.map(|()| clone).map_err(ConductorError::other)

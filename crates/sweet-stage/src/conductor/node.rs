@@ -18,7 +18,7 @@ use super::calls::Calls;
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
 use super::keystore::Keystore;
-use super::threads::Threads;
+use super::threads::{Threads, off_the_worker};
 use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
 
@@ -75,7 +75,7 @@ impl Node {
         let _turn = STARTS.acquire().await;
         let _work = crate::exit::postpone()?;
         let threads = Threads::claim()?;
-        let conductor = threads.host(Box::pin(builder.test())).await;
+        let conductor = off_the_worker(threads.host(Box::pin(builder.test()))).await;
         let conductor = conductor.inspect_err(|_| threads.release());
         let node = Arc::new(Self {
             conductor: conductor.during("start a conductor")?,
@@ -104,6 +104,11 @@ impl Node {
             _ = stopping.wait_for(|stopping| *stopping) => Err(StageError::Revoked),
             result = self.threads.host(work) => Ok(result),
         }
+    }
+
+    /// As [`host`](Self::host), for work that may start a DNA.
+    pub async fn host_start<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        off_the_worker(self.host(work)).await
     }
 
     /// Makes each agent an authority for the whole DHT now, as gossip would in time.

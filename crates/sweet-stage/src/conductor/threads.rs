@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tokio::runtime::Runtime;
+use tokio::task::block_in_place;
 
 use super::interrupt::{self, ThreadId};
 use crate::error::{During, Result};
@@ -30,6 +31,13 @@ pub(super) struct Threads {
     runtime: Runtime,
     /// A thread takes itself out before it ends, so those in here can be signalled.
     alive: Arc<Mutex<HashSet<ThreadId>>>,
+}
+
+/// Goes around hosted work that may start a DNA, for which Holochain blocks in place. Tokio would
+/// move the caller's worker to a thread of the host, which then would never be idle again.
+pub(super) async fn off_the_worker<T>(hosted: impl Future<Output = T>) -> T {
+    let mut hosted = pin!(hosted);
+    std::future::poll_fn(|context| block_in_place(|| hosted.as_mut().poll(context))).await
 }
 
 impl Threads {
@@ -92,5 +100,25 @@ impl Threads {
 
     pub fn release(&'static self) {
         SPARE.lock().push(self);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::eventually;
+
+    #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+    async fn work_that_blocks_in_place_leaves_no_worker_of_ours_with_the_host() {
+        let threads = Threads::claim().unwrap();
+        let ours = tokio::runtime::Handle::current();
+        let blocking = async move {
+            // This returns only when the one worker has gone on, on another thread.
+            block_in_place(|| ours.block_on(ours.spawn(async {})).unwrap());
+        };
+        let hosted = tokio::spawn(off_the_worker(threads.host(blocking)));
+        hosted.await.unwrap();
+        let are_idle = || std::future::ready(threads.are_idle());
+        assert!(eventually(Duration::from_secs(10), are_idle).await);
     }
 }

@@ -154,7 +154,7 @@ impl Troupe {
         for (role, proof) in proofs.clone() {
             plan.membrane_proofs.insert((name.clone(), role), proof);
         }
-        let cells = node.host(install(&node, &plan, name, key)).await??;
+        let cells = node.host_start(install(&node, &plan, name, key)).await??;
         for (role, cell) in &cells {
             for zome in plan.happ.zomes(role)? {
                 self.compile(agent, cell, &zome.name).await?;

@@ -1,12 +1,12 @@
-//! Changes and copies a conductor's schedule under its running scheduler, and loses no function.
+//! Changes and copies a conductor's schedule under its running scheduler.
 //!
 //! Holochain takes a function off the schedule to run it, and puts it back afterwards, so a copy
 //! made in between would lose it. While the schedule is paused, whatever is put on it is due in the
 //! far future.
 //!
 //! Each round of the scheduler reads what is due, and then deletes the ephemeral functions that are
-//! due. One that arrives in between is deleted and never run. So ours arrive expired, which no round
-//! reads, and the delete that finds one makes it live instead, for the next round.
+//! due. One that arrives in between is deleted and never run. So under our guard it arrives expired,
+//! which no round reads, and the delete that finds it makes it live instead, for the next round.
 
 use std::time::Duration;
 
@@ -36,15 +36,27 @@ pub(crate) async fn pending(database: impl SqliteExecutor<'_>) -> Result<Pending
     query.fetch_all(database).await.during(ACTION)
 }
 
-fn admit_arrivals() -> String {
-    let never = Timestamp::max().as_micros();
+/// A zome's `schedule` writes a function with no schedule, which is MessagePack's nil. If that one
+/// is there already it stays as it is, or frequent calls would keep it arriving for ever.
+fn guard() -> String {
+    let set_end = |row: &str, end: i64| {
+        format!(
+            "UPDATE ScheduledFunction SET end_at = {end} WHERE (author, zome_name, scheduled_fn)
+                 = ({row}.author, {row}.zome_name, {row}.scheduled_fn)"
+        )
+    };
+    let hide = set_end("NEW", ARRIVING);
+    let admit = set_end("OLD", Timestamp::max().as_micros());
     format!(
-        "CREATE TRIGGER IF NOT EXISTS admit_arrivals BEFORE DELETE ON ScheduledFunction
-         WHEN OLD.end_at = {ARRIVING} BEGIN
-             UPDATE ScheduledFunction SET end_at = {never}
-             WHERE (author, zome_name, scheduled_fn) = (OLD.author, OLD.zome_name, OLD.scheduled_fn);
-             SELECT RAISE(IGNORE);
-         END;"
+        "CREATE TRIGGER IF NOT EXISTS guard_insert AFTER INSERT ON ScheduledFunction
+             WHEN NEW.maybe_schedule = x'c0' BEGIN {hide}; END;
+         CREATE TRIGGER IF NOT EXISTS guard_update AFTER UPDATE OF maybe_schedule ON ScheduledFunction
+             WHEN NEW.maybe_schedule = x'c0' BEGIN {hide}; END;
+         CREATE TRIGGER IF NOT EXISTS guard_repeat BEFORE UPDATE OF maybe_schedule ON ScheduledFunction
+             WHEN NEW.maybe_schedule = x'c0' AND OLD.maybe_schedule = x'c0'
+             BEGIN SELECT RAISE(IGNORE); END;
+         CREATE TRIGGER IF NOT EXISTS guard_delete BEFORE DELETE ON ScheduledFunction
+             WHEN OLD.end_at = {ARRIVING} BEGIN {admit}; SELECT RAISE(IGNORE); END;"
     )
 }
 
@@ -73,8 +85,13 @@ impl Database {
         decoded.transpose().during(ACTION)
     }
 
-    /// With no `schedule`, the function is due at once. With one that has no time left, nothing
-    /// changes.
+    /// From now on, and in every copy, the scheduler loses no function that a zome schedules.
+    pub async fn guard_schedule(&self) -> Result<()> {
+        let guarded = sqlx::raw_sql(AssertSqlSafe(guard())).execute(&self.0).await;
+        guarded.map(drop).during("guard the schedule")
+    }
+
+    /// If `schedule` has no time left, nothing changes.
     pub async fn put_on_schedule(
         &self,
         agent: &AgentPubKey,
@@ -86,8 +103,7 @@ impl Database {
         let Some((start, end, is_ephemeral)) = times else {
             return Ok(());
         };
-        let admitting = sqlx::raw_sql(AssertSqlSafe(admit_arrivals()));
-        admitting.execute(&self.0).await.during(ACTION)?;
+        self.guard_schedule().await?;
         let query = sqlx::query(
             "INSERT INTO ScheduledFunction VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT
              DO UPDATE SET (maybe_schedule, start_at, end_at, ephemeral) = (?4, ?5, ?6, ?7)",
@@ -146,11 +162,11 @@ impl Database {
         let script = format!(
             "DROP TRIGGER IF EXISTS paused_insert;
              DROP TRIGGER IF EXISTS paused_update;
-             {admit_arrivals}
+             {guard}
              UPDATE ScheduledFunction
              SET start_at = start_at - {DELAY}, end_at = iif(ephemeral, {ARRIVING}, end_at)
              WHERE start_at >= {DELAY};",
-            admit_arrivals = admit_arrivals(),
+            guard = guard(),
         );
         let resumed = sqlx::raw_sql(AssertSqlSafe(script)).execute(&self.0).await;
         resumed.map(drop).during("resume the scheduled functions")

@@ -17,8 +17,7 @@ use holochain::core::workflow::countersigning_workflow::countersigning_publish;
 use holochain::core::workflow::{WorkflowError, call_zome_function_authorized, inline_validation};
 use holochain::prelude::{
     ActionData, ChainTopOrdering, CoordinatorZome, ExternIO, InitCallbackResult,
-    InitZomesCompleteData, ScheduledFn, SignedActionHashed, ZomeCallParams, ZomeCallResponse,
-    ZomeName,
+    InitZomesCompleteData, SignedActionHashed, ZomeCallParams, ZomeCallResponse, ZomeName,
 };
 use holochain_keystore::MetaLairClient;
 use holochain_p2p::HolochainP2pDnaT;
@@ -138,6 +137,8 @@ impl Port {
         let database = self.node.database(self.cell.dna_hash());
         let is_recorded = database.has_initialised(self.cell.agent_pubkey()).await;
         if !is_recorded.map_err(ConductorApiError::other)? {
+            let guarded = database.guard_schedule().await;
+            guarded.map_err(ConductorApiError::other)?;
             self.host(self.run_init()).await?;
         }
         *has_run = true;
@@ -216,14 +217,19 @@ impl Port {
         workspace: &SourceChainWorkspace,
     ) -> ConductorApiResult<Vec<SignedActionHashed>> {
         let chain = workspace.source_chain();
-        let scratch = chain.scratch();
-        let scheduled = scratch.apply(|it| Vec::from_iter(it.drain_scheduled_fns()));
-        let scheduled = scheduled.map_err(SourceChainError::from).map_err(failed)?;
+        let mut scheduled = Vec::new();
+        if self.board().plan.wiring == Wiring::Scripted {
+            let taken = chain
+                .scratch()
+                .apply(|it| it.drain_scheduled_fns().collect());
+            scheduled = taken.map_err(SourceChainError::from).map_err(failed)?;
+        }
         let arcs = self.target_arcs().await.map_err(failed)?;
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
         for function in scheduled {
-            self.schedule(&function).await?;
+            let mut timetable = self.board().timetable.lock();
+            timetable.put(&self.cell, &function, None);
         }
         if self.is_live() && warrants > 0 {
             self.triggers.sys_validation.trigger(&"a call met warrants");
@@ -233,17 +239,6 @@ impl Port {
             self.triggers.publish_dht_ops.trigger(&"a call wrote");
         }
         Ok(actions)
-    }
-
-    /// Left to Holochain, the function could be lost: see `conductor::schedule`.
-    async fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
-        if self.board().plan.wiring == Wiring::Scripted {
-            (self.board().timetable.lock()).put(&self.cell, function, None);
-            return Ok(());
-        }
-        let database = self.node.database(self.cell.dna_hash());
-        let put = database.put_on_schedule(self.cell.agent_pubkey(), function, &None);
-        put.await.map_err(ConductorApiError::other)
     }
 
     fn after_commit(

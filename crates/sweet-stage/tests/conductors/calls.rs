@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sweet_stage::holochain::prelude::{ActionHash, ActionType};
 use sweet_stage::{CallError, Lease, block_on};
 
-use crate::support::{add, failure_of, list, pair, probes, welcomed};
+use crate::support::{add, failure_of, list, pair, probes, wait_for, welcomed};
 
 fn lease() -> Lease<ActionHash> {
     welcomed(pair().coordinator(probes())).lease().unwrap()
@@ -131,7 +131,7 @@ fn a_write_behind_the_back_of_a_call_moves_its_head() {
             call.await.map_err(CallError::from)
         })
     });
-    started.blocking_recv().unwrap();
+    wait_for("its signal", || started.try_recv().is_ok());
     add(&notes, "first");
     assert_eq!(raw.join().unwrap(), Err(CallError::HeadMoved));
 }

@@ -19,7 +19,7 @@ fn assert_ends(
     drop(sender);
     let (probes, folder) = (lease.zome("probes"), conductor_id(&lease));
     let caller = std::thread::spawn(move || probes.attempt(function, input));
-    started.blocking_recv().unwrap();
+    wait_for("its signal", || started.try_recv().is_ok());
 
     lease.discard();
 

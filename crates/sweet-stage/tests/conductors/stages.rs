@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use notes_happ::{DNA_MANIFEST, WASMS};
 use serde_json::json;
-use sweet_stage::holochain::prelude::AppManifest;
+use sweet_stage::holochain::prelude::{AppManifest, ScheduledFn, Timestamp};
 use sweet_stage::{Coordinator, Happ, Stage, StageError, block_on};
 
 use crate::support::{add, happ, list, pair, probes, wait_for, welcomed};
@@ -140,6 +140,28 @@ fn a_function_that_is_always_running_stays_on_the_templates_schedule() {
     assert_eq!(first[0], "Welcome");
     let has_written_twice = || list(&lease.zome("notes")).len() >= first.len() + 2;
     wait_for("its notes in the lease", has_written_twice);
+}
+
+#[test]
+fn the_scheduler_deletes_no_new_function_that_it_has_not_read() {
+    let lease = welcomed(pair()).lease().unwrap();
+    let alice = lease.agent("alice").unwrap();
+    let (conductor, cell) = (alice.conductor().unwrap(), alice.cell_id("notes").unwrap());
+    let live = block_on(async move {
+        let store = conductor.get_dht_store(cell.dna_hash()).unwrap();
+        let (agent, function) = (
+            cell.agent_pubkey(),
+            ScheduledFn::new("a".into(), "b".into()),
+        );
+        // A time at which the conductor's own scheduler will not interfere.
+        let then = (Timestamp::now() + Duration::from_secs(86_400)).unwrap();
+        let put = store.upsert_scheduled_function(agent, &function, &None, then);
+        put.await.unwrap();
+        let deleted = store.delete_live_ephemeral_scheduled_functions(agent, then);
+        deleted.await.unwrap();
+        store.live_scheduled_functions(agent, then).await.unwrap()
+    });
+    assert_eq!(live.len(), 1);
 }
 
 #[test]

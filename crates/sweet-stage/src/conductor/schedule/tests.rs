@@ -6,6 +6,8 @@ use holochain_state::dht_store::DhtStore;
 
 use super::*;
 
+const SOON: Option<Schedule> = Some(Schedule::Ephemeral(Duration::ZERO));
+
 struct Scheduler {
     store: DhtStore,
     database: Database,
@@ -27,17 +29,26 @@ impl Scheduler {
         }
     }
 
-    async fn put(&self, name: &str) {
-        let function = function(name);
-        let put = self.database.put_on_schedule(&self.agent, &function, &None);
+    async fn guarded() -> Self {
+        let it = Self::new().await;
+        it.database.guard_schedule().await.unwrap();
+        it
+    }
+
+    async fn write(&self, name: &str, schedule: Option<Schedule>) {
+        let (function, now) = (function(name), Timestamp::now());
+        let put = (self.store).upsert_scheduled_function(&self.agent, &function, &schedule, now);
         put.await.unwrap();
     }
 
-    /// As a zome call's commit and the scheduler itself do.
-    async fn put_as_holochain(&self, name: &str) {
-        let (function, now) = (function(name), Timestamp::now());
-        let put = (self.store).upsert_scheduled_function(&self.agent, &function, &None, now);
-        put.await.unwrap();
+    /// As the commit of a zome's `schedule` does.
+    async fn put(&self, name: &str) {
+        self.write(name, None).await;
+    }
+
+    /// As the scheduler does at the end of a round.
+    async fn put_back(&self, name: &str) {
+        self.write(name, SOON).await;
     }
 
     /// The functions that a round runs, if `meanwhile` comes between its read and its delete.
@@ -66,49 +77,68 @@ impl Scheduler {
 #[tokio::test]
 async fn holochain_loses_a_function_that_arrives_during_a_round() {
     let it = Scheduler::new().await;
-    assert!(it.round_with(it.put_as_holochain("a")).await.is_empty());
+    assert!(it.round_with(it.put("a")).await.is_empty());
     assert!(it.is_empty().await);
 }
 
 #[tokio::test]
 async fn functions_that_arrive_before_or_during_a_round_run_once() {
-    let it = Scheduler::new().await;
+    let it = Scheduler::guarded().await;
     it.put("a").await;
-    it.put_as_holochain("b").await;
+    it.put_back("b").await;
     assert_eq!(it.round_with(it.put("c")).await, ["b"]);
     assert_eq!(it.round().await, ["a", "c"]);
     assert!(it.is_empty().await);
 }
 
 #[tokio::test]
-async fn a_function_that_is_scheduled_anew_as_a_round_takes_it_runs_again() {
-    let it = Scheduler::new().await;
-    it.put_as_holochain("a").await;
-    assert_eq!(it.round_with(it.put("a")).await, ["a"]);
+async fn a_function_that_was_due_tomorrow_is_brought_forward_during_a_round() {
+    let it = Scheduler::guarded().await;
+    let tomorrow = Schedule::Ephemeral(Duration::from_secs(86_400));
+    it.write("a", Some(tomorrow)).await;
+    assert!(it.round_with(it.put("a")).await.is_empty());
     assert_eq!(it.round().await, ["a"]);
-    assert!(it.is_empty().await);
+}
+
+#[tokio::test]
+async fn a_function_that_is_scheduled_without_a_pause_still_runs() {
+    let (it, mut runs) = (Scheduler::guarded().await, 0);
+    for _ in 0..6 {
+        it.put("a").await;
+        runs += it.round_with(it.put("a")).await.len();
+    }
+    assert_eq!(runs, 3);
 }
 
 #[tokio::test]
 async fn a_schedule_that_resumes_during_a_round_keeps_its_function() {
-    let it = Scheduler::new().await;
+    let it = Scheduler::guarded().await;
     it.put("a").await;
     it.database.pause_schedule().await.unwrap();
     assert!(it.round().await.is_empty());
     assert_eq!(it.round().await, ["a"], "it came before the pause");
-    it.put_as_holochain("a").await;
+    it.put_back("a").await;
+    it.put("b").await;
+    assert!(it.round().await.is_empty());
     assert!(it.round().await.is_empty());
 
     let resume = async { it.database.resume_schedule().await.unwrap() };
     assert!(it.round_with(resume).await.is_empty());
-    assert_eq!(it.round().await, ["a"]);
+    assert_eq!(it.round().await, ["a", "b"]);
     assert!(it.is_empty().await);
 }
 
 #[tokio::test]
-async fn a_function_can_be_taken_off_while_it_arrives() {
+async fn a_function_that_we_put_back_is_not_lost_and_can_be_taken_off_as_it_arrives() {
     let (it, function) = (Scheduler::new().await, function("a"));
-    it.put("a").await;
+    let put = || async {
+        let put = it.database.put_on_schedule(&it.agent, &function, &SOON);
+        put.await.unwrap();
+    };
+    assert!(it.round_with(put()).await.is_empty());
+    assert_eq!(it.round().await, ["a"]);
+
+    put().await;
     let taken = it.database.take_off_schedule(&it.agent, &function);
     taken.await.unwrap();
     assert!(it.is_empty().await);

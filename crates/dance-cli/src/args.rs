@@ -32,7 +32,7 @@ pub struct SpaceArgs {
     /// What the guest runs on
     #[arg(long, value_enum, ignore_case = true, default_value = "memory")]
     lane: LaneArg,
-    /// Play cases of several agents over real gossip, not on a scripted network
+    /// Play cases on Holochain's own network, on loopback, and not on a scripted one
     #[arg(long)]
     pub live_network: bool,
 }
@@ -67,6 +67,19 @@ impl SpaceArgs {
             }
         }
     }
+}
+
+/// How the cases of a hApp are played.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    not(feature = "happ"),
+    expect(dead_code, reason = "this build plays none")
+)]
+pub struct Manner {
+    pub is_strict: bool,
+    pub is_live: bool,
+    pub seeds: Option<u64>,
+    pub wants_coverage: bool,
 }
 
 /// The cases that `dance test` runs.

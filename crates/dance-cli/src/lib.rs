@@ -63,8 +63,15 @@ fn run(command: Command) -> Result<Exit, Error> {
 
 /// Runs `dance` on the arguments of this process.
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            report::remove_stale_reports();
+        }
+        error.exit()
+    });
+    let exit = run(cli.command).unwrap_or_else(|error| {
         terminal::error(&error.to_string());
+        report::remove_stale_reports();
         error.exit()
     });
     exit.into()

@@ -19,7 +19,8 @@ use crate::wasm::{Coordinator, ZomeCode, read_exports};
 
 /// A packed hApp. Cloning is cheap.
 ///
-/// A lone DNA becomes a hApp with one role, named after the DNA.
+/// A lone DNA becomes a hApp with one role, named after the DNA. Its `clone_limit` is that of the
+/// `happ.yaml` beside or above it that names it, or else Holochain's default: no clone.
 #[derive(Clone)]
 pub struct Happ(Arc<Contents>);
 
@@ -52,8 +53,15 @@ impl Happ {
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let (mut project, origin) = (Project::default(), &path.as_ref().display().to_string());
         let contents = match project.read(path.as_ref())? {
+            Parts::Packed(Unpacked::Dna(dna)) => {
+                let clone_limit = project.clone_limit(path.as_ref(), &dna)?;
+                Contents::around(dna, clone_limit, Packing::Compressed, origin)?
+            }
+            Parts::LooseDna(dna) => {
+                let clone_limit = project.clone_limit(path.as_ref(), &dna)?;
+                Contents::around(dna, clone_limit, Packing::Stored, origin)?
+            }
             Parts::Packed(unpacked) => Contents::of(unpacked, origin)?,
-            Parts::LooseDna(dna) => Contents::around(dna, Packing::Stored, origin)?,
             Parts::Loose(manifest, dnas) => {
                 Contents::pack(manifest, dnas, Packing::Stored, origin)?
             }
@@ -90,7 +98,7 @@ impl Happ {
     /// Packs a hApp of one role from the text of a `dna.yaml` and the zomes' WASM.
     pub fn from_dna_manifest(dna_yaml: &str, wasms: &[(&str, &[u8])]) -> Result<Self> {
         let dna = supplied_dna(dna_yaml, wasms, "dna.yaml")?;
-        Contents::around(dna, Packing::Compressed, "dna.yaml").map(|it| Self(it.into()))
+        Contents::around(dna, 0, Packing::Compressed, "dna.yaml").map(|it| Self(it.into()))
     }
 
     /// The bytes of the `.happ` file.
@@ -162,11 +170,11 @@ impl Contents {
     fn of(unpacked: Unpacked, origin: &str) -> Result<Self> {
         match unpacked {
             Unpacked::Happ(bundle, packed) => Self::describe(&bundle, packed, origin),
-            Unpacked::Dna(dna) => Self::around(dna, Packing::Compressed, origin),
+            Unpacked::Dna(dna) => Self::around(dna, 0, Packing::Compressed, origin),
         }
     }
 
-    fn around(dna: DnaBundle, packing: Packing, origin: &str) -> Result<Self> {
+    fn around(dna: DnaBundle, clone_limit: u32, packing: Packing, origin: &str) -> Result<Self> {
         const FILE: &str = "role.dna";
         let name = dna.manifest().0.name();
         let manifest = AppManifestCurrent {
@@ -179,7 +187,7 @@ impl Contents {
                     path: Some(FILE.into()),
                     modifiers: DnaModifiersOpt::none(),
                     installed_hash: None,
-                    clone_limit: 255,
+                    clone_limit,
                 },
             }],
             allow_deferred_memproofs: false,
@@ -226,6 +234,8 @@ impl Contents {
         if roles.is_empty() {
             return Err(StageError::bundle(origin, "the hApp has no role"));
         }
+        let validated = bundle.manifest().clone().validate();
+        validated.map_err(|error| StageError::bundle(origin, error))?;
         // Coordinators first: their hdk is the version that an author knows.
         let zomes = roles.iter().flat_map(|role| role.zomes.iter().rev());
         let AppManifest::V0(manifest) = bundle.manifest();

@@ -3,12 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use holochain::prelude::AgentPubKey;
+use holochain::prelude::{AgentPubKey, Timestamp};
 use user_text::{RosterFault, roster_faults};
 
 use crate::cache::Cache;
+use crate::compiler::Compiler;
 use crate::error::{Result, StageError};
-use crate::{Coordinator, Happ};
+use crate::{Coordinator, Happ, Limits};
+
+/// 2027-01-01T00:00:00Z.
+const USUAL_START: Timestamp = Timestamp(1_798_761_600_000_000);
+/// The year 9000. Holochain prints no time after 9999.
+pub(crate) const LATEST_TIME: Timestamp = Timestamp(221_845_392_000_000_000);
 
 /// How the agents are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +48,12 @@ pub(crate) struct Plan {
     pub apart: bool,
     /// Whether what a scripted set-up did not deliver stays so.
     pub undelivered: bool,
+    /// Whether a live network's calls take Holochain's own path, on its own compiler.
+    pub is_stock: bool,
+    /// Whether `init` waits for a cell's first call.
+    pub defers_init: bool,
+    pub starts_at: Option<Timestamp>,
+    pub limits: Limits,
     pub cache: Cache,
     pub progress: Progress,
 }
@@ -111,10 +123,32 @@ impl Plan {
         if self.undelivered && (self.wiring != Wiring::Scripted || self.apart) {
             return invalid("only Stage::scripted can leave a set-up's writes undelivered");
         }
+        if self.starts_at.is_some() && self.wiring != Wiring::Scripted {
+            return invalid("only Stage::scripted has a clock of its own");
+        }
+        if self
+            .starts_at
+            .is_some_and(|it| !(Timestamp(0)..=LATEST_TIME).contains(&it))
+        {
+            return invalid("a clock starts between the years 1970 and 9000");
+        }
         if self.late.len() == count {
             return invalid("every agent joins late; a stage needs one that is there at the start");
         }
         Ok(())
+    }
+
+    /// Where the network's own clock starts, if it has one.
+    pub fn start(&self) -> Option<Timestamp> {
+        (self.wiring == Wiring::Scripted).then(|| self.starts_at.unwrap_or(USUAL_START))
+    }
+
+    pub fn compiler(&self) -> Compiler {
+        if self.is_stock {
+            Compiler::Stock
+        } else {
+            Compiler::InPlace
+        }
     }
 
     pub fn is_network(&self) -> bool {

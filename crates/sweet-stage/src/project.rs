@@ -47,7 +47,15 @@ impl Project {
         let outline = parse_loosely(&text, origin)?;
         match (outline["happ"]["path"].as_str(), outline.get("integrity")) {
             (Some(happ), _) if self.files.len() == 1 => {
-                self.read(&source_of(path, happ, "happ.yaml"))
+                let parts = self.read(&source_of(path, happ, "happ.yaml"))?;
+                if let Parts::Loose(manifest, _) = &parts {
+                    require_made(
+                        &format!("{}.happ", manifest.app_name()),
+                        &beside(path, happ),
+                        origin,
+                    )?;
+                }
+                Ok(parts)
             }
             (_, Some(_)) => Ok(Parts::LooseDna(self.dna(path, &text)?)),
             (_, None) => self.happ(path, parse_happ(&text, origin)?),
@@ -74,7 +82,8 @@ impl Project {
             };
             let dna = if file.ends_with("dna.yaml") {
                 let text = self.text(&file)?;
-                self.dna(&file, &text)?
+                let dna = self.dna(&file, &text)?;
+                self.as_packed(dna, &beside(path, &written), origin)?
             } else if file.exists() {
                 bundle::unpack_dna(&self.bytes(&file)?, &name_of(&file))?
             } else {
@@ -87,6 +96,52 @@ impl Project {
             dnas.push((name, dna));
         }
         Ok(Parts::Loose(manifest, dnas))
+    }
+
+    /// `dna` is packed from the `dna.yaml` beside `wanted`, which may be the bundle of another DNA.
+    fn as_packed(&mut self, dna: DnaBundle, wanted: &Path, origin: &str) -> Result<DnaBundle> {
+        let name = dna.manifest().0.name();
+        let made = format!("{name}.dna");
+        require_made(&made, wanted, origin)?;
+        if wanted.ends_with(made) {
+            return Ok(dna);
+        }
+        let packed = bundle::unpack_dna(&self.bytes(wanted)?, &name_of(wanted))?;
+        Ok(if packed.manifest().0.name() == name {
+            dna
+        } else {
+            packed
+        })
+    }
+
+    /// That of the role which has this lone DNA, in the nearest `happ.yaml` that has such a role.
+    pub fn clone_limit(&mut self, path: &Path, dna: &DnaBundle) -> Result<u32> {
+        let file = if path.is_dir() {
+            manifest_in(path)?
+        } else {
+            path.to_owned()
+        };
+        let file = fs::canonicalize(&file).at(&file)?;
+        let made = format!("{}.dna", dna.manifest().0.name());
+        let is_it = |named: PathBuf| {
+            let folder = named.parent().and_then(|it| fs::canonicalize(it).ok());
+            let has_its_name = named.ends_with(&made) || named.file_name() == file.file_name();
+            has_its_name && folder.as_deref() == file.parent()
+        };
+        let folders = file.ancestors().skip(1);
+        for path in folders.flat_map(|it| MANIFESTS[..2].iter().map(move |name| it.join(name))) {
+            // One that cannot be read may be another project's.
+            let text = Self::default().text(&path);
+            let manifest = text.and_then(|it| parse_happ(&it, &name_of(&path)));
+            let mut roles = manifest.iter().flat_map(|it| it.app_roles());
+            if let Some(role) =
+                roles.find(|it| it.dna.path.iter().any(|it| is_it(beside(&path, it))))
+            {
+                self.files.push(path.clone());
+                return Ok(role.dna.clone_limit);
+            }
+        }
+        Ok(0)
     }
 
     fn dna(&mut self, path: &Path, text: &str) -> Result<DnaBundle> {
@@ -126,6 +181,19 @@ impl Project {
         file.take(limit + 1).read_to_end(&mut bytes).at(path)?;
         Ok((bytes.len() as u64 <= limit).then_some(bytes))
     }
+}
+
+/// `hc` names a bundle after its manifest's `name`, and then looks for the path as it is written.
+fn require_made(made: &str, wanted: &Path, origin: &str) -> Result<()> {
+    if wanted.ends_with(made) || wanted.is_file() {
+        return Ok(());
+    }
+    let reason = format!(
+        "{} is not there, and the manifest beside it packs to {made}, so Holochain cannot pack \
+         this; name that file",
+        wanted.display()
+    );
+    Err(StageError::bundle(origin, reason))
 }
 
 fn manifest_in(folder: &Path) -> Result<PathBuf> {

@@ -1,13 +1,15 @@
 //! The releases of Holochain: which one a zome was built for, and what differs between them.
 //!
 //! To support another release, add it to [`SUPPORTED`], widen the range in the workspace's
-//! `Cargo.toml`, and put whatever it changes here. So far the conductor's side is the same.
+//! `Cargo.toml`, and put whatever it changes here.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
+use holochain::prelude::{CapGrantEntry, GrantedFunctions};
 use parking_lot::Mutex;
 use semver::Version;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use wasmparser::{Parser, Payload};
 
 use crate::error::{Result, StageError, warn};
@@ -20,6 +22,38 @@ const SUPPORTED: [(Version, &str); 2] = [
 
 /// How either side of 0.7.1 fails to read the other's capability grant.
 const GRANT_FAULTS: [&str; 2] = ["missing field `constraint`", "missing field `access`"];
+
+/// Each release has one of these constructors, and its own is found before the stand-in.
+#[allow(dead_code, reason = "each release uses one")]
+trait LackingConstructor: Sized {
+    fn new(_: String, _: IgnoredAny, _: GrantedFunctions) -> Option<Self> {
+        None
+    }
+
+    fn new_zome_call_grant(_: String, _: IgnoredAny, _: GrantedFunctions) -> Option<Self> {
+        None
+    }
+}
+
+impl LackingConstructor for CapGrantEntry {}
+
+/// The same grant with other functions. None if it grants no zome call.
+#[allow(clippy::useless_conversion, reason = "each release needs one")]
+pub(crate) fn with_functions(
+    grant: &CapGrantEntry,
+    change: impl Fn(GrantedFunctions) -> GrantedFunctions,
+) -> Option<CapGrantEntry> {
+    fn part<T: DeserializeOwned>(value: &rmpv::Value) -> Option<T> {
+        rmp_serde::from_slice(&rmp_serde::to_vec_named(value).ok()?).ok()
+    }
+    let grant: rmpv::Value = rmp_serde::from_slice(&rmp_serde::to_vec_named(grant).ok()?).ok()?;
+    let tag = || part(&grant["tag"]);
+    if let Some(functions) = part(&grant["functions"]) {
+        return CapGrantEntry::new(tag()?, part(&grant["access"])?, change(functions)).into();
+    }
+    let functions = change(part(&grant["capability"]["value"]["functions"])?);
+    CapGrantEntry::new_zome_call_grant(tag()?, part(&grant["constraint"])?, functions).into()
+}
 
 /// A zome that was built for another release than the conductor's.
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::Location;
 use std::path::PathBuf;
 
+use holochain::prelude::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -11,7 +12,7 @@ use crate::cache::Cache;
 use crate::error::{BoxError, Result, StageError, warn};
 use crate::plan::{Plan, Progress, Wiring};
 use crate::template::{self, SetUpIdentity};
-use crate::{Cast, Coordinator, Happ, Template, release};
+use crate::{Cast, Coordinator, Happ, Limits, Template, release};
 
 const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
 
@@ -44,6 +45,10 @@ impl Stage {
                 arcless: BTreeSet::new(),
                 apart: false,
                 undelivered: false,
+                is_stock: false,
+                defers_init: false,
+                starts_at: None,
+                limits: Limits::default(),
                 cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
                 progress: Progress::default(),
             },
@@ -66,10 +71,11 @@ impl Stage {
     /// Gives each agent a conductor of its own, on which nothing happens until the test says so.
     ///
     /// Published data arrives only in a delivery, such as [`Cast::deliver_all`], and a scheduled
-    /// function runs only in [`Zome::run_scheduled`](crate::Zome::run_scheduled). A call returns when
-    /// its `post_commit` and remote signals have ended too.
+    /// function runs only in [`Cast::advance_time`] or [`Zome::run_scheduled`](crate::Zome::run_scheduled).
+    /// A call returns when its `post_commit` and remote signals have ended too. The network has its
+    /// own clock and seed, so the same calls give the same hashes.
     pub fn scripted(mut self) -> Self {
-        self.plan.wiring = Wiring::Scripted;
+        (self.plan.wiring, self.plan.is_stock) = (Wiring::Scripted, false);
         self
     }
 
@@ -100,6 +106,32 @@ impl Stage {
     pub fn networked_after_set_up(mut self) -> Self {
         self.plan.apart = true;
         self.networked()
+    }
+
+    /// As [`networked`](Self::networked), but each call takes Holochain's own path, on its own
+    /// compiler. So no [`Incident`](crate::Incident) and no failed callback is seen.
+    pub fn stock_network(mut self) -> Self {
+        self.plan.is_stock = true;
+        self.networked()
+    }
+
+    /// Leaves each cell's `init` until its first call, as Holochain does. Otherwise it has run
+    /// before the set-up.
+    pub fn init_at_first_call(mut self) -> Self {
+        self.plan.defers_init = true;
+        self
+    }
+
+    /// Where a scripted network's clock starts. The default is 2027-01-01T00:00:00Z.
+    pub fn starts_at(mut self, time: Timestamp) -> Self {
+        self.plan.starts_at = Some(time);
+        self
+    }
+
+    /// What a zome may use on a scripted network.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.plan.limits = limits;
+        self
     }
 
     /// Replaces the DNA properties of a role.

@@ -8,7 +8,7 @@ use dance_test::__private::Witness;
 use dance_test::{Bootstrap, Lane, PackageSet, Suite};
 use indicatif::ProgressBar;
 
-use crate::args::{Selection, SpaceArgs, require_paths};
+use crate::args::{Manner, Selection, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
 use crate::happ::Jobs;
 use crate::report::{self, Case, Package, Policy, ReportArgs, Run, text};
@@ -21,10 +21,13 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Play the cases on this .happ, .dna or .webhapp, happ.yaml or dna.yaml, or project's folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane", "live_network"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane"])]
     pub happ: Option<PathBuf>,
     #[command(flatten)]
     space: SpaceArgs,
+    /// Play each case of a hApp under this many seeds, to find those that hold only by luck
+    #[arg(long, value_name = "N", conflicts_with = "live_network", value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    seeds: Option<u64>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -55,9 +58,13 @@ impl Args {
                 .chain(&self.happ),
         )?;
         let happs = Jobs::take(self.happ.as_deref(), &mut self.paths)?;
-        if self.paths.is_empty() && (self.space.live_network || self.space.core.core.is_some()) {
+        if self.paths.is_empty() && self.space.core.core.is_some() {
             return Err(Error::Usage(
-                "--core and --live-network are for schema packages, and this is a hApp".into(),
+                "--core is for schema packages, and this is a hApp".into(),
+            ));
+        } else if happs.is_empty() && self.seeds.is_some() {
+            return Err(Error::Usage(
+                "--seeds is for a hApp, and this is a schema package".into(),
             ));
         }
         Ok(happs)
@@ -90,11 +97,13 @@ impl Args {
         self.reports.check(&self.inputs(set.package_paths()))?;
         let packages = (0..set.len()).map(|it| self.run_package(&set, it, &bootstrap, selection));
         let mut packages: Vec<Package> = packages.collect::<Result<_, _>>()?;
-        packages.extend(
-            happs.run(selection, self.strict, self.wants_coverage, &|text| {
-                self.print(text)
-            })?,
-        );
+        let manner = Manner {
+            is_strict: self.strict,
+            is_live: self.space.live_network,
+            seeds: self.seeds,
+            wants_coverage: self.wants_coverage,
+        };
+        packages.extend(happs.run(selection, manner, &|text| self.print(text))?);
         let policy = Policy {
             needs_cases: selection.is_some() || is_of_happs,
             filter: selection.and_then(|it| it.filter.as_deref()),

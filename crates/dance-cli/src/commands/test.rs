@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use super::check;
 use crate::args::Selection;
 use crate::exit::{Error, Exit};
+use crate::report::remove_stale_reports;
 use crate::terminal;
 
 /// Polling also works on shared and container folders, which send no events.
@@ -60,6 +61,7 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
             // A zome is missing or half written while it is being built.
             Err(error) if has_run && !happs.is_empty() => {
                 terminal::error(&error.to_string());
+                remove_stale_reports();
                 error.exit()
             }
             outcome => outcome?,

@@ -1,16 +1,17 @@
 //! Sorts a command's paths by the hApp that their cases are played on, and plays them.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use dance_test::__private::happ::{self as tools, Passes, Run};
 use dance_test::__private::reports::seconds;
 use dance_test::happ::App;
 
 use super::zome_log::{self, ZomeLog};
-use crate::args::Selection;
+use crate::args::{Manner, Selection};
 use crate::exit::Error;
 use crate::report::{Case, Package, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
@@ -27,13 +28,17 @@ struct Job {
     happ: Option<PathBuf>,
     manifest: Option<PathBuf>,
     paths: Vec<PathBuf>,
-    /// As last read, with its files' sizes and times then.
-    app: Option<(App, Vec<Stamp>)>,
+    /// As last read, with its files' stamps then, unless one changed while it was read.
+    app: Option<(App, Option<Vec<Stamp>>)>,
     /// On that hApp, in the last run of a watch.
     passes: Passes,
 }
 
-type Stamp = Option<(u64, SystemTime)>;
+/// A file's size, inode and last change. No program can set that time back.
+type Stamp = Option<(u64, u64, SystemTime)>;
+
+/// A file system's clock lags by up to a tick.
+const STAMP_LAG: Duration = Duration::from_millis(20);
 
 impl Jobs {
     /// Takes from `paths` those that are played on a hApp: all of them if `happ` is given.
@@ -104,13 +109,12 @@ impl Jobs {
     pub fn run(
         &mut self,
         selection: Option<&Selection>,
-        strict: bool,
-        wants_coverage: bool,
+        manner: Manner,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {
         self.sort();
         let jobs = self.jobs.iter_mut();
-        jobs.map(|job| job.run(selection, strict, wants_coverage, self.log.clone(), print))
+        jobs.map(|job| job.run(selection, manner, self.log.clone(), print))
             .collect()
     }
 }
@@ -119,29 +123,47 @@ impl Job {
     /// Read again only if a file has changed, so that it keeps the types that it has learnt.
     fn app(&mut self) -> Result<App, Error> {
         let stamp = |path: &PathBuf| {
-            fs::metadata(path)
-                .and_then(|it| Ok((it.len(), it.modified()?)))
-                .ok()
+            let file = fs::metadata(path).ok()?;
+            let changed = Duration::new(
+                file.ctime().try_into().ok()?,
+                file.ctime_nsec().try_into().ok()?,
+            );
+            Some((file.len(), file.ino(), SystemTime::UNIX_EPOCH + changed))
         };
         let stamps = |app: &App| Vec::from_iter(tools::read_files(app).iter().map(stamp));
-        if let Some((app, _)) = self.app.as_ref().filter(|(app, then)| stamps(app) == *then) {
+        if let Some((app, _)) = self
+            .app
+            .as_ref()
+            .filter(|(app, then)| Some(stamps(app)) == *then)
+        {
             return Ok(app.clone());
         }
+        let began = SystemTime::now() - STAMP_LAG;
         let app = tools::open(self.happ.as_deref(), self.manifest.as_deref())?;
-        (self.app, self.passes) = (Some((app.clone(), stamps(&app))), Passes::default());
+        let then = Some(stamps(&app)).filter(|all| all.iter().flatten().all(|it| it.2 < began));
+        (self.app, self.passes) = (Some((app.clone(), then)), Passes::default());
         Ok(app)
     }
 
     fn run(
         &mut self,
         selection: Option<&Selection>,
-        strict: bool,
-        wants_coverage: bool,
+        manner: Manner,
         log: Option<ZomeLog>,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Package, Error> {
         let (started, spinner) = (Instant::now(), terminal::spinner("reading"));
-        let mut run = Run::new(self.app()?, &self.paths);
+        let app = self.app()?;
+        let app = if manner.is_live {
+            app.live_network()
+        } else {
+            app
+        };
+        let mut run = Run::new(app, &self.paths);
+        run.seeds(manner.seeds.unwrap_or(1));
+        if manner.is_strict {
+            run.strict();
+        }
         if let Some(selection) = selection {
             run.retain(|name| selection.has(name));
         }
@@ -156,7 +178,7 @@ impl Job {
                 .take(1)
                 .map(|it| it.to_string_lossy())
                 .collect(),
-            sound: run.errors.is_empty() && (run.warnings.is_empty() || !strict),
+            sound: run.errors.is_empty() && (run.warnings.is_empty() || !manner.is_strict),
             load_seconds: seconds(started.elapsed()),
             diagnostics: run
                 .errors
@@ -182,18 +204,22 @@ impl Job {
                 done.fetch_add(1, Ordering::Relaxed) + 1
             ))
         });
-        let coverage = wants_coverage.then(|| run.coverage());
-        if wants_coverage {
+        let coverage = manner.wants_coverage.then(|| run.coverage());
+        if manner.wants_coverage {
             // A case that is not played again would count for nothing.
             self.passes = Passes::default();
         }
         let (reports, unplayed) = run.play(log, &mut self.passes);
         spinner.finish_and_clear();
+        let warnings = text::warnings(package.note_warnings(&reports));
         for report in reports {
-            let rerun = self.rerun(report.name());
+            let rerun = self.rerun(report.name(), manner);
             let case = Case::from(&report.with_rerun(rerun));
             print(&text::case(&case))?;
             package.cases.push(case);
+        }
+        if !warnings.is_empty() {
+            print(&warnings)?;
         }
         if unplayed > 0 {
             print(&format!(
@@ -208,7 +234,7 @@ impl Job {
     }
 
     /// The command that runs one case again, from the same folder.
-    fn rerun(&self, case: &str) -> String {
+    fn rerun(&self, case: &str, manner: Manner) -> String {
         let mut words = vec!["dance test".to_owned()];
         words.extend(
             self.happ
@@ -216,6 +242,9 @@ impl Job {
                 .map(|it| format!("--happ {}", shell_path(it))),
         );
         words.extend(self.paths.iter().map(|it| shell_path(it)));
+        words.extend(manner.is_strict.then(|| "--strict".to_owned()));
+        words.extend(manner.is_live.then(|| "--live-network".to_owned()));
+        words.extend(manner.seeds.map(|count| format!("--seeds {count}")));
         words.push(format!("--exact --filter={}", shell_word(case)));
         words.join(" ")
     }

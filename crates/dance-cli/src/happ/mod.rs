@@ -5,7 +5,7 @@ mod absent;
 #[cfg(feature = "happ")]
 mod jobs;
 #[cfg(feature = "happ")]
-mod zome_log;
+pub mod zome_log;
 
 #[cfg(not(feature = "happ"))]
 pub use absent::Jobs;

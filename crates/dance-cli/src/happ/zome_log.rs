@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::terminal;
@@ -14,18 +15,27 @@ pub type ZomeLog = Arc<dyn Fn() -> Vec<String> + Send + Sync>;
 /// From now on, gives the lines that zomes have logged since it was last called. It must be made
 /// before any thread starts.
 pub fn capture() -> io::Result<ZomeLog> {
-    if std::env::var_os("WASM_LOG").is_none() {
-        // SAFETY: no other thread runs yet.
-        unsafe { std::env::set_var("WASM_LOG", "debug") };
-    }
     let file = tempfile::tempfile()?;
-    terminal::divert_stdout(file.try_clone()?)?;
+    send_to(file.try_clone()?)?;
     let file = Mutex::new(file);
     Ok(Arc::new(move || {
         let text = take(&mut file.lock().unwrap_or_else(PoisonError::into_inner));
         let text = anstream::adapter::strip_str(&text.unwrap_or_default()).to_string();
         text.lines().map(shortened).collect()
     }))
+}
+
+/// From now on, zomes log to stderr. It must be called before any thread starts.
+pub fn show() -> io::Result<()> {
+    send_to(io::stderr().as_fd().try_clone_to_owned()?.into())
+}
+
+fn send_to(file: File) -> io::Result<()> {
+    if std::env::var_os("WASM_LOG").is_none() {
+        // SAFETY: no other thread runs yet.
+        unsafe { std::env::set_var("WASM_LOG", "debug") };
+    }
+    terminal::divert_stdout(file)
 }
 
 fn take(file: &mut File) -> io::Result<String> {

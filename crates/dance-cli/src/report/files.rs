@@ -1,13 +1,15 @@
 //! Where reports go. A reader sees the old report or the new one, never a part of either.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use dance_test::__private::reports::{Run, html, json, junit};
 
 use crate::exit::Error;
-use crate::terminal::with_stdout;
+use crate::terminal::{self, with_stdout};
 
 /// Enough of a file's start to tell whether it is a report.
 const OPENING_BYTES: u64 = 256;
@@ -105,6 +107,30 @@ impl ReportArgs {
     }
 }
 
+/// Takes away the reports that this process's arguments name, after a run that ended with no verdict.
+/// The arguments need not be right otherwise. A file that is no such report stays.
+pub fn remove_stale_reports() {
+    let words = Vec::from_iter(std::env::args_os());
+    for (place, word) in words.iter().enumerate() {
+        for form in [JUNIT, JSON, HTML] {
+            let path = match word.as_bytes().strip_prefix(form.flag.as_bytes()) {
+                Some([]) => words.get(place + 1).map(Path::new),
+                Some([b'=', path @ ..]) => Some(Path::new(OsStr::from_bytes(path))),
+                _ => None,
+            };
+            let file = path.filter(|it| !is_stdout(it)).map(resolved);
+            if let Some(file) = file.filter(|it| opening_of(it).contains(form.mark))
+                && let Err(error) = fs::remove_file(&file).or_else(|_| fs::write(&file, ""))
+            {
+                terminal::error(&format!(
+                    "{} is from an earlier run, and cannot be removed: {error}",
+                    file.display()
+                ));
+            }
+        }
+    }
+}
+
 /// Refuses a file for `--json` as [`ReportArgs::check`] does.
 pub fn check_json(path: &Path, packages: &[PathBuf]) -> Result<(), Error> {
     let (junit, json, html) = (None, Some(path.to_owned()), None);
@@ -159,17 +185,22 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 fn holds_something_else(file: &Path, form: &Form) -> bool {
+    let opening = opening_of(file);
+    !opening.is_empty() && !opening.contains(form.mark)
+}
+
+/// Empty unless it is a plain file.
+fn opening_of(file: &Path) -> String {
     let mut opening = Vec::new();
     if file.is_file() {
         let _ = File::open(file).and_then(|it| it.take(OPENING_BYTES).read_to_end(&mut opening));
     }
-    !opening.is_empty() && !String::from_utf8_lossy(&opening).contains(form.mark)
+    String::from_utf8_lossy(&opening).into_owned()
 }
 
 fn would_be_imported(file: &Path, package: &Path) -> bool {
-    let is_read = |name: &std::ffi::OsStr| {
-        name != "tests" && !name.to_string_lossy().starts_with(['.', '#', '~'])
-    };
+    let is_read =
+        |name: &OsStr| name != "tests" && !name.to_string_lossy().starts_with(['.', '#', '~']);
     let is_json = file
         .extension()
         .is_some_and(|it| it.eq_ignore_ascii_case("json"));

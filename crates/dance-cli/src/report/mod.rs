@@ -9,7 +9,7 @@ pub use dance_test::__private::reports::{Case, Package, Policy, Run};
 use dance_test::__private::reports::{Figures, seconds};
 #[cfg(feature = "happ")]
 pub use files::resolved;
-pub use files::{ReportArgs, check_json, write_json};
+pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};
 
 /// A package whose cases have yet to run.
 pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -> Package {

@@ -1,9 +1,10 @@
 //! What can be found wrong with a case before any conductor starts.
 
 use sweet_stage::key_of;
+use user_text::suggest;
 
 use super::app::{App, Miss};
-use super::check_kind::CheckKind;
+use super::check_kind::{CheckKind, LOGS_ERROR, SIGNAL_BURST};
 use super::encode::encode;
 use super::step::{Call, Expect, Script, Step, Word};
 use super::value::Names;
@@ -23,6 +24,7 @@ pub(crate) fn agents_names(app: &App, agents: &[String]) -> Names {
 
 /// The first call to a function that is not there, or with an input that its type refuses.
 pub(crate) fn check(app: &App, script: &Script) -> Checked {
+    check_allowed(app, script)?;
     let mut names = None;
     for (step, number) in script.steps.iter().zip(1..) {
         let names = names.get_or_insert_with(|| agents_names(app, &script.agents));
@@ -39,9 +41,11 @@ pub(crate) fn check(app: &App, script: &Script) -> Checked {
 pub(crate) fn lacking_for(kind: CheckKind, script: &Script) -> Option<&'static str> {
     let has = |is_it: fn(&Word) -> bool| script.steps.iter().any(|it| is_it(&it.word));
     let (holds, what) = match kind {
-        CheckKind::Trap | CheckKind::FailedCallHasEffects | CheckKind::ReadWrites => {
-            (has(|it| matches!(it, Word::Call(..))), "a call")
-        }
+        CheckKind::Trap
+        | CheckKind::CallbackFailed
+        | CheckKind::WritesRace
+        | CheckKind::FailedCallHasEffects
+        | CheckKind::ReadWrites => (has(|it| matches!(it, Word::Call(..))), "a call"),
         CheckKind::UpdateSkipsRule | CheckKind::DeletedButListed => {
             (script.steps.len() >= 3, "three steps")
         }
@@ -60,6 +64,27 @@ pub(crate) fn lacking_for(kind: CheckKind, script: &Script) -> Option<&'static s
     (!holds).then_some(what)
 }
 
+fn check_allowed(app: &App, script: &Script) -> Checked {
+    let faults = CheckKind::ALL.into_iter().filter(|it| it.is_of_a_fault());
+    let mut known = Vec::from_iter(
+        faults
+            .map(CheckKind::word)
+            .chain([LOGS_ERROR, SIGNAL_BURST]),
+    );
+    known.extend(app.invariants.iter().map(|it| &*it.name));
+    let Some((word, origin)) = script.allowed.iter().find(|it| !known.contains(&&*it.0)) else {
+        return Ok(());
+    };
+    let why = match (CheckKind::of(word), suggest(word, known.iter().copied())) {
+        (Some(_), _) => "is a check of explorations, which only dance.yaml can allow".to_owned(),
+        (None, Some(nearest)) => format!("is no check; did you mean `{nearest}`?"),
+        (None, None) => format!("is no check; a case can allow {}", known.join(", ")),
+    };
+    Err(Failure::new(format!("`{word}` {why}"))
+        .at(origin.clone())
+        .into())
+}
+
 fn check_step(app: &App, step: &Step, names: &Names) -> Checked {
     match &step.word {
         Word::Call(call, ..) => check_call(app, step, call, names),
@@ -74,6 +99,7 @@ fn check_step(app: &App, step: &Step, names: &Names) -> Checked {
         Word::ExpectSignals { .. }
         | Word::ExpectRefusals { .. }
         | Word::AwaitAgreement
+        | Word::AdvanceTime(_)
         | Word::Deliver { .. }
         | Word::Partition(_)
         | Word::Heal

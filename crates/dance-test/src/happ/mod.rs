@@ -24,10 +24,12 @@ mod app;
 mod case_file;
 mod check;
 mod check_kind;
+mod conformance;
 mod coverage;
 mod encode;
 mod explore;
 mod inspect;
+mod instant;
 mod pattern;
 mod play;
 mod queue;
@@ -42,6 +44,7 @@ mod testing;
 #[doc(hidden)]
 pub mod tools;
 mod trace;
+mod trials;
 mod value;
 mod venue;
 

@@ -3,26 +3,29 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sweet_stage::Lease;
+use sweet_stage::{Cast, Lease};
 use user_text::{roster_faults, suggest};
 
+use super::app::App;
 use super::check::{check, lacking_for};
 use super::check_kind::CheckKind;
-use super::inspect::Inspector;
-use super::play::{Player, Story};
+use super::inspect::{Ahead, Inspector, Judge};
+use super::play::{Control, Network, Player, Story};
 use super::queue::Turn;
 use super::step::{Script, Step, Word};
 use super::venue::{Venue, ZomeLog};
 use crate::engine::case_file::DEFAULT_DEADLINE;
-use crate::engine::player::{Checked, Outline, Performance, Playable, Progress, Refusal, Stopper};
-use crate::engine::report::{CaseEvent, Failure, Verdict, log};
+use crate::engine::player::{
+    self, Checked, Outline, Performance, Playable, Progress, Refusal, Stopper,
+};
+use crate::engine::report::{CaseEvent, CaseReport, Failure, STRICT_HINT, Verdict, log};
 
 /// Rust code that makes a case's steps as it goes.
-pub(crate) type Body = Arc<dyn Fn(Rc<RefCell<Player>>, Progress) + Send + Sync>;
+pub(crate) type Body = Arc<dyn Fn(Rc<RefCell<Player>>, Rc<RefCell<Judge>>, Progress) + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Booking {
@@ -30,6 +33,29 @@ pub(crate) struct Booking {
     pub(crate) script: Arc<Script>,
     pub(crate) shares_setup: bool,
     pub(crate) body: Option<Body>,
+    pub(crate) network: Network,
+    pub(crate) purpose: Purpose,
+    /// Filled in when the case has been played.
+    pub(crate) remarks: Arc<Mutex<Remarks>>,
+}
+
+/// Why a case is played.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Verdict,
+    /// To learn how it goes under other conditions. It counts for no coverage.
+    Trial,
+    /// To show an exploration's finding, which only its own check may do.
+    Proof,
+}
+
+/// What a play has shown besides its report.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Remarks {
+    pub(crate) control: Option<Control>,
+    /// It failed for something that Holochain tells no client of, or for a trap.
+    pub(crate) has_a_fault: bool,
+    pub(crate) has_a_runaway: bool,
 }
 
 /// The lease ends first, so that the next in turn finds its network in the pool.
@@ -42,9 +68,30 @@ struct Show<'a> {
     log: Option<ZomeLog>,
     /// If the case names a check.
     inspector: Option<Inspector>,
+    judge: Rc<RefCell<Judge>>,
 }
 
 impl Booking {
+    pub(crate) fn new(venue: Arc<Venue>, script: Script) -> Self {
+        Self {
+            venue,
+            script: Arc::new(script),
+            shares_setup: false,
+            body: None,
+            network: Network::Scripted,
+            purpose: Purpose::Verdict,
+            remarks: Arc::default(),
+        }
+    }
+
+    /// Plays it once.
+    pub(crate) fn play(mut self) -> (CaseReport, Remarks) {
+        self.remarks = Arc::default();
+        let remarks = self.remarks.clone();
+        let report = player::play(Arc::new(self), &[]);
+        (report, *remarks.lock())
+    }
+
     /// Why a case's `check` could never fail, if that is so.
     fn objection_to(&self, check: &str) -> Option<String> {
         let own = self.venue.app.invariants.iter().map(|it| &*it.name);
@@ -83,7 +130,17 @@ impl Show<'_> {
 impl Drop for Show<'_> {
     fn drop(&mut self) {
         if let Ok(mut player) = self.player.try_borrow_mut() {
-            self.booking.venue.tally.lock().absorb(&mut player.story, 0);
+            *self.booking.remarks.lock() = Remarks {
+                control: player.control,
+                has_a_fault: player.has_seen_a_fault,
+                has_a_runaway: self
+                    .judge
+                    .try_borrow()
+                    .is_ok_and(|it| it.has_seen_a_runaway),
+            };
+            if self.booking.purpose == Purpose::Verdict {
+                self.booking.venue.tally.lock().absorb(&mut player.story, 0);
+            }
         }
     }
 }
@@ -125,7 +182,9 @@ impl Playable for Booking {
     }
 
     fn open<'a>(&'a self, _: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>> {
-        let template = self.venue.template(&self.script, self.shares_setup);
+        let template = self
+            .venue
+            .template(&self.script, self.shares_setup, self.network);
         let lease = template.and_then(|it| {
             let turn = it.queue.take_turn(self.script.agents.len());
             Ok((
@@ -133,16 +192,21 @@ impl Playable for Booking {
                 turn,
             ))
         });
-        let (lease, turn) =
-            lease.map_err(|why| Failure::new(why).at(self.script.origin.clone()))?;
-        let mut player = Player::new(self.venue.app.clone(), lease.cast(), lease.output().clone());
-        player.unvalidated.clone_from(&self.script.unvalidated);
-        let player = Rc::new(RefCell::new(player));
+        let unready = |why: String| Failure::new(why).at(self.script.origin.clone());
+        let (lease, turn) = lease.map_err(unready)?;
+        let player = (self.venue).player(
+            &self.script,
+            lease.cast(),
+            lease.output().clone(),
+            self.network,
+        );
+        let player = Rc::new(RefCell::new(player.map_err(|it| unready(it.to_string()))?));
         let inspector =
             |check| Inspector::new(player.clone(), self.venue.rules.clone(), Some(check));
         Ok(Box::new(Show {
             booking: self,
             inspector: self.script.check.clone().map(inspector),
+            judge: Rc::new(Judge::new(self.script.allowed.clone()).into()),
             player,
             lease: Arc::new(Some((lease, turn)).into()),
             log: self.venue.log.lock().clone(),
@@ -152,8 +216,11 @@ impl Playable for Booking {
 
 impl Performance for Show<'_> {
     fn stopper(&self) -> Stopper {
-        let lease = Arc::downgrade(&self.lease);
-        Box::new(move || drop(lease.upgrade().and_then(|it| it.lock().take())))
+        let (lease, app) = (Arc::downgrade(&self.lease), self.booking.venue.app.clone());
+        Box::new(move || {
+            let tenancy = lease.upgrade().and_then(|it| it.lock().take());
+            tenancy.map_or_else(Vec::new, |it| unfinished(&app, &it.0.cast()))
+        })
     }
 
     fn step(&mut self, index: usize) -> Checked {
@@ -164,8 +231,13 @@ impl Performance for Show<'_> {
         let log = self.log.clone();
         let take_log = || log.as_ref().map_or_else(Vec::new, |take| take());
         take_log();
-        let step = &self.booking.script.steps[index];
-        let (played, lines) = (self.play(step), take_log());
+        let steps = &self.booking.script.steps;
+        let (step, ahead) = (&steps[index], Ahead::of(&steps[index + 1..]));
+        let mut played = self.play(step);
+        if self.booking.purpose != Purpose::Proof {
+            played = (self.judge.borrow_mut()).step(&mut self.player.borrow_mut(), played, ahead);
+        }
+        let lines = take_log();
         if !lines.is_empty() {
             log::note(format!("step {}: {}", index + 1, step.word.described().1));
         }
@@ -194,7 +266,41 @@ impl Performance for Show<'_> {
 
     fn improvise(&mut self, progress: Progress) {
         if let Some(body) = &self.booking.body {
-            body(self.player.clone(), progress);
+            body(self.player.clone(), self.judge.clone(), progress);
         }
     }
+
+    fn conclude(&mut self) -> Vec<CaseEvent> {
+        let (booking, mut judge) = (self.booking, self.judge.borrow_mut());
+        let mut warnings = judge
+            .warnings(&self.player.borrow(), &booking.script)
+            .into_iter();
+        let is_strict = booking.venue.is_strict.load(Ordering::Relaxed);
+        let first = (is_strict && booking.purpose == Purpose::Verdict).then(|| warnings.next());
+        let failure = first.flatten().map(|it| it.with_hint(STRICT_HINT));
+        let failure = failure.map(|failure| CaseEvent::Failed { failure });
+        failure
+            .into_iter()
+            .chain(warnings.map(|warning| CaseEvent::Warned { warning }))
+            .collect()
+    }
+}
+
+/// What still runs on a network, in words.
+fn unfinished(app: &App, cast: &Cast) -> Vec<String> {
+    let mut lines = Vec::new();
+    for site in cast.running().unwrap_or_default() {
+        lines.push(format!("{site} never finished"));
+        let line = app.catalog.line_of(&site.zome, &site.function);
+        lines.extend(line.map(|it| format!("{} is at {it}", site.function)));
+    }
+    if lines.is_empty() && cast.is_delivering().unwrap_or_default() {
+        lines.push("a peer's `validate` had not finished with what was delivered".to_owned());
+        let zomes = app.catalog.zomes.iter().filter(|it| it.code.is_integrity);
+        lines.extend(
+            zomes.filter_map(|it| Some(format!("validate is at {}", it.line_of("validate")?))),
+        );
+        lines.dedup();
+    }
+    lines
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use sweet_stage::holochain::prelude::Timestamp;
+
 use super::term::Term;
 use crate::engine::Origin;
 use crate::engine::report::{StepReport, StepStatus};
@@ -31,6 +33,10 @@ pub(crate) struct Script {
     pub(crate) unvalidated: Vec<String>,
     /// The check, or the invariant, that judges the case. Its calls may then fail.
     pub(crate) check: Option<String>,
+    /// The checks, invariants and warnings that the case breaks on purpose.
+    pub(crate) allowed: Vec<(String, Origin)>,
+    pub(crate) starts_at: Option<Timestamp>,
+    pub(crate) seed: Option<u64>,
     pub(crate) steps: Vec<Step>,
     /// How many of the steps, from the first, are the file's set-up.
     pub(crate) setup: usize,
@@ -53,7 +59,10 @@ pub(crate) enum Word {
     ExpectRefusals {
         agent: String,
         count: usize,
+        /// Only refusals whose reason has this text count.
+        reason: Option<String>,
     },
+    AdvanceTime(Duration),
     AwaitAgreement,
     /// `only` has the numbers of steps, from 1.
     Deliver {
@@ -133,6 +142,9 @@ impl Script {
             agents: vec![FIRST_AGENT.to_owned()],
             unvalidated: Vec::new(),
             check: None,
+            allowed: Vec::new(),
+            starts_at: None,
+            seed: None,
             steps: Vec::new(),
             setup: 0,
         }
@@ -173,6 +185,7 @@ impl Word {
             Self::ExpectRefusals { agent, .. } => {
                 ("expect_refusals", format!("count what {agent} has refused"))
             }
+            Self::AdvanceTime(by) => ("advance_time", format!("move the clock by {}", spelt(*by))),
             Self::AwaitAgreement => ("await_agreement", "deliver everything".to_owned()),
             Self::Deliver { from, to, only } => {
                 let part = if only.is_some() { "some of " } else { "" };
@@ -200,4 +213,15 @@ impl Word {
             } => ("disable_clone", format!("{agent} disables a clone")),
         }
     }
+}
+
+/// In the largest unit that it is a whole number of.
+fn spelt(time: Duration) -> String {
+    let units = [("d", 86_400), ("h", 3600), ("m", 60)];
+    let is_whole =
+        |it: &(&str, u64)| time.subsec_nanos() == 0 && time.as_secs().is_multiple_of(it.1);
+    let unit = units.into_iter().find(is_whole);
+    unit.map_or(format!("{time:?}"), |(name, size)| {
+        format!("{}{name}", time.as_secs() / size)
+    })
 }

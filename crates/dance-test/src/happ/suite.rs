@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use libtest_mimic::Arguments;
 
@@ -12,10 +13,11 @@ use super::app::App;
 use super::runner::Booking;
 use super::rust::Case;
 use super::step::Script;
+use super::trials::conduct;
 use super::venue::{Venue, identity, lasting_steps};
 use crate::engine::Origin;
 use crate::engine::case_file::{DEFAULT_DEADLINE, Found, find_cases};
-use crate::engine::player::{self, Playable};
+use crate::engine::player::Playable;
 use crate::engine::report::{CaseReport, SuiteReport, rerun_command};
 use crate::engine::suite::{CaseList, Conditions, Entry};
 
@@ -44,7 +46,7 @@ impl App {
     /// the report.
     pub fn play(&self, case: Case) -> CaseReport {
         let booking = case.booking(Arc::new(Venue::new(self.clone())));
-        player::play(Arc::new(booking), &[]).with_rerun(rerun_command())
+        conduct(&booking).with_rerun(rerun_command())
     }
 }
 
@@ -92,6 +94,13 @@ impl Suite {
         self
     }
 
+    /// Plays each case under this many seeds, from its own on, so that one which holds only by luck
+    /// fails. A live network has no seeds.
+    pub fn seeds(self, count: u64) -> Self {
+        self.venue.seeds.store(count.max(1), Ordering::Relaxed);
+        self
+    }
+
     /// Plays the cases, and blocks until all have ended. The reports are in the order listed.
     pub fn run(&self) -> SuiteReport {
         self.cases.run()
@@ -113,10 +122,8 @@ impl Suite {
             .for_each(|it| *uses.entry(it).or_default() += 1);
         for (script, identity) in scripts.into_iter().zip(&identities) {
             self.book(Booking {
-                venue: self.venue.clone(),
-                script: Arc::new(script),
                 shares_setup: uses[identity.as_str()] > 1,
-                body: None,
+                ..Booking::new(self.venue.clone(), script)
             });
         }
         self
@@ -138,9 +145,9 @@ impl Suite {
         };
         let kin = identity(&booking.script, steps);
         self.bookings.push(booking.clone());
-        let booking: Arc<dyn Playable> = Arc::new(booking);
-        self.cases
-            .add(Entry::new(name, Some(origin), move || Ok(booking.clone())).among(kin));
+        let planned: Arc<dyn Playable> = Arc::new(booking.clone());
+        let entry = Entry::new(name, Some(origin), move || Ok(planned.clone()));
+        (self.cases).add(entry.among(kin).conducted_by(move || conduct(&booking)));
     }
 }
 

@@ -1,29 +1,32 @@
 //! The templates on which a hApp's cases are played.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use sweet_stage::{BoxError, Cast, Template};
+use sweet_stage::{BoxError, Cast, StageError, Template};
 
 use super::app::App;
 use super::check::agents_names;
 use super::coverage::Tally;
-use super::inspect::{Breach, Rules};
-use super::play::{Player, Story};
+use super::inspect::{Ahead, Breach, Judge, Rules};
+use super::play::{Network, Player, Story};
 use super::queue::Queue;
 use super::step::{Script, Step, Word};
 use crate::engine::case_file::DEFAULT_DEADLINE;
 
 /// Changes whenever the same steps would leave another [`Story`].
-const STORY_FORMAT: u32 = 4;
+const STORY_FORMAT: u32 = 5;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 pub(crate) type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 /// Gives the lines that any zome has logged since it was last called.
 pub(crate) type ZomeLog = Arc<dyn Fn() -> Vec<String> + Send + Sync>;
 type Obtained = Result<Stock, String>;
+type Slot = Arc<OnceLock<Obtained>>;
 
 /// A template, and the queue for its networks.
 #[derive(Clone)]
@@ -39,18 +42,26 @@ pub(crate) struct Venue {
     pub(crate) log: Mutex<Option<ZomeLog>>,
     /// The invariants in Rust that a case's `check` may name.
     pub(crate) rules: Rules,
+    /// Under how many seeds each case is played, if more than its own.
+    pub(crate) seeds: AtomicU64,
+    /// Whether a warning fails its case.
+    pub(crate) is_strict: AtomicBool,
     pub(crate) tally: Mutex<Tally>,
     /// What the checks of cases have found, allowed or not.
     pub(crate) breaches: Mutex<Vec<Breach>>,
-    /// Failures too, so that each is met once.
-    templates: Mutex<HashMap<String, Arc<OnceLock<Obtained>>>>,
+    /// By identity, and whether they are live. Failures too, so that each is met once.
+    templates: Mutex<HashMap<(String, bool), Slot>>,
 }
 
 /// The steps of a case's set-up that a template can hold: those that leave nothing but writes,
 /// results and signals. The rest are played in each case.
 pub(crate) fn lasting_steps(script: &Script) -> &[Step] {
     let lasts = |step: &&Step| match &step.word {
-        Word::Call(..) | Word::ExpectSignals { .. } | Word::AwaitAgreement | Word::ActAs(_) => true,
+        Word::Call(..)
+        | Word::ExpectSignals { .. }
+        | Word::AwaitAgreement
+        | Word::AdvanceTime(_)
+        | Word::ActAs(_) => true,
         Word::ExpectRefusals { .. }
         | Word::Deliver { .. }
         | Word::Partition(_)
@@ -75,7 +86,17 @@ pub(crate) fn lasting_steps(script: &Script) -> &[Step] {
 /// The same for cases that can start from one template.
 pub(crate) fn identity(script: &Script, steps: &[Step]) -> String {
     let words = Vec::from_iter(steps.iter().map(|it| &it.word));
-    format!("{:?}", (&script.agents, &script.unvalidated, words))
+    let seed = script.seed.filter(|_| !steps.is_empty());
+    format!(
+        "{:?}",
+        (
+            &script.agents,
+            &script.unvalidated,
+            script.starts_at,
+            seed,
+            words
+        )
+    )
 }
 
 impl Venue {
@@ -85,54 +106,113 @@ impl Venue {
             progress: Mutex::default(),
             log: Mutex::default(),
             rules: Rules::default(),
+            seeds: AtomicU64::new(1),
+            is_strict: AtomicBool::new(false),
             tally: Mutex::default(),
             breaches: Mutex::default(),
             templates: Mutex::default(),
         }
     }
 
-    /// A set-up that fails is left to its cases, each of which then fails at the step's own line.
-    pub(crate) fn template(&self, script: &Script, shares_setup: bool) -> Obtained {
-        let steps = if shares_setup {
+    pub(crate) fn seed_of(&self, script: &Script) -> u64 {
+        script.seed.unwrap_or(self.app.seed)
+    }
+
+    /// A set-up that fails, or shows a fault, is left to its cases, which each judge it at the step's
+    /// own line.
+    pub(crate) fn template(
+        &self,
+        script: &Script,
+        shares_setup: bool,
+        network: Network,
+    ) -> Obtained {
+        let is_shared = shares_setup && network == Network::Scripted;
+        let steps = if is_shared {
             lasting_steps(script)
         } else {
             &[]
         };
-        self.obtain(script, steps)
-            .or_else(|_| self.obtain(script, &[]))
+        let is_live = network == Network::Live;
+        (self.obtain(script, steps, is_live)).or_else(|_| self.obtain(script, &[], is_live))
     }
 
-    fn obtain(&self, script: &Script, steps: &[Step]) -> Obtained {
-        let slot = self
-            .templates
-            .lock()
-            .entry(identity(script, steps))
-            .or_default()
-            .clone();
-        slot.get_or_init(|| self.build(script, steps)).clone()
+    /// A player on a new lease, which goes on from where the template's set-up ended.
+    pub(crate) fn player(
+        &self,
+        script: &Script,
+        cast: Cast,
+        story: Story,
+        network: Network,
+    ) -> Result<Player, StageError> {
+        if story.step == 0 && network != Network::Live {
+            cast.reseed(self.seed_of(script))?;
+        }
+        let mut player = Player::new(self.app.clone(), cast, story);
+        player.unvalidated.clone_from(&script.unvalidated);
+        player.network = network;
+        Ok(player)
     }
 
-    fn build(&self, script: &Script, steps: &[Step]) -> Obtained {
-        let words = Vec::from_iter(steps.iter().map(|it| &it.word));
-        let fingerprint = format!(
-            "{:?}",
-            (
-                STORY_FORMAT,
-                env!("CARGO_PKG_VERSION"),
-                &self.app.mentioned,
-                &words
-            )
+    /// Says why no call could succeed for these agents, if a conductor or an `init` fails.
+    pub(crate) fn try_out(&self, script: &Script) -> Result<(), String> {
+        let stock = self.template(script, false, Network::Scripted)?;
+        let lease = stock.template.lease().map_err(|it| it.to_string())?;
+        let player = self.player(
+            script,
+            lease.cast(),
+            lease.output().clone(),
+            Network::Scripted,
         );
-        let mut stage = self.app.stage(&script.agents).fingerprint(fingerprint);
-        stage = script
-            .unvalidated
-            .iter()
-            .fold(stage, |stage, it| stage.without_self_validation(it));
-        let mut since_agreement = words
-            .iter()
-            .rev()
-            .take_while(|it| !matches!(it, Word::AwaitAgreement));
-        if script.agents.len() > 1 && since_agreement.any(|it| matches!(it, Word::Call(..))) {
+        let mut player = player.map_err(|it| it.to_string())?;
+        let trying = move || player.initialise_all(&player.agents());
+        match in_time(DEFAULT_DEADLINE, trying).map_err(|_| "an `init` does not end")? {
+            Ok(error) => error.map_or(Ok(()), Err),
+            Err(failure) => Err(failure.message.unwrap_or_default()),
+        }
+    }
+
+    fn obtain(&self, script: &Script, steps: &[Step], is_live: bool) -> Obtained {
+        let key = (identity(script, steps), is_live);
+        let slot = self.templates.lock().entry(key).or_default().clone();
+        slot.get_or_init(|| self.build(script, steps, is_live))
+            .clone()
+    }
+
+    fn build(&self, script: &Script, steps: &[Step], is_live: bool) -> Obtained {
+        let (app, words) = (&self.app, Vec::from_iter(steps.iter().map(|it| &it.word)));
+        // These decide how the steps go, and whether they pass.
+        let rules = (!steps.is_empty()).then(|| {
+            let invariants = app.invariants.iter().map(|it| (&it.call, &it.expected));
+            let allowances = app.allowances.iter().map(|it| (it.check, &it.name));
+            (
+                self.seed_of(script),
+                Vec::from_iter(invariants),
+                Vec::from_iter(allowances),
+            )
+        });
+        let fingerprint = (
+            STORY_FORMAT,
+            env!("CARGO_PKG_VERSION"),
+            &app.mentioned,
+            &words,
+            rules,
+        );
+        let stage = app
+            .stage(&script.agents)
+            .fingerprint(format!("{fingerprint:?}"));
+        let mut stage = match script.starts_at.or(app.starts_at) {
+            _ if is_live => stage.stock_network(),
+            Some(time) => stage.scripted().starts_at(time),
+            None => stage.scripted(),
+        };
+        stage =
+            (script.unvalidated.iter()).fold(stage, |stage, it| stage.without_self_validation(it));
+        let is_delivered =
+            |it: &&&Word| matches!(it, Word::AwaitAgreement) && app.invariants.is_empty();
+        let mut since_agreement = words.iter().rev().take_while(|it| !is_delivered(it));
+        if script.agents.len() > 1
+            && since_agreement.any(|it| matches!(it, Word::Call(..) | Word::AdvanceTime(_)))
+        {
             stage = stage.leave_undelivered();
         }
         let progress = self.progress.lock().clone();
@@ -143,28 +223,50 @@ impl Venue {
             if let Some((listener, first)) = progress.zip(steps.first()) {
                 listener(&format!("playing the set-up of {}", first.origin.file));
             }
-            self.set_up(cast, script, steps)
+            self.set_up(cast, script, steps, is_live)
         });
         let (template, queue) = (built.map_err(|error| error.to_string())?, Arc::default());
         Ok(Stock { template, queue })
     }
 
-    /// On a thread of its own, so that a call that never returns is given up.
-    fn set_up(&self, cast: &Cast, script: &Script, steps: &[Step]) -> Result<Story, BoxError> {
-        // A lease begins without the signals of `init`.
-        for agent in cast.agents() {
-            agent.signals::<serde::de::IgnoredAny>()?;
+    fn set_up(
+        &self,
+        cast: &Cast,
+        script: &Script,
+        steps: &[Step],
+        is_live: bool,
+    ) -> Result<Story, BoxError> {
+        let deadline = script.deadline.unwrap_or(DEFAULT_DEADLINE);
+        let mut story = Story::new(agents_names(&self.app, &script.agents));
+        if is_live {
+            cast.wait_until_agreed(DEFAULT_DEADLINE)?;
         }
-        let story = Story::new(agents_names(&self.app, &script.agents));
-        let mut player = Player::new(self.app.clone(), cast.clone(), story);
-        let (steps, (sender, receiver)) = (steps.to_vec(), channel());
-        std::thread::Builder::new()
-            .stack_size(SET_UP_STACK_BYTES)
-            .spawn(move || {
-                let has_passed = steps.iter().all(|step| player.play(step).is_ok());
-                let _ = sender.send(has_passed.then(|| player.into_story()));
-            })?;
-        let story = receiver.recv_timeout(script.deadline.unwrap_or(DEFAULT_DEADLINE))?;
-        Ok(story.ok_or("a step failed")?)
+        for agent in cast.agents() {
+            story.has_refused_genesis |= !agent.refused_actions()?.is_empty();
+        }
+        if steps.is_empty() {
+            return Ok(story);
+        }
+        let mut player = self.player(script, cast.clone(), story, Network::Scripted)?;
+        let (steps, mut judge) = (steps.to_vec(), Judge::new(Vec::new()));
+        let playing = move || {
+            let has_passed = steps.iter().all(|step| {
+                let played = player.play(step);
+                judge.step(&mut player, played, Ahead::OtherSteps).is_ok()
+            });
+            has_passed.then(|| player.into_story())
+        };
+        Ok(in_time(deadline, playing)?.ok_or("a step failed")?)
     }
+}
+
+/// On a thread of its own, so that a call that never returns is given up.
+fn in_time<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, BoxError> {
+    let (sender, receiver) = channel();
+    let thread = std::thread::Builder::new().stack_size(SET_UP_STACK_BYTES);
+    thread.spawn(move || drop(sender.send(work())))?;
+    Ok(receiver.recv_timeout(limit)?)
 }

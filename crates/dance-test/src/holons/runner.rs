@@ -17,8 +17,8 @@ use crate::engine::player::{
     self, Checked, Outline, Performance, Playable, Record, Refusal, Stopper,
 };
 use crate::engine::report::{
-    CaseEvent, CaseReport, CoreUsed, Failure, HolonGraph, StepReport, StepStatus, Verdict,
-    rerun_command,
+    CaseEvent, CaseReport, CoreUsed, Failure, HolonGraph, STRICT_HINT, StepReport, StepStatus,
+    Verdict, rerun_command,
 };
 
 /// A case, or what a fixture function returns.
@@ -152,7 +152,10 @@ struct Playing<'a> {
 impl Performance for Playing<'_> {
     fn stopper(&self) -> Stopper {
         let space = Arc::downgrade(&self.player.runtime.space);
-        Box::new(move || drop(space.upgrade().inspect(|space| space.discard())))
+        Box::new(move || {
+            space.upgrade().inspect(|space| space.discard());
+            Vec::new()
+        })
     }
 
     fn step(&mut self, index: usize) -> Checked {
@@ -190,7 +193,7 @@ impl Performance for Playing<'_> {
         if self.booking.bootstrap.is_strict
             && let Some(first) = warnings.next()
         {
-            let failure = first.with_hint("this is a warning, which only a strict run fails on");
+            let failure = first.with_hint(STRICT_HINT);
             events.push(CaseEvent::Failed { failure });
         } else if let Some(witness) = &self.booking.bootstrap.witness {
             self.seen.note_findings(&self.player.findings);

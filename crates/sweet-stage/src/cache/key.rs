@@ -4,8 +4,10 @@ use holochain::prelude::WasmHash;
 use sha2::{Digest, Sha256};
 use wasmer_types::target::CpuFeature;
 
+use crate::compiler::Compiler;
+
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 7;
+pub(super) const FORMAT: u32 = 8;
 
 /// 64 hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +20,8 @@ impl From<Sha256> for Key {
 }
 
 impl Key {
-    pub fn of_compiled(wasm: &WasmHash) -> Self {
-        let description = format!("compiled {wasm} {}", environment());
+    pub fn of_compiled(wasm: &WasmHash, compiler: Compiler) -> Self {
+        let description = format!("compiled {wasm} {compiler:?} {}", environment());
         Self::from(Sha256::new_with_prefix(description))
     }
 

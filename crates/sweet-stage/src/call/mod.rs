@@ -10,3 +10,4 @@ pub(crate) use codec::{decode, encode};
 pub(crate) use outcome::{Cause, Written};
 pub use outcome::{Outcome, RaisedAt};
 pub(crate) use request::{Answer, Request, Target};
+pub(crate) use scheduled::advance_time;

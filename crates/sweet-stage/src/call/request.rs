@@ -31,6 +31,8 @@ pub(crate) struct Request {
     pub function: String,
     pub cell: CellId,
     pub cause: Cause,
+    /// No client made it: its time on the schedule has come.
+    pub is_by_the_clock: bool,
     input: Vec<u8>,
     writes: Vec<Writes>,
 }
@@ -39,15 +41,21 @@ pub(crate) type Answer = Result<Vec<u8>, CallError>;
 
 impl Request {
     pub async fn new(troupe: Arc<Troupe>, target: Target, function: String) -> Result<Self> {
-        Ok(Self {
-            cell: target.locate(&troupe).await?,
+        let cell = target.locate(&troupe).await?;
+        Ok(Self::in_cell(troupe, target, function, cell))
+    }
+
+    pub fn in_cell(troupe: Arc<Troupe>, target: Target, function: String, cell: CellId) -> Self {
+        Self {
             troupe,
             target,
             function,
+            cell,
             cause: Cause::default(),
+            is_by_the_clock: false,
             input: Vec::new(),
             writes: Vec::new(),
-        })
+        }
     }
 
     pub async fn call(&mut self, payload: Vec<u8>) -> Result<Answer> {
@@ -62,6 +70,10 @@ impl Request {
 
     /// The first half of [`call`](Self::call): all but the commit.
     pub async fn begin(&mut self, payload: Vec<u8>) -> Result<ConductorApiResult<Uncommitted>> {
+        if self.troupe.plan.is_stock {
+            let reason = "Holochain's own path has no pause between a call and its commit";
+            return Err(StageError::Invalid(reason.to_owned()));
+        }
         let (target, function) = (self.target.clone(), self.function.clone());
         self.input.clone_from(&payload);
         let calling = |port: Arc<Port>| async move {
@@ -108,8 +120,22 @@ impl Request {
             Err(error) => Err(error),
         };
         drop(turn);
-        self.writes.extend(errand.into_writes());
+        // Running `init` is a part of the call that follows.
+        let is_a_step = self.function != "init" && !self.is_by_the_clock;
+        // The errand is held, so that no `post_commit` of this call begins before it is judged.
+        let writes = errand.clone().into_writes();
+        if is_a_step {
+            board.judge_next_call(
+                board.site(agent, &self.target.zome, &self.function),
+                &writes,
+            );
+        }
+        drop(errand);
+        self.writes.extend(writes);
         self.troupe.see_through(follow_up).await?;
+        if is_a_step {
+            board.tick();
+        }
         Ok(result)
     }
 

@@ -1,14 +1,16 @@
 //! One named agent of a lease.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use holochain::conductor::ConductorHandle;
 use holochain::prelude::{ActionHash, AgentPubKey, CellId, Record};
 
 use super::serve::{Endpoint, Origins, serve};
-use crate::Cast;
-use crate::error::{Result, warn};
+use crate::error::{During, Result, warn};
 use crate::plan::Wiring;
+use crate::troupe::Troupe;
+use crate::{Arrival, Cast, Verdict};
 
 /// A named agent, with the hApp installed under its name.
 #[derive(Clone)]
@@ -61,8 +63,36 @@ impl Agent {
         })
     }
 
-    /// The names of the agents that this one has blocked in a role, for an action that broke
-    /// Holochain's own rules. A refusal by an integrity zome blocks nobody here.
+    /// As [`refused_actions`](Self::refused_actions), each with its author and its warrant's reason.
+    pub fn refusals(&self) -> Result<Vec<Arrival>> {
+        const ACTION: &str = "read a refused action";
+        let agent = self.index;
+        self.cast.block_on(move |troupe| async move {
+            let (node, mut refusals) = (troupe.node(agent), Vec::new());
+            for dna in node.dnas() {
+                let database = node.database(&dna);
+                for action_hash in database.refused_actions().await? {
+                    let signed = node.store(&dna)?.retrieve_action(&action_hash).await;
+                    let signed = signed.during(ACTION)?.ok_or("it has vanished");
+                    let action = signed.during(ACTION)?.hashed.content;
+                    let reason = database.charge(action.author(), &action_hash).await?;
+                    refusals.push(Arrival {
+                        agent: troupe.plan.agents[agent].clone(),
+                        author: troupe.plan.name_of(action.author(), &troupe.roster.keys),
+                        verdict: Verdict::Refused {
+                            reason: reason.unwrap_or_default(),
+                        },
+                        action_hash,
+                        action,
+                    });
+                }
+            }
+            Ok(refusals)
+        })
+    }
+
+    /// The names of the agents that this one has blocked in a role. A refusal makes a warrant, and
+    /// each agent that finds a warrant true blocks the accused.
     pub fn blocked_agents(&self, role: &str) -> Result<Vec<String>> {
         let (agent, cell) = (self.index, self.cell_id(role)?);
         self.cast.block_on(move |troupe| async move {
@@ -99,14 +129,12 @@ impl Agent {
     /// The conductor itself. Run its futures with [`block_on`](crate::block_on).
     ///
     /// This handle cannot be revoked, nor can all that it does be undone, so its conductor serves
-    /// no later lease. It is stale after a restart, which going offline or online is on a live
+    /// no later lease, and keeps the system's time from now on. It is stale after a restart, which going offline or online is on a live
     /// network. Only there do calls that are made through it reach other agents.
     pub fn conductor(&self) -> Result<ConductorHandle> {
         let agent = self.index;
-        self.cast.block_on(move |troupe| async move {
-            troupe.node(agent).expose();
-            Ok(troupe.node(agent).conductor.clone())
-        })
+        let exposing = move |troupe: Arc<Troupe>| async move { troupe.expose(agent).await };
+        Ok(self.cast.block_on(exposing)?.conductor.clone())
     }
 
     /// Cuts the agent off from its network. It can still read what it holds, and write.
@@ -136,8 +164,7 @@ impl Agent {
             if troupe.plan.wiring != Wiring::Live && troupe.plan.agents.len() > 1 {
                 warn("a client's remote calls and remote signals need Stage::networked");
             }
-            let node = troupe.node(agent);
-            node.expose();
+            let node = troupe.expose(agent).await?;
             node.host(serve(&node, app_id, origins)).await?
         })
     }

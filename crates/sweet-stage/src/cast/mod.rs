@@ -1,7 +1,9 @@
 //! What a test holds: handles that stop working when their lease ends.
 
 mod agent;
+mod clock;
 mod clones;
+mod incidents;
 mod script;
 mod serve;
 mod signals;
@@ -113,8 +115,8 @@ impl Cast {
         self.block_on(|troupe| async move { troupe.settle().await })
     }
 
-    /// Settles, and gives each `post_commit` and `recv_remote_signal` that has failed since the lease
-    /// began, up to a thousand. On a live network only the first kind is seen.
+    /// Settles, and gives each `post_commit`, `recv_remote_signal` and scheduled function that has
+    /// failed since the lease began, up to a thousand. On a live network only the first kind is seen.
     pub fn callback_failures(&self) -> Result<Vec<CallbackFailure>> {
         self.block_on(|troupe| async move {
             troupe.settle().await?;
@@ -128,13 +130,16 @@ impl Cast {
     /// After `limit`, [`StageError::NoAgreement`] says who lacks what. On a scripted network this
     /// [delivers everything](Self::deliver_all), and then passes or fails whatever the limit.
     pub fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
-        self.block_on(move |troupe| async move { troupe.wait_until_agreed(limit).await })
+        let cast = self.clone();
+        block_on(async move { cast.wait_until_agreed_async(limit).await })
     }
 
     /// As [`wait_until_agreed`](Self::wait_until_agreed), without blocking.
     pub async fn wait_until_agreed_async(&self, limit: Duration) -> Result<()> {
-        let waiting =
-            move |troupe: Arc<Troupe>| async move { troupe.wait_until_agreed(limit).await };
+        let waiting = move |troupe: Arc<Troupe>| async move {
+            troupe.board.pause();
+            troupe.wait_until_agreed(limit).await
+        };
         self.perform(waiting).await
     }
 
@@ -169,6 +174,11 @@ impl Cast {
         F: Future<Output = Result<T>> + Send + 'static,
     {
         block_on(self.perform(work))
+    }
+
+    /// For work that neither waits nor runs a zome.
+    fn troupe(&self) -> Result<Arc<Troupe>> {
+        self.0.troupe.lock().clone().ok_or(StageError::Revoked)
     }
 
     pub(crate) fn name_of(&self, key: &AgentPubKey) -> String {

@@ -11,7 +11,10 @@ impl Cast {
     /// Gives each agent all that any agent in its reach holds, whoever wrote it, and returns when
     /// each has validated all that it can.
     pub fn deliver_all(&self) -> Result<Delivery> {
-        self.block_on(|troupe| async move { troupe.deliver_all().await })
+        self.block_on(|troupe| async move {
+            troupe.board.pause();
+            troupe.deliver_all().await
+        })
     }
 
     /// From now on, agents reach only the others of their group: for deliveries, remote calls, remote
@@ -56,6 +59,9 @@ impl Agent {
             return Err(StageError::Invalid(reason));
         }
         let (from, to) = (self.index, receiver.index);
-        (self.cast).block_on(move |troupe| async move { troupe.deliver(from, to, only).await })
+        self.cast.block_on(move |troupe| async move {
+            troupe.board.pause();
+            troupe.deliver(from, to, only).await
+        })
     }
 }

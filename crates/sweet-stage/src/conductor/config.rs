@@ -60,9 +60,6 @@ pub(super) async fn conductor_config(root: &Path, settings: &Settings) -> Result
             sys_validation_retry_delay: Some(Duration::from_millis(100)),
             min_publish_interval: Some(NEVER),
             disable_self_validation: !settings.self_validation,
-            // A warrant blocks its subject part-way through an exchange, at no fixed point.
-            // System validation does not heed this.
-            disable_warrant_issuance: true,
             ..ConductorTuningParams::default()
         }),
         ..ConductorConfig::default()

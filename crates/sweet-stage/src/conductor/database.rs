@@ -39,13 +39,15 @@ pub(crate) fn dht_files(root: &Path) -> Result<BTreeSet<String>> {
     Ok(names)
 }
 
-/// Makes the conductor under `root` forget whom it has blocked.
-pub(super) async fn lift_blocks(root: &Path) -> Result<()> {
+/// Runs one query on the database that holds the blocks of the conductor under `root`.
+pub(super) async fn ask_the_conductor(root: &Path, sql: &'static str, id: i64) -> Result<Vec<i64>> {
     let database = Database::open(root, "conductor.db");
-    let lifted = sqlx::query("DELETE FROM BlockSpan").execute(&database.0);
-    let lifted = lifted.await;
+    let ids = sqlx::query_scalar(sql)
+        .bind(id)
+        .fetch_all(&database.0)
+        .await;
     database.0.close().await;
-    lifted.map(drop).during("lift the blocks")
+    ids.during("read or lift the blocks")
 }
 
 #[derive(Clone)]
@@ -116,6 +118,32 @@ impl Database {
         Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
     }
 
+    /// `author`'s commits from the action at `position` on, but for those of genesis and `init`.
+    pub async fn commits_from(
+        &self,
+        author: &AgentPubKey,
+        position: u32,
+    ) -> Result<Vec<Vec<ActionHash>>> {
+        // The ops of one commit are integrated at one moment.
+        let query = sqlx::query_as(
+            "SELECT Action.hash, min(when_integrated)
+             FROM Action JOIN ChainOp ON Action.hash = action_hash
+             WHERE author = ?1 AND seq >= ?2
+               AND seq > (SELECT seq FROM Action WHERE author = ?1 AND action_type = ?3)
+             GROUP BY Action.hash ORDER BY seq",
+        )
+        .bind(author.get_raw_36())
+        .bind(position)
+        .bind(i64::from(ActionType::InitZomesComplete));
+        let rows: Vec<(Vec<u8>, i64)> = query.fetch_all(&self.0).await.during("read the chain")?;
+        let hashes = |rows: &[(Vec<u8>, i64)]| {
+            rows.iter()
+                .map(|it| ActionHash::from_raw_36(it.0.clone()))
+                .collect()
+        };
+        Ok(rows.chunk_by(|a, b| a.1 == b.1).map(hashes).collect())
+    }
+
     /// Holochain's own way to learn this loads the whole chain.
     pub async fn has_initialised(&self, author: &AgentPubKey) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM Action WHERE author = ? AND action_type = ?)";
@@ -138,7 +166,7 @@ impl Database {
         found.during("look for a compiled zome")
     }
 
-    pub async fn put_compiled(&self, hash: &WasmHash, module: Vec<u8>) -> Result<()> {
+    pub async fn put_compiled(&self, hash: &WasmHash, module: &[u8]) -> Result<()> {
         let query = sqlx::query("INSERT INTO CompiledWasm (hash, serialized) VALUES (?, ?)");
         let query = query.bind(hash.get_raw_39()).bind(module);
         let stored = query.execute(&self.0).await;

@@ -2,13 +2,16 @@
 
 mod calls;
 mod cells;
+mod clock;
 mod config;
 mod database;
+mod entropy;
 mod install;
 mod interrupt;
 mod journal;
 mod keystore;
 mod merge;
+mod modules;
 mod node;
 mod ops;
 mod schedule;
@@ -19,6 +22,7 @@ pub(crate) use config::Settings;
 pub(crate) use database::{Database, dht_files};
 pub(crate) use install::{add_coordinator, install};
 pub(crate) use journal::Journal;
+pub(crate) use modules::Loaded;
 pub(crate) use node::{Node, SETTLE_LIMIT};
 pub(crate) use ops::{Op, Unaccepted};
 pub(crate) use schedule::{Pending, pending};

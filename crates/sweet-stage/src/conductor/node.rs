@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use futures::future::BoxFuture;
 use holochain::conductor::{Conductor, ConductorHandle};
-use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal};
+use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal, Timestamp, WasmHash};
 use kitsune2_api::{DhtArc, DynSpace};
 use parking_lot::Mutex;
+use rand_chacha::ChaCha20Rng;
 use tokio::sync::broadcast::{Sender, WeakSender};
 use tokio::sync::{OnceCell, Semaphore, watch};
 
@@ -18,6 +19,7 @@ use super::calls::Calls;
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
 use super::keystore::Keystore;
+use super::modules::Loaded;
 use super::threads::{Threads, off_the_worker};
 use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
@@ -44,6 +46,7 @@ pub(crate) struct Node {
     pub definitions: Database,
     /// The channel of each agent's app, since Holochain reads its database to find one.
     channels: Mutex<HashMap<AgentPubKey, WeakSender<Signal>>>,
+    pub(super) modules: Mutex<HashMap<WasmHash, Arc<Loaded>>>,
     spoiled: AtomicBool,
     exposed: AtomicBool,
     threads: &'static Threads,
@@ -67,22 +70,25 @@ impl Node {
 
     /// Starts a conductor on what `root` holds.
     pub async fn start(root: &Path, settings: Settings) -> Result<Arc<Self>> {
-        let keystore = Keystore::open(root).await?;
-        let builder = Conductor::builder()
-            .config(conductor_config(root, &settings).await?)
-            .with_keystore(keystore.client.clone())
-            .no_print_setup();
+        let config = conductor_config(root, &settings).await?;
         let _turn = STARTS.acquire().await;
         let _work = crate::exit::postpone()?;
         let threads = Threads::claim()?;
-        let conductor = off_the_worker(threads.host(Box::pin(builder.test()))).await;
-        let conductor = conductor.inspect_err(|_| threads.release());
+        let starting = async {
+            let keystore = Keystore::open(root).await?;
+            let builder = Conductor::builder().config(config).no_print_setup();
+            let conductor = builder.with_keystore(keystore.client.clone()).test().await;
+            Ok::<_, StageError>((conductor.during("start a conductor")?, keystore))
+        };
+        let started = off_the_worker(threads.host(Box::pin(starting))).await;
+        let (conductor, keystore) = started.inspect_err(|_| threads.release())?;
         let node = Arc::new(Self {
-            conductor: conductor.during("start a conductor")?,
+            conductor,
             root: root.to_owned(),
             settings,
             keystore,
             channels: Mutex::default(),
+            modules: Mutex::default(),
             spoiled: AtomicBool::new(false),
             exposed: AtomicBool::new(false),
             databases: Mutex::default(),
@@ -109,6 +115,36 @@ impl Node {
     /// As [`host`](Self::host), for work that may start a DNA.
     pub async fn host_start<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         off_the_worker(self.host(work)).await
+    }
+
+    /// Runs `work`, which blocks, on a thread of this conductor.
+    pub fn spawn_blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> tokio::task::JoinHandle<T> {
+        self.threads.runtime.spawn_blocking(work)
+    }
+
+    /// The time that this conductor sees.
+    pub fn now(&self) -> Timestamp {
+        self.threads.clock.now()
+    }
+
+    /// A conductor with clients keeps the system's time, by which they sign their calls.
+    pub fn set_time(&self, time: Option<Timestamp>) {
+        // The threads of one that has stopped may be another's by now.
+        if !self.is_stopping() {
+            self.threads.clock.set(time.filter(|_| !self.is_exposed()));
+        }
+    }
+
+    /// While `work` runs, the keystore draws from `stream`.
+    pub fn with_entropy<T>(&self, stream: ChaCha20Rng, work: impl FnOnce() -> T) -> T {
+        self.threads.entropy.seeded(stream, work)
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
     }
 
     /// Makes each agent an authority for the whole DHT now, as gossip would in time.
@@ -165,8 +201,18 @@ impl Node {
         Ok(sender)
     }
 
-    pub async fn lift_blocks(&self) -> Result<()> {
-        database::lift_blocks(&self.root).await
+    /// Makes the conductor forget the blocks that it has made since [`last_block`](Self::last_block).
+    pub async fn lift_blocks_after(&self, last: i64) -> Result<()> {
+        let sql = "DELETE FROM BlockSpan WHERE id > ? RETURNING id";
+        database::ask_the_conductor(&self.root, sql, last)
+            .await
+            .map(drop)
+    }
+
+    pub async fn last_block(&self) -> Result<i64> {
+        let sql = "SELECT id FROM BlockSpan WHERE id > ?";
+        let ids = database::ask_the_conductor(&self.root, sql, 0).await?;
+        Ok(ids.into_iter().max().unwrap_or(0))
     }
 
     /// Notes a change that no reset undoes.
@@ -182,10 +228,16 @@ impl Node {
     pub fn expose(&self) {
         self.spoil();
         self.exposed.store(true, Ordering::Relaxed);
+        self.set_time(None);
     }
 
     pub fn is_exposed(&self) -> bool {
         self.exposed.load(Ordering::Relaxed)
+    }
+
+    /// Whether no zome call or callback is running or queued.
+    pub async fn is_at_rest(&self) -> Result<bool> {
+        Ok(Calls::on(&self.conductor).await?.have_ended())
     }
 
     /// Waits until no zome call or callback is running or queued, and says whether that came.
@@ -215,6 +267,7 @@ impl Node {
                 database.0.close().await;
             }
             let _ = self.keystore.client.shutdown().await;
+            self.modules.lock().clear();
             // glibc keeps the large buffers through which compiled zomes were read.
             #[cfg(all(target_os = "linux", target_env = "gnu"))]
             // SAFETY: `malloc_trim` has no preconditions.
@@ -228,7 +281,7 @@ impl Node {
 
 impl Drop for Node {
     fn drop(&mut self) {
-        if !*self.stopping.borrow() {
+        if !self.is_stopping() {
             runtime::spawn(shut_down(self.conductor.clone(), self.threads, BRIEF_GRACE));
         }
     }

@@ -24,8 +24,10 @@ pub(crate) struct Op {
     pub written_at: i64,
     pub hash: Vec<u8>,
     pub basis: Vec<u8>,
+    /// Of a warrant, the action that it accuses.
     pub action: Vec<u8>,
     pub author: Vec<u8>,
+    pub is_warrant: bool,
 }
 
 impl Op {
@@ -52,13 +54,13 @@ impl Database {
         let query = sqlx::query_scalar(
             "SELECT hash FROM Action WHERE hash IN (SELECT action_hash FROM ChainOp
                  WHERE validation_status = 2 AND locally_validated = 1)
-             ORDER BY timestamp, seq",
+             ORDER BY timestamp, seq, hash",
         );
         let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read refusals")?;
         Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
     }
 
-    /// The ops judged since `since`, but for private entries, which never leave their author.
+    /// The ops and warrants judged since `since`, but for private entries, which never leave their author.
     pub async fn shared_ops_since(&self, since: Timestamp) -> Result<Vec<Op>> {
         type Row = (i64, Vec<u8>, Vec<u8>, Vec<u8>, Vec<u8>);
         let query = sqlx::query_as(
@@ -75,8 +77,34 @@ impl Database {
             basis,
             action,
             author,
+            is_warrant: false,
         };
-        Ok(rows.into_iter().map(op).collect())
+        let mut ops = Vec::from_iter(rows.into_iter().map(op));
+
+        let query = sqlx::query_as(
+            "SELECT timestamp, hash, warrantee, proof, author FROM Warrant JOIN WarrantOp USING (hash)
+             WHERE when_integrated >= ? AND validation_status = 1",
+        );
+        let rows = query.bind(since.as_micros()).fetch_all(&self.0).await;
+        let rows: Vec<Row> = rows.during("read warrants")?;
+        for (written_at, hash, basis, proof, author) in rows {
+            let action = accusation(&proof)?.0.get_raw_36().to_vec();
+            ops.push(Op {
+                written_at,
+                hash,
+                basis,
+                action,
+                author,
+                is_warrant: true,
+            });
+        }
+        Ok(ops)
+    }
+
+    /// The hashes of the warrants that have arrived and wait to be judged.
+    pub async fn waiting_warrants(&self) -> Result<Vec<Vec<u8>>> {
+        let query = sqlx::query_scalar("SELECT hash FROM LimboWarrantOp");
+        query.fetch_all(&self.0).await.during("read waiting ops")
     }
 
     /// The hashes of the ops that have arrived and wait to be judged, and of their actions.
@@ -158,7 +186,7 @@ impl Database {
         let query = sqlx::query_scalar(
             "SELECT (SELECT 3 * count(*) - count(sys_validation_status)
                          - count(app_validation_status) FROM LimboChainOp)
-                  + (SELECT count(*) FROM LimboWarrantOp)",
+                  + (SELECT 2 * count(*) - count(sys_validation_status) FROM LimboWarrantOp)",
         );
         query.fetch_one(&self.0).await.during("read waiting ops")
     }
@@ -182,21 +210,29 @@ impl Database {
         Ok(rows.into_iter().map(op).collect())
     }
 
-    /// Why system validation refused an action, if it did. Only its warrant keeps the reason.
+    /// Why an action was refused, as a warrant has it. Holochain cuts a long reason short.
     pub async fn charge(&self, author: &AgentPubKey, hash: &ActionHash) -> Result<Option<String>> {
-        const ACTION: &str = "read a warrant";
-        let query = sqlx::query_scalar("SELECT proof FROM Warrant WHERE warrantee = ?");
+        let query =
+            sqlx::query_scalar("SELECT proof FROM Warrant WHERE warrantee = ? ORDER BY hash");
         let proofs = query.bind(author.get_raw_36()).fetch_all(&self.0).await;
-        let proofs: Vec<Vec<u8>> = proofs.during(ACTION)?;
+        let proofs: Vec<Vec<u8>> = proofs.during("read a warrant")?;
         for proof in proofs {
-            let WarrantProof::ChainIntegrity(warrant) =
-                rmp_serde::from_slice(&proof).during(ACTION)?;
-            if let ChainIntegrityWarrant::InvalidChainOp { action, reason, .. } = warrant
-                && action.0 == *hash
+            if let (action, Some(reason)) = accusation(&proof)?
+                && action == *hash
             {
                 return Ok(Some(reason));
             }
         }
         Ok(None)
     }
+}
+
+/// The action that a warrant's proof names, and why it is invalid, unless it forks a chain.
+fn accusation(proof: &[u8]) -> Result<(ActionHash, Option<String>)> {
+    let WarrantProof::ChainIntegrity(warrant) =
+        rmp_serde::from_slice(proof).during("read a warrant")?;
+    Ok(match warrant {
+        ChainIntegrityWarrant::InvalidChainOp { action, reason, .. } => (action.0, Some(reason)),
+        ChainIntegrityWarrant::ChainFork { action_pair, .. } => (action_pair.0.0, None),
+    })
 }

@@ -185,7 +185,7 @@ impl Node {
         let database = self.database(cell.dna_hash());
         let mark = sqlx::query("INSERT INTO ScheduledFunction VALUES (?, '', '', x'', ?, 0, 1)")
             .bind(cell.agent_pubkey().get_raw_36())
-            .bind(Timestamp::now().as_micros());
+            .bind(self.now().as_micros());
         mark.execute(&database.0).await.during(ACTION)?;
         let is_cleared = || async {
             let marks = sqlx::query("SELECT 1 FROM ScheduledFunction WHERE end_at = 0");

@@ -10,6 +10,8 @@ use parking_lot::Mutex;
 use tokio::runtime::Runtime;
 use tokio::task::block_in_place;
 
+use super::clock::ThreadClock;
+use super::entropy::Entropy;
 use super::interrupt::{self, ThreadId};
 use crate::error::{During, Result};
 use crate::runtime;
@@ -28,7 +30,9 @@ const DRAIN_LIMIT: Duration = Duration::from_secs(120);
 static SPARE: Mutex<Vec<&'static Threads>> = Mutex::new(Vec::new());
 
 pub(super) struct Threads {
-    runtime: Runtime,
+    pub runtime: Runtime,
+    pub clock: &'static ThreadClock,
+    pub entropy: &'static Entropy,
     /// A thread takes itself out before it ends, so those in here can be signalled.
     alive: Arc<Mutex<HashSet<ThreadId>>>,
 }
@@ -44,24 +48,37 @@ impl Threads {
     /// Threads that are the caller's until it calls [`release`](Self::release).
     pub fn claim() -> Result<&'static Self> {
         if let Some(spare) = SPARE.lock().pop() {
+            spare.clock.set(None);
+            spare.entropy.clear();
             return Ok(spare);
         }
         let alive = Arc::new(Mutex::new(HashSet::new()));
         let (on_start, on_stop) = (alive.clone(), alive.clone());
+        let clock: &'static ThreadClock = Box::leak(Box::new(ThreadClock::new()));
+        let entropy: &'static Entropy = Box::leak(Box::new(Entropy::new()));
         let runtime = runtime::builder(WORKERS)
             .thread_keep_alive(KEEP_ALIVE)
-            .on_thread_start(move || _ = on_start.lock().insert(ThreadId::current()))
+            .on_thread_start(move || {
+                std::mem::forget(clock.follow());
+                entropy.follow();
+                on_start.lock().insert(ThreadId::current());
+            })
             .on_thread_stop(move || _ = on_stop.lock().remove(&ThreadId::current()))
             .build()
             .during("start a conductor's threads")?;
-        Ok(Box::leak(Box::new(Self { runtime, alive })))
+        Ok(Box::leak(Box::new(Self {
+            runtime,
+            clock,
+            entropy,
+            alive,
+        })))
     }
 
-    /// Drives `work` so that every task it starts runs on these threads.
+    /// Drives `work` so that every task it starts runs on these threads, and all see their time.
     pub async fn host<T>(&self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         let poll = |context: &mut std::task::Context<'_>| {
-            let _inside = self.runtime.enter();
+            let _inside = (self.runtime.enter(), self.clock.follow());
             work.as_mut().poll(context)
         };
         std::future::poll_fn(poll).await

@@ -1,24 +1,29 @@
 //! What the calls of one lease share.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Weak};
 
-use holochain::prelude::{AgentPubKey, BlockTargetId, CellId, DnaHash, Timestamp};
+use holochain::prelude::{AgentPubKey, BlockTargetId, CellId, DnaHash};
 use parking_lot::Mutex;
+use rand_chacha::ChaCha20Rng;
 use tokio::sync::watch;
 
 use super::inbox::Inbox;
 use super::reach::Reach;
-use super::timetable::Timetable;
+use super::state::NetworkState;
 use crate::CallError;
 use crate::conductor::Node;
 use crate::error::{During, Result};
 use crate::identity::key_of;
+use crate::incident::{Incident, IncidentKind, Site};
 use crate::plan::Plan;
+use crate::ribosome::{CallStack, Surroundings};
 
 const FAILURES_KEPT: usize = 1000;
+const INCIDENTS_KEPT: usize = 100;
 
-/// A `post_commit` or `recv_remote_signal` that failed. Holochain tells neither caller nor sender.
+/// A `post_commit`, `recv_remote_signal` or scheduled function that failed. Holochain tells nobody.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{agent}'s {zome}::{function} failed: {error}")]
 #[non_exhaustive]
@@ -41,8 +46,13 @@ pub(crate) struct Switchboard {
     pub turns: Vec<tokio::sync::Mutex<()>>,
     pub inboxes: Vec<Arc<Inbox>>,
     pub reach: Mutex<Reach>,
-    pub timetable: Mutex<Timetable>,
+    pub state: Mutex<NetworkState>,
     pub failures: Mutex<Vec<CallbackFailure>>,
+    pub incidents: Mutex<Vec<Incident>>,
+    pub host_calls: Mutex<BTreeSet<&'static str>>,
+    /// Whether a stock network has been found at rest since the last call.
+    pub is_quiet: AtomicBool,
+    pub(super) stacks: Mutex<Vec<Weak<CallStack>>>,
     /// True for a cell whose `init` is known to have run; locked while it runs.
     pub(super) inits: Mutex<HashMap<CellId, Arc<tokio::sync::Mutex<bool>>>>,
     nodes: Mutex<Vec<Arc<Node>>>,
@@ -51,14 +61,18 @@ pub(crate) struct Switchboard {
 }
 
 impl Switchboard {
-    pub fn new(plan: Arc<Plan>, nodes: Vec<Arc<Node>>) -> Result<Arc<Self>> {
+    pub fn new(plan: Arc<Plan>, nodes: Vec<Arc<Node>>, state: NetworkState) -> Result<Arc<Self>> {
         let agents = || plan.agents.iter();
         let board = Arc::new(Self {
             keys: agents().map(|name| key_of(name)).collect::<Result<_>>()?,
             turns: agents().map(|_| Default::default()).collect(),
             inboxes: agents().map(|_| Inbox::new()).collect(),
             reach: Mutex::new(Reach::everyone(plan.agents.len())),
-            timetable: Mutex::default(),
+            state: Mutex::new(state),
+            incidents: Mutex::default(),
+            host_calls: Mutex::default(),
+            is_quiet: AtomicBool::new(false),
+            stacks: Mutex::default(),
             failures: Mutex::default(),
             inits: Mutex::default(),
             nodes: Mutex::new(nodes.clone()),
@@ -78,6 +92,7 @@ impl Switchboard {
             self.inboxes[agent].listen(node.conductor.subscribe_to_app_signals(app));
         }
         self.nodes.lock()[conductor] = node;
+        self.move_clock(0);
     }
 
     /// The conductor on which an agent lives.
@@ -104,7 +119,7 @@ impl Switchboard {
 
     pub async fn has_blocked(&self, agent: usize, other: usize, dna: &DnaHash) -> Result<bool> {
         let (node, target) = (self.node(agent), BlockTargetId::Cell(self.cell(other, dna)));
-        let blocked = node.conductor.is_blocked(target, Timestamp::now()).await;
+        let blocked = node.conductor.is_blocked(target, node.now()).await;
         blocked.during("read the blocks")
     }
 
@@ -127,19 +142,84 @@ impl Switchboard {
         self.busy.closed().await;
     }
 
-    pub(super) fn note(&self, failure: CallbackFailure) {
-        let mut failures = self.failures.lock();
-        if failures.len() < FAILURES_KEPT {
-            failures.push(failure);
+    /// The innermost function of each call that our own ribosome is running.
+    pub fn running(&self) -> Vec<Site> {
+        let stacks = self.stacks.lock();
+        stacks
+            .iter()
+            .filter_map(|it| it.upgrade()?.innermost())
+            .collect()
+    }
+
+    pub fn site(&self, agent: usize, zome: impl ToString, function: impl ToString) -> Site {
+        Site {
+            agent: self.plan.agents[agent].clone(),
+            zome: zome.to_string(),
+            function: function.to_string(),
         }
     }
 
+    pub fn note_failed_callback(&self, site: Site, error: CallError) {
+        let mut failures = self.failures.lock();
+        if failures.len() < FAILURES_KEPT {
+            let Site {
+                agent,
+                zome,
+                function,
+            } = site.clone();
+            let error = error.clone();
+            failures.push(CallbackFailure {
+                agent,
+                zome,
+                function,
+                error,
+            });
+        }
+        let kind = IncidentKind::CallbackFailed(error);
+        self.note(Incident { site, kind });
+    }
+
     /// Forgets a lease. Nothing of it may still run.
-    pub fn clear(&self, timetable: Timetable) {
+    pub fn clear(&self, state: NetworkState) {
         self.inboxes.iter().for_each(|inbox| inbox.clear());
         *self.reach.lock() = Reach::everyone(self.keys.len());
-        *self.timetable.lock() = timetable;
+        *self.state.lock() = state;
+        self.move_clock(0);
         self.failures.lock().clear();
+        self.incidents.lock().clear();
+        self.host_calls.lock().clear();
         self.inits.lock().clear();
+    }
+}
+
+impl Surroundings for Switchboard {
+    fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    fn pass(&self, micros: i64) {
+        self.move_clock(micros);
+    }
+
+    fn draw(&self) -> ChaCha20Rng {
+        self.state.lock().draw()
+    }
+
+    /// Each kind has its own bound, so a flood of one hides no other.
+    fn note(&self, incident: Incident) {
+        let (mut incidents, kind) = (
+            self.incidents.lock(),
+            std::mem::discriminant(&incident.kind),
+        );
+        let alike = incidents
+            .iter()
+            .filter(|it| std::mem::discriminant(&it.kind) == kind);
+        if alike.count() < INCIDENTS_KEPT {
+            incidents.push(incident);
+        }
+    }
+
+    fn note_host_call(&self, import: &'static str) {
+        self.host_calls.lock().insert(import);
     }
 }

@@ -57,7 +57,8 @@ impl Port {
         workspace: Option<SourceChainWorkspace>,
     ) -> ConductorApiResult<ZomeCallResult> {
         if let Some(workspace) = workspace.filter(|_| call.cell_id == self.cell) {
-            return self.execute(call, workspace).await.map(Ok);
+            let called = self.for_a_zome(call, |call| self.execute(call, workspace));
+            return called.await.map(Ok);
         }
         let (board, cell) = (self.board(), call.cell_id.clone());
         let here = board.plan.conductor_of(self.agent);
@@ -65,7 +66,7 @@ impl Port {
         match owner.filter(|agent| board.plan.conductor_of(*agent) == here) {
             Some(agent) => {
                 let port = Self::open(&self.errand, agent, &cell).await?;
-                port.call(call).await.map(Ok)
+                port.for_a_zome(call, |call| port.call(call)).await.map(Ok)
             }
             // Only Holochain can know a cell of no agent on this conductor.
             None => self.conductor.call_zome(call).await,

@@ -8,12 +8,16 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::board::Switchboard;
+use crate::ribosome::CallStack;
 
 /// The actions that one commit added to a chain.
+#[derive(Clone)]
 pub(crate) struct Writes {
     pub agent: usize,
     pub cell: CellId,
     pub actions: Vec<ActionHash>,
+    /// Whether the commit would have failed on a moved head.
+    pub is_strict: bool,
 }
 
 /// Work for one agent, once the errand that caused it has ended.
@@ -37,6 +41,9 @@ pub(super) enum Job {
 #[derive(Clone)]
 pub(crate) struct Errand {
     pub(super) board: Arc<Switchboard>,
+    pub(super) stack: Arc<CallStack>,
+    /// It validates what was delivered.
+    pub(super) is_intake: bool,
     jobs: UnboundedSender<Job>,
     writes: Arc<Mutex<Vec<Writes>>>,
 }
@@ -44,12 +51,24 @@ pub(crate) struct Errand {
 impl Errand {
     pub(super) fn new(board: &Arc<Switchboard>) -> (Self, UnboundedReceiver<Job>) {
         let (jobs, receiver) = unbounded_channel();
+        let (stack, mut stacks) = (Arc::default(), board.stacks.lock());
+        stacks.retain(|it| it.strong_count() > 0);
+        stacks.push(Arc::downgrade(&stack));
         let errand = Self {
             board: board.clone(),
+            stack,
+            is_intake: false,
             jobs,
             writes: Arc::default(),
         };
         (errand, receiver)
+    }
+
+    pub fn for_intake(self) -> Self {
+        Self {
+            is_intake: true,
+            ..self
+        }
     }
 
     pub(super) fn leave_for_later(&self, job: Job) {

@@ -6,30 +6,52 @@ use std::sync::Arc;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinHandle;
 
-use super::board::{CallbackFailure, Switchboard};
+use super::board::Switchboard;
 use super::errand::{Errand, Job};
 use super::port::Port;
+use super::races::Races;
 use crate::CallError;
 use crate::conductor::SETTLE_LIMIT;
+use crate::incident::Site;
 use crate::plan::Wiring;
 use crate::runtime::spawn;
 
 impl Switchboard {
     /// A new errand, and the task that ends when it and all that it sets off have.
     pub fn errand(self: &Arc<Self>) -> (Errand, JoinHandle<()>) {
-        let (errand, mut jobs) = Errand::new(self);
+        let (errand, jobs) = Errand::new(self);
         let (board, busy) = (self.clone(), self.occupy());
         let follow_up = spawn(async move {
-            let mut queue = VecDeque::from(all_of(jobs).await);
-            while let Some(job) = queue.pop_front() {
-                let next;
-                (next, jobs) = Errand::new(&board);
-                perform(next, job).await;
-                queue.extend(all_of(jobs).await);
-            }
+            board.follow_up(all_of(jobs).await).await;
             drop(busy);
         });
         (errand, follow_up)
+    }
+
+    async fn follow_up(self: &Arc<Self>, jobs: Vec<Job>) {
+        // Each job, with the numbers of those that led to it, and whether all of them are `post_commit`.
+        let mut queue = VecDeque::from_iter(jobs.into_iter().map(|it| (it, Vec::new(), true)));
+        let (mut races, mut number) = (Races::default(), 0);
+        while let Some((job, mut lineage, follows_the_call)) = queue.pop_front() {
+            lineage.push(number);
+            number += 1;
+            let follows_the_call = follows_the_call && matches!(job, Job::PostCommit { .. });
+            let (errand, jobs) = Errand::new(self);
+            let site = perform(errand.clone(), job).await;
+            let writes = errand.into_writes();
+            if self.plan.wiring == Wiring::Scripted {
+                self.note_race(site.clone(), races.rival(&lineage, &site, &writes));
+                if follows_the_call {
+                    self.note_late_writes(&site, &writes);
+                }
+            }
+            // Only a job that wrote can be raced with, so an endless exchange keeps no trail.
+            if writes.is_empty() {
+                lineage.pop();
+            }
+            let next = all_of(jobs).await.into_iter();
+            queue.extend(next.map(|it| (it, lineage.clone(), follows_the_call)));
+        }
     }
 }
 
@@ -46,13 +68,17 @@ async fn all_of(mut receiver: UnboundedReceiver<Job>) -> Vec<Job> {
     jobs
 }
 
-async fn perform(errand: Errand, job: Job) {
+async fn perform(errand: Errand, job: Job) -> Site {
     let board = errand.board.clone();
     let (agent, zome, function, result) = match job {
-        Job::RemoteSignal { agent, call, .. } => {
+        Job::RemoteSignal {
+            agent, mut call, ..
+        } => {
             let (zome, function) = (call.zome_name.to_string(), call.fn_name.to_string());
             let receiving = async {
                 let port = Port::open(&errand, agent, &call.cell_id).await?;
+                // All receivers are given one nonce, which a shared conductor would take for a replay.
+                port.renew(&mut call)?;
                 CallError::sort(port.call(call).await).map(drop)
             };
             (
@@ -82,14 +108,11 @@ async fn perform(errand: Errand, job: Job) {
             (agent, name, "post_commit".to_owned(), result)
         }
     };
+    let site = board.site(agent, zome, function);
     if let Err(error) = result {
-        board.note(CallbackFailure {
-            agent: board.plan.agents[agent].clone(),
-            zome,
-            function,
-            error,
-        });
+        board.note_failed_callback(site.clone(), error);
     }
+    site
 }
 
 /// A callback that outlasts the wait for it gives up its turn, or no later call would return.

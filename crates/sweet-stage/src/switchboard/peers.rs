@@ -1,5 +1,6 @@
 //! A port as a zome's network. On a live network it passes everything to the real one.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -38,7 +39,9 @@ impl HolochainP2pDnaT for Port {
     }
 
     async fn send_remote_signal(&self, all: Vec<(AgentPubKey, ExternIO, Signature)>) -> Result<()> {
-        for (to, call, signature) in all {
+        // An agent that is listed twice takes the second copy for a replay.
+        let mut told = HashSet::new();
+        for (to, call, signature) in all.into_iter().filter(|it| told.insert(it.0.clone())) {
             match self.is_live() {
                 true => self.send_live_signal(to, call, signature),
                 false => self.carry_signal(&to, &call).await?,
@@ -117,8 +120,10 @@ impl HolochainP2pDnaT for Port {
             answers.push(asking.await?);
         }
         // A live network gives one answer. Holochain would join several, repeats and all.
-        let reach =
-            |it: &AgentActivityResponse| it.highest_observed.as_ref().map(|it| it.action_seq);
+        let reach = |it: &AgentActivityResponse| {
+            let highest = it.highest_observed.as_ref().map(|it| it.action_seq);
+            (!it.warrants.is_empty(), highest)
+        };
         Ok(answers.into_iter().max_by_key(reach).into_iter().collect())
     }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use holochain::conductor::api::CellConductorApi;
 use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
 use holochain::core::queue_consumer::QueueTriggers;
-use holochain::prelude::{CellId, ExternIO, Signal, Timestamp, ZomeCallParams};
+use holochain::prelude::{CellId, ExternIO, Signal, ZomeCallParams};
+use holochain_nonce::fresh_nonce;
 use holochain_p2p::HolochainP2pDna;
 use tokio::sync::broadcast::Sender;
 
@@ -58,8 +59,7 @@ impl Port {
         function: &str,
         payload: Vec<u8>,
     ) -> ConductorApiResult<ZomeCallParams> {
-        let (nonce, expires_at) =
-            holochain_nonce::fresh_nonce(Timestamp::now()).map_err(ConductorApiError::Other)?;
+        let (nonce, expires_at) = fresh_nonce(self.node.now()).map_err(ConductorApiError::Other)?;
         Ok(ZomeCallParams {
             provenance: self.cell.agent_pubkey().clone(),
             cell_id: self.cell.clone(),
@@ -70,6 +70,13 @@ impl Port {
             nonce,
             expires_at,
         })
+    }
+
+    /// Gives a peer's call a nonce that is fresh by this conductor's time.
+    pub(super) fn renew(&self, call: &mut ZomeCallParams) -> ConductorApiResult<()> {
+        (call.nonce, call.expires_at) =
+            fresh_nonce(self.node.now()).map_err(ConductorApiError::Other)?;
+        Ok(())
     }
 
     pub(super) fn board(&self) -> &Switchboard {

@@ -1,8 +1,10 @@
 //! Finds the peers that a port reaches, and takes calls and signals to them.
 
+use std::time::Duration;
+
 use holochain::conductor::ConductorHandle;
 use holochain::prelude::{
-    AgentPubKey, DnaHash, ExternIO, SerializedBytes, Signature, Timestamp, ZomeCallParams,
+    AgentPubKey, DnaHash, ExternIO, SerializedBytes, Signature, ZomeCallParams,
 };
 use holochain_p2p::{HolochainP2pDnaT, HolochainP2pError, HolochainP2pResult as Result};
 
@@ -34,13 +36,29 @@ impl Port {
     ) -> Result<SerializedBytes> {
         let absent = || HolochainP2pError::other("call_remote: no url for peer");
         let agent = self.peer(to).await?.ok_or_else(absent)?;
-        let call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
-        let calling = async {
-            let port = Self::open(&self.errand, agent, &call.cell_id).await?;
-            port.call(call).await
+        let mut call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
+        let (errand, began) = (self.errand.clone(), self.board().now());
+        // The peer goes on when its caller has given up.
+        let calling = spawn(async move {
+            let port = Self::open(&errand, agent, &call.cell_id).await?;
+            port.renew(&mut call)?;
+            port.for_a_zome(call, |call| port.call(call)).await
+        });
+        let limit = Duration::from_secs(self.node.conductor.config.network.request_timeout_s);
+        let answer = tokio::time::timeout(limit, calling).await.ok();
+        let answer = answer.filter(|_| self.board().now() <= began.saturating_add(&limit));
+        let late = || {
+            HolochainP2pError::other(
+                "call_remote response channel dropped: likely response timeout",
+            )
         };
-        let response = calling.await.map_err(|error| {
-            HolochainP2pError::other(format!("invalid response to call_remote: {error:?}"))
+        let response = answer.ok_or_else(late)?.map_err(HolochainP2pError::other)?;
+        let response = response.map_err(|error| {
+            let answer = format!(
+                "ErrorRes {{ msg_id: 0, error: {:?} }}",
+                format!("{error:?}")
+            );
+            HolochainP2pError::other(format!("invalid response to call_remote: {answer}"))
         })?;
         response.try_into().map_err(HolochainP2pError::other)
     }
@@ -50,10 +68,7 @@ impl Port {
         let Some(agent) = self.peer(to).await? else {
             return Ok(());
         };
-        let mut call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
-        // All receivers are given one nonce, which a shared conductor would take for a replay.
-        (call.nonce, call.expires_at) =
-            holochain_nonce::fresh_nonce(Timestamp::now()).map_err(HolochainP2pError::other)?;
+        let call: ZomeCallParams = call.decode().map_err(HolochainP2pError::other)?;
         self.errand.leave_for_later(Job::RemoteSignal {
             agent,
             call,
@@ -74,25 +89,22 @@ impl Port {
         });
     }
 
-    /// Whom to ask for data. An agent with an arc asks nobody: it waits for a delivery.
+    /// Whom to ask for data. Holochain decides when an agent with an arc asks, as for `must_get_action`.
+    /// But what was delivered to it waits for what it depends on, until that is delivered too.
     pub(super) async fn sources(&self) -> Result<Vec<Authority>> {
-        match self.board().plan.has_arc(self.agent) {
+        let plan = &self.board().plan;
+        match !plan.is_network() || (self.errand.is_intake && plan.has_arc(self.agent)) {
             true => Err(no_peers()),
             false => self.authorities().await,
         }
     }
 
-    /// Whom to ask about a chain. Holochain asks only peers, even in an agent with an arc. There a
-    /// peer's answer would tell of writes not yet delivered, so the agent's own store gives it.
+    /// Whom to ask about a chain. Where agents share a conductor, its store stands for their peers.
     pub(super) async fn witnesses(&self) -> Result<Vec<Authority>> {
-        let plan = &self.board().plan;
-        if !plan.has_arc(self.agent) {
-            return self.authorities().await;
+        match self.board().plan.is_network() {
+            true => self.authorities().await,
+            false => Ok(vec![self.authority(self.agent)]),
         }
-        if plan.is_network() {
-            self.authorities().await?;
-        }
-        Ok(vec![self.authority(self.agent)])
     }
 
     /// The other agents in reach that hold the DHT. Never empty.

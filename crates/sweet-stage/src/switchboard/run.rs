@@ -17,7 +17,8 @@ use holochain::core::workflow::countersigning_workflow::countersigning_publish;
 use holochain::core::workflow::{WorkflowError, call_zome_function_authorized, inline_validation};
 use holochain::prelude::{
     ActionData, ChainTopOrdering, CoordinatorZome, ExternIO, InitCallbackResult,
-    InitZomesCompleteData, SignedActionHashed, ZomeCallParams, ZomeCallResponse, ZomeName,
+    InitZomesCompleteData, ScheduledFn, SignedActionHashed, ZomeCallParams, ZomeCallResponse,
+    ZomeName,
 };
 use holochain_keystore::MetaLairClient;
 use holochain_p2p::HolochainP2pDnaT;
@@ -26,7 +27,9 @@ use holochain_state::prelude::SourceChainError;
 
 use super::errand::{Job, Writes};
 use super::port::Port;
+use crate::CallError;
 use crate::plan::Wiring;
+use crate::ribosome::{OwnRibosome, WRITE_MICROS};
 
 /// As in Holochain. Two `init` callbacks that call each other wait this long.
 const INIT_WAIT: Duration = Duration::from_secs(30);
@@ -43,7 +46,10 @@ impl Port {
         self: &Arc<Self>,
         call: ZomeCallParams,
     ) -> ConductorApiResult<ZomeCallResponse> {
-        self.finish(self.begin(call).await?).await
+        match self.board().plan.is_stock {
+            true => self.call_on_stock(call).await,
+            false => self.finish(self.begin(call).await?).await,
+        }
     }
 
     pub async fn begin(self: &Arc<Self>, call: ZomeCallParams) -> ConductorApiResult<Uncommitted> {
@@ -61,6 +67,11 @@ impl Port {
         call: Uncommitted,
     ) -> ConductorApiResult<ZomeCallResponse> {
         let session = call.workspace.source_chain().countersigning_op();
+        let ordering = call
+            .workspace
+            .source_chain()
+            .scratch()
+            .apply(|it| it.chain_top_ordering());
         let actions = self.flush(&call.workspace).await?;
         if actions.is_empty() {
             return Ok(call.response);
@@ -69,13 +80,14 @@ impl Port {
             agent: self.agent,
             cell: self.cell.clone(),
             actions: actions.iter().map(|it| it.as_hash().clone()).collect(),
+            is_strict: ordering.is_ok_and(|it| it == ChainTopOrdering::Strict),
         });
         if let Some(op) = session.map_err(failed)?
             && let Err(refusal) = countersigning_publish(self.clone(), op).await
         {
             return Ok(refusal);
         }
-        let ribosome = self.ribosome()?;
+        let ribosome = self.stock_ribosome()?;
         let dna = ribosome.dna_def();
         let integrity = |_| dna.get_integrity_zome(&call.zome).map(Into::into);
         let zome = dna.get_coordinator_zome(&call.zome).or_else(integrity);
@@ -104,10 +116,11 @@ impl Port {
             call_zome_handle: self.handle(),
         };
         self.host(async {
-            let running = call_zome_function_authorized(self.ribosome()?, access, invocation);
-            let response = running.await.map_err(failed)?.1.map_err(failed)?;
+            let running = call_zome_function_authorized(self.ribosome().await?, access, invocation);
+            let (ribosome, response) = running.await.map_err(failed)?;
+            let response = response.map_err(failed)?;
             if self.node.settings.self_validation {
-                let validated = self.validate(workspace.clone()).await;
+                let validated = self.validate(workspace.clone(), ribosome).await;
                 if let Err(error) = &validated {
                     self.abandon_session(&workspace, error).await?;
                 }
@@ -152,7 +165,7 @@ impl Port {
             let call = conductor.call_zome(self.request("", "init", Vec::new())?);
             return call.await?.map(drop).map_err(failed);
         }
-        let (ribosome, workspace) = (self.ribosome()?, self.workspace().await?);
+        let (ribosome, workspace) = (self.ribosome().await?, self.workspace().await?);
         let access = InitHostAccess {
             workspace: workspace.clone().into(),
             keystore: self.keystore(),
@@ -170,7 +183,8 @@ impl Port {
         let chain = workspace.source_chain();
         let completed = chain.put(complete, None, ChainTopOrdering::Strict).await;
         completed.map_err(failed)?;
-        self.validate(workspace.clone()).await?;
+        self.board().move_clock(WRITE_MICROS);
+        self.validate(workspace.clone(), ribosome.clone()).await?;
         let actions = self.flush(&workspace).await?;
         conductor
             .delete_init_properties_for_cell(&self.cell)
@@ -196,7 +210,10 @@ impl Port {
             signal_tx: self.signals(),
             call_zome_handle: (!actions.iter().any(ends_init)).then(|| self.handle()),
         };
-        let (ribosome, invocation) = (self.ribosome()?, PostCommitInvocation::new(zome, actions));
+        let (ribosome, invocation) = (
+            self.ribosome().await?,
+            PostCommitInvocation::new(zome, actions),
+        );
         let running = async {
             ribosome
                 .run_post_commit(access, invocation)
@@ -206,8 +223,12 @@ impl Port {
         self.host(running).await
     }
 
-    async fn validate(self: &Arc<Self>, workspace: SourceChainWorkspace) -> ConductorApiResult<()> {
-        let (conductor, ribosome) = (self.node.conductor.clone(), self.ribosome()?);
+    async fn validate(
+        self: &Arc<Self>,
+        workspace: SourceChainWorkspace,
+        ribosome: Ribosome,
+    ) -> ConductorApiResult<()> {
+        let conductor = self.node.conductor.clone();
         let validated = inline_validation(workspace, self.clone(), conductor, ribosome).await;
         validated.map_err(failed)
     }
@@ -228,8 +249,7 @@ impl Port {
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
         for function in scheduled {
-            let mut timetable = self.board().timetable.lock();
-            timetable.put(&self.cell, &function, None);
+            self.schedule(&function)?;
         }
         if self.is_live() && warrants > 0 {
             self.triggers.sys_validation.trigger(&"a call met warrants");
@@ -264,7 +284,49 @@ impl Port {
         workspace.map_err(failed)
     }
 
-    pub(super) fn ribosome(&self) -> ConductorApiResult<Ribosome> {
+    /// Holochain would try a function that does not exist, and drop it, within a tenth of a second.
+    fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
+        let (board, zome, name) = (self.board(), function.zome_name(), function.fn_name());
+        let hash = self.stock_ribosome()?.dna_def().get_wasm_zome_hash(zome)?;
+        let loaded = self.node.loaded(&hash);
+        if loaded.is_some_and(|it| !it.module.info().exports.contains_key(name.as_ref())) {
+            let (zome, function) = (zome.to_string(), name.to_string());
+            let site = board.site(self.agent, &zome, &function);
+            let nearest = None;
+            board.note_failed_callback(
+                site,
+                CallError::UnknownFunction {
+                    zome,
+                    function,
+                    nearest,
+                },
+            );
+            return Ok(());
+        }
+        let now = board.now();
+        board
+            .state
+            .lock()
+            .timetable
+            .put(&self.cell, function, None, now);
+        Ok(())
+    }
+
+    /// Our own on a scripted network, and otherwise Holochain's.
+    pub(super) async fn ribosome(&self) -> ConductorApiResult<Ribosome> {
+        let (stock, errand) = (self.stock_ribosome()?, &self.errand);
+        if self.board().plan.wiring != Wiring::Scripted {
+            return Ok(stock);
+        }
+        let (board, node, dna) = (errand.board.clone(), self.node.clone(), stock.dna_def());
+        let own = OwnRibosome::of(board, node, self.agent, errand.stack.clone(), dna).await;
+        match own.map_err(ConductorApiError::other)? {
+            Some(own) => Ribosome::new(dna.clone(), own).await.map_err(failed),
+            None => Ok(stock),
+        }
+    }
+
+    fn stock_ribosome(&self) -> ConductorApiResult<Ribosome> {
         Ok(self.node.conductor.test_get_ribosome(&self.cell)?)
     }
 
@@ -274,6 +336,6 @@ impl Port {
 }
 
 /// Wraps an error as Holochain's workflows do.
-fn failed(error: impl Into<WorkflowError>) -> ConductorApiError {
+pub(super) fn failed(error: impl Into<WorkflowError>) -> ConductorApiError {
     CellError::from(Box::new(error.into())).into()
 }

@@ -1,35 +1,63 @@
-//! The scheduled functions of a scripted network. They are kept from the conductors, whose clocks
-//! would run them at any moment.
+//! The scheduled functions of a scripted network. They are kept from the conductors, whose
+//! schedulers would run them at any moment.
 
-use holochain::prelude::{CellId, Schedule, ScheduledFn};
+use holochain::prelude::{CellId, Schedule, ScheduledFn, Timestamp};
 use serde::{Deserialize, Serialize};
 
+/// In the order in which they were scheduled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Timetable(Vec<(Key, Option<Schedule>)>);
+pub(crate) struct Timetable(Vec<Appointment>);
 
-/// A cell, a zome and a function.
-type Key = (CellId, String, String);
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Appointment {
+    pub cell: CellId,
+    pub zome: String,
+    pub function: String,
+    /// What the function is given.
+    pub schedule: Option<Schedule>,
+    pub due: Timestamp,
+}
 
-fn key(cell: &CellId, function: &ScheduledFn) -> Key {
-    let (zome, name) = (function.zome_name(), function.fn_name());
-    (cell.clone(), zome.to_string(), name.to_string())
+impl Appointment {
+    fn is(&self, cell: &CellId, function: &ScheduledFn) -> bool {
+        self.cell == *cell
+            && self.zome == function.zome_name().0
+            && self.function == function.fn_name().0
+    }
 }
 
 impl Timetable {
     /// What `function` would be given at its next run, if it is scheduled.
     pub fn get(&self, cell: &CellId, function: &ScheduledFn) -> Option<Option<Schedule>> {
-        let wanted = key(cell, function);
-        let found = self.0.iter().find(|(key, _)| *key == wanted);
-        found.map(|(_, schedule)| schedule.clone())
+        let found = self.0.iter().find(|it| it.is(cell, function));
+        found.map(|it| it.schedule.clone())
     }
 
-    pub fn put(&mut self, cell: &CellId, function: &ScheduledFn, schedule: Option<Schedule>) {
+    pub fn put(
+        &mut self,
+        cell: &CellId,
+        function: &ScheduledFn,
+        schedule: Option<Schedule>,
+        due: Timestamp,
+    ) {
         self.remove(cell, function);
-        self.0.push((key(cell, function), schedule));
+        self.0.push(Appointment {
+            cell: cell.clone(),
+            zome: function.zome_name().to_string(),
+            function: function.fn_name().to_string(),
+            schedule,
+            due,
+        });
     }
 
     pub fn remove(&mut self, cell: &CellId, function: &ScheduledFn) {
-        let unwanted = key(cell, function);
-        self.0.retain(|(key, _)| *key != unwanted);
+        self.0.retain(|it| !it.is(cell, function));
+    }
+
+    /// Those that are due by `time`, the earliest first.
+    pub fn due_by(&self, time: Timestamp) -> Vec<Appointment> {
+        let mut due = Vec::from_iter(self.0.iter().filter(|it| it.due <= time).cloned());
+        due.sort_by_key(|it| it.due);
+        due
     }
 }

@@ -1,10 +1,11 @@
-//! Says why an action is refused or waits. Holochain keeps no reason, so `validate` is asked again.
+//! Says why an action is refused or waits. Where no warrant has the reason, `validate` is asked again.
 
 use std::sync::Arc;
 
 use holochain::core::workflow::app_validation_workflow::{
     AppValidationWorkspace, Outcome, record_to_op, validate_op,
 };
+use holochain::prelude::MAX_WARRANT_REASON_BYTES;
 use holochain::prelude::{Action, ActionData, ActionHash, AnyDhtHash, ChainOpType};
 
 use super::port::Port;
@@ -20,11 +21,14 @@ impl Port {
         if let Some(op) = ops.iter().find(|op| op.is_refused) {
             let database = self.node.database(self.cell.dna_hash());
             let charge = database.charge(action.author(), &op.action).await?;
-            let reason = match charge {
+            let is_whole =
+                |it: &String| it.len() + char::MAX.len_utf8() <= MAX_WARRANT_REASON_BYTES;
+            let reason = match charge.clone().filter(is_whole) {
                 Some(reason) => reason,
                 None => match self.validate_again(op).await? {
                     Ok(Outcome::Rejected(reason)) => reason,
-                    _ => "`validate` refused it, but does not when asked again".into(),
+                    _ => charge
+                        .unwrap_or("`validate` refused it, but does not when asked again".into()),
                 },
             };
             return Ok(Verdict::Refused { reason });
@@ -59,7 +63,7 @@ impl Port {
         let record = store.as_read().retrieve_record(&op.action, None).await;
         let record = record.during(ACTION)?.ok_or("its record is incomplete");
         let (record, kind) = (record.during(ACTION)?, ChainOpType::try_from(op.kind));
-        let (kind, ribosome) = (kind.during(ACTION)?, self.ribosome().during(ACTION)?);
+        let (kind, ribosome) = (kind.during(ACTION)?, self.ribosome().await.during(ACTION)?);
         let workspace = AppValidationWorkspace::new(store, self.keystore());
         let cascade = Arc::new(workspace.full_cascade(self.clone()));
         let workspace = workspace.validation_workspace().await.during(ACTION)?;

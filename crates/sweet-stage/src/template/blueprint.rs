@@ -17,7 +17,7 @@ use crate::cache::files;
 use crate::conductor::Node;
 use crate::error::{At, During, Result, StageError, warn};
 use crate::plan::{Plan, Wiring};
-use crate::switchboard::Timetable;
+use crate::switchboard::NetworkState;
 use crate::troupe::{Head, Reset, Roster, Troupe, conductor_folder};
 use crate::{exit, runtime, scratch};
 
@@ -43,8 +43,8 @@ pub(super) struct Contents {
     pub heads: Arc<[Head]>,
     /// Whether a function is scheduled. If so, the schedule is paused in the databases.
     pub has_schedule: bool,
-    /// What a scripted network has scheduled instead.
-    pub timetable: Timetable,
+    /// A scripted network's clock and seed, and what it has scheduled instead.
+    pub state: NetworkState,
 }
 
 pub(crate) struct Blueprint {
@@ -171,8 +171,8 @@ impl Blueprint {
         let folder = scratch::folder()?;
         tokio::task::block_in_place(|| files::copy(self.path(), folder.path()))?;
         let (plan, roster) = (self.plan.clone(), self.contents.roster.clone());
-        let troupe = Troupe::restore(plan, roster, folder, unvalidated).await?;
-        *troupe.board.timetable.lock() = self.contents.timetable.clone();
+        let state = self.contents.state.clone();
+        let troupe = Troupe::restore(plan, roster, state, folder, unvalidated).await?;
         // A scheduled function is entitled to write as soon as its conductor starts.
         if !self.contents.has_schedule {
             check_heads(&troupe, self.heads()).await?;

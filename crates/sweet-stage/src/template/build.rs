@@ -99,7 +99,7 @@ async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
         roster: troupe.roster.clone(),
         heads: troupe.heads().await?.into(),
         has_schedule,
-        timetable: troupe.board.timetable.lock().clone(),
+        state: troupe.board.state.lock().clone(),
     };
     tokio::task::block_in_place(|| {
         for (conductor, node) in troupe.nodes().iter().enumerate() {

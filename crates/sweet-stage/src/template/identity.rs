@@ -70,6 +70,10 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         arcless,
         apart,
         undelivered,
+        is_stock,
+        defers_init,
+        starts_at,
+        limits,
         cache: _,
         progress: _,
     } = plan;
@@ -82,6 +86,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
     add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
     add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
     add(format!("{:?}", (init_properties, late, arcless, undelivered)).as_bytes());
+    add(format!("{:?}", (is_stock, defers_init, starts_at, limits)).as_bytes());
     add(happ.digest());
     for zome in coordinators {
         add(format!("{:?}", (&zome.code.name, &zome.role, &zome.dependencies)).as_bytes());

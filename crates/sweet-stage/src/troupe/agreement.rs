@@ -49,6 +49,9 @@ impl Troupe {
 
     async fn wait_for_gossip(&self, limit: Duration) -> Result<()> {
         let started = Instant::now();
+        if self.plan.is_stock {
+            self.settle().await?;
+        }
         self.introduce().await?;
         // One comparison always finishes, so that any limit gives a verdict.
         let mut gaps = self.gaps().await?;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use futures::future::try_join_all;
 use holochain::prelude::CellId;
 
-use super::compiled::{compiled, supply};
 use super::{Roster, Troupe};
+use crate::compiled::{compiled, supply};
 use crate::conductor::{add_coordinator, install};
 use crate::error::{Result, StageError};
 use crate::plan::Wiring;
@@ -54,7 +54,7 @@ impl Troupe {
             agents.for_each(|agent| self.board.reach.lock().set_online(agent, false));
         }
         self.introduce().await?;
-        for agent in founders {
+        for agent in founders.into_iter().filter(|_| !plan.defers_init) {
             // An `init` often looks for what the agents before it have written.
             if plan.wiring == Wiring::Scripted {
                 self.deliver_all().await?;
@@ -84,7 +84,10 @@ impl Troupe {
             self.give(agent, coordinator).await?;
         }
         self.introduce().await?;
-        self.initialise(agent).await
+        match self.plan.defers_init {
+            true => Ok(()),
+            false => self.initialise(agent).await,
+        }
     }
 
     pub fn has_joined(&self, agent: usize) -> bool {
@@ -137,7 +140,10 @@ impl Troupe {
         let role = coordinator.role.as_deref().unwrap_or_default();
         let (node, cell) = (self.node(agent), self.cell(agent, role).await?);
         let adding = async {
-            supply(&node, &[compiled(&self.plan, &coordinator.code).await?]).await?;
+            let code = compiled(&self.plan, &coordinator.code).await?;
+            if self.plan.wiring != Wiring::Scripted || node.is_exposed() {
+                supply(&node, &[code]).await?;
+            }
             add_coordinator(&node, &self.plan.agents[agent], &cell, coordinator).await?;
             self.compile(agent, &cell, &coordinator.code.name).await
         };
@@ -156,6 +162,9 @@ impl Troupe {
         }
         let cells = node.host_start(install(&node, &plan, name, key)).await??;
         for (role, cell) in &cells {
+            if plan.defers_init && !plan.is_stock {
+                node.database(cell.dna_hash()).guard_schedule().await?;
+            }
             for zome in plan.happ.zomes(role)? {
                 self.compile(agent, cell, &zome.name).await?;
             }
@@ -184,6 +193,7 @@ impl Troupe {
                 StageError::conductor(&action, error)
             })?;
             self.see_through(follow_up).await?;
+            self.board.tick();
         }
         Ok(())
     }

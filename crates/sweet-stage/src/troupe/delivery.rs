@@ -24,9 +24,9 @@ impl Troupe {
         let _alone = self.get_ready().await?;
         let mut addresses = Vec::new();
         for dna in self.dnas() {
-            let holders = self.members(&dna).into_iter();
-            let holders = holders.filter(|agent| self.plan.has_arc(*agent));
-            addresses.extend(holders.map(|agent| (agent, dna.clone())));
+            // One with no arc is given nothing, but judges the warrants that came with its reads.
+            let members = self.members(&dna).into_iter();
+            addresses.extend(members.map(|agent| (agent, dna.clone())));
         }
         let mut round = self.begin(addresses).await?;
         let (mut gaps, mut sent) = (self.absences(self.gaps().await?).await?, HashSet::new());
@@ -64,10 +64,15 @@ impl Troupe {
         let mut gaps = Vec::new();
         for dna in &dnas {
             let held = self.holdings(dna, &[from, to]).await?;
-            let ops = held[0].difference(&held[1]).filter(is_chosen);
+            let lacked = || held[0].difference(&held[1]);
+            // A warrant's receiver asks its sender for the action that it accuses.
+            let warrants = lacked().filter(|op| op.is_warrant && is_chosen(op));
+            let accused: HashSet<_> = warrants.map(|op| &op.action).collect();
+            let is_evidence = |op: &Op| !op.is_warrant && accused.contains(&op.action);
+            let ops = lacked().filter(|op| is_chosen(op) || is_evidence(op));
             let ops: Vec<_> = ops.cloned().collect();
             if !ops.is_empty() && !self.board.connects(from, to, dna).await? {
-                let obstacle = "one has blocked the other, for breaking Holochain's own rules";
+                let obstacle = "one has blocked the other, for a write that it refused";
                 return Err(self.undeliverable(from, to, obstacle));
             }
             gaps.push(Gap {
@@ -172,15 +177,41 @@ impl Troupe {
             let ops = gap.ops.into_iter().map(|op| (gap.holder, op));
             loads.entry((gap.lacking, gap.dna)).or_default().extend(ops);
         }
-        let mut receivers = Vec::new();
-        for (address, concerns) in round {
-            let load = loads.remove(address).unwrap_or_default();
-            concerns.extend(load.iter().map(|(_, op)| op.action.clone()));
-            if !concerns.is_empty() {
-                receivers.push(run(receive(self.board.clone(), address.clone(), load)));
+        // One with no arc asks the others, so it waits until they are done.
+        let (mut addresses, mut owed) = (Vec::new(), Vec::new());
+        for has_arc in [true, false] {
+            let mut receivers = Vec::new();
+            for (address, concerns) in round
+                .iter_mut()
+                .filter(|it| self.plan.has_arc(it.0.0) == has_arc)
+            {
+                let load = loads.remove(address).unwrap_or_default();
+                let actions = load.iter().filter(|(_, op)| !op.is_warrant);
+                concerns.extend(actions.map(|(_, op)| op.action.clone()));
+                let database = self.node(address.0).database(&address.1);
+                if !concerns.is_empty()
+                    || !load.is_empty()
+                    || !database.waiting_warrants().await?.is_empty()
+                {
+                    addresses.push(address.clone());
+                    receivers.push(run(receive(self.board.clone(), address.clone(), load)));
+                }
             }
+            owed.extend(try_join_all(receivers).await?);
         }
-        try_join_all(receivers).await.map(drop)
+        // So that all which has arrived is older than the next baseline.
+        self.board.move_clock(i64::from(!addresses.is_empty()));
+        // Only now is it settled who has blocked whom.
+        let receipts = addresses
+            .iter()
+            .zip(&owed)
+            .map(async |((agent, dna), owed)| {
+                open(&self.board, *agent, dna)
+                    .await?
+                    .send_receipts(owed)
+                    .await
+            });
+        try_join_all(Vec::from_iter(receipts)).await.map(drop)
     }
 
     async fn report(&self, round: Concerns) -> Result<Delivery> {

@@ -1,15 +1,15 @@
 //! Who lacks which ops that another in reach holds.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
 
 use futures::future::try_join_all;
 use holochain::prelude::{CellId, DnaHash, Timestamp};
 
 use super::Troupe;
-use crate::conductor::{Node, Op};
+use crate::conductor::Op;
 use crate::error::Result;
-use crate::plan::{Plan, Wiring};
+use crate::plan::Wiring;
+use crate::switchboard::Switchboard;
 
 /// A moment at which these cells held the same, so that nothing older need be compared.
 pub(super) struct Baseline {
@@ -18,15 +18,15 @@ pub(super) struct Baseline {
 }
 
 impl Baseline {
-    pub fn of(plan: &Plan, nodes: &[Arc<Node>]) -> Self {
+    pub fn of(board: &Switchboard) -> Self {
+        let nodes = board.nodes();
         let cells = nodes.iter().flat_map(|it| it.conductor.running_cell_ids());
-        Self {
-            moment: match plan.undelivered {
-                true => Timestamp::MIN,
-                false => Timestamp::now(),
-            },
-            cells: cells.collect(),
-        }
+        let cells: HashSet<_> = cells.collect();
+        let moment = match board.plan.undelivered || cells.is_empty() {
+            true => Timestamp::MIN,
+            false => board.now(),
+        };
+        Self { moment, cells }
     }
 }
 
@@ -116,7 +116,8 @@ impl Troupe {
         for of_one in gaps.chunk_by_mut(|a, b| (a.lacking, &a.dna) == (b.lacking, &b.dna)) {
             let database = self.node(of_one[0].lacking).database(&of_one[0].dna);
             let waiting = database.waiting_ops().await?.into_iter();
-            let waiting: HashSet<_> = waiting.map(|(op, _)| op).collect();
+            let mut waiting: HashSet<_> = waiting.map(|(op, _)| op).collect();
+            waiting.extend(database.waiting_warrants().await?);
             for gap in of_one {
                 gap.ops.retain(|op| !waiting.contains(&op.hash));
             }

@@ -2,7 +2,6 @@
 
 mod agreement;
 mod apps;
-mod compiled;
 mod delivery;
 mod gaps;
 mod network;
@@ -16,22 +15,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures::future::{join_all, try_join_all};
-use holochain::prelude::CellId;
+use holochain::prelude::{CellId, Timestamp};
 use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use compiled::{all_compiled, supply};
 use gaps::Baseline;
 pub(crate) use reset::Reset;
 pub(crate) use roster::{Head, Roster};
 
+use crate::compiled::{all_compiled, compiled, supply};
 use crate::conductor::{Database, Node, Settings};
 use crate::error::Result;
 use crate::plan::{Plan, Wiring};
 use crate::runtime::run;
-use crate::switchboard::Switchboard;
-use crate::{Coordinator, scratch};
+use crate::switchboard::{NetworkState, Switchboard};
+use crate::{Coordinator, ZomeCode, scratch};
 
 pub(crate) struct Troupe {
     pub plan: Arc<Plan>,
@@ -46,7 +45,7 @@ pub(crate) struct Troupe {
     /// The coordinators that the lease has added, for an agent who joins later.
     added: Mutex<Vec<Coordinator>>,
     /// Held through a delivery.
-    delivering: tokio::sync::Mutex<()>,
+    pub delivering: tokio::sync::Mutex<()>,
     folder: TempDir,
 }
 
@@ -67,10 +66,14 @@ impl Troupe {
             async move { Node::create(&root, settings, &names).await }
         });
         let compiling = plan.clone();
-        let compiling = run(async move { all_compiled(&compiling).await });
+        // On a scripted network Holochain's own ribosome only validates.
+        let is_scripted = plan.wiring == Wiring::Scripted;
+        let is_wanted = move |it: &ZomeCode| it.is_integrity || !is_scripted;
+        let compiling = run(async move { all_compiled(&compiling, is_wanted).await });
         let (nodes, zomes) = (try_join_all(starts).await?, compiling.await?);
         try_join_all(nodes.iter().map(|node| supply(node, &zomes))).await?;
-        let mut troupe = Self::of(plan, Arc::default(), nodes, rendezvous, folder)?;
+        let state = NetworkState::at_the_start(&plan);
+        let mut troupe = Self::of(plan, Arc::default(), state, nodes, rendezvous, folder)?;
         troupe.install_all().await?;
         Ok(troupe)
     }
@@ -79,6 +82,7 @@ impl Troupe {
     pub async fn restore(
         plan: Arc<Plan>,
         roster: Arc<Roster>,
+        state: NetworkState,
         folder: TempDir,
         unvalidated: &BTreeSet<String>,
     ) -> Result<Self> {
@@ -89,7 +93,7 @@ impl Troupe {
             async move { Node::start(&root, settings).await }
         });
         let nodes = try_join_all(starts).await?;
-        let troupe = Self::of(plan, roster, nodes, rendezvous, folder)?;
+        let troupe = Self::of(plan, roster, state, nodes, rendezvous, folder)?;
         troupe.introduce().await?;
         Ok(troupe)
     }
@@ -97,13 +101,15 @@ impl Troupe {
     fn of(
         plan: Arc<Plan>,
         roster: Arc<Roster>,
+        state: NetworkState,
         nodes: Vec<Arc<Node>>,
         rendezvous: Option<DynSweetRendezvous>,
         folder: TempDir,
     ) -> Result<Self> {
+        let board = Switchboard::new(plan.clone(), nodes, state)?;
         Ok(Self {
-            baseline: Mutex::new(Baseline::of(&plan, &nodes)),
-            board: Switchboard::new(plan.clone(), nodes)?,
+            baseline: Mutex::new(Baseline::of(&board)),
+            board,
             plan,
             roster,
             rendezvous,
@@ -122,6 +128,23 @@ impl Troupe {
 
     pub fn nodes(&self) -> Vec<Arc<Node>> {
         self.board.nodes()
+    }
+
+    /// Readies an agent's conductor for calls that do not come through the switchboard.
+    pub async fn expose(&self, agent: usize) -> Result<Arc<Node>> {
+        let node = self.node(agent);
+        if self.plan.wiring == Wiring::Scripted && !node.is_exposed() {
+            let mut zomes = all_compiled(&self.plan, |_| true).await?;
+            let added = self.added.lock().clone();
+            for coordinator in self.plan.coordinators.iter().chain(&added) {
+                zomes.push(compiled(&self.plan, &coordinator.code).await?);
+            }
+            supply(&node, &zomes).await?;
+            // From now on this conductor's ops are stamped by another clock.
+            self.baseline.lock().moment = Timestamp::MIN;
+        }
+        node.expose();
+        Ok(node)
     }
 
     /// The head of every chain, clones included, by agent.

@@ -23,16 +23,16 @@ pub(super) async fn open(
     dna: &DnaHash,
 ) -> Result<Arc<Port>> {
     let (errand, _) = board.errand();
-    let port = Port::open(&errand, agent, &board.cell(agent, dna)).await;
+    let port = Port::open(&errand.for_intake(), agent, &board.cell(agent, dna)).await;
     port.during(ACTION)
 }
 
-/// `load` has each op with its holder.
+/// `load` has each op with its holder. Gives the ops whose authors want a receipt.
 pub(super) async fn receive(
     board: Arc<Switchboard>,
     to: Address,
     mut load: Vec<(usize, Op)>,
-) -> Result<()> {
+) -> Result<Vec<Vec<u8>>> {
     let (agent, dna) = to;
     let port = open(&board, agent, &dna).await?;
     let mut owed = board.node(agent).database(&dna).owed_receipts().await?;
@@ -43,7 +43,7 @@ pub(super) async fn receive(
             .filter(is_published)
             .map(|(_, op)| op.hash.clone()),
     );
-    load.sort_by_key(|(_, op)| op.written_at);
+    load.sort_by(|(_, a), (_, b)| (a.written_at, &a.hash).cmp(&(b.written_at, &b.hash)));
     for parcel in load.chunks(PARCEL) {
         let mut ops = Vec::new();
         for held in parcel.chunk_by(|(one, _), (other, _)| one == other) {
@@ -62,5 +62,5 @@ pub(super) async fn receive(
     if load.is_empty() {
         port.take_in(Vec::new()).await?;
     }
-    port.send_receipts(&owed).await
+    Ok(owed)
 }

@@ -12,7 +12,7 @@ use crate::conductor::{Journal, Node, SETTLE_LIMIT, dht_files};
 use crate::error::{During, Result, StageError};
 use crate::plan::Plan;
 use crate::scratch;
-use crate::switchboard::Timetable;
+use crate::switchboard::NetworkState;
 
 /// Code is stored by its hash, so what a lease compiled may stay for the next to reuse.
 const CODE_TABLES: [&str; 2] = ["Wasm", "CompiledWasm"];
@@ -21,13 +21,14 @@ const ACTION: &str = "reset the conductor";
 pub(crate) struct Reset {
     /// One for each conductor.
     marks: Vec<Mark>,
-    timetable: Timetable,
+    state: NetworkState,
 }
 
 struct Mark {
     dhts: Vec<Journal>,
     definitions: Journal,
     keystore: usize,
+    last_block: i64,
     installed: Installed,
 }
 
@@ -52,10 +53,10 @@ impl Reset {
     /// Marks the present state of a troupe whose agents agree, and on which nothing is scheduled.
     pub async fn mark(troupe: &Troupe) -> Result<Self> {
         let nodes = troupe.nodes();
-        let timetable = troupe.board.timetable.lock().clone();
+        let state = troupe.board.state.lock().clone();
         Ok(Self {
             marks: try_join_all(nodes.iter().map(|node| Mark::of(node))).await?,
-            timetable,
+            state,
         })
     }
 
@@ -68,7 +69,7 @@ impl Reset {
     ) -> Result<()> {
         self.marks[conductor] = Mark::of(&node).await?;
         troupe.board.plug_in(conductor, node);
-        *troupe.baseline.lock() = Baseline::of(&troupe.plan, &troupe.nodes());
+        *troupe.baseline.lock() = Baseline::of(&troupe.board);
         Ok(())
     }
 
@@ -98,9 +99,9 @@ impl Reset {
             Ok(())
         }))
         .await?;
-        troupe.board.clear(self.timetable.clone());
+        troupe.board.clear(self.state.clone());
         troupe.added.lock().clear();
-        *troupe.baseline.lock() = Baseline::of(&troupe.plan, &nodes);
+        *troupe.baseline.lock() = Baseline::of(&troupe.board);
         Ok(true)
     }
 
@@ -130,6 +131,7 @@ impl Mark {
             dhts,
             definitions: Journal::begin(node.definitions.clone(), &CODE_TABLES).await?,
             keystore: node.keystore.mark(),
+            last_block: node.last_block().await?,
             installed: Installed::on(node).await?,
         })
     }
@@ -137,12 +139,13 @@ impl Mark {
     async fn undo(&self, node: &Node, plan: &Plan, conductor: usize) -> Result<()> {
         // Nothing else makes a conductor block an agent.
         if self.saw_a_change("Warrant").await? {
-            node.lift_blocks().await?;
+            node.lift_blocks_after(self.last_block).await?;
         }
         for journal in &self.dhts {
             journal.undo().await?;
         }
-        node.keystore.forget_since(self.keystore).await?;
+        node.host(node.keystore.forget_since(self.keystore))
+            .await??;
         if self.definitions.undo().await? {
             let apps = plan.residents(conductor).map(|agent| &plan.agents[agent]);
             let is_installed = |app: &&String| self.installed.state.get_app(app).is_ok();

@@ -1,7 +1,12 @@
 //! Waits for what calls have set off.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
+use futures::future::join_all;
+use holochain::prelude::ActionHash;
+use holochain_p2p::actor::NetworkRequestOptions;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
@@ -10,13 +15,46 @@ use crate::conductor::{Node, SETTLE_LIMIT};
 use crate::error::{During, Result, StageError};
 use crate::plan::Wiring;
 
+const QUIET_ROUNDS: usize = 2;
+const QUIET_PAUSE: Duration = Duration::from_millis(5);
+/// A peer that has blocked the asker never answers.
+const ANSWER_LIMIT_MS: u64 = 2000;
+
 impl Troupe {
     /// Waits until no call, callback or remote signal is running or queued.
     pub async fn settle(&self) -> Result<()> {
-        match self.settles(&self.nodes()).await? {
-            true => Ok(()),
-            false => Err(endless()),
+        if !self.settles(&self.nodes()).await? {
+            return Err(endless());
         }
+        if self.plan.is_stock && !self.board.is_quiet.load(Ordering::SeqCst) {
+            timeout(SETTLE_LIMIT, self.wait_for_quiet())
+                .await
+                .map_err(|_| endless())??;
+            self.board.is_quiet.store(true, Ordering::SeqCst);
+        }
+        Ok(())
+    }
+
+    /// Holochain says nothing of a signal on its way. But a request to a peer follows it on the same
+    /// connection, so the network is quiet when nothing is seen to run after a few rounds of those.
+    async fn wait_for_quiet(&self) -> Result<()> {
+        let (nodes, mut quiet_rounds) = (self.nodes(), 0);
+        while quiet_rounds < QUIET_ROUNDS {
+            let before = self.heads().await?;
+            join_all(nodes.iter().map(|node| ask_every_peer(node))).await;
+            tokio::time::sleep(QUIET_PAUSE).await;
+            quiet_rounds += 1;
+            for node in &nodes {
+                if !node.is_at_rest().await? {
+                    quiet_rounds = 0;
+                    node.settles().await?;
+                }
+            }
+            if self.heads().await? != before {
+                quiet_rounds = 0;
+            }
+        }
+        Ok(())
     }
 
     /// Says whether rest came. Of the calls that Holochain starts, only those on `nodes` count.
@@ -41,6 +79,25 @@ impl Troupe {
         }
         let ended = timeout(SETTLE_LIMIT, follow_up).await;
         ended.map_err(|_| endless())?.during("run the callbacks")
+    }
+}
+
+/// Asks for what nobody has, since Holochain then waits for every answer.
+async fn ask_every_peer(node: &Node) {
+    for dna in node.dnas() {
+        let options = NetworkRequestOptions {
+            remote_agent_count: u8::MAX,
+            timeout_ms: Some(ANSWER_LIMIT_MS),
+            ..NetworkRequestOptions::default()
+        };
+        let nothing = ActionHash::from_raw_32(vec![0; 32]).into();
+        let _ = node
+            .host(
+                node.conductor
+                    .holochain_p2p()
+                    .get(dna, nothing, options, None),
+            )
+            .await;
     }
 }
 

@@ -42,10 +42,13 @@ pub fn run(happ: &Path, folder: &Path) -> Result<Exit, Error> {
     })?;
     let skipped = (made.skipped > 0)
         .then(|| format!(", and {} skipped for want of a better input", made.skipped));
+    let failing =
+        (made.failing > 0).then(|| format!(", {} failing for a fault in a zome", made.failing));
     terminal::print(&format!(
-        "Created {MANIFEST} and {CASES} in {}: {} passing{}. Next: dance test {}",
+        "Created {MANIFEST} and {CASES} in {}: {} passing{}{}. Next: dance test {}",
         plain(&folder.to_string_lossy()),
         counted(made.passing, "case"),
+        failing.unwrap_or_default(),
         skipped.unwrap_or_default(),
         terminal::shell_path(folder),
     ))?;

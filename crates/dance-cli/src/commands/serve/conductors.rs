@@ -1,13 +1,15 @@
 //! The conductors that are served, and the line that says how to reach them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use dance_test::__private::happ as tools;
 use serde::Serialize;
 use sweet_stage::holochain::HOLOCHAIN_VERSION;
-use sweet_stage::{Cast, Endpoint, Happ, Origins, Stage};
+use sweet_stage::{Cast, Endpoint, Origins};
 
 use super::{Args, Owner, holons};
 use crate::exit::Error;
+use crate::terminal;
 
 const READY_FORMAT: u32 = 1;
 
@@ -38,9 +40,10 @@ struct ReadyAgent {
 
 impl Conductors {
     pub fn start(args: &Args) -> Result<Self, Error> {
-        let (cast, owner) = match &args.happ {
-            Some(file) => lease_happ(file, &args.agents)?,
-            None => holons::start(args)?,
+        let (cast, owner) = match (&args.happ, settings_of_a_project(args)) {
+            (Some(happ), _) => lease_happ(Some(happ), tools::settings_to_serve(happ), args)?,
+            (None, settings @ Some(_)) => lease_happ(None, settings, args)?,
+            (None, None) => holons::start(args)?,
         };
         let ready = open_ports(&cast, &origins(&args.allow_origin))?;
         let ready_line = serde_json::to_string(&ready).map_err(|error| Error::System {
@@ -58,12 +61,25 @@ impl Conductors {
     }
 }
 
-fn lease_happ(file: &Path, agents: &[String]) -> Result<(Cast, Owner), Error> {
-    let stage = Stage::new(Happ::from_path(file)?);
-    let stage = match agents {
-        [] => stage,
-        agents => stage.agents(agents).networked(),
+/// The `dance.yaml` of the one folder that is named, or else of this one, if it names a hApp.
+fn settings_of_a_project(args: &Args) -> Option<PathBuf> {
+    let path = match (&args.paths[..], &args.core.core) {
+        ([], None) => Path::new("."),
+        ([path], None) if path.exists() && path.extension().is_none_or(|it| it != "json") => path,
+        _ => return None,
     };
+    tools::manifest_for(path).filter(|it| it.1).map(|it| it.0)
+}
+
+fn lease_happ(
+    happ: Option<&Path>,
+    settings: Option<PathBuf>,
+    args: &Args,
+) -> Result<(Cast, Owner), Error> {
+    let stage = tools::served_stage(happ, settings.as_deref(), &args.agents)?;
+    if let Some(file) = settings {
+        terminal::note(&format!("with the settings of {}", file.display()));
+    }
     let lease = stage.template()?.dedicated()?;
     Ok((lease.cast(), Box::new(lease)))
 }

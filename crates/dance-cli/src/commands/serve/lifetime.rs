@@ -12,6 +12,7 @@ use signal_hook::low_level::signal_name;
 use super::Args;
 use super::conductors::Conductors;
 use crate::exit::{Error, Exit};
+use crate::happ::zome_log;
 use crate::terminal;
 
 const STACK_BYTES: usize = 16 << 20;
@@ -25,6 +26,7 @@ enum Event {
 /// `sweet-stage` stops what still runs, and removes its data, when the process ends.
 pub fn serve_until_stopped(args: Args) -> Result<Exit, Error> {
     let system = |action| move |source| Error::System { action, source };
+    zome_log::show().map_err(system("show the zomes' log"))?;
     let (sender, events) = channel();
     stop_on_signal(sender.clone()).map_err(system("listen for signals"))?;
     // Reading a terminal would suspend a background job, and a terminal that closes sends SIGHUP.

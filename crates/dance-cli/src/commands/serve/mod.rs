@@ -18,7 +18,7 @@ type Owner = Box<dyn Send>;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
-    /// Packages or import files to load after Core
+    /// Packages or import files to load after Core, or a folder whose dance.yaml names a hApp
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

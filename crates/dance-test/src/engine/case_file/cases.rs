@@ -22,7 +22,8 @@ pub(crate) fn read_cases<V: Vocabulary>(
     reader: &Reader<'_>,
     root: &Node,
 ) -> Option<Vec<FileCase<V>>> {
-    let file = reader.versioned(root, &["version", "setup", "cases"])?;
+    let fields = [&["version", "setup", "cases"], V::SHARED_FIELDS].concat();
+    let file = reader.versioned(root, &fields)?;
     read_listed(reader, &file, &[])
 }
 
@@ -51,7 +52,8 @@ pub(super) fn read_listed<V: Vocabulary>(
             let title = row.title(name.and_then(|it| reader.name(it)).unwrap_or_default());
             let twin = twins.meet(&title, &likeness, row.columns());
             let idle = null_column.take().or(twin.map(Idleness::Twin));
-            let Some(case) = read_case(reader, &setups, &fields, &row, title.clone(), idle) else {
+            let Some(case) = read_case(reader, &setups, [file, &fields], &row, title.clone(), idle)
+            else {
                 return too_many_values(reader, node);
             };
             weight += row.weight();
@@ -78,12 +80,16 @@ fn too_many_values<T>(reader: &Reader<'_>, case: &Node) -> Option<T> {
 fn read_case<V: Vocabulary>(
     reader: &Reader<'_>,
     setups: &[Setup<'_>],
-    case: &Fields<'_>,
+    [file, case]: [&Fields<'_>; 2],
     row: &Row<'_>,
     name: String,
     idleness: Option<Idleness>,
 ) -> Option<FileCase<V>> {
-    let field = |name: &str| Some(row.fill(case.get(name)?)).filter(|it| !it.is_null());
+    let field = |name: &str| {
+        let own = case.get(name).map(|it| row.fill(it));
+        let shared = || file.get(name).filter(|_| V::SHARED_FIELDS.contains(&name));
+        own.filter(|it| !it.is_null()).or_else(|| shared().cloned())
+    };
     let text = |name| Some(reader.name(&field(name)?)?.to_owned());
     let heading = Heading {
         name,
@@ -92,8 +98,9 @@ fn read_case<V: Vocabulary>(
         skip_reason: field("skip").and_then(|it| skip_reason(reader, &it)),
         deadline: field("deadline").and_then(|it| duration(reader, &it)),
         agents: field("agents").map_or_else(Vec::new, |it| agents(reader, &it)),
+        seed: field("seed").and_then(|it| reader.count(&it)),
     };
-    let seed = field("seed").and_then(|it| reader.count(&it));
+    let seed = heading.seed;
     let filled = |it: &Setup<'_>| row.fill_from(it.reader, it.steps);
     let setup = (setups.iter()).flat_map(|it| WrittenStep::all(it.reader, &filled(it)));
     let setup = Vec::from_iter(setup);
@@ -146,6 +153,8 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
         "s" => Some(1.0),
         "m" | "min" => Some(60.0),
         "h" => Some(3600.0),
+        "d" => Some(86_400.0),
+        "w" => Some(604_800.0),
         _ => None,
     };
     let seconds = unit.zip(number.trim().parse::<f64>().ok());

@@ -28,7 +28,7 @@ impl<V: Vocabulary> Reading<V> {
             if is_setup_file(root) {
                 return setup_fields(reader, root).map(|_| Content::Setup);
             }
-            let file = reader.versioned(root, FILE_FIELDS)?;
+            let file = reader.versioned(root, &[FILE_FIELDS, V::SHARED_FIELDS].concat())?;
             // Without its set-up, every name that a case takes from there would be an error too.
             shared.gather(reader, &file).then_some(())?;
             let cases = shared.open(&|setups| read_listed(reader, &file, setups));

@@ -10,6 +10,8 @@ use crate::engine::yaml::{Node, Reader};
 pub(crate) trait Vocabulary: Sized {
     /// Every field that a case may have.
     const CASE_FIELDS: &[&str];
+    /// Those that a file may have too, for each of its cases that has none.
+    const SHARED_FIELDS: &[&str] = &[];
     /// Keys that begin with `$`, and name no column of a row.
     const MARKERS: &[&str];
     /// Whether a `$word` that is no column may be a name of the subject's own.
@@ -29,6 +31,7 @@ pub(crate) struct Heading {
     pub(crate) skip_reason: Option<String>,
     pub(crate) deadline: Option<Duration>,
     pub(crate) agents: Vec<String>,
+    pub(crate) seed: Option<u64>,
 }
 
 /// One case, with its row's values in place.

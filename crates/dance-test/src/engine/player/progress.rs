@@ -8,8 +8,9 @@ use std::time::Instant;
 use crate::engine::Origin;
 use crate::engine::report::{CaseEvent, Failure, StepReport, StepStatus};
 
-/// Gives up a case's space from another thread, while a call may still be running in it.
-pub(crate) type Stopper = Box<dyn Fn() + Send + Sync>;
+/// Gives up a case's space from another thread, while a call may still be running in it. Gives a
+/// line for each thing that is known to have been running.
+pub(crate) type Stopper = Box<dyn Fn() -> Vec<String> + Send + Sync>;
 
 /// What it takes to stop a case that hangs.
 #[derive(Default)]

@@ -36,24 +36,28 @@ pub(super) fn watch(
     let (mut since, mut limit) = (Instant::now(), START_LIMIT);
     let mut origins = Vec::from_iter(steps.iter().map(|step| step.origin.clone()));
     let (mut running, mut passed, mut has_failed) = (None, 0, false);
-    let (verdict, why) = loop {
+    let (verdict, failure) = loop {
         let event = match receiver.recv_timeout(limit.saturating_sub(since.elapsed())) {
             Ok(event) => event,
             Err(RecvTimeoutError::Timeout) => {
                 controls.cancelled.store(true, Ordering::Relaxed);
-                let what = if let Some(stop) = controls.stopper.get() {
-                    stop();
-                    "the case ran past its deadline of"
-                } else {
-                    "no space was ready after"
+                let failure = match controls.stopper.get() {
+                    Some(stop) => {
+                        Failure::new(format!("the case ran past its deadline of {limit:?}"))
+                            .explained_by(stop())
+                    }
+                    None => Failure::new(format!("no space was ready after {limit:?}")),
                 };
-                break (Verdict::TimedOut, format!("{what} {limit:?}"));
+                break (Verdict::TimedOut, failure);
             }
             Err(RecvTimeoutError::Disconnected) if passed == origins.len() && !has_failed => {
                 return Verdict::Passed;
             }
             Err(RecvTimeoutError::Disconnected) => {
-                break (Verdict::Failed, "the case's thread ended early".to_owned());
+                break (
+                    Verdict::Failed,
+                    Failure::new("the case's thread ended early"),
+                );
             }
         };
         match &event {
@@ -87,7 +91,7 @@ pub(super) fn watch(
         failure: Failure {
             step: running,
             origin,
-            ..Failure::new(why)
+            ..failure
         },
     });
     verdict

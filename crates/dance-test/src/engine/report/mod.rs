@@ -29,6 +29,8 @@ use timeline::Timeline;
 use crate::engine::Lane;
 use crate::engine::Origin;
 
+pub(crate) const STRICT_HINT: &str = "this is a warning, which only a strict run fails on";
+
 /// How a case ended. Only `Passed` is a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -247,6 +249,20 @@ impl CaseReport {
     /// Sets the command that plays the case again.
     pub fn with_rerun(mut self, command: impl Into<String>) -> Self {
         self.rerun = Some(command.into());
+        self
+    }
+
+    /// The same report, with advice on its failure.
+    #[cfg(feature = "happ")]
+    pub(crate) fn with_hint(mut self, hint: String) -> Self {
+        self.failure = self.failure.map(|it| it.with_hint(hint));
+        self
+    }
+
+    /// The same report, with one more warning.
+    #[cfg(feature = "happ")]
+    pub(crate) fn with_warning(mut self, warning: Failure) -> Self {
+        self.warnings.push(warning);
         self
     }
 

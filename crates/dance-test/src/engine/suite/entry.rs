@@ -34,6 +34,8 @@ pub(crate) struct Entry {
     /// The same for cases that are quickest one after another.
     pub(super) kin: String,
     plan: Arc<dyn Fn() -> Planned + Send + Sync>,
+    /// For a case whose verdict may take more than one play.
+    conduct: Option<Arc<dyn Fn() -> CaseReport + Send + Sync>>,
 }
 
 impl Entry {
@@ -48,12 +50,24 @@ impl Entry {
             hides_cases: false,
             kin: String::new(),
             plan: Arc::new(plan),
+            conduct: None,
         }
     }
 
     #[cfg(feature = "happ")]
     pub(crate) fn among(self, kin: String) -> Self {
         Self { kin, ..self }
+    }
+
+    #[cfg(feature = "happ")]
+    pub(crate) fn conducted_by(
+        self,
+        conduct: impl Fn() -> CaseReport + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            conduct: Some(Arc::new(conduct)),
+            ..self
+        }
     }
 
     pub(crate) fn failing(name: String, failure: Failure) -> Self {
@@ -63,7 +77,10 @@ impl Entry {
     pub(super) fn play(&self, conditions: &Conditions) -> CaseReport {
         let started = Instant::now();
         let (verdict, mut failure) = match self.planned(conditions) {
-            Ok(case) => return player::play(case, &conditions.observers),
+            Ok(case) => match &self.conduct {
+                Some(conduct) => return conduct(),
+                None => return player::play(case, &conditions.observers),
+            },
             Err((verdict, failure)) => (verdict, *failure),
         };
         failure.origin = failure.origin.or_else(|| self.origin.clone());

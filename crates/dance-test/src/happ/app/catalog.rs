@@ -116,6 +116,12 @@ impl Catalog {
         }
     }
 
+    /// As in `src/posts.rs:12`.
+    pub(crate) fn line_of(&self, zome: &str, function: &str) -> Option<String> {
+        let mut zomes = self.zomes.iter().filter(|it| it.code.name == zome);
+        zomes.find_map(|it| it.line_of(function))
+    }
+
     /// Each function of a coordinator that a client calls.
     pub(crate) fn offered(&self) -> impl Iterator<Item = (&Arc<Zome>, &str)> {
         let zomes = self.zomes.iter().filter(|it| !it.code.is_integrity);

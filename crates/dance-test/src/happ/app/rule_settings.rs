@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use super::catalog::is_callback;
 use super::rules::{ASKER, Allowance, Invariant};
 use super::state::App;
 use crate::engine::yaml::{Fields, Node, Reader, shown};
@@ -44,7 +45,7 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
         return None;
     };
     if !check.may_be_allowed() {
-        let help = "mend the zome, or leave the function out with `--skip`";
+        let help = "mend the zome, or leave the function out with `--skip`; one case can have its own `allow`";
         return reader.advise(word, format!("`{}` cannot be allowed", check.word()), help);
     }
     let (functions, types) = (fields.items("function"), fields.items("entry_type"));
@@ -65,8 +66,9 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
                     ("entry type", all.map(|it| it.name).collect())
                 }
                 false => {
-                    let all = zomes.iter().flat_map(|it| it.offered());
-                    ("function", all.map(str::to_owned).collect())
+                    let all = zomes.iter().flat_map(|it| &it.functions);
+                    let all = all.filter(|it| check.is_of_a_fault() || !is_callback(it));
+                    ("function", all.cloned().collect())
                 }
             };
             // A zome knows its type `BlogPost` as `blog_post`.

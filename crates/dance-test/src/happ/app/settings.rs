@@ -11,6 +11,7 @@ use super::{App, AppError};
 use crate::engine::case_file::{MANIFEST_NAMES, manifest_in};
 use crate::engine::yaml::{self, Fields, Kind, Node, Reader, shown};
 use crate::happ::case_file::Terms;
+use crate::happ::instant::read_instant;
 use crate::happ::value::{Name, Names, Value, bytes_of, to_json};
 
 const FIELDS: &[&str] = &[
@@ -23,7 +24,12 @@ const FIELDS: &[&str] = &[
     "without_arc",
     "allow",
     "invariants",
+    "starts_at",
+    "seed",
+    "limits",
 ];
+/// Each level has a thread of its own.
+const DEEPEST_LIMIT: usize = 2000;
 
 impl App {
     /// Reads a `.happ`, `.dna` or `.webhapp`; a `happ.yaml` or `dna.yaml` whose WASM is built; a
@@ -132,8 +138,35 @@ impl Settings<'_> {
         for (name, node) in fields.pairs("coordinators") {
             self.coordinator(name, node);
         }
+        self.app.starts_at = fields
+            .get("starts_at")
+            .and_then(|it| read_instant(reader, it));
+        self.app.seed = fields
+            .get("seed")
+            .and_then(|it| reader.count(it))
+            .unwrap_or(0);
+        fields.get("limits").map(|it| self.limits(it));
         read_rules(reader, fields, &mut self.app);
         self.app
+    }
+
+    fn limits(&mut self, node: &Node) -> Option<()> {
+        let (reader, limits) = (self.reader, &mut self.app.limits);
+        let fields = reader.fields(node, &["call_depth", "memory_mib"])?;
+        for (name, limit, most) in [
+            ("call_depth", &mut limits.call_depth, DEEPEST_LIMIT),
+            ("memory_mib", &mut limits.memory_mib, 1 << 20),
+        ] {
+            match fields
+                .get(name)
+                .and_then(|it| Some((it, reader.count(it)?)))
+            {
+                Some((_, number)) if (1..=most).contains(&number) => *limit = number,
+                Some((node, _)) => reader.error(node, format!("`{name}` is from 1 to {most}")),
+                None => {}
+            }
+        }
+        Some(())
     }
 
     fn by_agent<'n>(

@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 
 use holons_client::Diagnostic;
-use sweet_stage::{Coordinator, Happ, Stage};
+use sweet_stage::holochain::prelude::Timestamp;
+use sweet_stage::{Coordinator, Happ, Limits, Stage};
 
 use super::catalog::Catalog;
 use super::rules::{Allowance, Invariant};
@@ -27,6 +28,10 @@ pub struct App {
     pub(crate) mentioned: BTreeSet<String>,
     pub(crate) allowances: Vec<Allowance>,
     pub(crate) invariants: Vec<Invariant>,
+    pub(crate) starts_at: Option<Timestamp>,
+    pub(crate) seed: u64,
+    pub(crate) limits: Limits,
+    pub(crate) is_live: bool,
     properties: BTreeMap<String, serde_json::Value>,
     /// By agent and role.
     membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
@@ -47,6 +52,10 @@ impl App {
             mentioned: BTreeSet::new(),
             allowances: Vec::new(),
             invariants: Vec::new(),
+            starts_at: None,
+            seed: 0,
+            limits: Limits::default(),
+            is_live: false,
             properties: BTreeMap::new(),
             membrane_proofs: BTreeMap::new(),
             init_properties: BTreeMap::new(),
@@ -93,6 +102,35 @@ impl App {
         self
     }
 
+    /// Where the clock starts, in each case that does not say. The default is 2027-01-01T00:00:00Z.
+    #[must_use]
+    pub fn starts_at(mut self, time: Timestamp) -> Self {
+        self.starts_at = Some(time);
+        self
+    }
+
+    /// What `random_bytes` draws from, in each case that does not say. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// What a zome may use before it is taken for a runaway.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Plays cases on Holochain's own call path and transport, on loopback. A case that needs a
+    /// scripted network is skipped, and says why. An exploration is always scripted.
+    #[must_use]
+    pub fn live_network(mut self) -> Self {
+        self.is_live = true;
+        self
+    }
+
     /// Adds a coordinator zome that the hApp does not ship.
     pub fn coordinator(mut self, coordinator: Coordinator) -> Result<Self, AppError> {
         let (role, code) = sweet_stage::__private::placed(&self.happ, &coordinator)?;
@@ -126,9 +164,10 @@ impl App {
         places.map(|it| &it.0).chain(&self.arcless).collect()
     }
 
-    /// A scripted network of these agents.
+    /// These agents with their settings, not yet joined in a network.
     pub(crate) fn stage(&self, agents: &[String]) -> Stage {
-        let mut stage = Stage::new(self.happ.clone()).agents(agents).scripted();
+        let stage = Stage::new(self.happ.clone()).agents(agents);
+        let mut stage = stage.init_at_first_call().limits(self.limits);
         for (role, properties) in &self.properties {
             stage = stage.properties(role, properties.clone());
         }

@@ -10,6 +10,7 @@ mod tests;
 pub(crate) use terms::Terms;
 
 use self::planner::Planner;
+use super::instant::read_instant;
 use super::step::{Script, Word};
 use super::term::Marker;
 use crate::engine::case_file::{Step, Vocabulary, Words, Written};
@@ -24,7 +25,8 @@ const STEPS: Words = &[
     ]),
     ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
     ("expect_signals", &["received"]),
-    ("expect_refusals", &["by"]),
+    ("expect_refusals", &["by", "reason"]),
+    ("advance_time", &[]),
     ("await_agreement", &[]),
     ("deliver", &["to", "only"]),
     ("partition", &[]),
@@ -47,9 +49,13 @@ impl Vocabulary for Script {
         "without_self_validation",
         "skip",
         "deadline",
+        "allow",
+        "starts_at",
+        "seed",
         "rows",
         "steps",
     ];
+    const SHARED_FIELDS: &[&str] = &["starts_at", "seed"];
     const MARKERS: &[&str] = Marker::WORDS;
     const HAS_NAMES: bool = true;
     const NEIGHBOURS: &[&str] = &[
@@ -66,6 +72,14 @@ impl Vocabulary for Script {
         (script.description, script.skip_reason, script.deadline) =
             (heading.description, heading.skip_reason, heading.deadline);
         script.check = (written.field)("check").and_then(|it| Some(reader.name(&it)?.to_owned()));
+        script.seed = heading.seed;
+        script.starts_at = (written.field)("starts_at").and_then(|it| read_instant(reader, &it));
+        for node in (written.field)("allow").iter().flat_map(Node::items) {
+            let word = reader.name(node).map(str::to_owned);
+            script
+                .allowed
+                .extend(word.map(|it| (it, reader.origin(node))));
+        }
         match (written.field)("agents") {
             Some(listed) if listed.items().is_empty() => {
                 reader.error(&listed, "a case needs at least one agent")

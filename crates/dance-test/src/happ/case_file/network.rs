@@ -1,7 +1,7 @@
-//! The steps that move data, part agents and make cells.
+//! The steps that move data and the clock, part agents and make cells.
 
 use super::planner::Planner;
-use crate::engine::case_file::Step;
+use crate::engine::case_file::{Step, parse_duration};
 use crate::engine::yaml::{Kind, Node, shown};
 use crate::happ::step::{NewClone, Word};
 
@@ -29,7 +29,16 @@ impl Planner<'_> {
             "expect_refusals" => Word::ExpectRefusals {
                 count: self.reader.count(subject)?,
                 agent: self.by(step)?,
+                reason: match step.fields.entry("reason") {
+                    Some((_, text)) => Some(self.reader.name(text)?.to_owned()),
+                    None => None,
+                },
             },
+            "advance_time" => {
+                let time = subject.text().and_then(parse_duration);
+                let what = "a time above zero with one unit, such as 500ms, 30s, 90m, 2h, 3d or 1w";
+                Word::AdvanceTime(time.or_else(|| self.reader.expected(subject, what))?)
+            }
             "create_clone" => self.create_clone(step)?,
             word => Word::SetClone {
                 clone: self.value(subject)?,

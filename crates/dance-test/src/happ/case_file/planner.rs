@@ -10,7 +10,7 @@ use crate::engine::yaml::{Node, Reader, shown};
 use crate::happ::pattern::Pattern;
 use crate::happ::step::{Script, Step, Word};
 use crate::happ::term::{Marker, Term};
-use crate::happ::value::{Name, Names};
+use crate::happ::value::{NOW, Name, Names};
 
 pub(super) struct Planner<'a> {
     pub(super) reader: &'a Reader<'a>,
@@ -154,13 +154,14 @@ impl<'a> Planner<'a> {
         if self.results.contains_key(root)
             || self.script.agents.contains(root)
             || self.is_excused(root)
+            || root == NOW
         {
             return Some(());
         }
         let help = match self.columns.contains(root) {
             true => "a column stands only as a whole value, and not within another row's",
             false => {
-                "a name is an agent, a column of `rows`, or the `as` of an earlier step; put text in quotes"
+                "a name is an agent, `$now`, a column of `rows`, or the `as` of an earlier step; put text in quotes"
             }
         };
         let error = Diagnostic::error(format!("unknown name {}", shown(&format!("${root}"))))

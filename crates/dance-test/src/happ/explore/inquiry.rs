@@ -19,8 +19,6 @@ use crate::happ::inspect::Breach;
 
 /// For one finding: while the search has time left, and after that.
 const SHRINK_LIMITS: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(5)];
-/// What depends on the order of two hashes shows in only some plays.
-const PLAYS: usize = 3;
 /// How many of one cause's breaches are looked into.
 const INQUIRIES: usize = 4;
 
@@ -161,10 +159,7 @@ impl<'a> Findings<'a> {
             return twin.note(&breach.function, breach.scope());
         }
         let text = acts.map(|it| case_file(self.ground, &it, breach));
-        let prove = |text: String| {
-            self.folder
-                .prove(&self.ground.venue, &title(breach), &text, PLAYS)
-        };
+        let prove = |text: String| self.folder.prove(&self.ground.venue, &title(breach), &text);
         let Some(proof) = text.and_then(prove) else {
             return self
                 .elusive
@@ -204,7 +199,7 @@ impl<'a> Findings<'a> {
             slim,
         ]
         .into_iter();
-        let (start, started) = (guesses.chain(vec![all; PLAYS]).find(fails)?, Instant::now());
+        let (start, started) = (guesses.chain([all]).find(fails)?, Instant::now());
         let fails_in_time = |acts: &Vec<Act>| started.elapsed() < limit && fails(acts);
         Some(shrink(self.ground, start, &fails_in_time).0)
     }

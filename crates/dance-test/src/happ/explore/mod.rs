@@ -18,6 +18,7 @@ mod prepare;
 mod replay;
 mod report;
 mod run;
+mod samples;
 mod saved;
 mod session;
 mod settings;

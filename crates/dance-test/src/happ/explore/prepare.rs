@@ -10,6 +10,7 @@ use super::settings::Exploration;
 use crate::engine::Origin;
 use crate::happ::app::{Invariant, Zome};
 use crate::happ::check_kind::CheckKind;
+use crate::happ::play::Network;
 use crate::happ::step::{Expect, Script, Word};
 use crate::happ::venue::Venue;
 
@@ -25,8 +26,9 @@ impl Exploration {
         *venue.progress.lock() = self.on_set_up.clone();
         let mut script = Script::new(String::new(), Origin::default());
         script.agents.clone_from(&agents);
+        venue.try_out(&script).map_err(ExploreError::Network)?;
         let stock = venue
-            .template(&script, false)
+            .template(&script, false, Network::Scripted)
             .map_err(ExploreError::Network)?;
         Ok(Ground {
             venue: Arc::new(venue),

@@ -96,7 +96,11 @@ impl Exploration {
     }
 
     /// Learns from the author's cases, and gives a warning for each file that cannot be read.
-    fn study(&self, ground: &Ground, lore: &mut Lore) -> Result<Vec<Diagnostic>, ExploreError> {
+    pub(super) fn study(
+        &self,
+        ground: &Ground,
+        lore: &mut Lore,
+    ) -> Result<Vec<Diagnostic>, ExploreError> {
         let mut warnings = Vec::new();
         for path in &self.examples {
             if !path.exists() {

@@ -8,11 +8,10 @@ use holons_client::ImportError;
 
 use super::error::ExploreError;
 use crate::engine::case_file::{read_cases, save_case_file};
-use crate::engine::player;
 use crate::engine::report::CaseReport;
 use crate::engine::yaml;
 use crate::happ::inspect::Breach;
-use crate::happ::runner::Booking;
+use crate::happ::runner::{Booking, Purpose};
 use crate::happ::step::Script;
 use crate::happ::suite::find_scripts;
 use crate::happ::venue::Venue;
@@ -53,15 +52,8 @@ impl Folder {
         }
     }
 
-    /// Saves a new case, and plays it as `dance test` would, until it fails. One that never does is
-    /// not kept.
-    pub(super) fn prove(
-        &self,
-        venue: &Arc<Venue>,
-        title: &str,
-        text: &str,
-        plays: usize,
-    ) -> Option<Proof> {
+    /// Saves a new case, and plays it as `dance test` would. One that does not fail is not kept.
+    pub(super) fn prove(&self, venue: &Arc<Venue>, title: &str, text: &str) -> Option<Proof> {
         let letters = title.replace(" in ", "-");
         let stem = letters.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
         let stem = format!("{:.100}", stem.trim_matches('-'));
@@ -75,11 +67,7 @@ impl Folder {
             it.to_string_lossy().into_owned()
         });
         let cases = yaml::read_text(&name, text, read_cases::<Script>).unwrap_or_default();
-        let mut plays = cases
-            .iter()
-            .cycle()
-            .take(plays)
-            .map(|it| play(venue, it.0.clone()));
+        let mut plays = cases.into_iter().map(|it| play(venue, it.0));
         let failed = plays.find_map(|(report, breaches)| Some((report, failing(venue, breaches)?)));
         let Some((report, breach)) = failed else {
             saved.inspect(|it| drop(fs::remove_file(it)));
@@ -119,14 +107,10 @@ impl Proof {
 /// Also gives what the case's check found, allowed or not. It does not count for coverage.
 pub(super) fn play(venue: &Arc<Venue>, script: Script) -> (CaseReport, Vec<Breach>) {
     let booking = Booking {
-        venue: venue.clone(),
-        script: Arc::new(script),
-        shares_setup: false,
-        body: None,
+        purpose: Purpose::Proof,
+        ..Booking::new(venue.clone(), script)
     };
-    let reached = std::mem::take(&mut *venue.tally.lock());
-    let report = player::play(Arc::new(booking), &[]);
-    *venue.tally.lock() = reached;
+    let (report, _) = booking.play();
     (report, std::mem::take(&mut *venue.breaches.lock()))
 }
 

@@ -42,6 +42,7 @@ impl<'a> Session<'a> {
     /// With no check named, all are asked, and the case counts for coverage.
     pub(crate) fn open(ground: &'a Ground, only: Option<&str>) -> Result<Self, StageError> {
         let (lease, venue) = (ground.template.lease()?, ground.venue.clone());
+        lease.cast().reseed(venue.app.seed)?;
         let player = Player::new(venue.app.clone(), lease.cast(), lease.output().clone());
         let ((steps, orders), (answers, seen)) = (channel::<Step>(), channel());
         let only = only.map(str::to_owned);

@@ -6,6 +6,8 @@ use super::breach::Breach;
 use crate::happ::check_kind::CheckKind;
 use crate::happ::play::{Player, Write, WriteKind, gist};
 
+const GENESIS_ACTIONS: u32 = 3;
+
 /// `is_final` if everything has reached everyone, so that what still waits will always wait.
 pub(super) fn judge(player: &Player, delivery: &Delivery, is_final: bool) -> Vec<Breach> {
     let is_waiting = |it: &Arrival| matches!(it.verdict, Verdict::Waiting { .. });
@@ -28,14 +30,29 @@ pub(super) fn judge(player: &Player, delivery: &Delivery, is_final: bool) -> Vec
     breaches
 }
 
-fn refusal(player: &Player, arrival: &Arrival) -> Breach {
+pub(super) fn refusal(player: &Player, arrival: &Arrival) -> Breach {
     let (story, author) = (&player.story, &arrival.author);
     let write = story.write(&arrival.action_hash);
-    let function = write.map_or("post_commit", |it| &it.function);
+    let (time, mut inits) = (arrival.action.timestamp(), story.inits.iter());
+    let function = match write {
+        Some(write) => &write.function,
+        None if arrival.action.action_seq() < GENESIS_ACTIONS => "genesis",
+        None if inits.any(|(cell, (began, ended))| {
+            cell.0 == *author && (began..=ended).contains(&&time)
+        }) =>
+        {
+            "init"
+        }
+        None => "callback",
+    };
+    let trust = match function {
+        "genesis" => format!("{author} never validates itself"),
+        _ => format!("{author}'s own validation accepted"),
+    };
     let (verb, harm, cause) = match &arrival.verdict {
         Verdict::Refused { reason, .. } => (
             "refuses",
-            "an honest agent is taken for a cheat",
+            "an honest agent is taken for a cheat, and blocked",
             gist(reason),
         ),
         _ => (
@@ -45,7 +62,7 @@ fn refusal(player: &Player, arrival: &Arrival) -> Breach {
         ),
     };
     let sentence = format!(
-        "{} {verb} what {author}'s {function} wrote, though {author}'s own validation accepted it, so {harm}.",
+        "{} {verb} what {author}'s {function} wrote, which {trust}, so {harm}.",
         arrival.agent
     );
     let subject = write.map(|it| (it.content.kind, &it.content.subject));

@@ -26,6 +26,10 @@ pub(crate) struct Breach {
     pub(crate) is_misaimed: bool,
     /// It is of a read that may be meant for the asker alone.
     pub(crate) may_be_personal: bool,
+    /// It is a trap by which a callback failed.
+    pub(super) is_of_a_callback: bool,
+    /// It is a trap at a limit.
+    pub(super) is_a_runaway: bool,
 }
 
 impl Breach {
@@ -41,6 +45,8 @@ impl Breach {
             witness: None,
             is_misaimed: false,
             may_be_personal: false,
+            is_of_a_callback: false,
+            is_a_runaway: false,
         }
     }
 

@@ -12,7 +12,7 @@ use super::breach::Breach;
 use super::invariants::{self, Rules};
 use super::lists::Lists;
 use super::updates::Updates;
-use super::{answers, arrivals, calls};
+use super::{answers, arrivals, calls, incidents};
 use crate::engine::player::Checked;
 use crate::engine::report::timeline::MomentKind;
 use crate::happ::app::Zome;
@@ -32,7 +32,6 @@ pub(crate) struct Inspector {
     is_agreed: bool,
     /// The agents may answer otherwise than when the invariants were last asked.
     has_changed: bool,
-    failed_callbacks: usize,
     /// By function: the zome in which it was last called.
     zomes: HashMap<String, Arc<Zome>>,
 }
@@ -68,7 +67,6 @@ impl Inspector {
             updates: Updates::default(),
             is_agreed: true,
             has_changed: true,
-            failed_callbacks: 0,
             zomes: HashMap::new(),
         }
     }
@@ -77,13 +75,15 @@ impl Inspector {
     pub(crate) fn play(&mut self, step: &Step) -> Checked<Seen> {
         let shared = self.player.clone();
         let mut seen = self.play_word(&mut shared.borrow_mut(), step)?;
+        let faults = incidents::judge(&shared.borrow(), &shared.borrow().aftermath.sightings);
+        seen.breaches.splice(..0, faults);
         if matches!(step.word, Word::AwaitAgreement) && self.is_agreed && self.has_changed {
             self.has_changed = false;
             (seen.breaches).extend(invariants::broken(
                 &shared,
                 &self.rules,
                 self.only.as_deref(),
-            ));
+            )?);
         }
         seen.breaches
             .retain(|it| self.only.as_ref().is_none_or(|only| it.check == *only));
@@ -97,16 +97,19 @@ impl Inspector {
     fn play_word(&mut self, player: &mut Player, step: &Step) -> Checked<Seen> {
         let delivery = match &step.word {
             Word::Call(call, expected, name) => {
-                player.turn_to(step);
+                player.turn_to(step)?;
                 return self.call(player, call, expected, name.as_deref());
             }
             Word::AwaitAgreement => {
-                player.turn_to(step);
+                player.turn_to(step)?;
                 self.is_agreed = player.story.is_whole();
-                player.deliver_all()?
+                let mut delivery = player.recall_genesis()?;
+                delivery.arrivals.extend(player.deliver_all()?.arrivals);
+                player.aftermath.has_agreed = self.is_agreed && delivery.unjudged().is_empty();
+                delivery
             }
             Word::Deliver { from, to, only } => {
-                player.turn_to(step);
+                player.turn_to(step)?;
                 let mut only = only.clone();
                 let has_written = |it: &usize| {
                     let mut writes = player.story.writes_of(*it).iter();
@@ -120,6 +123,7 @@ impl Inspector {
             }
             Word::ExpectSignals { .. }
             | Word::ExpectRefusals { .. }
+            | Word::AdvanceTime(_)
             | Word::Partition(_)
             | Word::Heal
             | Word::ActAs(_)
@@ -159,7 +163,7 @@ impl Inspector {
         player.name_all(&made, name);
         self.zomes.insert(call.function.clone(), made.zome.clone());
         let writes = player.story.writes_of(made.step).to_vec();
-        let mut breaches = calls::judge(player, &made, &mut self.failed_callbacks);
+        let mut breaches = calls::judge(player, &made);
         breaches.extend(self.lists.judge(player, &made));
         let barred = self.updates.note(player, &made);
         breaches.extend(self.updates.judge(player, &made));

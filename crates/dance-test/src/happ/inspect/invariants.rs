@@ -4,11 +4,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use sweet_stage::Agent;
+
 use super::breach::Breach;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::happ::app::{ASKER, Invariant};
 use crate::happ::play::Player;
+use crate::happ::step::Expect;
 
 /// An invariant in Rust.
 pub(crate) type Rule = Arc<dyn Fn(Rc<RefCell<Player>>) -> Option<Failure> + Send + Sync>;
@@ -20,22 +23,12 @@ pub(super) fn broken(
     shared: &Rc<RefCell<Player>>,
     rules: &Rules,
     only: Option<&str>,
-) -> Vec<Breach> {
+) -> Checked<Vec<Breach>> {
     let is_asked = |name: &str| only.is_none_or(|it| it == name);
-    let (invariants, mut breaches) = (shared.borrow().app.invariants.clone(), Vec::new());
-    for invariant in invariants.iter().filter(|it| is_asked(&it.name)) {
-        let player = &mut *shared.borrow_mut();
-        let step_origin = std::mem::replace(&mut player.origin, invariant.origin.clone());
-        let failure = player.agents().iter().find_map(|agent| {
-            (player.story.names).bind(ASKER, agent.key().get_raw_39().into());
-            let failure = ask(player, agent.name(), invariant).err()?;
-            let failure = failure.at(invariant.origin.clone());
-            Some((format!(" for {}", agent.name()), player.named(failure)))
-        });
-        player.origin = step_origin;
-        let (name, function) = (&invariant.name, &invariant.call.function);
-        breaches.extend(failure.map(|(whom, it)| breach(name, function, &whom, it)));
+    if !rules.is_empty() || !shared.borrow().app.invariants.is_empty() {
+        prepare(&mut shared.borrow_mut())?;
     }
+    let mut breaches = declared(&mut shared.borrow_mut(), only);
     for (name, rule) in rules.iter().filter(|it| is_asked(&it.0)) {
         let step = shared.borrow().story.step;
         breaches.extend(rule(shared.clone()).map(|it| breach(name, "", "", it)));
@@ -44,12 +37,61 @@ pub(super) fn broken(
         story.step = step;
         (story.writes.iter_mut()).for_each(|it| it.step = it.step.min(step));
     }
+    Ok(breaches)
+}
+
+/// An agent's first call would run its `init`, whose writes the others would then lack.
+pub(super) fn prepare(player: &mut Player) -> Checked {
+    let before = player.story.inits.len();
+    if let Some(error) = player.initialise_all(&honest_agents(player))? {
+        return Err(Failure::new(format!("the invariants cannot be asked, since {error}")).into());
+    }
+    if player.story.inits.len() > before {
+        player.deliver_all()?;
+    }
+    Ok(())
+}
+
+/// Those of `dance.yaml` that do not hold.
+pub(super) fn declared(player: &mut Player, only: Option<&str>) -> Vec<Breach> {
+    let (invariants, agents) = (player.app.invariants.clone(), honest_agents(player));
+    let (step_origin, own_asker) = (player.origin.clone(), player.story.names.swap(ASKER, None));
+    let mut breaches = Vec::new();
+    for invariant in invariants
+        .iter()
+        .filter(|it| only.is_none_or(|only| only == it.name))
+    {
+        player.origin.clone_from(&invariant.origin);
+        let failure = agents.iter().find_map(|agent| {
+            (player.story.names).swap(ASKER, Some(agent.key().get_raw_39().into()));
+            let failure = ask(player, agent.name(), invariant, &agents).err()?;
+            let failure = failure.at(invariant.origin.clone());
+            Some((format!(" for {}", agent.name()), player.named(failure)))
+        });
+        let (name, function) = (&invariant.name, &invariant.call.function);
+        breaches.extend(failure.map(|(whom, it)| breach(name, function, &whom, it)));
+    }
+    player.origin = step_origin;
+    player.story.names.swap(ASKER, own_asker);
     breaches
 }
 
-fn ask(player: &mut Player, agent: &str, invariant: &Invariant) -> Checked {
+/// One that does not validate its own writes holds what no other does.
+fn honest_agents(player: &Player) -> Vec<Agent> {
+    let mut agents = player.agents();
+    agents.retain(|agent| !player.unvalidated.iter().any(|it| it == agent.name()));
+    agents
+}
+
+fn ask(player: &mut Player, agent: &str, invariant: &Invariant, all: &[Agent]) -> Checked {
     let made = player.call_as(agent, &invariant.call)?;
-    (invariant.expected.iter()).try_for_each(|it| player.expect(&made, it))
+    invariant
+        .expected
+        .iter()
+        .try_for_each(|it| match matches!(it, Expect::SameForAll) {
+            true => player.expect_the_same(&made, all),
+            false => player.expect(&made, it),
+        })
 }
 
 fn breach(name: &str, function: &str, whom: &str, failure: Failure) -> Breach {

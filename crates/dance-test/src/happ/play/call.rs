@@ -31,6 +31,10 @@ pub(crate) struct Made {
     pub(crate) agent: String,
     pub(crate) zome: Arc<Zome>,
     pub(super) outcome: Outcome,
+    /// Under it a function trapped, was not there, or could not decode its input.
+    has_slipped: bool,
+    /// The cell's `init` failed, so the function never ran.
+    is_of_init: bool,
 }
 
 impl Player {
@@ -46,7 +50,8 @@ impl Player {
             .catalog
             .find(&call.function, call.zome.as_deref(), role.as_deref());
         let zome = found.map_err(|it| Failure::new(it.into_message()))?.clone();
-        let mut handle = agent.zome_in(role.as_ref().unwrap_or(&zome.role), &zome.code.name);
+        let role = role.as_ref().unwrap_or(&zome.role);
+        let mut handle = agent.zome_in(role, &zome.code.name);
         if let Some(on) = &call.on {
             if *on != call.by && !self.story.reaches(&call.by, on) {
                 let why = format!(
@@ -57,6 +62,7 @@ impl Player {
             }
             handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
         }
+        let failed_init = self.initialise(&agent, role, &zome.code.name)?;
         let shape = if call.is_scheduled {
             Arc::new(Shape::Unit)
         } else {
@@ -79,17 +85,18 @@ impl Player {
             Some(input.clone()).filter(|it| !it.is_nil()),
         );
         self.zome_calls += 1;
-        let outcome = match call.is_scheduled {
+        let is_of_init = failed_init.is_some();
+        let outcome = failed_init.unwrap_or_else(|| match call.is_scheduled {
             true => handle.run_scheduled(&call.function),
             false => handle.attempt_raw(&call.function, payload),
-        };
+        });
         let result = match outcome.result().as_deref().map(unpack) {
             Ok(value) => Ok(value.ok_or_else(|| {
                 Failure::new("the result is nested past the limit of 128 levels")
             })?),
             Err(error) => Err(error.clone()),
         };
-        let made = Made {
+        let mut made = Made {
             step: self.story.step,
             result,
             call: call.clone(),
@@ -97,9 +104,12 @@ impl Player {
             agent: agent.name().to_owned(),
             zome,
             outcome,
+            has_slipped: false,
+            is_of_init,
         };
         self.keep(&made);
-        self.collect_signals()?;
+        self.collect_signals_of(&call.function)?;
+        made.has_slipped = self.collect_incidents(Some(&made))?;
         Ok(made)
     }
 
@@ -118,9 +128,17 @@ impl Player {
             .as_ref()
             .filter(|_| made.result.is_ok())
         {
+            self.read_writes_of(made);
             let writes = self.story.writes_of(made.step).iter();
             let writes = writes.map(Write::as_value).collect();
             self.story.names.bind(name, writes);
+        }
+    }
+
+    /// On a live network, nothing says what a remote call wrote.
+    pub(super) fn read_writes_of(&mut self, made: &Made) {
+        if (self.story.writes_of(made.step).iter()).any(|it| it.author != made.agent) {
+            self.needs_control("looks at what a remote call wrote");
         }
     }
 
@@ -201,9 +219,18 @@ impl Made {
         Some(Refusal::of(self.result.as_ref().err()?, &self.input))
     }
 
+    /// Whether the function itself ran, and nothing under it slipped.
+    pub(super) fn has_failed_by_itself(&self) -> bool {
+        !self.has_slipped && !self.is_of_init
+    }
+
     /// The error, in the words of a case.
     pub(crate) fn describe(&self, error: &CallError) -> String {
         let text = match (error, self.outcome.bad_input()) {
+            _ if self.is_of_init => format!(
+                "{}'s `init` failed, so the call never ran: {error}",
+                self.agent
+            ),
             (_, Some(reason)) => format!("the zome could not decode the input: {reason}"),
             (CallError::Rejected { reason, .. }, _) => format!("rejected by validation: {reason}"),
             (CallError::Trap { message, .. }, _) => {
@@ -220,8 +247,14 @@ impl Made {
             (Some(raised), Err(CallError::Guest { .. } | CallError::Other { .. })) => {
                 Some(format!("raised at {}", self.zome.place_of(raised)))
             }
-            _ => (self.zome.line_of(&self.call.function))
-                .map(|it| format!("{} is at {it}", self.call.function)),
+            _ => {
+                let function = if self.is_of_init {
+                    "init"
+                } else {
+                    &self.call.function
+                };
+                (self.zome.line_of(function)).map(|it| format!("{function} is at {it}"))
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Holds a call, and an agent's signals, to what the case expects.
 
-use sweet_stage::CallError;
+use sweet_stage::{Agent, CallError, Verdict};
 
 use super::call::Made;
 use super::player::{Player, staged};
@@ -25,12 +25,20 @@ impl Player {
                 return self.expect_signals(&made.agent, Some(made.step), pattern);
             }
             Expect::Success => return self.require_success(made).map(drop),
-            Expect::SameForAll => return self.expect_the_same(made),
-            Expect::Ending(ending) => self.wrong_ending(made, ending),
+            Expect::SameForAll if self.agents().len() == 1 => Some(Failure::new(
+                "the case has one agent, so this checks nothing",
+            )),
+            Expect::SameForAll => return self.expect_the_same(made, &self.agents()),
+            Expect::Ending(ending) => {
+                let failure = self.wrong_ending(made, ending);
+                self.has_seen_a_fault |= failure.is_some() && !made.has_failed_by_itself();
+                failure
+            }
             Expect::Returns(pattern) => {
                 self.mismatch("result", pattern, self.require_success(made)?)?
             }
             Expect::Writes(pattern) => {
+                self.read_writes_of(made);
                 let writes = self.story.writes_of(made.step).iter();
                 self.mismatch(
                     "writes",
@@ -48,11 +56,8 @@ impl Player {
         self.call(&Call { by, ..call.clone() })
     }
 
-    fn expect_the_same(&mut self, made: &Made) -> Checked {
-        let (first, agents) = (self.require_success(made)?, self.agents());
-        if agents.len() == 1 {
-            return Err(Failure::new("the case has one agent, so this checks nothing").into());
-        }
+    pub(crate) fn expect_the_same(&mut self, made: &Made, agents: &[Agent]) -> Checked {
+        let first = self.require_success(made)?;
         for agent in agents.iter().filter(|it| it.name() != made.call.by) {
             let other = self.call_as(agent.name(), &made.call)?;
             let result = self.require_success(&other)?;
@@ -74,7 +79,7 @@ impl Player {
         pattern: &Term,
     ) -> Checked {
         self.agent(agent)?;
-        self.collect_signals()?;
+        self.collect_signals(self.story.step)?;
         let unread = self.story.unread.entry(agent.to_owned()).or_default();
         let taken = unread.extract_if(.., |it| step.is_none_or(|step| it.0 == step));
         let signals = taken.map(|it| it.1).collect();
@@ -82,14 +87,33 @@ impl Player {
         failure.map_or(Ok(()), |it| Err(self.with_troubles(it)))
     }
 
-    pub(super) fn expect_refusals(&self, agent: &str, count: usize) -> Checked {
-        let found = staged(self.agent(agent)?.refused_actions())?.len();
-        if found == count {
+    pub(super) fn expect_refusals(
+        &mut self,
+        agent: &str,
+        count: usize,
+        text: Option<&str>,
+    ) -> Checked {
+        let mut refusals = staged(self.agent(agent)?.refusals())?;
+        refusals.retain(|it| match (&it.verdict, text) {
+            (Verdict::Refused { reason, .. }, Some(text)) => self.says(reason, text),
+            _ => true,
+        });
+        if refusals.len() == count {
+            (self.aftermath.counted).extend(refusals.into_iter().map(|it| it.action_hash));
             return Ok(());
         }
-        let mut failure = Failure::mismatch(format!("actions that {agent} refused"), count, found);
+        let saying = text
+            .map(|it| format!(", saying {it:?}"))
+            .unwrap_or_default();
+        let what = format!("actions that {agent} refused{saying}");
+        let mut failure = Failure::mismatch(what, count, refusals.len());
         failure.hints = self.story.unseen_by(agent, self.app.has_arc(agent));
         Err(self.with_troubles(failure))
+    }
+
+    /// A hash in `reason` may go by its name in `text`.
+    fn says(&self, reason: &str, text: &str) -> bool {
+        reason.contains(text) || self.story.names.in_text(reason).contains(text)
     }
 
     fn mismatch(&self, what: &str, pattern: &Term, found: &Value) -> Checked<Option<Failure>> {
@@ -120,6 +144,7 @@ impl Player {
             CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
                 (Some(reason), None)
             }
+            _ if !made.has_failed_by_itself() => (None, None),
             CallError::Guest { message, .. } | CallError::Host { message, .. } => {
                 (None, Some(message))
             }
@@ -127,10 +152,7 @@ impl Player {
             _ => (None, None),
         };
         let says = |reason: Option<&String>, text: &Option<String>| {
-            let has = |reason: &String, text| {
-                reason.contains(text) || self.story.names.in_text(reason).contains(text)
-            };
-            reason.is_some_and(|reason| text.as_ref().is_none_or(|text| has(reason, text)))
+            reason.is_some_and(|reason| text.as_ref().is_none_or(|text| self.says(reason, text)))
         };
         let is_unauthorized = matches!(error, CallError::Unauthorized { .. });
         let (holds, hint) = match ending {
@@ -150,7 +172,7 @@ impl Player {
                 (says(Some(&error.to_string()), text), None)
             }
             Ending::Fails(text) => {
-                let hint = "only a refusal by validation, or the function's own error, counts as its failure";
+                let hint = "only a refusal by validation, or the function's own error, counts as its failure: not a panic, an unknown function or a bad input, however deep";
                 (
                     says(refusal.or(own_error), text),
                     refusal.or(own_error).is_none().then_some(hint),

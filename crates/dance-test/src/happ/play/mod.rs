@@ -1,16 +1,22 @@
-//! Plays a case's steps on a scripted network.
+//! Plays a case's steps on its network.
 
+mod aftermath;
 mod call;
 mod clones;
+mod control;
 mod expect;
+mod init;
+mod live;
 mod network;
 mod player;
 mod refusal;
 mod story;
 mod write;
 
+pub(crate) use aftermath::Sighting;
 pub(crate) use call::Made;
-pub(crate) use player::Player;
+pub(crate) use control::{Control, control_in};
+pub(crate) use player::{Network, Player, staged};
 pub(crate) use refusal::{Refusal, gist};
 pub(crate) use story::Story;
 pub(crate) use write::{Write, WriteKind};
@@ -21,7 +27,7 @@ use crate::engine::player::Checked;
 impl Player {
     /// Plays the next step.
     pub(crate) fn play(&mut self, step: &Step) -> Checked {
-        self.turn_to(step);
+        self.turn_to(step)?;
         match &step.word {
             Word::Call(call, expected, name) => {
                 let made = self.call(call)?;
@@ -32,7 +38,12 @@ impl Player {
                 expected.iter().try_for_each(|it| self.expect(&made, it))
             }
             Word::ExpectSignals { agent, received } => self.expect_signals(agent, None, received),
-            Word::ExpectRefusals { agent, count } => self.expect_refusals(agent, *count),
+            Word::ExpectRefusals {
+                agent,
+                count,
+                reason,
+            } => self.expect_refusals(agent, *count, reason.as_deref()),
+            Word::AdvanceTime(by) => self.advance_time(*by),
             Word::AwaitAgreement => self.await_agreement(),
             Word::Deliver { from, to, only } => self.deliver(from, to, only.as_deref()).map(drop),
             Word::Partition(groups) => self.partition(groups),

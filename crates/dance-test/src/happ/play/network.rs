@@ -1,8 +1,10 @@
-//! Deliveries, partitions and restarts.
+//! Deliveries, partitions, restarts and the clock.
+
+use std::time::Duration;
 
 use sweet_stage::{Arrival, Delivery, Verdict};
 
-use super::player::{Player, staged};
+use super::player::{Network, Player, staged};
 use super::refusal::gist;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
@@ -13,15 +15,57 @@ const UNJUDGED_SHOWN: usize = 10;
 
 impl Player {
     pub(crate) fn deliver_all(&mut self) -> Checked<Delivery> {
-        let delivery = staged(self.cast.deliver_all())?;
-        self.keep_delivery(&delivery);
+        let delivery = match self.network {
+            Network::Scripted | Network::Eager => staged(self.cast.deliver_all())?,
+            Network::Live => self.await_gossip()?,
+        };
+        self.keep_delivery(&delivery)?;
         Ok(delivery)
+    }
+
+    /// Tells of what peers refused before the first step, once.
+    pub(crate) fn recall_genesis(&mut self) -> Checked<Delivery> {
+        if !std::mem::take(&mut self.story.has_refused_genesis) {
+            return Ok(Delivery::default());
+        }
+        let delivery = self.unknown_refusals()?;
+        self.keep_delivery(&delivery).map(|()| delivery)
+    }
+
+    pub(super) fn advance_time(&mut self, by: Duration) -> Checked {
+        let moved = self.cast.advance_time(by);
+        let ran = match moved.as_ref().map_or(0, |it| *it) {
+            0 => String::new(),
+            runs => format!(", after {}", counted(runs, "scheduled call")),
+        };
+        let text = format!("the clock stands at {}{ran}", staged(self.cast.now())?);
+        self.note(MomentKind::Network, [None; 2], text, None);
+        self.collect_signals(self.story.step)?;
+        self.collect_incidents(None)?;
+        staged(moved).map(drop)
+    }
+
+    /// Runs the scheduled functions whose time has come, as Holochain would within a moment. Gives
+    /// how many ran.
+    pub(crate) fn run_what_is_due(&mut self) -> Checked<usize> {
+        if self.network == Network::Live {
+            return Ok(0);
+        }
+        let runs = staged(self.cast.advance_time(Duration::ZERO))?;
+        self.collect_incidents(None).map(|_| runs)
+    }
+
+    pub(super) fn catch_up(&mut self) -> Checked {
+        self.run_what_is_due()?;
+        self.deliver_all()?;
+        self.read_the_clock()
     }
 
     pub(super) fn await_agreement(&mut self) -> Checked {
         let delivery = self.deliver_all()?;
         let unjudged = delivery.unjudged();
         if unjudged.is_empty() {
+            self.aftermath.has_agreed = self.story.is_whole();
             return Ok(());
         }
         let failure = Failure::new("all was delivered, but not all could be validated");
@@ -40,6 +84,9 @@ impl Player {
         only: Option<&[usize]>,
     ) -> Checked<Delivery> {
         let (sender, receiver) = (self.agent(from)?, self.agent(to)?);
+        if self.network == Network::Live {
+            return self.deliver_all();
+        }
         let of_step = |step: usize| {
             self.story
                 .writes
@@ -66,7 +113,7 @@ impl Player {
             ),
             None => sender.deliver_to(&receiver),
         })?;
-        self.keep_delivery(&delivery);
+        self.keep_delivery(&delivery)?;
         Ok(delivery)
     }
 
@@ -84,7 +131,10 @@ impl Player {
     }
 
     pub(super) fn heal(&mut self) -> Checked {
-        staged(self.cast.heal())?;
+        match self.network {
+            Network::Scripted | Network::Eager => staged(self.cast.heal())?,
+            Network::Live => staged(self.agents().iter().try_for_each(|it| it.go_online()))?,
+        }
         (self.story.groups, self.story.offline) = Default::default();
         self.note(
             MomentKind::Network,
@@ -116,11 +166,16 @@ impl Player {
         staged(self.agent(name)?.restart())
     }
 
-    fn keep_delivery(&mut self, delivery: &Delivery) {
+    fn keep_delivery(&mut self, delivery: &Delivery) -> Checked {
         let mut arrivals = Vec::from_iter(&delivery.arrivals);
         arrivals.sort_by_key(|it| (&it.agent, &it.author));
         if arrivals.is_empty() {
-            self.note(MomentKind::Delivery, [None; 2], "nothing new", None);
+            let text = if self.network == Network::Live {
+                "all agree"
+            } else {
+                "nothing new"
+            };
+            self.note(MomentKind::Delivery, [None; 2], text, None);
         }
         for between in arrivals.chunk_by(|a, b| (&a.agent, &a.author) == (&b.agent, &b.author)) {
             let place = [Some(&*between[0].agent), Some(&*between[0].author)];
@@ -151,9 +206,11 @@ impl Player {
         );
         for arrival in arrivals {
             let is_refused = matches!(arrival.verdict, Verdict::Refused { .. });
-            self.story
-                .refusals
-                .extend(is_refused.then(|| self.describe(arrival)));
+            if is_refused {
+                self.story.troubles.push(self.describe(arrival));
+                (self.story.refused).insert((arrival.agent.clone(), arrival.action_hash.clone()));
+                self.aftermath.refusals.push(arrival.clone());
+            }
             if let Some(write) = places
                 .get(&arrival.action_hash)
                 .map(|it: &usize| &mut self.story.writes[*it])
@@ -169,6 +226,7 @@ impl Player {
                 );
             }
         }
+        self.collect_incidents(None).map(drop)
     }
 
     pub(crate) fn describe(&self, arrival: &Arrival) -> String {

@@ -2,18 +2,32 @@
 
 use sweet_stage::{Agent, Cast, StageError};
 
+use super::aftermath::Aftermath;
+use super::control::{Control, control_in};
 use super::story::Story;
 use crate::engine::Origin;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::timeline::{Moment, MomentKind, Timeline};
 use crate::happ::app::App;
-use crate::happ::step::Step;
+use crate::happ::check_kind::SIGNAL_BURST;
+use crate::happ::step::{Step, Word};
 use crate::happ::term::{Slip, Term};
-use crate::happ::value::{Value, cut, show};
+use crate::happ::value::{NOW, Value, cut, show};
 
 const MOMENT_LETTERS: usize = 240;
-const FAILURES_NAMED: usize = 3;
+const TROUBLES_NAMED: usize = 4;
+/// Holochain's channel to an app's clients holds this many, and drops the oldest.
+const SIGNALS_HELD: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Network {
+    #[default]
+    Scripted,
+    /// Scripted, but all that is written or scheduled arrives and runs before the next call.
+    Eager,
+    Live,
+}
 
 pub(crate) struct Player {
     pub(crate) app: App,
@@ -24,6 +38,13 @@ pub(crate) struct Player {
     pub(crate) unvalidated: Vec<String>,
     /// Of the step in hand.
     pub(crate) origin: Origin,
+    pub(crate) network: Network,
+    /// Of the step in hand.
+    pub(crate) aftermath: Aftermath,
+    /// The first step so far that a live network cannot play.
+    pub(crate) control: Option<Control>,
+    /// A step has failed for something that Holochain tells no client of.
+    pub(crate) has_seen_a_fault: bool,
     /// Their values are put in words only when the step has named its result.
     moments: Vec<(Moment, Option<Value>)>,
 }
@@ -37,13 +58,55 @@ impl Player {
             cast,
             unvalidated: Vec::new(),
             origin: Origin::default(),
+            network: Network::default(),
+            aftermath: Aftermath::default(),
+            control: None,
+            has_seen_a_fault: false,
             moments: Vec::new(),
         }
     }
 
-    pub(crate) fn turn_to(&mut self, step: &Step) {
+    pub(crate) fn turn_to(&mut self, step: &Step) -> Checked {
         self.story.step += 1;
         self.origin.clone_from(&step.origin);
+        self.aftermath = Aftermath::default();
+        if let Some(need) = control_in(&step.word, self.story.names.whole(NOW).is_some()) {
+            self.needs_control(need);
+        }
+        self.read_the_clock()?;
+        // A delivery takes its own time, and a call may follow the last at once.
+        match step.word {
+            Word::Call(..) if self.network == Network::Eager => self.catch_up(),
+            Word::Call(..)
+            | Word::ActAs(_)
+            | Word::AwaitAgreement
+            | Word::Deliver { .. }
+            | Word::AdvanceTime(_) => Ok(()),
+            Word::ExpectSignals { .. } | Word::ExpectRefusals { .. }
+                if self.network == Network::Eager =>
+            {
+                self.catch_up()
+            }
+            Word::ExpectSignals { .. }
+            | Word::ExpectRefusals { .. }
+            | Word::Partition(_)
+            | Word::Heal
+            | Word::GoOffline(_)
+            | Word::GoOnline(_)
+            | Word::Restart(_)
+            | Word::CreateClone(_)
+            | Word::SetClone { .. } => staged(self.cast.pause()),
+        }
+    }
+
+    pub(crate) fn needs_control(&mut self, need: &'static str) {
+        let step = self.story.step;
+        self.control.get_or_insert(Control { step, need });
+    }
+
+    pub(super) fn read_the_clock(&mut self) -> Checked {
+        self.story.names.now = Some(staged(self.cast.now())?.as_micros());
+        Ok(())
     }
 
     pub(crate) fn agents(&self) -> Vec<Agent> {
@@ -123,10 +186,13 @@ impl Player {
         ));
     }
 
-    /// Takes in what each agent has been signalled.
-    pub(super) fn collect_signals(&mut self) -> Checked {
+    /// Takes in what each agent has been signalled, as signals of `step`. Gives who got the most.
+    pub(super) fn collect_signals(&mut self, step: usize) -> Checked<(usize, String)> {
+        let mut most = (0, String::new());
         for agent in self.agents() {
-            for signal in staged(agent.signals::<Value>())? {
+            let signals = staged(agent.signals::<Value>())?;
+            most = most.max((signals.len(), agent.name().to_owned()));
+            for signal in signals {
                 self.note(
                     MomentKind::Signal,
                     [Some(agent.name()), None],
@@ -134,31 +200,41 @@ impl Player {
                     Some(signal.clone()),
                 );
                 let unread = self.story.unread.entry(agent.name().to_owned());
-                unread.or_default().push((self.story.step, signal));
+                unread.or_default().push((step, signal));
             }
+        }
+        Ok(most)
+    }
+
+    /// Takes every signal that no check has taken, by agent.
+    pub(crate) fn take_signals(&mut self) -> Checked<Vec<(String, Vec<Value>)>> {
+        self.collect_signals(self.story.step)?;
+        let unread = std::mem::take(&mut self.story.unread).into_iter();
+        Ok(unread
+            .map(|(agent, all)| (agent, all.into_iter().map(|it| it.1).collect()))
+            .collect())
+    }
+
+    /// Takes in the signals of a call, and warns if a client would lose some.
+    pub(super) fn collect_signals_of(&mut self, function: &str) -> Checked {
+        let (count, agent) = self.collect_signals(self.story.step)?;
+        if count > SIGNALS_HELD {
+            let message = format!(
+                "{function} sends {agent} {count} signals at once, and Holochain holds only {SIGNALS_HELD} for a client, so one that lags loses some"
+            );
+            self.caution(SIGNAL_BURST, function.to_owned(), message);
         }
         Ok(())
     }
 
-    /// The failure, with what may have caused it unseen: refused writes, and callbacks that failed.
+    /// The failure, with what may have caused it unseen: refused writes, and faults that were allowed.
     pub(super) fn with_troubles(&self, mut failure: Failure) -> Box<Failure> {
-        let callbacks = self.cast.callback_failures().unwrap_or_default();
-        let callbacks = callbacks
-            .iter()
-            .map(|it| format!("{}'s {} failed: {}", it.agent, it.function, it.error));
-        let troubles = (self
-            .story
-            .refusals
-            .iter()
-            .rev()
-            .take(FAILURES_NAMED)
-            .cloned())
-        .chain(callbacks.rev().take(FAILURES_NAMED));
-        failure.hints.extend(troubles.map(|it| cut(&it, 400)));
+        let troubles = self.story.troubles.iter().rev().take(TROUBLES_NAMED);
+        failure.hints.extend(troubles.map(|it| cut(it, 400)));
         failure.into()
     }
 }
 
-pub(super) fn staged<T>(result: Result<T, StageError>) -> Checked<T> {
+pub(crate) fn staged<T>(result: Result<T, StageError>) -> Checked<T> {
     result.map_err(|error| Failure::new(error.to_string()).into())
 }

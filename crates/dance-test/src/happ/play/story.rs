@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sweet_stage::holochain::prelude::ActionHash;
+use sweet_stage::holochain::prelude::{ActionHash, Timestamp};
 
+use super::aftermath::Caution;
 use super::refusal::Refusal;
 use super::write::Write;
 use crate::engine::report::timeline::Timeline;
@@ -21,10 +22,18 @@ pub(crate) struct Story {
     pub(crate) writes: Vec<Write>,
     /// Each write that a peer refused: its function, and the reason.
     pub(crate) refused_writes: Vec<(String, String)>,
-    /// By agent: the signals that no check has taken, each with the step in which it came.
+    /// By agent and role: when `init` began and ended, if the case ran it.
+    pub(crate) inits: BTreeMap<(String, String), (Timestamp, Timestamp)>,
+    pub(crate) cautions: Vec<Caution>,
+    /// A peer has refused a genesis, and no step has told of that yet.
+    pub(crate) has_refused_genesis: bool,
+    /// Who has refused which action.
+    pub(super) refused: BTreeSet<(String, ActionHash)>,
+    /// By agent: the signals that no check has taken, each with the step in which it came, or with 0
+    /// if `init` sent it.
     pub(super) unread: BTreeMap<String, Vec<(usize, Value)>>,
-    /// What peers refused, in words.
-    pub(super) refusals: Vec<String>,
+    /// What peers refused, and the faults that were allowed, in words.
+    pub(crate) troubles: Vec<String>,
     pub(super) offline: BTreeSet<String>,
     pub(super) groups: Vec<Vec<String>>,
     /// What no report has been told yet.

@@ -89,8 +89,23 @@ impl Agent {
     /// Checks how many actions of other agents it has validated and refused.
     #[track_caller]
     pub fn expect_refusals(&self, count: usize) {
-        let agent = self.name().to_owned();
-        self.stage.play(Word::ExpectRefusals { agent, count });
+        let (agent, reason) = (self.name().to_owned(), None);
+        self.stage.play(Word::ExpectRefusals {
+            agent,
+            count,
+            reason,
+        });
+    }
+
+    /// Checks how many it has refused with a reason that contains `text`.
+    #[track_caller]
+    pub fn expect_refusals_saying(&self, count: usize, text: &str) {
+        let (agent, reason) = (self.name().to_owned(), Some(self.stage.telling(text)));
+        self.stage.play(Word::ExpectRefusals {
+            agent,
+            count,
+            reason,
+        });
     }
 
     /// Gives `to` all that this agent has written.
@@ -136,7 +151,7 @@ impl Agent {
         };
         let step = self.stage.begin(Word::CreateClone(clone.clone().into()));
         let made = self.stage.with(|player| {
-            player.turn_to(&step);
+            player.turn_to(&step)?;
             player.create_clone(&clone)
         });
         made["clone_id"].as_str().unwrap_or_default().to_owned()
@@ -163,7 +178,7 @@ impl Agent {
             .stage
             .begin(Word::Call(call.clone().into(), Vec::new(), None));
         let made = Rc::new(self.stage.with(|player| {
-            player.turn_to(&step);
+            player.turn_to(&step)?;
             player.call(&call)
         }));
         self.stage.unclaimed.replace(Some(made.clone()));

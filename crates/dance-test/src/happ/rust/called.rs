@@ -69,7 +69,7 @@ impl Called {
     /// Validation refused it, with a reason that contains `text`.
     #[track_caller]
     pub fn rejected(self, text: &str) -> Self {
-        let text = self.telling(text);
+        let text = self.stage.telling(text);
         self.ends(Ending::Rejected(Some(text)))
     }
 
@@ -82,7 +82,7 @@ impl Called {
     /// It failed, by validation or by its own error, with a reason that contains `text`.
     #[track_caller]
     pub fn fails_saying(self, text: &str) -> Self {
-        let text = self.telling(text);
+        let text = self.stage.telling(text);
         self.ends(Ending::Fails(Some(text)))
     }
 
@@ -96,17 +96,6 @@ impl Called {
     #[track_caller]
     pub fn unauthorized(self) -> Self {
         self.ends(Ending::Unauthorized)
-    }
-
-    #[track_caller]
-    fn telling(&self, text: &str) -> String {
-        let blank =
-            || Failure::new("every reason contains a blank text, so this would check no reason");
-        self.stage.with(|_| {
-            Ok(Some(text.to_owned())
-                .filter(|it| !it.trim().is_empty())
-                .ok_or_else(blank)?)
-        })
     }
 
     #[track_caller]

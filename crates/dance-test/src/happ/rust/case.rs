@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sweet_stage::holochain::prelude::Timestamp;
+
 use super::scene::Scene;
 use super::stage::Stage;
 use crate::engine::Origin;
@@ -45,6 +47,26 @@ impl Case {
         self
     }
 
+    /// Where its clock starts. The default is the [hApp's](crate::happ::App::starts_at).
+    pub fn starts_at(mut self, time: Timestamp) -> Self {
+        self.script.starts_at = Some(time);
+        self
+    }
+
+    /// What its zomes' `random_bytes` draws from. The default is the [hApp's](crate::happ::App::seed).
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.script.seed = Some(seed);
+        self
+    }
+
+    /// Says that the case breaks these checks or invariants on purpose, as in `["callback_failed"]`.
+    #[track_caller]
+    pub fn allow(mut self, checks: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let origin = Origin::caller();
+        (self.script.allowed).extend(checks.into_iter().map(|it| (it.into(), origin.clone())));
+        self
+    }
+
     /// Leaves the case unplayed, which is counted and is no pass.
     pub fn skip(mut self, reason: impl Into<String>) -> Self {
         self.script.skip_reason = Some(reason.into());
@@ -54,18 +76,18 @@ impl Case {
     /// The code that plays it. The first step or check that fails ends that code, and so does a panic.
     pub fn steps(mut self, steps: impl Fn(&Scene) + Send + Sync + 'static) -> Self {
         let origin = self.script.origin.clone();
-        self.body = Some(Arc::new(move |player, progress| {
-            Stage::host(player, progress, &origin, |stage| steps(&Scene { stage }));
+        self.body = Some(Arc::new(move |player, judge, progress| {
+            Stage::host(player, Some(judge), progress, &origin, |stage| {
+                steps(&Scene { stage })
+            });
         }));
         self
     }
 
     pub(crate) fn booking(self, venue: Arc<Venue>) -> Booking {
         Booking {
-            venue,
-            script: Arc::new(self.script),
-            shares_setup: false,
             body: self.body,
+            ..Booking::new(venue, self.script)
         }
     }
 }

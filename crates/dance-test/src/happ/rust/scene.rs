@@ -3,13 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use sweet_stage::holochain::prelude::Timestamp;
 
 use super::agent::Agent;
 use super::stage::Stage;
 use crate::engine::Origin;
 use crate::engine::player::Progress;
 use crate::engine::report::{CaseReport, Failure};
-use crate::happ::play::Player;
+use crate::happ::play::{Player, staged};
 use crate::happ::step::Word;
 
 /// The network of a case that is being played.
@@ -44,6 +47,21 @@ impl Scene {
         self.stage.play(Word::AwaitAgreement);
     }
 
+    /// Moves the clock, and runs what was scheduled for that time, in order.
+    #[track_caller]
+    pub fn advance_time(&self, by: Duration) {
+        self.stage.play(Word::AdvanceTime(by));
+    }
+
+    /// The clock's time, at which the next step begins.
+    #[track_caller]
+    pub fn now(&self) -> Timestamp {
+        self.stage.with(|player| {
+            player.needs_control("is followed by a look at the clock");
+            staged(player.cast.now())
+        })
+    }
+
     /// From now on, agents reach only those of their own group. Each must be in one.
     #[track_caller]
     pub fn partition(&self, groups: &[&[&Agent]]) {
@@ -66,7 +84,7 @@ pub(crate) fn play_apart(
     code: impl FnOnce(&Scene),
 ) -> Option<Failure> {
     let (sender, events) = channel();
-    Stage::host(player, Progress::apart(sender), origin, |stage| {
+    Stage::host(player, None, Progress::apart(sender), origin, |stage| {
         code(&Scene { stage })
     });
     let mut failure = CaseReport::from_events(events.try_iter())

@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::engine::Origin;
 use crate::engine::player::{Checked, Progress, panic_text};
 use crate::engine::report::{CaseEvent, Failure};
+use crate::happ::inspect::{Ahead, Judge};
 use crate::happ::play::{Made, Player};
 use crate::happ::step::{Step, Word};
 use crate::happ::term::Term;
@@ -22,6 +23,8 @@ struct Ended;
 
 pub(super) struct Stage {
     pub(super) player: Rc<RefCell<Player>>,
+    /// None for the steps of an invariant.
+    judge: Option<Rc<RefCell<Judge>>>,
     progress: RefCell<Progress>,
     /// The last call, unless the case has said how it fails. It must have succeeded.
     pub(super) unclaimed: RefCell<Option<Rc<Made>>>,
@@ -32,12 +35,14 @@ impl Stage {
     /// Runs the author's code, and ends the case's last step.
     pub(super) fn host(
         player: Rc<RefCell<Player>>,
+        judge: Option<Rc<RefCell<Judge>>>,
         progress: Progress,
         origin: &Origin,
         code: impl FnOnce(Rc<Self>),
     ) {
         let stage = Rc::new(Self {
             player,
+            judge,
             progress: progress.into(),
             unclaimed: RefCell::default(),
             has_ended: Cell::new(false),
@@ -54,7 +59,8 @@ impl Stage {
             origin: (!has_steps).then(|| origin.clone()),
             ..Failure::new(why)
         });
-        stage.end_step(stage.unclaimed_failure().or(own_fault));
+        let failure = stage.unclaimed_failure().or(own_fault);
+        stage.end_step(stage.judged(failure, Ahead::Nothing));
     }
 
     /// Ends the open step, and opens one for `word` at the caller's line.
@@ -65,7 +71,7 @@ impl Stage {
             word,
         };
         let outline = step.outline();
-        let failure = self.unclaimed_failure();
+        let failure = self.judged(self.unclaimed_failure(), Ahead::AnySteps);
         if failure.is_none() && !self.has_ended.get() {
             self.progress.borrow().send(CaseEvent::StepAdded {
                 step: outline.clone(),
@@ -91,7 +97,7 @@ impl Stage {
     pub(super) fn with<T>(&self, work: impl FnOnce(&mut Player) -> Checked<T>) -> T {
         let (result, origin) = (work(&mut self.player.borrow_mut()), Origin::caller());
         result.unwrap_or_else(|failure| {
-            self.end_step(Some(failure.at(origin)));
+            self.end_step(self.judged(Some(failure.at(origin)), Ahead::AnySteps));
             resume_unwind(Box::new(Ended))
         })
     }
@@ -104,6 +110,30 @@ impl Stage {
             unpack(&it).ok_or("the value is nested past the limit of 128 levels".into())
         });
         self.with(|_| Ok(Term::of_value(value.map_err(Failure::new)?, is_pattern)))
+    }
+
+    /// A part of a reason.
+    #[track_caller]
+    pub(super) fn telling(&self, text: &str) -> String {
+        let blank =
+            || Failure::new("every reason contains a blank text, so this would check no reason");
+        let text = Some(text.to_owned()).filter(|it| !it.trim().is_empty());
+        self.with(|_| Ok(text.ok_or_else(blank)?))
+    }
+
+    /// How the open step ends, given the `failure` of its own checks.
+    fn judged(&self, failure: Option<Failure>, ahead: Ahead) -> Option<Failure> {
+        let player = &mut self.player.borrow_mut();
+        let is_open = !self.has_ended.get() && player.story.step > 0;
+        let Some(judge) = self.judge.as_ref().filter(|_| is_open) else {
+            return failure;
+        };
+        let played = failure.map_or(Ok(()), |it| Err(it.into()));
+        judge
+            .borrow_mut()
+            .step(player, played, ahead)
+            .err()
+            .map(|it| *it)
     }
 
     fn unclaimed_failure(&self) -> Option<Failure> {

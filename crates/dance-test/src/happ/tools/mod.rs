@@ -6,8 +6,10 @@ mod explore;
 mod paths;
 mod run;
 mod sample;
+mod serve;
 mod starter;
 
+pub use super::conformance::{Conformance, conform};
 pub use describe::Description;
 pub use explore::{as_run, folder_name, on_set_up};
 pub use paths::{
@@ -15,4 +17,5 @@ pub use paths::{
     setup_files,
 };
 pub use run::{Passes, Run};
+pub use serve::{served_stage, settings_to_serve};
 pub use starter::{Starter, starter};

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use holons_client::Diagnostic;
 use sweet_stage::StageError;
@@ -111,6 +112,17 @@ impl Run {
         self.suite.cases.retain(keep);
     }
 
+    pub fn strict(&mut self) {
+        self.suite.venue.is_strict.store(true, Ordering::Relaxed);
+    }
+
+    pub fn seeds(&mut self, count: u64) {
+        self.suite
+            .venue
+            .seeds
+            .store(count.max(1), Ordering::Relaxed);
+    }
+
     pub fn count(&self) -> usize {
         self.suite.cases.names().count()
     }
@@ -132,7 +144,7 @@ impl Run {
         match self
             .suite
             .first_playable()
-            .map(|it| venue.template(&it.script, it.shares_setup))
+            .map(|it| venue.try_out(&it.script))
         {
             Some(Err(why)) if why.contains(warning) => Err(StageError::Invalid(why).into()),
             _ => Ok(()),
@@ -148,6 +160,9 @@ impl Run {
             // A name that is used twice is a failure, and has no text to be known by.
             let text = texts.entry(script.name.clone()).and_modify(String::clear);
             text.or_insert_with(|| format!("{script:?}"));
+        }
+        if self.suite.venue.app.is_live {
+            texts.clear();
         }
         let mut kept = std::mem::take(&mut passes.0);
         kept.retain(|name, (text, _)| !text.is_empty() && texts.get(name) == Some(text));

@@ -8,7 +8,6 @@ use zome_probe::{HashKind, Shape};
 
 use super::sample::{sample, word};
 use crate::engine::case_file::read_cases;
-use crate::engine::player;
 use crate::engine::report::{CaseReport, Verdict};
 use crate::engine::yaml;
 use crate::happ::app::{App, AppError, Zome};
@@ -32,6 +31,8 @@ pub struct Starter {
     pub manifest: String,
     pub cases: String,
     pub passing: usize,
+    /// For a fault, such as a panic.
+    pub failing: usize,
     pub skipped: usize,
 }
 
@@ -59,7 +60,7 @@ pub fn starter(
 ) -> Result<Starter, AppError> {
     let venue = Arc::new(Venue::new(app));
     *venue.progress.lock() = Some(Arc::new(progress));
-    let base = venue.template(&Script::new(String::new(), Default::default()), false);
+    let base = venue.try_out(&Script::new(String::new(), Default::default()));
     base.map_err(sweet_stage::StageError::Invalid)?;
     let zomes = venue
         .app
@@ -74,7 +75,7 @@ pub fn starter(
     for name in RESULT_NAMES {
         let mut next = Vec::new();
         for ((zome, function), trial) in functions.iter().zip(&mut trials) {
-            if matches!(trial, Some((_, Ok(_)))) {
+            if matches!(trial, Some((_, Ok(_) | Err(Setback::Fault(_))))) {
                 continue;
             }
             let better = match name == RESULT_NAMES[0] {
@@ -82,7 +83,7 @@ pub fn starter(
                 false => after_a_maker(&venue, zome, function, &makers),
             };
             *trial = better
-                .filter(|it| it.1.is_ok() || trial.is_none())
+                .filter(|it| !matches!(it.1, Err(Setback::Input(_))) || trial.is_none())
                 .or(trial.take());
             next.extend(trial.as_ref().and_then(|it| Maker::of(function, it, name)));
         }
@@ -98,6 +99,7 @@ pub fn starter(
         ),
         cases: PREFACE.to_owned(),
         passing: 0,
+        failing: 0,
         skipped: 0,
     };
     for ((zome, function), trial) in functions.into_iter().zip(trials) {
@@ -106,7 +108,15 @@ pub fn starter(
     Ok(starter)
 }
 
-type Trial = (String, Result<Seen, String>);
+/// Why a trial failed.
+enum Setback {
+    /// Another input may do better.
+    Input(String),
+    /// No input should make a zome do this.
+    Fault(String),
+}
+
+type Trial = (String, Result<Seen, Setback>);
 
 impl Maker {
     fn of(function: &str, (steps, ending): &Trial, name: &str) -> Option<Self> {
@@ -133,7 +143,8 @@ impl Starter {
                 cut(&zome.input(function).to_string(), 200)
             )
         };
-        let (steps, ending) = trial.unwrap_or_else(|| (head(app, zome, function), Err(lacking())));
+        let (steps, ending) =
+            trial.unwrap_or_else(|| (head(app, zome, function), Err(Setback::Input(lacking()))));
         self.cases += &format!("\n  - name: {}\n", word(&title));
         match ending {
             Ok(seen) => {
@@ -149,7 +160,14 @@ impl Starter {
                     .map(|it| format!("        returns: {it}\n"))
                     .unwrap_or_default();
             }
-            Err(why) => {
+            Err(Setback::Fault(why)) => {
+                self.failing += 1;
+                self.cases += &format!(
+                    "    description: {}\n    steps:\n{steps}",
+                    word(&cut(&why, 200))
+                );
+            }
+            Err(Setback::Input(why)) => {
                 self.skipped += 1;
                 self.cases += &format!("    skip: {}\n    steps:\n{steps}", word(&cut(&why, 200)));
             }
@@ -199,7 +217,11 @@ fn after_a_maker(
             return trials.pop();
         }
     }
-    trials.into_iter().min_by_key(|it| it.1.is_err())
+    trials.into_iter().min_by_key(|it| match it.1 {
+        Err(Setback::Fault(_)) => 0,
+        Ok(_) => 1,
+        Err(Setback::Input(_)) => 2,
+    })
 }
 
 fn head(app: &App, zome: &Zome, function: &str) -> String {
@@ -241,15 +263,17 @@ fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
         .ok()
         .and_then(|mut it| it.pop());
     let Some((script, _)) = script else {
-        return (steps, Err("no input could be written for it".to_owned()));
+        return (
+            steps,
+            Err(Setback::Input(
+                "no input could be written for it".to_owned(),
+            )),
+        );
     };
     let seen = Arc::new(Mutex::new(Seen::default()));
     let kept = seen.clone();
     let booking = Booking {
-        venue: venue.clone(),
-        script: Arc::new(script),
-        shares_setup: false,
-        body: Some(Arc::new(move |player, _| {
+        body: Some(Arc::new(move |player, _, _| {
             let story = &player.borrow().story;
             let writes = story.writes.iter().filter(|it| it.step == story.step);
             *kept.lock() = Seen {
@@ -257,17 +281,15 @@ fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
                 result: story.names.whole("last").cloned(),
             };
         })),
+        ..Booking::new(venue.clone(), script)
     };
-    let report = player::play(Arc::new(booking), &[]);
-    let seen = std::mem::take(&mut *seen.lock());
-    (
-        steps,
-        if report.verdict() == Verdict::Passed {
-            Ok(seen)
-        } else {
-            Err(why(&report))
-        },
-    )
+    let (report, remarks) = booking.play();
+    let ending = match report.verdict() == Verdict::Passed {
+        true => Ok(std::mem::take(&mut *seen.lock())),
+        false if remarks.has_a_fault => Err(Setback::Fault(why(&report))),
+        false => Err(Setback::Input(why(&report))),
+    };
+    (steps, ending)
 }
 
 fn hashes_in(name: &str, result: &Value) -> Vec<(HashKind, String)> {

@@ -4,7 +4,7 @@ mod names;
 mod show;
 mod view;
 
-pub(crate) use names::{Name, Names, hashes_in};
+pub(crate) use names::{NOW, Name, Names, hashes_in};
 pub(crate) use rmpv::Value;
 pub(crate) use show::show;
 pub(crate) use view::{

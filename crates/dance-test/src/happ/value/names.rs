@@ -13,6 +13,9 @@ use crate::engine::report::replace_ids;
 /// How many parts of one result are searched for hashes to name.
 const PARTS_SEARCHED: usize = 20_000;
 
+/// The clock's time, unless the case has given something else this name.
+pub(crate) const NOW: &str = "now";
+
 /// An agent or an earlier result, and the way to a part of it.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
@@ -44,6 +47,8 @@ pub(crate) struct Names {
     values: BTreeMap<String, Value>,
     /// By the bytes after a hash's prefix, so that an agent is itself in a link too.
     labels: BTreeMap<Vec<u8>, String>,
+    /// In microseconds, when the step in hand began.
+    pub(crate) now: Option<i64>,
 }
 
 impl Names {
@@ -70,13 +75,22 @@ impl Names {
         self.labels.get(hash.get(3..)?).map(String::as_str)
     }
 
+    /// Gives `name` another value, or none, and returns the one that it had. No label changes.
+    pub(crate) fn swap(&mut self, name: &str, value: Option<Value>) -> Option<Value> {
+        match value {
+            Some(value) => self.values.insert(name.to_owned(), value),
+            None => self.values.remove(name),
+        }
+    }
+
     pub(crate) fn whole(&self, name: &str) -> Option<&Value> {
         self.values.get(name)
     }
 
     /// None if nothing has the name yet. The error says which part is not there.
     pub(crate) fn value_of(&self, name: &Name) -> Result<Option<Value>, String> {
-        let Some(mut value) = self.values.get(&name.root).cloned() else {
+        let now = || self.now.filter(|_| name.root == NOW).map(Value::from);
+        let Some(mut value) = self.values.get(&name.root).cloned().or_else(now) else {
             return Ok(None);
         };
         let mut whole = format!("${}", name.root);

@@ -1,0 +1,159 @@
+//! Compares transcripts, and tells a deviation from chance.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+
+use parking_lot::Mutex;
+use sweet_stage::holochain::prelude::Timestamp;
+
+use super::transcript::Transcript;
+use crate::engine::player::Checked;
+use crate::engine::report::stored::words::counted;
+use crate::happ::app::App;
+use crate::happ::explore::{Exploration, ExploreError};
+use crate::happ::play::Network;
+use crate::happ::step::Script;
+use crate::happ::suite::find_scripts;
+use crate::happ::value::cut;
+use crate::happ::venue::Venue;
+
+/// 2020-01-01. Each scripted case first moves its clock to the present.
+const START: Timestamp = Timestamp(1_577_836_800_000_000);
+/// A line that the toss of a coin decides is the same under all of these once in 4,096 times.
+const SEEDS: u64 = 12;
+/// A live case mostly waits.
+const THREADS: usize = 3;
+const CALLS: usize = 12;
+const LINE_LETTERS: usize = 3000;
+
+/// How the two networks compared.
+#[derive(Debug, Default)]
+pub struct Conformance {
+    /// Those that were played on both.
+    pub cases: usize,
+    /// Their steps.
+    pub steps: usize,
+    /// The records that they wrote.
+    pub writes: usize,
+    /// Outcomes, records, signals and refusals.
+    pub lines: usize,
+    /// The lines that differ, but that also differ between seeds of the scripted network.
+    pub by_chance: usize,
+    /// The cases that differed in one live play and not in the next, each with that difference.
+    pub unsteady: Vec<String>,
+    /// The cases that differ, each with its first difference.
+    pub deviations: Vec<String>,
+    /// The imports that the zomes called, as in `__hc__get_1`.
+    pub host_functions: BTreeSet<&'static str>,
+}
+
+/// Compares the cases in the files `written`, whatever they expect, and `generated` cases from `seed`.
+pub fn conform(
+    app: App,
+    written: &[&Path],
+    generated: u64,
+    seed: u64,
+) -> Result<Conformance, ExploreError> {
+    let mut scripts = Vec::new();
+    for found in written.iter().map(|it| find_scripts(it)) {
+        if let Some((_, error)) = found.broken.first() {
+            return Err(ExploreError::Replay(error.to_string()));
+        }
+        scripts.extend(found.cases);
+    }
+    if generated > 0 {
+        scripts.extend(
+            Exploration::new(app.clone())
+                .seed(seed)
+                .steps(CALLS)
+                .samples(generated)?,
+        );
+    }
+    let (venue, all) = (
+        Venue::new(app.starts_at(START)),
+        Mutex::new(Conformance::default()),
+    );
+    let scripts = Mutex::new(scripts.iter());
+    let work = || {
+        let next = || scripts.lock().next();
+        while let Some(script) = next() {
+            if let Err(failure) = compare(&venue, script, &all) {
+                let why = failure.message.unwrap_or_default();
+                all.lock()
+                    .deviations
+                    .push(format!("{} could not be played: {why}", script.name));
+            }
+        }
+    };
+    std::thread::scope(|scope| (0..THREADS).for_each(|_| _ = scope.spawn(work)));
+    Ok(all.into_inner())
+}
+
+fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked {
+    let none = BTreeSet::new();
+    let ours = Transcript::of(venue, script, Network::Scripted, &none)?;
+    let (mut others, mut differences, mut by_chance) = (Vec::new(), Vec::new(), 0);
+    while differences.len() < 2 {
+        let live = Transcript::of(venue, script, Network::Live, &ours.scheduled)?;
+        let mut places = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
+        places.retain(|it| ours.lines.get(it) != live.lines.get(it));
+        for seed in (others.len() as u64 + 1..=SEEDS).filter(|_| !places.is_empty()) {
+            let script = Script {
+                seed: Some(seed),
+                ..script.clone()
+            };
+            others.push(Transcript::of(venue, &script, Network::Scripted, &none)?);
+        }
+        let is_steady = |place| {
+            others
+                .iter()
+                .all(|it| it.lines.get(place) == ours.lines.get(place))
+        };
+        let Some(place @ (step, subject)) = places.iter().copied().find(|it| is_steady(*it)) else {
+            by_chance = places.len();
+            break;
+        };
+        let [ours, live] = [&ours, &live]
+            .map(|it| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS));
+        let word = step
+            .checked_sub(1)
+            .map(|it| script.steps[it].word.described().1)
+            .unwrap_or_default();
+        differences.push(format!(
+            "{}, step {step} ({word}): {subject}\n  scripted  {ours}\n  live      {live}",
+            script.name
+        ));
+    }
+    let all = &mut *all.lock();
+    (all.cases, all.steps) = (all.cases + 1, all.steps + script.steps.len());
+    (all.writes, all.lines) = (all.writes + ours.writes, all.lines + ours.lines.len());
+    all.by_chance += by_chance;
+    all.host_functions.extend(ours.host_functions);
+    let list = if differences.len() == 1 {
+        &mut all.unsteady
+    } else {
+        &mut all.deviations
+    };
+    list.extend(differences.into_iter().take(1));
+    Ok(())
+}
+
+impl fmt::Display for Conformance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (kind, list) in [("deviates", &self.deviations), ("unsteady", &self.unsteady)] {
+            list.iter().try_for_each(|it| writeln!(f, "{kind}: {it}"))?;
+        }
+        write!(
+            f,
+            "{}, {}, {} and {} compared: {} deviate, {} unsteady on the live network, and {} by chance",
+            counted(self.cases, "case"),
+            counted(self.steps, "step"),
+            counted(self.writes, "write"),
+            counted(self.lines, "line"),
+            self.deviations.len(),
+            self.unsteady.len(),
+            counted(self.by_chance, "line"),
+        )
+    }
+}

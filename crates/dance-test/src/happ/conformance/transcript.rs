@@ -1,0 +1,213 @@
+//! Plays a case on one network, and writes down all that happens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use sweet_stage::holochain::prelude::Timestamp;
+use sweet_stage::{CallError, Verdict};
+
+use super::neutral::Neutral;
+use crate::engine::player::Checked;
+use crate::engine::report::Failure;
+use crate::happ::play::{Made, Network, Player, staged};
+use crate::happ::step::{Script, Step, Word};
+use crate::happ::value::{Value, unpack};
+use crate::happ::venue::Venue;
+
+/// Holochain's scheduler admits a function in one round of 100 ms, and runs it in the next.
+const SCHEDULER_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    /// By step and subject.
+    pub(super) lines: BTreeMap<(usize, String), String>,
+    /// The steps after which a scheduled function ran.
+    pub(super) scheduled: BTreeSet<usize>,
+    pub(super) host_functions: BTreeSet<&'static str>,
+    pub(super) writes: usize,
+}
+
+struct Scribe<'a> {
+    player: Player,
+    neutral: Neutral,
+    transcript: Transcript,
+    /// By agent and role: how many records have been written down.
+    lengths: BTreeMap<(String, String), usize>,
+    scheduled: &'a BTreeSet<usize>,
+}
+
+impl Transcript {
+    /// On the live network, it waits for the scheduler after the steps in `scheduled`.
+    pub(super) fn of(
+        venue: &Venue,
+        script: &Script,
+        network: Network,
+        scheduled: &BTreeSet<usize>,
+    ) -> Checked<Self> {
+        let stock = venue
+            .template(script, false, network)
+            .map_err(Failure::new)?;
+        let lease = staged(stock.template.lease())?;
+        let player = staged(venue.player(script, lease.cast(), lease.output().clone(), network))?;
+        if network != Network::Live {
+            let behind = Timestamp::now().as_micros() - staged(player.cast.now())?.as_micros();
+            let whole_seconds = Duration::from_secs((behind / 1_000_000).unsigned_abs());
+            staged(player.cast.advance_time(whole_seconds))?;
+        }
+        let mut scribe = Scribe {
+            player,
+            neutral: Neutral::default(),
+            transcript: Self::default(),
+            lengths: BTreeMap::new(),
+            scheduled,
+        };
+        for agent in scribe.player.agents() {
+            scribe
+                .neutral
+                .label(agent.key().get_raw_39(), agent.name().to_owned());
+        }
+        scribe.read_chains()?;
+        scribe.transcript.writes = 0;
+        script.steps.iter().try_for_each(|it| scribe.step(it))?;
+        scribe.transcript.host_functions = staged(lease.cast().host_functions_called())?;
+        Ok(scribe.transcript)
+    }
+}
+
+impl Scribe<'_> {
+    fn step(&mut self, step: &Step) -> Checked {
+        let made = self.play(step);
+        let number = self.player.story.step;
+        if self.player.run_what_is_due()? > 0 {
+            self.transcript.scheduled.insert(number);
+        } else if self.player.network == Network::Live && self.scheduled.contains(&number) {
+            std::thread::sleep(SCHEDULER_WAIT);
+        }
+        let has_written = self.read_chains()?;
+        let ending = match made {
+            Ok(made) => made.map(|it| self.ending(&it)).unwrap_or_default(),
+            Err(failure) => format!(
+                "not played: {}",
+                self.neutral.text(&failure.message.unwrap_or_default())
+            ),
+        };
+        self.write("the outcome".to_owned(), ending);
+        if has_written || !matches!(step.word, Word::Call(..)) {
+            self.agree()?;
+        }
+        for (agent, signals) in self.player.take_signals()? {
+            // Holochain handles remote signals side by side, so their order is chance.
+            let mut signals = Vec::from_iter(signals.iter().map(|it| self.neutral.value(it)));
+            signals.sort();
+            self.write(format!("{agent}'s signals"), signals.join(", "));
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, step: &Step) -> Checked<Option<Made>> {
+        let Word::Call(call, _, name) = &step.word else {
+            return self.player.play(step).map(|()| None);
+        };
+        self.player.turn_to(step)?;
+        let input = call
+            .input
+            .as_ref()
+            .map(|it| it.value(&self.player.story.names));
+        if matches!(input, Some(Ok(None))) {
+            return Err(Failure::new("it needs a result that there is not").into());
+        }
+        let made = self.player.call(call)?;
+        self.player.name_all(&made, name.as_deref());
+        Ok(Some(made))
+    }
+
+    fn ending(&mut self, made: &Made) -> String {
+        match &made.result {
+            Ok(result) => self.neutral.value(result),
+            // The frames of a trace have their places in the machine code.
+            Err(CallError::Trap { .. }) => "a trap".to_owned(),
+            Err(error) => self.neutral.text(
+                error
+                    .to_string()
+                    .split("    at ")
+                    .next()
+                    .unwrap_or_default(),
+            ),
+        }
+    }
+
+    fn agree(&mut self) -> Checked {
+        let has_agreed = self
+            .player
+            .deliver_all()
+            .is_ok_and(|it| it.unjudged().is_empty());
+        self.write("agreement".to_owned(), has_agreed.to_string());
+        for agent in self.player.agents() {
+            let mut refusals = Vec::new();
+            for arrival in staged(agent.refusals())? {
+                if let Verdict::Refused { reason, .. } = &arrival.verdict {
+                    refusals.push(
+                        self.neutral
+                            .text(&format!("{}: {reason}", arrival.action_hash)),
+                    );
+                }
+            }
+            refusals.sort();
+            for role in self.player.app.happ.roles() {
+                let blocked = staged(agent.blocked_agents(role))?;
+                refusals.extend(
+                    blocked
+                        .iter()
+                        .map(|it| format!("{it} is blocked in {role}")),
+                );
+            }
+            self.write(format!("{}'s refusals", agent.name()), refusals.join("; "));
+        }
+        Ok(())
+    }
+
+    /// Writes down each new record, whoever or whatever wrote it, and says whether there was any.
+    fn read_chains(&mut self) -> Checked<bool> {
+        staged(self.player.cast.settle())?;
+        let mut fresh = Vec::new();
+        for agent in self.player.agents() {
+            let roles = self.player.app.happ.roles().into_iter().map(str::to_owned);
+            for role in roles.chain(staged(agent.clones())?) {
+                // A clone that is disabled has no chain to read.
+                let Ok(chain) = agent.chain(&role) else {
+                    continue;
+                };
+                let length = self
+                    .lengths
+                    .entry((agent.name().to_owned(), role.clone()))
+                    .or_default();
+                for record in chain.into_iter().skip(*length) {
+                    let place = format!("{}'s #{length} in {role}", agent.name());
+                    self.neutral
+                        .label(record.action_address().get_raw_39(), place.clone());
+                    if let Some(entry) = record.action().entry_hash() {
+                        self.neutral
+                            .label(entry.get_raw_39(), format!("the entry of {place}"));
+                    }
+                    *length += 1;
+                    fresh.push((place, record));
+                }
+            }
+        }
+        for (place, record) in &fresh {
+            let packed = rmp_serde::to_vec_named(record).ok();
+            let text = self
+                .neutral
+                .value(&packed.and_then(|it| unpack(&it)).unwrap_or(Value::Nil));
+            self.write(place.clone(), text);
+        }
+        self.transcript.writes += fresh.len();
+        Ok(!fresh.is_empty())
+    }
+
+    fn write(&mut self, subject: String, text: String) {
+        self.transcript
+            .lines
+            .insert((self.player.story.step, subject), text);
+    }
+}

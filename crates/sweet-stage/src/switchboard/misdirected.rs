@@ -1,0 +1,52 @@
+//! Notes a zome's call that never reached a function. Its caller gets only a text.
+
+use holochain::conductor::CellError;
+use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
+use holochain::core::ribosome::error::RibosomeError;
+use holochain::core::workflow::WorkflowError;
+use holochain::holochain_wasmer_host::prelude::WasmErrorInner;
+use holochain::prelude::{ZomeCallParams, ZomeCallResponse};
+
+use super::port::Port;
+use crate::incident::{Incident, IncidentKind};
+use crate::ribosome::Surroundings;
+use crate::sorting::wasm_error_in;
+
+impl Port {
+    /// Makes a call for a zome.
+    pub(super) async fn for_a_zome<F: Future<Output = ConductorApiResult<ZomeCallResponse>>>(
+        &self,
+        call: ZomeCallParams,
+        calling: impl FnOnce(ZomeCallParams) -> F,
+    ) -> ConductorApiResult<ZomeCallResponse> {
+        let site = self
+            .board()
+            .site(self.agent, &call.zome_name, &call.fn_name);
+        let input = call.payload.0.clone();
+        calling(call).await.inspect_err(|error| {
+            if let Some(kind) = slip_in(error, &input) {
+                self.board().note(Incident { site, kind });
+            }
+        })
+    }
+}
+
+fn slip_in(error: &ConductorApiError, input: &[u8]) -> Option<IncidentKind> {
+    if let Some(WasmErrorInner::Deserialize(bytes)) = wasm_error_in(error).map(|it| &it.error) {
+        return (bytes == input).then_some(IncidentKind::BadInput);
+    }
+    let is_unknown = match error {
+        // The zome's name is looked up before any workflow begins.
+        ConductorApiError::CellError(CellError::RibosomeError(
+            RibosomeError::ConductorApiError(_),
+        )) => true,
+        ConductorApiError::CellError(CellError::WorkflowError(error)) => {
+            matches!(
+                **error,
+                WorkflowError::RibosomeError(RibosomeError::ZomeFnNotExists(..))
+            )
+        }
+        _ => false,
+    };
+    is_unknown.then_some(IncidentKind::NotFound)
+}

@@ -6,5 +6,9 @@ fn main() -> Result<(), BuildError> {
     let forum = ZomeBuild::new("../../examples/forum/Cargo.toml");
     forum.package("forum_integrity").package("forum").build()?;
     let sampler = ZomeBuild::new("sampler/Cargo.toml");
-    sampler.package("sampler").build().map(drop)
+    sampler
+        .package("sampler")
+        .package("workshop")
+        .build()
+        .map(drop)
 }

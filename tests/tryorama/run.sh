@@ -7,6 +7,7 @@ cd "$(dirname "$0")"
 cargo build -p dance-cli
 cargo run --quiet -p holons-happ --features zomes --example export_zomes
 cargo run --quiet -p notes-happ --example pack_notes -- ../../dist/notes.happ
+cargo run --quiet -p test-happs --example lay_out_workshop -- ../../dist/workshop 'properties: {workshop: {init: found}}'
 
 target=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
 export DANCE_BIN=$target/debug/dance

@@ -26,6 +26,9 @@ pub const FORUM_WASMS: &[(&str, &[u8])] = &[
 /// A coordinator with 70 functions, which needs no integrity zome.
 pub const SAMPLER_WASM: &[u8] = built!("sampler.wasm");
 
+/// One module that is an integrity zome and a coordinator.
+const WORKSHOP_WASM: &[u8] = built!("workshop.wasm");
+
 /// The folder `examples/forum`, where nothing need be built.
 pub fn forum_source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/forum")
@@ -63,4 +66,26 @@ coordinator: {zomes: [{name: sampler, path: sampler.wasm}]}
     fs::write(folder.join(FORUM_WASMS[0].0), FORUM_WASMS[0].1)?;
     fs::write(folder.join("sampler.wasm"), SAMPLER_WASM)?;
     fs::write(folder.join("dna.yaml"), MANIFEST)
+}
+
+/// Writes the workshop into `folder`: its zome, its manifests, and a `dance.yaml` with these settings.
+pub fn lay_out_workshop(folder: &Path, settings: &str) -> io::Result<()> {
+    const DNA: &str = "manifest_version: '0'
+name: workshop
+integrity: {zomes: [{name: rules, path: rules.wasm}]}
+coordinator: {zomes: [{name: workshop, path: workshop.wasm, dependencies: [{name: rules}]}]}
+";
+    const HAPP: &str = "manifest_version: '0'
+name: workshop
+roles: [{name: workshop, dna: {path: workshop.dna, clone_limit: 2}}]
+";
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("rules.wasm"), WORKSHOP_WASM)?;
+    fs::write(folder.join("workshop.wasm"), WORKSHOP_WASM)?;
+    fs::write(folder.join("dna.yaml"), DNA)?;
+    fs::write(folder.join("happ.yaml"), HAPP)?;
+    fs::write(
+        folder.join("dance.yaml"),
+        format!("version: 1\nhapp: happ.yaml\n{settings}"),
+    )
 }

@@ -6,7 +6,9 @@ mod explore;
 #[path = "../support/reader.rs"]
 mod reader;
 mod reports;
+mod stale;
 #[path = "../support/mod.rs"]
 mod support;
 mod test;
 mod tutorial;
+mod verdicts;

@@ -71,6 +71,14 @@ impl Desk {
         desk
     }
 
+    /// Holds the workshop with these settings, and a file with these cases.
+    pub fn with_workshop(settings: &str, cases: &str) -> Self {
+        let desk = Self::empty();
+        test_happs::lay_out_workshop(&desk.path(""), settings).unwrap();
+        desk.write("tests/a.yaml", format!("version: 1\ncases: [{cases}]"));
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

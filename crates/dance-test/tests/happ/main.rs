@@ -1,8 +1,12 @@
 //! Cases on hApps, on real conductors. Each word passes where it should, and fails where it should.
 
 mod checks;
+mod clock;
 mod explore;
+mod faults;
 mod faulty;
+mod holochain;
+mod live;
 mod rules;
 mod rust;
 mod settings;

@@ -30,6 +30,13 @@ pub fn forum() -> App {
     APP.clone()
 }
 
+/// With these lines in its `dance.yaml`.
+pub fn workshop(settings: &str) -> App {
+    let folder = tempfile::tempdir().unwrap();
+    test_happs::lay_out_workshop(folder.path(), settings).unwrap();
+    App::open(folder.path()).unwrap()
+}
+
 /// Plays a case file, given all that follows its version.
 pub fn play_file(app: App, text: &str) -> Vec<CaseReport> {
     let folder = tempfile::tempdir().unwrap();
@@ -40,7 +47,12 @@ pub fn play_file(app: App, text: &str) -> Vec<CaseReport> {
 
 /// Plays these steps with alice and bob.
 pub fn play(app: App, steps: &str) -> CaseReport {
-    let case = format!("cases: [{{name: a, agents: [alice, bob], steps: [{steps}]}}]");
+    play_with(app, "", steps)
+}
+
+/// `fields` stand beside the steps, each with its comma.
+pub fn play_with(app: App, fields: &str, steps: &str) -> CaseReport {
+    let case = format!("cases: [{{name: a, agents: [alice, bob], {fields} steps: [{steps}]}}]");
     play_file(app, &case).remove(0)
 }
 
@@ -60,4 +72,12 @@ pub fn assert_fails(report: &CaseReport, step: usize, texts: &[&str]) {
         !told.any(|it| it.contains("uhC")),
         "a hash is spelt out in\n{shown}"
     );
+}
+
+/// `steps` has `RIGHT|WRONG` between `<` and `>`.
+pub fn both(steps: &str) -> [String; 2] {
+    let (before, rest) = steps.split_once('<').unwrap();
+    let (choices, after) = rest.split_once('>').unwrap();
+    let (right, wrong) = choices.split_once('|').unwrap();
+    [right, wrong].map(|it| format!("{before}{it}{after}"))
 }

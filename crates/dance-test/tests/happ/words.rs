@@ -3,17 +3,9 @@
 use dance_test::Verdict;
 use rstest::rstest;
 
-use crate::support::{assert_fails, board, forum, play, play_file};
+use crate::support::{assert_fails, board, both, forum, play, play_file};
 
 const POST: &str = "{call: create_post, input: {title: Hello, author: $alice}, as: post}";
-
-/// `steps` has `RIGHT|WRONG` between `<` and `>`.
-fn both(steps: &str) -> [String; 2] {
-    let (before, rest) = steps.split_once('<').unwrap();
-    let (choices, after) = rest.split_once('>').unwrap();
-    let (right, wrong) = choices.split_once('|').unwrap();
-    [right, wrong].map(|it| format!("{before}{it}{after}"))
-}
 
 #[rstest]
 #[case::call("{call: get_<post|psot>, input: $post.hash}", 2, &["no function `get_psot`; did you mean `get_post`?"])]
@@ -62,7 +54,7 @@ fn on_the_forum(#[case] steps: &str, #[case] step: usize, #[case] texts: &[&str]
 #[rstest]
 #[case::role("{call: posts<, role: archive|>}", 1, &["`posts` is in `zome: board` of `role: board`, and in `zome: archive`"])]
 #[case::zome("{call: posts, zome: <board|bord>}", 1, &["no zome `bord`; did you mean `board`?"])]
-#[case::a_trap("{call: <refuse, input: why|trap>, fails: true}", 1, &["the zome trapped", "trap is at tests/happs/sampler"])]
+#[case::a_trap("{call: <refuse, input: why|trap>, fails: true}", 1, &["trap: trap panics", "trap is at tests/happs/sampler"])]
 #[case::undecodable("{call: refuse, input: {$unchecked: <why|7>}, fails: true}", 1, &["could not decode the input: invalid type: integer `7`"])]
 #[case::an_unknown_type("{call: echo_either, input: <7|[7]>}", 1, &["did not match any variant"])]
 #[case::the_same_bytes("{call: post, zome: board, input: A, as: hash}, {call: record, zome: board, input: $hash, as: record},
@@ -74,8 +66,8 @@ fn on_the_forum(#[case] steps: &str, #[case] step: usize, #[case] texts: &[&str]
 #[case::no_failure("{call: posts, zome: board, by: bob, on: alice, <unauthorized|fails>: true}", 1, &["write `unauthorized: true`"])]
 #[case::run_scheduled("{call: <start|say>, input: remind, role: board}, {run_scheduled: remind, zome: board, writes: [create, create_link]}", 2,
     &["not on the schedule"])]
-#[case::a_lost_signal("{call: <notify, input: [[$bob], [A]]|notify_by_number, input: $bob>, zome: board}, {expect_signals: bob, received: [A]}", 2,
-    &["bob's recv_remote_signal failed"])]
+#[case::a_lost_signal("{call: <notify, input: [[$bob], [A]]|notify_by_number, input: $bob>, zome: board}, {expect_signals: bob, received: [A]}", 1,
+    &["bob's recv_remote_signal fails", "could not decode"])]
 fn on_the_board(#[case] steps: &str, #[case] step: usize, #[case] texts: &[&str]) {
     let [right, wrong] = both(steps).map(|it| play(board(), &it));
     right.assert_passed();

@@ -118,30 +118,24 @@ impl Database {
         Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
     }
 
-    /// `author`'s commits from the action at `position` on, but for those of genesis and `init`.
-    pub async fn commits_from(
+    /// `author`'s actions from the one at `position` until `end`, but for those of genesis and `init`.
+    pub async fn actions_between(
         &self,
         author: &AgentPubKey,
         position: u32,
-    ) -> Result<Vec<Vec<ActionHash>>> {
-        // The ops of one commit are integrated at one moment.
-        let query = sqlx::query_as(
-            "SELECT Action.hash, min(when_integrated)
-             FROM Action JOIN ChainOp ON Action.hash = action_hash
-             WHERE author = ?1 AND seq >= ?2
-               AND seq > (SELECT seq FROM Action WHERE author = ?1 AND action_type = ?3)
-             GROUP BY Action.hash ORDER BY seq",
+        end: Timestamp,
+    ) -> Result<Vec<ActionHash>> {
+        let query = sqlx::query_scalar(
+            "SELECT hash FROM Action WHERE author = ?1 AND seq >= ?2 AND timestamp <= ?3
+               AND seq > (SELECT seq FROM Action WHERE author = ?1 AND action_type = ?4)
+             ORDER BY seq",
         )
         .bind(author.get_raw_36())
         .bind(position)
+        .bind(end.as_micros())
         .bind(i64::from(ActionType::InitZomesComplete));
-        let rows: Vec<(Vec<u8>, i64)> = query.fetch_all(&self.0).await.during("read the chain")?;
-        let hashes = |rows: &[(Vec<u8>, i64)]| {
-            rows.iter()
-                .map(|it| ActionHash::from_raw_36(it.0.clone()))
-                .collect()
-        };
-        Ok(rows.chunk_by(|a, b| a.1 == b.1).map(hashes).collect())
+        let hashes: Vec<Vec<u8>> = query.fetch_all(&self.0).await.during("read the chain")?;
+        Ok(hashes.into_iter().map(ActionHash::from_raw_36).collect())
     }
 
     /// Holochain's own way to learn this loads the whole chain.

@@ -41,7 +41,7 @@ macro_rules! host_functions {
 
 host_functions! {
     unchanged:
-        agent_info, verify_signature, sign, x_salsa20_poly1305_shared_secret_ingest,
+        agent_info, verify_signature, sign,
         x_salsa20_poly1305_decrypt, x_25519_x_salsa20_poly1305_decrypt,
         ed_25519_x_salsa20_poly1305_decrypt, zome_info, call_info, capability_claims,
         capability_grants, capability_info, get, get_details, get_init_properties, get_links,
@@ -56,7 +56,7 @@ host_functions! {
         ed_25519_x_salsa20_poly1305_encrypt;
     pinned:
         create, call, trace, sys_time, random_bytes, get_validation_receipts,
-        x_salsa20_poly1305_shared_secret_create_random;
+        x_salsa20_poly1305_shared_secret_create_random, x_salsa20_poly1305_shared_secret_ingest;
 }
 
 pub(super) fn are_known(module: &Module) -> bool {

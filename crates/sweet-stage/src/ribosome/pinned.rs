@@ -9,7 +9,7 @@ use holochain::core::ribosome::host_fn::HostFnApi;
 use holochain::prelude::{
     ActionHash, Bytes, Call, CreateInput, Entry, GetValidationReceiptsInput, GrantedFunctions,
     HostFnApiError, HostFnApiT, Level, Timestamp, TraceMsg, ValidationReceiptSet,
-    XSalsa20Poly1305KeyRef, ZomeCallResponse,
+    XSalsa20Poly1305KeyRef, XSalsa20Poly1305SharedSecretIngest, ZomeCallResponse,
 };
 use rand_chacha::rand_core::RngCore;
 use rmpv::Value;
@@ -108,13 +108,25 @@ impl Host {
         &self,
         name: Option<XSalsa20Poly1305KeyRef>,
     ) -> Answer<XSalsa20Poly1305KeyRef> {
-        let name = name.unwrap_or_else(|| {
-            // As Holochain's: 32 bytes of UTF-8.
-            let mut stream = self.network.draw();
-            let text = format!("{:016x}{:016x}", stream.next_u64(), stream.next_u64());
-            text.into_bytes().into()
-        });
+        let name = name.unwrap_or_else(|| self.name_for_a_secret());
         self.seeded(|| (self.api).x_salsa20_poly1305_shared_secret_create_random(Some(name)))
+    }
+
+    pub fn x_salsa20_poly1305_shared_secret_ingest(
+        &self,
+        mut input: XSalsa20Poly1305SharedSecretIngest,
+    ) -> Answer<XSalsa20Poly1305KeyRef> {
+        input
+            .key_ref
+            .get_or_insert_with(|| self.name_for_a_secret());
+        self.api.x_salsa20_poly1305_shared_secret_ingest(input)
+    }
+
+    /// As Holochain's: 32 bytes of UTF-8.
+    fn name_for_a_secret(&self) -> XSalsa20Poly1305KeyRef {
+        let mut stream = self.network.draw();
+        let text = format!("{:016x}{:016x}", stream.next_u64(), stream.next_u64());
+        text.into_bytes().into()
     }
 
     pub fn get_validation_receipts(

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
-use holochain::prelude::{CellId, ZomeCallParams, ZomeCallResponse};
+use holochain::prelude::{CellId, Timestamp, ZomeCallParams, ZomeCallResponse};
 
 use super::errand::Writes;
 use super::port::Port;
@@ -20,27 +20,28 @@ impl Port {
             .chain_lengths()
             .await
             .map_err(ConductorApiError::other)?;
-        let response = self.host(self.node.conductor.call_zome(call)).await;
-        let response = response.and_then(|it| it.map_err(failed));
+        let calling = async {
+            let response = self.node.conductor.call_zome(call).await;
+            // What is stamped later is a callback's.
+            Ok((response, Timestamp::now()))
+        };
+        let (response, end) = self.host(calling).await?;
         for (cell, length) in before {
             let database = self.node.database(cell.dna_hash());
-            let commits = database.commits_from(cell.agent_pubkey(), length).await;
-            let mut commits = commits.map_err(ConductorApiError::other)?;
-            if cell == self.cell {
-                // A later commit is that of a callback.
-                commits.truncate(response.is_ok().into());
-            }
-            for actions in commits {
-                let (agent, cell) = (self.agent, cell.clone());
+            let actions = database
+                .actions_between(cell.agent_pubkey(), length, end)
+                .await;
+            let actions = actions.map_err(ConductorApiError::other)?;
+            if !actions.is_empty() {
                 self.errand.note(Writes {
-                    agent,
+                    agent: self.agent,
                     cell,
                     actions,
                     is_strict: false,
                 });
             }
         }
-        response
+        response?.map_err(failed)
     }
 
     /// Of each cell on this conductor. The port's own is last, since it commits last.

@@ -57,9 +57,23 @@ impl Troupe {
         let mut gaps = self.gaps().await?;
         let rest = || limit.saturating_sub(started.elapsed());
         if let Ok(result) = tokio::time::timeout(rest(), self.close(&mut gaps, rest)).await {
-            return result;
+            result?;
+            return self.wait_for_warrants(rest()).await;
         }
         Err(StageError::NoAgreement(self.describe(gaps).await?))
+    }
+
+    /// One that came with a read is in no gap. It may never be judged, so the wait is short.
+    async fn wait_for_warrants(&self, limit: Duration) -> Result<()> {
+        let started = Instant::now();
+        for database in self.databases() {
+            while !database.waiting_warrants().await?.is_empty()
+                && started.elapsed() < limit.min(LONGEST_PATIENCE)
+            {
+                tokio::time::sleep(SHORTEST_PAUSE).await;
+            }
+        }
+        Ok(())
     }
 
     /// Returns when there is no gap. Until then `gaps` are those of the last whole comparison.

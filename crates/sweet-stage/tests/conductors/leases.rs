@@ -7,7 +7,9 @@ use sweet_stage::holochain::prelude::{
     ActionHash, Block, BlockTarget, BlockTargetId, CellBlockReason, InclusiveTimestampInterval,
     Timestamp,
 };
-use sweet_stage::{Agent, CallError, Cast, Coordinator, Lease, StageError, Template, block_on};
+use sweet_stage::{
+    Agent, CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, Template, block_on,
+};
 
 use crate::support::{add, conductor_id, failure_of, list, pair, probes, unshared, welcomed};
 
@@ -167,7 +169,16 @@ fn a_slow_callback_does_not_cost_its_conductor() {
 
 #[test]
 fn a_conductor_is_not_reused_after_its_zome_made_a_clone_or_tried_to() {
-    let template = welcomed(pair().coordinator(probes()).input("clones"));
+    let manifest = "manifest_version: '0'
+name: notes
+roles: [{name: notes, dna: {path: notes.dna, clone_limit: 1}}]";
+    let happ = Happ::from_manifests(
+        manifest,
+        &[("notes.dna", notes_happ::DNA_MANIFEST)],
+        notes_happ::WASMS,
+    );
+    let stage = Stage::new(happ.unwrap()).agents(["alice", "bob"]);
+    let template = welcomed(stage.coordinator(probes()).input("clones"));
     for password in [None, Some("unknown")] {
         assert!(!is_reused(&template, |cast| {
             let cloned = cast.zome("probes").attempt("clone_cell", password);

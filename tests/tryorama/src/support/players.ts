@@ -13,7 +13,7 @@ import {
   type WsClient,
 } from "@holochain/client";
 
-import { serve, type Endpoint, type Ready, type ServeOptions } from "./server.js";
+import { serve, type Endpoint, type Ready, type ServeOptions, type Server } from "./server.js";
 
 export interface Player {
   name: string;
@@ -28,13 +28,13 @@ export interface Player {
 /** Plays `scenario` on conductors that nothing else sees, and stops them however it ends. */
 export async function withPlayers<const Name extends string = "alice">(
   options: ServeOptions & { agents?: Name[] },
-  scenario: (players: Record<Name, Player>) => Promise<void>,
+  scenario: (players: Record<Name, Player>, server: Server) => Promise<void>,
 ): Promise<void> {
   const server = await serve(options);
   const players: Player[] = [];
   try {
     for (const endpoint of server.agents) players.push(await connect(server, endpoint));
-    await scenario(Object.fromEntries(players.map((it) => [it.name, it])) as Record<Name, Player>);
+    await scenario(Object.fromEntries(players.map((it) => [it.name, it])) as Record<Name, Player>, server);
   } finally {
     const sockets = players.flatMap((it) => [it.app.client as WsClient, it.admin.client]);
     await Promise.allSettled(sockets.map((socket) => socket.close()));

@@ -33,6 +33,8 @@ export interface ServeOptions {
 }
 
 export interface Server extends Ready {
+  /** All that it has printed on stderr, which has the zomes' log. */
+  log(): string;
   /** Stops the conductors, and rejects unless they stopped cleanly. */
   stop(): Promise<void>;
 }
@@ -60,5 +62,5 @@ export async function serve({ agents, happ, packages = [] }: ServeOptions): Prom
     await closed;
     if (child.exitCode !== 0) throw failure();
   };
-  return { ...(JSON.parse(line) as Ready), stop };
+  return { ...(JSON.parse(line) as Ready), stop, log: () => complaints };
 }

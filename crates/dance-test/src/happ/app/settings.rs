@@ -28,8 +28,8 @@ const FIELDS: &[&str] = &[
     "seed",
     "limits",
 ];
-/// Each level has a thread of its own.
-const DEEPEST_LIMIT: usize = 2000;
+/// Each level has a thread of its own, and a conductor has 512.
+const DEEPEST_LIMIT: usize = 480;
 
 impl App {
     /// Reads a `.happ`, `.dna` or `.webhapp`; a `happ.yaml` or `dna.yaml` whose WASM is built; a

@@ -12,7 +12,6 @@ use crate::engine::player::Checked;
 use crate::engine::report::stored::words::counted;
 use crate::happ::app::App;
 use crate::happ::explore::{Exploration, ExploreError};
-use crate::happ::play::Network;
 use crate::happ::step::Script;
 use crate::happ::suite::find_scripts;
 use crate::happ::value::cut;
@@ -25,6 +24,7 @@ const SEEDS: u64 = 12;
 /// A live case mostly waits.
 const THREADS: usize = 3;
 const CALLS: usize = 12;
+const DIFFERENCES_TOLD: usize = 6;
 const LINE_LETTERS: usize = 3000;
 
 /// How the two networks compared.
@@ -39,10 +39,10 @@ pub struct Conformance {
     /// Outcomes, records, signals and refusals.
     pub lines: usize,
     /// The lines that differ, but that also differ between seeds of the scripted network.
-    pub by_chance: usize,
+    pub by_chance: Vec<String>,
     /// The cases that differed in one live play and not in the next, each with that difference.
     pub unsteady: Vec<String>,
-    /// The cases that differ, each with its first difference.
+    /// The cases that differ, each with its first differences.
     pub deviations: Vec<String>,
     /// The imports that the zomes called, as in `__hc__get_1`.
     pub host_functions: BTreeSet<&'static str>,
@@ -91,11 +91,10 @@ pub fn conform(
 }
 
 fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked {
-    let none = BTreeSet::new();
-    let ours = Transcript::of(venue, script, Network::Scripted, &none)?;
-    let (mut others, mut differences, mut by_chance) = (Vec::new(), Vec::new(), 0);
+    let ours = Transcript::of(venue, script, None)?;
+    let (mut others, mut differences, mut by_chance) = (Vec::new(), Vec::new(), Vec::new());
     while differences.len() < 2 {
-        let live = Transcript::of(venue, script, Network::Live, &ours.scheduled)?;
+        let live = Transcript::of(venue, script, Some(&ours))?;
         let mut places = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
         places.retain(|it| ours.lines.get(it) != live.lines.get(it));
         for seed in (others.len() as u64 + 1..=SEEDS).filter(|_| !places.is_empty()) {
@@ -103,32 +102,39 @@ fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked 
                 seed: Some(seed),
                 ..script.clone()
             };
-            others.push(Transcript::of(venue, &script, Network::Scripted, &none)?);
+            others.push(Transcript::of(venue, &script, None)?);
         }
         let is_steady = |place| {
             others
                 .iter()
                 .all(|it| it.lines.get(place) == ours.lines.get(place))
         };
-        let Some(place @ (step, subject)) = places.iter().copied().find(|it| is_steady(*it)) else {
-            by_chance = places.len();
-            break;
+        let (steady, varying): (Vec<_>, Vec<_>) = places.into_iter().partition(|it| is_steady(*it));
+        let told = |place @ (step, subject): &(usize, String)| {
+            let line =
+                |it: &Transcript| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS);
+            let word = step
+                .checked_sub(1)
+                .map(|it| script.steps[it].word.described().1);
+            let (word, ours, live) = (word.unwrap_or_default(), line(&ours), line(&live));
+            format!(
+                "\n  step {step} ({word}): {subject}\n    scripted  {ours}\n    live      {live}"
+            )
         };
-        let [ours, live] = [&ours, &live]
-            .map(|it| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS));
-        let word = step
-            .checked_sub(1)
-            .map(|it| script.steps[it].word.described().1)
-            .unwrap_or_default();
-        differences.push(format!(
-            "{}, step {step} ({word}): {subject}\n  scripted  {ours}\n  live      {live}",
-            script.name
-        ));
+        if steady.is_empty() {
+            by_chance = varying
+                .into_iter()
+                .map(|it| script.name.clone() + &told(it))
+                .collect();
+            break;
+        }
+        let lines = steady.into_iter().take(DIFFERENCES_TOLD).map(told);
+        differences.push(script.name.clone() + &String::from_iter(lines));
     }
     let all = &mut *all.lock();
     (all.cases, all.steps) = (all.cases + 1, all.steps + script.steps.len());
     (all.writes, all.lines) = (all.writes + ours.writes, all.lines + ours.lines.len());
-    all.by_chance += by_chance;
+    all.by_chance.extend(by_chance);
     all.host_functions.extend(ours.host_functions);
     let list = if differences.len() == 1 {
         &mut all.unsteady
@@ -141,7 +147,11 @@ fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked 
 
 impl fmt::Display for Conformance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (kind, list) in [("deviates", &self.deviations), ("unsteady", &self.unsteady)] {
+        for (kind, list) in [
+            ("deviates", &self.deviations),
+            ("unsteady", &self.unsteady),
+            ("by chance", &self.by_chance),
+        ] {
             list.iter().try_for_each(|it| writeln!(f, "{kind}: {it}"))?;
         }
         write!(
@@ -153,7 +163,7 @@ impl fmt::Display for Conformance {
             counted(self.lines, "line"),
             self.deviations.len(),
             self.unsteady.len(),
-            counted(self.by_chance, "line"),
+            counted(self.by_chance.len(), "line"),
         )
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use sweet_stage::holochain::prelude::Timestamp;
+use sweet_stage::holochain::prelude::{EntryType, Record, Timestamp};
 use sweet_stage::{CallError, Verdict};
 
 use super::neutral::Neutral;
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
-use crate::happ::play::{Made, Network, Player, staged};
+use crate::happ::play::{Made, Network, Player, Write, staged};
 use crate::happ::step::{Script, Step, Word};
 use crate::happ::value::{Value, unpack};
 use crate::happ::venue::Venue;
@@ -22,7 +22,9 @@ pub(super) struct Transcript {
     /// By step and subject.
     pub(super) lines: BTreeMap<(usize, String), String>,
     /// The steps after which a scheduled function ran.
-    pub(super) scheduled: BTreeSet<usize>,
+    scheduled: BTreeSet<usize>,
+    /// By step: where on the chains its call's writes stand.
+    written: BTreeMap<usize, Vec<String>>,
     pub(super) host_functions: BTreeSet<&'static str>,
     pub(super) writes: usize,
 }
@@ -33,17 +35,16 @@ struct Scribe<'a> {
     transcript: Transcript,
     /// By agent and role: how many records have been written down.
     lengths: BTreeMap<(String, String), usize>,
-    scheduled: &'a BTreeSet<usize>,
+    /// By where they stand.
+    records: BTreeMap<String, Record>,
+    scripted: Option<&'a Transcript>,
 }
 
 impl Transcript {
-    /// On the live network, it waits for the scheduler after the steps in `scheduled`.
-    pub(super) fn of(
-        venue: &Venue,
-        script: &Script,
-        network: Network,
-        scheduled: &BTreeSet<usize>,
-    ) -> Checked<Self> {
+    /// It is played live if it has been played `scripted`. That tells when to wait for the scheduler,
+    /// and which writes are a remote call's.
+    pub(super) fn of(venue: &Venue, script: &Script, scripted: Option<&Self>) -> Checked<Self> {
+        let network = scripted.map_or(Network::Scripted, |_| Network::Live);
         let stock = venue
             .template(script, false, network)
             .map_err(Failure::new)?;
@@ -59,7 +60,8 @@ impl Transcript {
             neutral: Neutral::default(),
             transcript: Self::default(),
             lengths: BTreeMap::new(),
-            scheduled,
+            records: BTreeMap::new(),
+            scripted,
         };
         for agent in scribe.player.agents() {
             scribe
@@ -80,10 +82,16 @@ impl Scribe<'_> {
         let number = self.player.story.step;
         if self.player.run_what_is_due()? > 0 {
             self.transcript.scheduled.insert(number);
-        } else if self.player.network == Network::Live && self.scheduled.contains(&number) {
+        } else if self
+            .scripted
+            .is_some_and(|it| it.scheduled.contains(&number))
+        {
             std::thread::sleep(SCHEDULER_WAIT);
         }
         let has_written = self.read_chains()?;
+        if let Ok(Some(made)) = &made {
+            self.note_writes(made);
+        }
         let ending = match made {
             Ok(made) => made.map(|it| self.ending(&it)).unwrap_or_default(),
             Err(failure) => format!(
@@ -119,6 +127,30 @@ impl Scribe<'_> {
         let made = self.player.call(call)?;
         self.player.name_all(&made, name.as_deref());
         Ok(Some(made))
+    }
+
+    fn note_writes(&mut self, made: &Made) {
+        let place_of = |write: &Write| {
+            let found = self
+                .records
+                .iter()
+                .find(|it| *it.1.action_address() == write.hash);
+            found.map_or_else(String::new, |it| it.0.clone())
+        };
+        let writes = self.player.story.writes_of(made.step);
+        let own = Vec::from_iter(
+            writes
+                .iter()
+                .filter(|it| it.author == made.agent)
+                .map(place_of),
+        );
+        (self.transcript.written).insert(made.step, writes.iter().map(place_of).collect());
+        self.write("the call's own writes".to_owned(), own.join(", "));
+        let places = self.scripted.and_then(|it| it.written.get(&made.step));
+        if let (Some(name), Some(places), Ok(_)) = (&made.call.writes_name, places, &made.result) {
+            let records = places.iter().filter_map(|it| self.records.get(it));
+            (self.player.story.names).bind(name, records.map(Write::value_of).collect());
+        }
     }
 
     fn ending(&mut self, made: &Made) -> String {
@@ -185,9 +217,13 @@ impl Scribe<'_> {
                     let place = format!("{}'s #{length} in {role}", agent.name());
                     self.neutral
                         .label(record.action_address().get_raw_39(), place.clone());
+                    // The order of a grant's functions is chance, and so is whether two grants are one entry.
+                    let label = match record.action().entry_type() {
+                        Some(EntryType::CapGrant) => "a grant".to_owned(),
+                        _ => format!("the entry of {place}"),
+                    };
                     if let Some(entry) = record.action().entry_hash() {
-                        self.neutral
-                            .label(entry.get_raw_39(), format!("the entry of {place}"));
+                        self.neutral.label(entry.get_raw_39(), label);
                     }
                     *length += 1;
                     fresh.push((place, record));
@@ -202,7 +238,9 @@ impl Scribe<'_> {
             self.write(place.clone(), text);
         }
         self.transcript.writes += fresh.len();
-        Ok(!fresh.is_empty())
+        let has_any = !fresh.is_empty();
+        self.records.extend(fresh);
+        Ok(has_any)
     }
 
     fn write(&mut self, subject: String, text: String) {

@@ -155,14 +155,17 @@ impl Judge {
                 .push(format!("{}: {}", breach.check, breach.sentence));
             return Ok(());
         }
-        let mut failure = breach.as_failure();
+        let mut failure = Failure {
+            hints: Vec::new(),
+            ..breach.as_failure()
+        };
         if breach.is(CheckKind::HonestWriteRefused) {
             failure.hints.push(
                 "if the case means that, count it in a later step, with `expect_refusals`"
                     .to_owned(),
             );
         } else if !breach.is(CheckKind::Trap) || breach.is_of_a_callback {
-            failure.hints.insert(0, advice(&breach.check));
+            failure.hints.push(advice(&breach.check));
         }
         Err(failure.into())
     }

@@ -236,7 +236,9 @@ impl Made {
             (CallError::Trap { message, .. }, _) => {
                 format!("the zome trapped, as it does on a panic: {message}")
             }
-            _ => error.to_string(),
+            // The trace of a trap under it is told apart.
+            _ => (error.to_string().split_once("\\n    at "))
+                .map_or(error.to_string(), |it| format!("{}…", it.0)),
         };
         cut(&text, ERROR_LETTERS)
     }

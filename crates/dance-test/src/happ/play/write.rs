@@ -80,17 +80,29 @@ impl Write {
 
     /// As `writes_as` names it.
     pub(crate) fn as_value(&self) -> Value {
-        let entry_hash = self.content.entry.as_ref().map(|it| it.0.get_raw_39());
-        let fields = [
-            ("hash", self.hash.get_raw_39().into()),
-            ("entry_hash", entry_hash.map_or(Value::Nil, Into::into)),
-            ("entry", self.entry().cloned().unwrap_or(Value::Nil)),
-        ];
-        Value::Map(fields.map(|(name, it)| (name.into(), it)).into())
+        self.content.as_value(&self.hash)
+    }
+
+    /// The same, of any record.
+    pub(crate) fn value_of(record: &Record) -> Value {
+        Content::of(record, "").0.as_value(record.action_address())
     }
 }
 
 impl Content {
+    fn as_value(&self, hash: &ActionHash) -> Value {
+        let (entry_hash, entry) = self.entry.clone().unzip();
+        let fields = [
+            ("hash", hash.get_raw_39().into()),
+            (
+                "entry_hash",
+                entry_hash.map_or(Value::Nil, |it| it.get_raw_39().into()),
+            ),
+            ("entry", entry.unwrap_or(Value::Nil)),
+        ];
+        Value::Map(fields.map(|(name, it)| (name.into(), it)).into())
+    }
+
     /// Of a record in a cell of `role`, and what it updates or deletes.
     pub(super) fn of(record: &Record, role: &str) -> (Self, Option<ActionHash>) {
         let action = record.action();

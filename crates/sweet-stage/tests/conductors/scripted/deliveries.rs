@@ -32,7 +32,8 @@ fn a_write_reaches_only_those_to_whom_it_is_delivered() {
         ("bob", "alice")
     );
     assert_eq!(arrivals[0].action_hash, hash);
-    assert_eq!(seen(), (length + 2, 3));
+    // Her chain's length was asked of her.
+    assert_eq!(seen(), (length, 3));
 
     // Bob holds her post now, but delivers only his own writes.
     post(&bob, "B");
@@ -127,17 +128,19 @@ fn peers_refuse_a_strangers_edit_and_catch_the_rule_that_lets_her_delete() {
     failure_of(|| _ = delivery.assert_refused(&hers, "only its author edits a post"));
     failure_of(|| _ = delivery.assert_accepted());
     assert_eq!(alice.refused_actions().unwrap(), [edit]);
-    assert_eq!(alice.blocked_agents("board").unwrap(), NOTHING);
+    assert_eq!(alice.blocked_agents("board").unwrap(), ["mallory"]);
 }
 
 #[test]
 fn an_action_that_was_refused_in_part_is_not_accepted_when_the_rest_is() {
-    let (_lease, _, bob, mallory) = town();
+    let (lease, _, bob, mallory) = town();
     post(&mallory, "A");
     let empty = post(&mallory, "");
     let early = mallory.deliver_only(&bob, [empty.clone()]).unwrap();
     early.assert_refused(&empty, "a post is never empty");
-    let rest = mallory.deliver_to(&bob).unwrap();
+    // Bob has blocked her, so the rest comes by way of alice.
+    let rest = lease.deliver_all().unwrap();
+    assert!(rest.refused().iter().any(|it| it.agent == "bob"));
     rest.assert_refused(&empty, "a post is never empty");
 }
 

@@ -8,6 +8,7 @@ mod happ;
 mod happ_exploration;
 mod notes;
 mod probe;
+mod runaways;
 mod sample;
 mod scripted;
 mod shell;
@@ -57,6 +58,10 @@ enum Table {
     Scripted,
     /// Cases on the forum example, beside sweet-stage and stock sweettest.
     Happ,
+    /// The forum's cases, beside the `dance` of `--against`.
+    Release,
+    /// How soon a runaway zome is ended, and at what memory.
+    Runaways,
     /// Calls a second, and memory, while the forum is explored.
     HappExploration,
     /// `dance check` at ten times the types, and beside another `dance`.
@@ -85,6 +90,8 @@ fn main() -> Outcome<()> {
         Table::Network => bench.network(),
         Table::Scripted => bench.scripted(),
         Table::Happ => bench.happ(),
+        Table::Release => options.comparison.on_the_forum(),
+        Table::Runaways => runaways::measure(options.runs.into()),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
         Table::Check => check::measure(options.core.as_deref(), &options.comparison),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),

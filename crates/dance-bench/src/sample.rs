@@ -37,11 +37,15 @@ impl Sample {
 }
 
 pub(crate) fn status_mb(field: &str) -> Outcome<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
+    status_mb_of("self", field)
+}
+
+pub(crate) fn status_mb_of(process: &str, field: &str) -> Outcome<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
     let value = status
         .lines()
         .find_map(|line| line.strip_prefix(field))
-        .ok_or("no such field in /proc/self/status")?;
+        .ok_or("no such field in the process's status")?;
     Ok(value.trim().trim_end_matches(" kB").parse::<f64>()? / 1024.0)
 }
 

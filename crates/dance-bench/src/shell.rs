@@ -42,7 +42,11 @@ pub(crate) fn seconds_of(command: &mut Command, proof: &str) -> Outcome<f64> {
 
 impl Shell {
     pub(crate) fn new() -> Outcome<Self> {
-        let (program, folder) = (build_dance()?, TempDir::new()?);
+        Self::of(build_dance()?)
+    }
+
+    pub(crate) fn of(program: PathBuf) -> Outcome<Self> {
+        let folder = TempDir::new()?;
         let forum = folder.path().join("forum");
         test_happs::lay_out_forum(&forum)?;
         test_happs::lay_out_sampler(&folder.path().join("sampler"))?;
@@ -55,7 +59,7 @@ impl Shell {
         Ok(Self { program, folder })
     }
 
-    fn command(&self, args: &[&str]) -> Command {
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command
             .args(args)

@@ -95,6 +95,17 @@ fn first_cases_pass_or_say_why_they_are_skipped_and_overwrite_nothing() {
 }
 
 #[test]
+fn a_first_case_that_panics_is_not_skipped() {
+    let desk = Desk::with_workshop("", "");
+    desk.dance(&["new", "--happ", "happ.yaml", "first"])
+        .exits(0)
+        .prints("failing for a fault in a zome");
+    desk.dance(&["test", "first", "-k", "crash"])
+        .exits(1)
+        .prints("trap: crash panics");
+}
+
+#[test]
 fn a_happ_may_be_given_as_the_path() {
     let desk = Desk::with_forum();
     desk.dance(&["describe", "forum"])

@@ -52,6 +52,12 @@ impl Trace {
     }
 }
 
+/// An error that quotes a trap, without that trap's frames. The check `trap` tells those.
+pub(crate) fn without_frames(text: &str) -> String {
+    let start = text.split_once("\\n    at ");
+    start.map_or(text.to_owned(), |it| format!("{}…", it.0))
+}
+
 /// The compiler's are in `core[c5930c85a12de822]::panic` and `notes::get::hd51ca016a13f440a`.
 fn without_hashes(name: &str) -> String {
     let is_hash = |it: &str| it.len() >= 12 && it.chars().all(|it| it.is_ascii_hexdigit());

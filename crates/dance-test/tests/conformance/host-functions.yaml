@@ -48,6 +48,7 @@ cases:
       - {call: capabilities, input: 0}
       - {call: capabilities, input: 1}
       - {call: capabilities, input: 2}
+      - {call: call_by_pointer}
       - {call: start, input: once}
       - {call: start, input: hourly}
       - {call: add, input: last, as: last}

@@ -56,6 +56,7 @@ cases:
       - {call: demand_valid, input: $spam}
       - {call: texts, by: phone}
       - {call: standing, by: phone, input: $mallory}
+      - await_agreement
 
   - name: an agent goes away and comes back
     agents: [alice, bob]

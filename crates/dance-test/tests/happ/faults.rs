@@ -355,7 +355,7 @@ fn a_deadline_names_the_validate_that_never_finished() {
     ] {
         let case = Case::new("a")
             .agents(["alice", "bob"])
-            .deadline(Duration::from_secs(5));
+            .deadline(Duration::from_secs(3));
         let case = if is_honest {
             case
         } else {

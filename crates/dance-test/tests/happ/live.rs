@@ -8,7 +8,7 @@ use crate::support::{assert_fails, both, play, play_with, workshop};
 
 #[test]
 fn a_case_passes_and_fails_as_on_the_scripted_network() {
-    let steps = "{call: add, input: signal after, as: note, writes: [create, create_link], signals: [$note]}, {deliver: alice, to: bob},
+    let steps = "{call: add, input: signal after, writes: [create, create_link], signals: {$length: 1}}, {deliver: alice, to: bob},
         {call: texts, by: bob, returns: [<signal after|>]}";
     let [right, wrong] = both(steps).map(|it| play(workshop("").live_network(), &it));
     right.assert_passed();

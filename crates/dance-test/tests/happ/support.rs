@@ -1,4 +1,5 @@
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex};
 
 use dance_test::happ::{App, Suite};
 use dance_test::sweet_stage::{Coordinator, Happ};
@@ -32,9 +33,17 @@ pub fn forum() -> App {
 
 /// With these lines in its `dance.yaml`.
 pub fn workshop(settings: &str) -> App {
-    let folder = tempfile::tempdir().unwrap();
-    test_happs::lay_out_workshop(folder.path(), settings).unwrap();
-    App::open(folder.path()).unwrap()
+    static APPS: Mutex<BTreeMap<String, App>> = Mutex::new(BTreeMap::new());
+    let open = || {
+        let folder = tempfile::tempdir().unwrap();
+        test_happs::lay_out_workshop(folder.path(), settings).unwrap();
+        App::open(folder.path()).unwrap()
+    };
+    APPS.lock()
+        .unwrap()
+        .entry(settings.to_owned())
+        .or_insert_with(open)
+        .clone()
 }
 
 /// Plays a case file, given all that follows its version.

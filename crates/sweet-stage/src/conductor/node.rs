@@ -14,12 +14,14 @@ use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::broadcast::{Sender, WeakSender};
 use tokio::sync::{OnceCell, Semaphore, watch};
+use wasmer::Engine;
+use wasmer::sys::NativeEngineExt;
 
 use super::calls::Calls;
 use super::config::{Settings, conductor_config};
 use super::database::{self, Database};
 use super::keystore::Keystore;
-use super::modules::Loaded;
+use super::loaded::Loaded;
 use super::threads::{Threads, off_the_worker};
 use crate::error::{During, Result, StageError, warn};
 use crate::runtime::{self, eventually};
@@ -46,6 +48,8 @@ pub(crate) struct Node {
     pub definitions: Database,
     /// The channel of each agent's app, since Holochain reads its database to find one.
     channels: Mutex<HashMap<AgentPubKey, WeakSender<Signal>>>,
+    /// One for all modules, as Holochain has.
+    pub(super) engine: Engine,
     pub(super) modules: Mutex<HashMap<WasmHash, Arc<Loaded>>>,
     spoiled: AtomicBool,
     exposed: AtomicBool,
@@ -88,6 +92,7 @@ impl Node {
             settings,
             keystore,
             channels: Mutex::default(),
+            engine: Engine::headless(),
             modules: Mutex::default(),
             spoiled: AtomicBool::new(false),
             exposed: AtomicBool::new(false),

@@ -10,7 +10,7 @@ use holochain::holochain_wasmer_host::module::sys::WASM_METERING_LIMIT;
 use holochain::holochain_wasmer_host::prelude::{Env, WasmError, WasmErrorInner, WasmHostError};
 use holochain::prelude::ExternIO;
 use wasmer::sys::NativeEngineExt;
-use wasmer::{AsStoreMut, FunctionEnv, Instance, RuntimeError, Store};
+use wasmer::{AsStoreMut, Engine, FunctionEnv, Instance, RuntimeError, Store};
 use wasmer_middlewares::metering::{MeteringPoints, get_remaining_points};
 
 use super::memory::{Allowance, Limiting};
@@ -97,7 +97,8 @@ impl Run {
                 .saturating_mul(1 << 20),
             was_refused: AtomicBool::new(false),
         });
-        let mut engine = self.loaded.engine.clone();
+        // As in Holochain, not the module's engine. So a host function that is called by pointer traps.
+        let mut engine = Engine::headless();
         engine.set_tunables(Limiting::to(allowance.clone()));
         let mut store = Store::new(engine);
         let host = Arc::new(Host {

@@ -253,6 +253,9 @@ impl Port {
         }
         if self.is_live() && warrants > 0 {
             self.triggers.sys_validation.trigger(&"a call met warrants");
+        } else if warrants > 0 {
+            let warned = &mut self.board().state.lock().warned;
+            warned.extend((!warned.contains(&self.cell)).then(|| self.cell.clone()));
         }
         if self.is_live() && !actions.is_empty() {
             self.triggers.integrate_dht_ops.trigger(&"a call wrote");
@@ -313,7 +316,7 @@ impl Port {
     }
 
     /// Our own on a scripted network, and otherwise Holochain's.
-    pub(super) async fn ribosome(&self) -> ConductorApiResult<Ribosome> {
+    pub async fn ribosome(&self) -> ConductorApiResult<Ribosome> {
         let (stock, errand) = (self.stock_ribosome()?, &self.errand);
         if self.board().plan.wiring != Wiring::Scripted {
             return Ok(stock);

@@ -17,6 +17,8 @@ pub(crate) struct NetworkState {
     seed: u64,
     draws: u64,
     pub timetable: Timetable,
+    /// The cells in which a call has met a warrant. Only that makes one with no arc validate.
+    pub warned: Vec<CellId>,
     /// The strict writes of the last call's `post_commit`, which Holochain runs beside the next call.
     pub(super) late_writes: Vec<(CellId, Site)>,
 }

@@ -20,6 +20,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 /// each fetch, because asking again for ops that are on their way only slows them.
 const FIRST_PATIENCE: Duration = Duration::from_millis(300);
 const LONGEST_PATIENCE: Duration = Duration::from_secs(10);
+const WARRANT_PATIENCE: Duration = Duration::from_secs(3);
 
 impl Troupe {
     pub async fn wait_until_agreed(&self, limit: Duration) -> Result<()> {
@@ -68,7 +69,7 @@ impl Troupe {
         let started = Instant::now();
         for database in self.databases() {
             while !database.waiting_warrants().await?.is_empty()
-                && started.elapsed() < limit.min(LONGEST_PATIENCE)
+                && started.elapsed() < limit.min(WARRANT_PATIENCE)
             {
                 tokio::time::sleep(SHORTEST_PAUSE).await;
             }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use futures::future::try_join_all;
 use holochain::prelude::CellId;
 
+use super::receiver::open;
 use super::{Roster, Troupe};
 use crate::compiled::{compiled, supply};
 use crate::conductor::{add_coordinator, install};
-use crate::error::{Result, StageError};
+use crate::error::{During, Result, StageError};
 use crate::plan::Wiring;
 use crate::switchboard::Port;
 use crate::{CallError, Coordinator};
@@ -88,6 +89,19 @@ impl Troupe {
             true => Ok(()),
             false => self.initialise(agent).await,
         }
+    }
+
+    /// On a scripted network, so that no test's first call waits for that.
+    pub(super) async fn load_zomes(&self) -> Result<()> {
+        let agents = (0..self.plan.agents.len()).filter(|_| self.plan.wiring == Wiring::Scripted);
+        let loading = agents.map(async |agent| {
+            for dna in self.node(agent).dnas() {
+                let port = open(&self.board, agent, &dna).await?;
+                port.ribosome().await.during("load the zomes")?;
+            }
+            Ok(())
+        });
+        try_join_all(Vec::from_iter(loading)).await.map(drop)
     }
 
     pub fn has_joined(&self, agent: usize) -> bool {

@@ -24,7 +24,7 @@ impl Troupe {
         let _alone = self.get_ready().await?;
         let mut addresses = Vec::new();
         for dna in self.dnas() {
-            // One with no arc is given nothing, but judges the warrants that came with its reads.
+            // One with no arc is given nothing, but may judge the warrants that came with its reads.
             let members = self.members(&dna).into_iter();
             addresses.extend(members.map(|agent| (agent, dna.clone())));
         }
@@ -189,9 +189,11 @@ impl Troupe {
                 let actions = load.iter().filter(|(_, op)| !op.is_warrant);
                 concerns.extend(actions.map(|(_, op)| op.action.clone()));
                 let database = self.node(address.0).database(&address.1);
+                let cell = self.board.cell(address.0, &address.1);
+                let validates = has_arc || self.board.state.lock().warned.contains(&cell);
                 if !concerns.is_empty()
                     || !load.is_empty()
-                    || !database.waiting_warrants().await?.is_empty()
+                    || (validates && !database.waiting_warrants().await?.is_empty())
                 {
                     addresses.push(address.clone());
                     receivers.push(run(receive(self.board.clone(), address.clone(), load)));

@@ -95,6 +95,7 @@ impl Troupe {
         let nodes = try_join_all(starts).await?;
         let troupe = Self::of(plan, roster, state, nodes, rendezvous, folder)?;
         troupe.introduce().await?;
+        troupe.load_zomes().await?;
         Ok(troupe)
     }
 

@@ -8,6 +8,10 @@ use crate::rules::{Note, properties};
 
 #[hdk_extern]
 fn init(_: ()) -> ExternResult<InitCallbackResult> {
+    // The integrity zome is the same module.
+    if zome_info()?.name != "workshop".into() {
+        return Ok(InitCallbackResult::Pass);
+    }
     let task = properties()?.init;
     match &*task {
         "found" if texts(())?.is_empty() => _ = add("founder".into())?,

@@ -30,12 +30,18 @@ fn init_properties(_: ()) -> ExternResult<Option<InitProperties>> {
 /// Holochain offers these three, and implements none.
 #[hdk_extern]
 fn capabilities(which: u8) -> ExternResult<()> {
-    let all = [
-        __hc__capability_claims_1,
-        __hc__capability_grants_1,
-        __hc__capability_info_1,
-    ];
-    host_call(all[usize::from(which) % all.len()], ())
+    // Each has its own type, so that the compiler makes each a direct call.
+    match which {
+        0 => host_call(__hc__capability_claims_1, ()),
+        1 => host_call(__hc__capability_grants_1, ()).map(drop::<u8>),
+        _ => host_call(__hc__capability_info_1, ()).map(drop::<u16>),
+    }
+}
+
+#[hdk_extern]
+fn call_by_pointer(_: ()) -> ExternResult<DnaInfoV1> {
+    let function: unsafe extern "C" fn(usize, usize) -> DoubleUSize = __hc__dna_info_1;
+    host_call(std::hint::black_box(function), None::<()>)
 }
 
 #[hdk_extern]

@@ -82,8 +82,10 @@ fn links(_: ()) -> ExternResult<Vec<Link>> {
 }
 
 #[hdk_extern]
-fn link_history(_: ()) -> ExternResult<LinkDetails> {
-    get_links_details(listing()?, GetStrategy::Network)
+fn link_history(_: ()) -> ExternResult<Vec<(SignedActionHashed, Vec<SignedActionHashed>)>> {
+    let mut history = get_links_details(listing()?, GetStrategy::Network)?.into_inner();
+    history.sort_by_key(|it| it.0.action().timestamp());
+    Ok(history)
 }
 
 #[hdk_extern]

@@ -59,11 +59,21 @@ fn validate(op: Op) -> ExternResult<ValidateCallbackResult> {
 
 fn objection_to(note: Note) -> ExternResult<Option<&'static str>> {
     assert_ne!(note.text, "panic in validate");
-    while std::hint::black_box(&note.text) == "loop in validate" {}
-    if let Some(about) = note.about
-        && must_get_valid_record(about)?.entry().as_option().is_none()
-    {
-        return Ok(Some("what it is about is hidden"));
+    // The host's work is not metered, so this outlasts any test.
+    while std::hint::black_box(&note.text) == "loop in validate" {
+        dna_info()?;
+    }
+    match note.about {
+        Some(about) if note.text == "a reply" => _ = must_get_action(about)?,
+        Some(about)
+            if must_get_valid_record(about.clone())?
+                .entry()
+                .as_option()
+                .is_none() =>
+        {
+            return Ok(Some("what it is about is hidden"));
+        }
+        _ => {}
     }
     Ok(note.text.is_empty().then_some("a note is never empty"))
 }

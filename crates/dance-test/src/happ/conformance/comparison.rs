@@ -9,6 +9,7 @@ use sweet_stage::holochain::prelude::Timestamp;
 
 use super::transcript::Transcript;
 use crate::engine::player::Checked;
+use crate::engine::report::Failure;
 use crate::engine::report::stored::words::counted;
 use crate::happ::app::App;
 use crate::happ::explore::{Exploration, ExploreError};
@@ -17,8 +18,6 @@ use crate::happ::suite::find_scripts;
 use crate::happ::value::cut;
 use crate::happ::venue::Venue;
 
-/// 2020-01-01. Each scripted case first moves its clock to the present.
-const START: Timestamp = Timestamp(1_577_836_800_000_000);
 /// A line that the toss of a coin decides is the same under all of these once in 4,096 times.
 const SEEDS: u64 = 12;
 /// A live case mostly waits.
@@ -71,7 +70,7 @@ pub fn conform(
         );
     }
     let (venue, all) = (
-        Venue::new(app.starts_at(START)),
+        Venue::new(app.starts_at(this_hour())),
         Mutex::new(Conformance::default()),
     );
     let scripts = Mutex::new(scripts.iter());
@@ -82,7 +81,7 @@ pub fn conform(
                 let why = failure.message.unwrap_or_default();
                 all.lock()
                     .deviations
-                    .push(format!("{} could not be played: {why}", script.name));
+                    .push(format!("{} could not be compared: {why}", script.name));
             }
         }
     };
@@ -90,8 +89,25 @@ pub fn conform(
     Ok(all.into_inner())
 }
 
+/// So that the scripted clock is near the real one, and its template is of use for a while.
+fn this_hour() -> Timestamp {
+    const HOUR: i64 = 3_600_000_000;
+    Timestamp(Timestamp::now().as_micros() / HOUR * HOUR)
+}
+
 fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked {
     let ours = Transcript::of(venue, script, None)?;
+    let again = Transcript::of(venue, script, None)?;
+    if let Some(((step, subject), _)) = ours
+        .lines
+        .iter()
+        .find(|it| again.lines.get(it.0) != Some(it.1))
+    {
+        return Err(Failure::new(format!(
+            "two scripted plays differ at step {step}, in {subject}"
+        ))
+        .into());
+    }
     let (mut others, mut differences, mut by_chance) = (Vec::new(), Vec::new(), Vec::new());
     while differences.len() < 2 {
         let live = Transcript::of(venue, script, Some(&ours))?;

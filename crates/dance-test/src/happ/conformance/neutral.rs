@@ -63,9 +63,15 @@ impl Neutral {
 
     pub(super) fn text(&mut self, text: &str) -> String {
         let is_other = |letter: char| !letter.is_ascii_alphanumeric() && !"-_".contains(letter);
+        let text = without_dates(text);
+        let mut last_word = "";
         let pieces = text.split_inclusive(is_other).map(|piece| {
             let word = piece.trim_end_matches(is_other);
             let rest = &piece[word.len()..];
+            // Tokio numbers its tasks.
+            if std::mem::replace(&mut last_word, word) == "task" && word.parse::<u64>().is_ok() {
+                return rest.to_owned();
+            }
             match hash_in(&word.into()) {
                 Some((_, hash)) => self.hash(&hash) + rest,
                 None if word.parse().is_ok_and(is_a_time) => format!("<time>{rest}"),
@@ -96,6 +102,22 @@ impl Neutral {
     }
 }
 
+fn without_dates(text: &str) -> String {
+    let (mut plain, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find("20") {
+        let is_a_date = |length: &usize| {
+            rest.get(start..start + length)
+                .is_some_and(|it| it.parse::<Timestamp>().is_ok())
+        };
+        // With microseconds, with milliseconds, or with neither.
+        let length = [27, 24, 20].into_iter().find(is_a_date);
+        plain += &rest[..start];
+        plain += length.map_or("20", |_| "<time>");
+        rest = &rest[start + length.unwrap_or(2)..];
+    }
+    plain + rest
+}
+
 fn is_a_time(number: i64) -> bool {
     let now = Timestamp::now().as_micros() / 1_000_000;
     let is_near = |unit: i64| (number / unit).abs_diff(now) < NEAR;
@@ -116,7 +138,7 @@ mod tests {
             neutral.label(hash(first).get_raw_39(), "alice #4".to_owned());
             let parts: [Value; 6] = [
                 hash(second).get_raw_39().into(),
-                format!("after {}.", hash(first)).into(),
+                format!("after {} of 2020, at {}.", hash(first), Timestamp::now()).into(),
                 (Timestamp::now().as_micros() + i64::from(first)).into(),
                 vec![0xf0 + first; 64].into(),
                 count.into(),
@@ -124,7 +146,7 @@ mod tests {
             ];
             neutral.value(&Value::Array(parts.into()))
         };
-        let expected = r#"[<hash 1>, "after <alice #4>.", <time>, <signature>, 7, <hash 1>]"#;
+        let expected = r#"[<hash 1>, "after <alice #4> of 2020, at <time>.", <time>, <signature>, 7, <hash 1>]"#;
         assert_eq!((&*told(1, 2, 7), &*told(3, 4, 7)), (expected, expected));
         assert_ne!(told(1, 1, 7), expected);
         assert_ne!(told(1, 2, 8), expected);

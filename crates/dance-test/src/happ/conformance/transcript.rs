@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use sweet_stage::holochain::prelude::{EntryType, Record, Timestamp};
+use sweet_stage::holochain::prelude::{EntryType, Record};
 use sweet_stage::{CallError, Verdict};
 
 use super::neutral::Neutral;
@@ -50,11 +50,6 @@ impl Transcript {
             .map_err(Failure::new)?;
         let lease = staged(stock.template.lease())?;
         let player = staged(venue.player(script, lease.cast(), lease.output().clone(), network))?;
-        if network != Network::Live {
-            let behind = Timestamp::now().as_micros() - staged(player.cast.now())?.as_micros();
-            let whole_seconds = Duration::from_secs((behind / 1_000_000).unsigned_abs());
-            staged(player.cast.advance_time(whole_seconds))?;
-        }
         let mut scribe = Scribe {
             player,
             neutral: Neutral::default(),

@@ -66,7 +66,7 @@ impl Exploration {
         }
     }
 
-    /// Decides the calls. They are the same in every run, as long as the hApp answers alike.
+    /// Decides the calls. They are the same in every run.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self

@@ -159,6 +159,14 @@ impl Inspector {
             player.note(MomentKind::Refusal, [Some(&call.by), None], text, None);
             return Ok(Seen::default());
         }
+        let judges_answers =
+            (self.only.as_ref()).is_none_or(|it| it == CheckKind::AgentsDisagree.word());
+        if judges_answers
+            && self.is_agreed
+            && expected.iter().any(|it| matches!(it, Expect::SameForAll))
+        {
+            invariants::prepare(player)?;
+        }
         let made = player.call(call)?;
         player.name_all(&made, name);
         self.zomes.insert(call.function.clone(), made.zome.clone());
@@ -168,8 +176,6 @@ impl Inspector {
         let barred = self.updates.note(player, &made);
         breaches.extend(self.updates.judge(player, &made));
         let (mut is_shared, mut is_compared) = (None, false);
-        let judges_answers =
-            (self.only.as_ref()).is_none_or(|it| it == CheckKind::AgentsDisagree.word());
         for expectation in expected {
             if !(matches!(expectation, Expect::SameForAll) && judges_answers) {
                 player.expect(&made, expectation)?;

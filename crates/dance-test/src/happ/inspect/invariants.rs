@@ -40,11 +40,11 @@ pub(super) fn broken(
     Ok(breaches)
 }
 
-/// An agent's first call would run its `init`, whose writes the others would then lack.
+/// Comes before agents are compared. An agent's first call would run its `init`, whose writes the others would then lack.
 pub(super) fn prepare(player: &mut Player) -> Checked {
     let before = player.story.inits.len();
     if let Some(error) = player.initialise_all(&honest_agents(player))? {
-        return Err(Failure::new(format!("the invariants cannot be asked, since {error}")).into());
+        return Err(Failure::new(format!("the agents cannot be compared, since {error}")).into());
     }
     if player.story.inits.len() > before {
         player.deliver_all()?;

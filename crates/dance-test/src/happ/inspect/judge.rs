@@ -186,7 +186,7 @@ fn advice(word: &str) -> String {
 
 /// The message of a call that trapped would only say the same again.
 fn with_its_effect(mut fault: Failure, effect: Failure) -> Box<Failure> {
-    let is_news = |it: &String| !it.contains("RuntimeError") && !it.starts_with("the zome trapped");
+    let is_news = |it: &String| !it.starts_with("the zome trapped");
     fault.origin = effect.origin.or(fault.origin);
     fault.differences = effect.differences;
     let said = fault.message.clone().unwrap_or_default();

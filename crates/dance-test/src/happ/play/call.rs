@@ -6,6 +6,7 @@ use sweet_stage::holochain::prelude::{CapSecret, EntryType, Record};
 use sweet_stage::{Agent, CallError, Outcome};
 use zome_probe::Shape;
 
+use super::incidents::Ended;
 use super::player::Player;
 use super::refusal::Refusal;
 use super::story::CallNote;
@@ -16,6 +17,7 @@ use crate::engine::report::timeline::MomentKind;
 use crate::happ::app::Zome;
 use crate::happ::encode::encode;
 use crate::happ::step::Call;
+use crate::happ::trace::without_frames;
 use crate::happ::value::{Value, bytes_of, cut, pack, unpack};
 
 /// Of a zome's own text.
@@ -109,7 +111,12 @@ impl Player {
         };
         self.keep(&made);
         self.collect_signals_of(&call.function)?;
-        made.has_slipped = self.collect_incidents(Some(&made))?;
+        made.has_slipped = self.collect_incidents(Some(Ended {
+            agent: &made.agent,
+            zome: &made.zome.code.name,
+            function: &call.function,
+            error: made.result.as_ref().err(),
+        }))?;
         Ok(made)
     }
 
@@ -236,9 +243,7 @@ impl Made {
             (CallError::Trap { message, .. }, _) => {
                 format!("the zome trapped, as it does on a panic: {message}")
             }
-            // The trace of a trap under it is told apart.
-            _ => (error.to_string().split_once("\\n    at "))
-                .map_or(error.to_string(), |it| format!("{}…", it.0)),
+            _ => without_frames(&error.to_string()),
         };
         cut(&text, ERROR_LETTERS)
     }

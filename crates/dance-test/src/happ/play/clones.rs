@@ -4,6 +4,7 @@ use sweet_stage::Agent;
 
 use super::player::{Player, staged};
 use crate::engine::player::Checked;
+use crate::engine::report::Failure;
 use crate::engine::report::timeline::MomentKind;
 use crate::happ::step::NewClone;
 use crate::happ::term::Term;
@@ -24,7 +25,14 @@ impl Player {
                 .ok_or_else(|| proof.slip("a membrane proof is text or bytes"));
             wanted = wanted.membrane_proof(self.sound(bytes)?);
         }
-        let id = staged(agent.create_clone(wanted))?;
+        let id = agent.create_clone(wanted).map_err(|error| {
+            // Holochain goes on to print all that it knows of the role.
+            match error.to_string().split_once(" for app role assignment") {
+                Some((why, _)) => Failure::new(why)
+                    .with_hint("the limit is the role's `clone_limit` in happ.yaml"),
+                None => Failure::new(error.to_string()),
+            }
+        })?;
         let cell = staged(agent.cell_id(&id))?;
         let cell = Value::from_iter([
             cell.dna_hash().get_raw_39(),

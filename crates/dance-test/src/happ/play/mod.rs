@@ -5,6 +5,7 @@ mod call;
 mod clones;
 mod control;
 mod expect;
+mod incidents;
 mod init;
 mod live;
 mod network;

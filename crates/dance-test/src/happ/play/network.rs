@@ -10,6 +10,7 @@ use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::stored::words::counted;
 use crate::engine::report::timeline::MomentKind;
+use crate::happ::trace::without_frames;
 
 const UNJUDGED_SHOWN: usize = 10;
 
@@ -240,6 +241,7 @@ impl Player {
             Some(write) => format!("{} of step {}", write.content.kind.word(), write.step),
             None => format!("{:?}", arrival.action.action_type()),
         };
-        format!("at {agent}, {author}'s {what} is {}", arrival.verdict)
+        let verdict = without_frames(&arrival.verdict.to_string());
+        format!("at {agent}, {author}'s {what} is {verdict}")
     }
 }

@@ -10,15 +10,12 @@ use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::timeline::{Moment, MomentKind, Timeline};
 use crate::happ::app::App;
-use crate::happ::check_kind::SIGNAL_BURST;
 use crate::happ::step::{Step, Word};
 use crate::happ::term::{Slip, Term};
 use crate::happ::value::{NOW, Value, cut, show};
 
 const MOMENT_LETTERS: usize = 240;
 const TROUBLES_NAMED: usize = 4;
-/// Holochain's channel to an app's clients holds this many, and drops the oldest.
-const SIGNALS_HELD: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Network {
@@ -213,18 +210,6 @@ impl Player {
         Ok(unread
             .map(|(agent, all)| (agent, all.into_iter().map(|it| it.1).collect()))
             .collect())
-    }
-
-    /// Takes in the signals of a call, and warns if a client would lose some.
-    pub(super) fn collect_signals_of(&mut self, function: &str) -> Checked {
-        let (count, agent) = self.collect_signals(self.story.step)?;
-        if count > SIGNALS_HELD {
-            let message = format!(
-                "{function} sends {agent} {count} signals at once, and Holochain holds only {SIGNALS_HELD} for a client, so one that lags loses some"
-            );
-            self.caution(SIGNAL_BURST, function.to_owned(), message);
-        }
-        Ok(())
     }
 
     /// The failure, with what may have caused it unseen: refused writes, and faults that were allowed.

@@ -12,7 +12,7 @@ use super::paths::{cases_at, folders_with_settings, left_beside};
 use crate::engine::case_file::Found;
 use crate::engine::report::stored::HappFigures;
 use crate::engine::report::stored::coverage::Coverage;
-use crate::engine::report::{CaseReport, Verdict};
+use crate::engine::report::{CaseReport, Verdict, log};
 use crate::happ::app::{App, AppError};
 use crate::happ::suite::{Suite, find_scripts};
 use crate::happ::venue::ZomeLog;
@@ -31,6 +31,9 @@ pub struct Run {
 
 impl Run {
     pub fn new(app: App, paths: &[PathBuf]) -> Self {
+        if std::env::var_os("RUST_LOG").is_some() {
+            log::install();
+        }
         let (mut scripts, mut errors, mut warnings) = (Vec::new(), Vec::new(), app.warnings());
         let mut seen = HashSet::new();
         for path in paths.iter().filter(|it| it.exists()) {

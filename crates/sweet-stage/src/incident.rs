@@ -35,7 +35,7 @@ pub enum IncidentKind {
     OutOfMemory(String),
     /// It was called deeper than [`Limits`](crate::Limits) allows. These functions kept waiting.
     TooDeep(Vec<String>),
-    /// A zome called it, and it does not exist.
+    /// A zome called it, and it does not exist. If its role does not, that stands in its name's place.
     NotFound,
     /// A zome called it with an input that it cannot decode.
     BadInput,

@@ -38,6 +38,7 @@ fn play_on(bootstrap: Bootstrap, case: Case) -> CaseReport {
 #[case::fork(two_agents_fork_a_lineage())]
 #[case::restart(a_restart_keeps_what_was_complete())]
 #[case::forgery(an_honest_peer_refuses_a_forgery())]
+#[case::last_forgery(an_honest_peer_refuses_a_last_forgery())]
 fn network_dance_tests(#[case] case: Case) {
     let in_memory = furnished(Bootstrap::in_memory());
     let unplayed = play_dance_test_case(case.clone(), &in_memory);
@@ -47,7 +48,7 @@ fn network_dance_tests(#[case] case: Case) {
 
 #[rstest]
 #[case::fork(two_agents_fork_a_lineage())]
-#[case::forgery(an_honest_peer_refuses_a_forgery())]
+#[case::forgery(an_honest_peer_refuses_a_last_forgery())]
 fn a_live_network_gives_the_same_verdict(#[case] case: Case) {
     play_on(Bootstrap::network(PAIR).with_live_network(), case).assert_passed();
 }

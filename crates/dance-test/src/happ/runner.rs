@@ -53,7 +53,7 @@ pub(crate) enum Purpose {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Remarks {
     pub(crate) control: Option<Control>,
-    /// It failed for something that Holochain tells no client of, or for a trap.
+    /// It failed for a fault, or for something else that only a scripted network can see.
     pub(crate) has_a_fault: bool,
     pub(crate) has_a_runaway: bool,
 }
@@ -276,8 +276,9 @@ impl Performance for Show<'_> {
             .warnings(&self.player.borrow(), &booking.script)
             .into_iter();
         let is_strict = booking.venue.is_strict.load(Ordering::Relaxed);
-        let first = (is_strict && booking.purpose == Purpose::Verdict).then(|| warnings.next());
+        let first = (is_strict && booking.purpose != Purpose::Proof).then(|| warnings.next());
         let failure = first.flatten().map(|it| it.with_hint(STRICT_HINT));
+        self.player.borrow_mut().has_seen_a_fault |= failure.is_some();
         let failure = failure.map(|failure| CaseEvent::Failed { failure });
         failure
             .into_iter()

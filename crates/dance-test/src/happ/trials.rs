@@ -121,8 +121,12 @@ fn live(booking: &Booking) -> CaseReport {
         );
     }
     if rehearsal.verdict() == Verdict::Passed {
-        let (eager, _) = on(Network::Eager, Purpose::Trial);
-        if let Some(step) = eager.failure().and_then(|it| it.step) {
+        let (eager, remarks) = on(Network::Eager, Purpose::Trial);
+        if remarks.has_a_fault {
+            return eager.with_hint(
+                "this was on the scripted network, with each write delivered at once".to_owned(),
+            );
+        } else if let Some(step) = eager.failure().and_then(|it| it.step) {
             let need = "expects that a write has not arrived yet, or that a scheduled function has not run";
             return of_step(Control { step, need });
         }
@@ -131,8 +135,7 @@ fn live(booking: &Booking) -> CaseReport {
     match (seen.control, report.verdict(), rehearsal.failure()) {
         (Some(control), ..) => of_step(control),
         (None, Verdict::Passed, Some(_)) if remarks.has_a_fault => rehearsal.with_hint(
-            "this was seen on the scripted network; on the live one Holochain told no client of it"
-                .to_owned(),
+            "this was seen on the scripted network, and the live one did not show it".to_owned(),
         ),
         (None, Verdict::Passed, Some(failure)) => {
             let warning =
@@ -147,6 +150,15 @@ fn live(booking: &Booking) -> CaseReport {
         }
         (None, _, None) if report.failure().is_some() => {
             report.with_hint("the case passes on the scripted network".to_owned())
+        }
+        (None, Verdict::Passed, None) => {
+            let warnings = rehearsal
+                .warnings()
+                .iter()
+                .filter(|it| !report.warnings().contains(it));
+            Vec::from_iter(warnings.cloned())
+                .into_iter()
+                .fold(report, CaseReport::with_warning)
         }
         (None, ..) => report,
     }

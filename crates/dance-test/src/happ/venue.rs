@@ -207,6 +207,7 @@ impl Venue {
         };
         stage =
             (script.unvalidated.iter()).fold(stage, |stage, it| stage.without_self_validation(it));
+        // An invariant's call may write.
         let is_delivered =
             |it: &&&Word| matches!(it, Word::AwaitAgreement) && app.invariants.is_empty();
         let mut since_agreement = words.iter().rev().take_while(|it| !is_delivered(it));

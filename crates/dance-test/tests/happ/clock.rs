@@ -33,6 +33,10 @@ fn found(report: &CaseReport) -> String {
     {expect_signals: alice, received: [nightly, hourly, hourly, hourly, nightly]}",
     4
 )]
+#[case::a_function_that_schedules_itself(
+    "{call: start, input: poll}, {advance_time: <950ms|2s>}, {expect_signals: alice, received: {$length: 10}}",
+    3
+)]
 fn the_clock(#[case] steps: &str, #[case] step: usize) {
     let [right, wrong] = both(steps).map(|it| play(workshop(""), &it));
     right.assert_passed();

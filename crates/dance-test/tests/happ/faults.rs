@@ -138,6 +138,7 @@ fn a_fault_fails_a_case_that_does_not_allow_it(
 #[case::a_panic("{call: relay, input: <[add, '']|[crash, null]>, fails: true}")]
 #[case::an_unknown_function("{call: relay, input: <[add, '']|[no_such, null]>, fails: true}")]
 #[case::a_bad_input("{call: relay, input: <[add, '']|[add, null]>, fails: true}")]
+#[case::an_unknown_role("{call: relay_to, input: [<workshop|worksop>, ''], fails: true}")]
 #[case::a_remote_panic("{call: ask, input: [$bob, <add, ''|crash, null>], fails: true}")]
 #[case::a_remote_unknown_function(
     "{call: ask, input: [$bob, <add, ''|no_such, null>], fails_saying: no answer}"
@@ -284,6 +285,20 @@ fn an_invariant_is_asked_at_each_whole_agreement() {
         &["few notes: Your invariant does not hold for alice"],
     );
     play_with(app, "allow: [few notes],", &agreed).assert_passed();
+}
+
+#[test]
+fn an_invariant_runs_no_init_early_and_is_asked_of_all_in_the_end() {
+    let app = workshop(
+        "properties: {workshop: {init: found}}\ninvariants: [{name: one founder, call: count, returns: 1}]",
+    );
+    let steps = "await_agreement, {call: now}, {call: now, by: bob}";
+    assert_fails(
+        &play(app.clone(), steps),
+        3,
+        &["one founder: ", "found     result: 2"],
+    );
+    play(app, "{call: now}, await_agreement, {call: now}").assert_passed();
 }
 
 #[rstest]

@@ -79,6 +79,8 @@ fn init_runs_at_a_cells_first_call() {
         1,
         &["alice's `init` failed", "not today", "init is at"],
     );
+    let app = workshop("properties: {workshop: {init: fail}}");
+    play(app, "{call: now, fails_saying: not today}").assert_passed();
 }
 
 /// Holochain's meter counts a `nop`, which takes no time.

@@ -42,6 +42,10 @@ fn a_fault_that_holochain_hides_is_no_pass() {
         "{call: add, input: panic after}",
     );
     assert_fails(&report, 1, &["trap: ", "seen on the scripted network"]);
+
+    let steps = "{call: add_secret, input: mine, as: secret}, {call: add_about, input: [$secret, look]}, {call: count}";
+    let report = play(workshop("").live_network(), steps);
+    assert_fails(&report, 3, &["honest_write_refused", "delivered at once"]);
 }
 
 #[rstest]

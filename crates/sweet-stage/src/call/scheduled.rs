@@ -55,7 +55,11 @@ pub(crate) async fn advance_time(troupe: Arc<Troupe>, by: Duration) -> Result<us
             appointment.cell,
         );
         request.is_by_the_clock = true;
-        match request.run_scheduled().await {
+        let next_round = board.now().saturating_add(&SCHEDULER_INTERVAL);
+        board.state.lock().next_round = Some(next_round);
+        let answer = request.run_scheduled().await;
+        board.state.lock().next_round = None;
+        match answer {
             Ok(Ok(_)) => {}
             Ok(Err(error)) => board.note_failed_callback(site, error),
             Err(StageError::Revoked) => return Err(StageError::Revoked),

@@ -110,9 +110,10 @@ impl Port {
             (real.witness_nonce_from_calling_agent(agent, nonce, expiry)).await
         });
         let method = handle.expect_find_cell_with_role_alongside_cell();
-        answer!(method, real, |cell, role| {
-            real.find_cell_with_role_alongside_cell(&cell, &role).await
-        });
+        let port = self;
+        answer!(method, port, |cell, role| port
+            .cell_for_a_zome(&cell, &role)
+            .await);
         answer!(handle.expect_find_app_containing_cell(), real, |cell| {
             real.find_app_containing_cell(&cell).await
         });

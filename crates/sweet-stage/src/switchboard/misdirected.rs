@@ -2,10 +2,11 @@
 
 use holochain::conductor::CellError;
 use holochain::conductor::api::error::{ConductorApiError, ConductorApiResult};
+use holochain::conductor::error::ConductorResult;
 use holochain::core::ribosome::error::RibosomeError;
 use holochain::core::workflow::WorkflowError;
 use holochain::holochain_wasmer_host::prelude::WasmErrorInner;
-use holochain::prelude::{ZomeCallParams, ZomeCallResponse};
+use holochain::prelude::{CellId, CloneId, RoleName, ZomeCallParams, ZomeCallResponse};
 
 use super::port::Port;
 use crate::incident::{Incident, IncidentKind};
@@ -13,6 +14,27 @@ use crate::ribosome::Surroundings;
 use crate::sorting::wasm_error_in;
 
 impl Port {
+    /// Finds the cell of a role that a zome wants to call. A clone may well be missing.
+    pub(super) async fn cell_for_a_zome(
+        &self,
+        own: &CellId,
+        role: &RoleName,
+    ) -> ConductorResult<Option<CellId>> {
+        let found = self
+            .node
+            .conductor
+            .find_cell_with_role_alongside_cell(own, role)
+            .await?;
+        if found.is_none() && CloneId::try_from(role.clone()).is_err() {
+            let (site, kind) = (
+                self.board().site(self.agent, "", role),
+                IncidentKind::NotFound,
+            );
+            self.board().note(Incident { site, kind });
+        }
+        Ok(found)
+    }
+
     /// Makes a call for a zome.
     pub(super) async fn for_a_zome<F: Future<Output = ConductorApiResult<ZomeCallResponse>>>(
         &self,

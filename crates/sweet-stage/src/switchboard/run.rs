@@ -306,12 +306,9 @@ impl Port {
             );
             return Ok(());
         }
-        let now = board.now();
-        board
-            .state
-            .lock()
-            .timetable
-            .put(&self.cell, function, None, now);
+        let (now, state) = (board.now(), &mut *board.state.lock());
+        let due = state.next_round.unwrap_or(now);
+        state.timetable.put(&self.cell, function, None, due);
         Ok(())
     }
 

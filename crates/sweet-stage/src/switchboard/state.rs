@@ -17,6 +17,8 @@ pub(crate) struct NetworkState {
     seed: u64,
     draws: u64,
     pub timetable: Timetable,
+    /// While the clock runs a function: when what that schedules is due, which is the next round.
+    pub next_round: Option<Timestamp>,
     /// The cells in which a call has met a warrant. Only that makes one with no arc validate.
     pub warned: Vec<CellId>,
     /// The strict writes of the last call's `post_commit`, which Holochain runs beside the next call.

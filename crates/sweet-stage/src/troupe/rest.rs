@@ -24,12 +24,12 @@ impl Troupe {
     /// Waits until no call, callback or remote signal is running or queued.
     pub async fn settle(&self) -> Result<()> {
         if !self.settles(&self.nodes()).await? {
-            return Err(endless());
+            return Err(self.endless());
         }
         if self.plan.is_stock && !self.board.is_quiet.load(Ordering::SeqCst) {
             timeout(SETTLE_LIMIT, self.wait_for_quiet())
                 .await
-                .map_err(|_| endless())??;
+                .map_err(|_| self.endless())??;
             self.board.is_quiet.store(true, Ordering::SeqCst);
         }
         Ok(())
@@ -78,7 +78,20 @@ impl Troupe {
             return Ok(());
         }
         let ended = timeout(SETTLE_LIMIT, follow_up).await;
-        ended.map_err(|_| endless())?.during("run the callbacks")
+        ended
+            .map_err(|_| self.endless())?
+            .during("run the callbacks")
+    }
+
+    fn endless(&self) -> StageError {
+        let running = self
+            .board
+            .running()
+            .into_iter()
+            .map(|it| format!("; {it} never finished"));
+        let reason =
+            format!("a call, a `post_commit` or remote signals still ran after {SETTLE_LIMIT:?}");
+        StageError::conductor("wait for callbacks", reason + &String::from_iter(running))
     }
 }
 
@@ -99,10 +112,4 @@ async fn ask_every_peer(node: &Node) {
             )
             .await;
     }
-}
-
-fn endless() -> StageError {
-    let reason =
-        format!("a call, a `post_commit` or remote signals still ran after {SETTLE_LIMIT:?}");
-    StageError::conductor("wait for callbacks", reason)
 }

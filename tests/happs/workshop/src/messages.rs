@@ -23,6 +23,17 @@ fn relay((function, text): (String, Option<String>)) -> ExternResult<ExternIO> {
 }
 
 #[hdk_extern]
+fn relay_to((role, text): (String, String)) -> ExternResult<ExternIO> {
+    answer_in(call(
+        CallTargetCell::OtherRole(role),
+        "workshop",
+        "add".into(),
+        None,
+        text,
+    )?)
+}
+
+#[hdk_extern]
 fn ask((agent, function, text): (AgentPubKey, String, Option<String>)) -> ExternResult<ExternIO> {
     answer_in(call_remote(agent, "workshop", function.into(), None, text)?)
 }

@@ -48,6 +48,14 @@ fn nightly(_: Option<Schedule>) -> Option<Schedule> {
 }
 
 #[hdk_extern(infallible)]
+fn poll(_: Option<Schedule>) -> Option<Schedule> {
+    emit_signal("poll")
+        .and_then(|()| schedule("poll"))
+        .ok()
+        .and(None)
+}
+
+#[hdk_extern(infallible)]
 fn once(_: Option<Schedule>) -> Option<Schedule> {
     add("scheduled".into()).ok().and(None)
 }

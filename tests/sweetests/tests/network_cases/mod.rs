@@ -193,3 +193,26 @@ pub fn an_honest_peer_refuses_a_forgery() -> Case {
         d.expect_saved();
     })
 }
+
+/// The refusal blocks its author, so on a live network nothing that follows is sure to arrive.
+pub fn an_honest_peer_refuses_a_last_forgery() -> Case {
+    Dance::plan(
+        "an honest peer refuses a forgery that nothing follows",
+        |d| {
+            d.agents(PAIR);
+            d.without_self_validation("bob");
+            let ada = person(d, "Ada");
+            d.commit();
+            d.await_agreement();
+            d.expect_refusals(0);
+
+            d.act_as("bob");
+            forge_link(d, &ada);
+            d.await_agreement();
+
+            d.act_as("alice");
+            d.expect_refusals(1);
+            d.expect_saved();
+        },
+    )
+}

@@ -116,7 +116,10 @@ fn invariant(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<Invarian
     };
     let found = (app.catalog).find(&call.function, call.zome.as_deref(), role.as_deref());
     let zome = (found.map_err(|it| reader.error(function, it.into_message()))).ok()?;
-    let shape = zome.input(&call.function);
+    let (shape, role) = (
+        zome.input(&call.function),
+        role.unwrap_or(zome.role.clone()),
+    );
     if let Err(slip) = encode(&call.function, call.input.as_ref(), &shape, &names) {
         match call.input {
             Some(_) => _ = terms.sound::<()>(Err(slip)),
@@ -138,6 +141,7 @@ fn invariant(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<Invarian
     Some(Invariant {
         name: name.to_owned(),
         call,
+        role,
         expected,
         origin: reader.origin(title),
     })

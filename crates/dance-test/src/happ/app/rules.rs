@@ -21,6 +21,8 @@ pub(crate) struct Allowance {
 pub(crate) struct Invariant {
     pub(crate) name: String,
     pub(crate) call: Call,
+    /// Of the cell that it calls.
+    pub(crate) role: String,
     pub(crate) expected: Vec<Expect>,
     pub(crate) origin: Origin,
 }

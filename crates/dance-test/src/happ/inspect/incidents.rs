@@ -149,7 +149,8 @@ fn race(player: &Player, site: &str, rival: &Site) -> Breach {
     let sentence = format!(
         "{pair} write to one chain in strict order. Holochain runs them side by side, so one finds that the chain's head has moved, and its writes are lost."
     );
-    let cure = "write with `ChainTopOrdering::Relaxed`, or make all the writes in one call";
+    let cure =
+        "have both write with `ChainTopOrdering::Relaxed`, or make all the writes in one call";
     let mut breach =
         Breach::of(CheckKind::WritesRace, &rival.function, sentence).detail(cure.to_owned());
     breach.source = player.app.catalog.line_of(&rival.zome, &rival.function);

@@ -52,16 +52,22 @@ pub(super) fn prepare(player: &mut Player) -> Checked {
     Ok(())
 }
 
-/// Those of `dance.yaml` that do not hold.
+/// Those of `dance.yaml` that do not hold, for the agents whose `init` has run.
 pub(super) fn declared(player: &mut Player, only: Option<&str>) -> Vec<Breach> {
-    let (invariants, agents) = (player.app.invariants.clone(), honest_agents(player));
+    let (invariants, all) = (player.app.invariants.clone(), honest_agents(player));
     let (step_origin, own_asker) = (player.origin.clone(), player.story.names.swap(ASKER, None));
     let mut breaches = Vec::new();
+    player.story.has_unasked_agents = false;
     for invariant in invariants
         .iter()
         .filter(|it| only.is_none_or(|only| only == it.name))
     {
         player.origin.clone_from(&invariant.origin);
+        let has_begun = |it: &&Agent| {
+            (player.story.inits).contains_key(&(it.name().to_owned(), invariant.role.clone()))
+        };
+        let agents = Vec::from_iter(all.iter().filter(has_begun).cloned());
+        player.story.has_unasked_agents |= agents.len() < all.len();
         let failure = agents.iter().find_map(|agent| {
             (player.story.names).swap(ASKER, Some(agent.key().get_raw_39().into()));
             let failure = ask(player, agent.name(), invariant, &agents).err()?;

@@ -67,12 +67,10 @@ impl Judge {
             (Err(failure), Ok(())) | (Ok(()), Err(failure)) => return Err(failure),
             (Ok(()), Ok(())) => {}
         }
-        if has_agreed && !player.app.invariants.is_empty() {
-            let broken = invariants::prepare(player).map(|()| invariants::declared(player, None));
-            self.examine(player, may_wait)?;
-            broken?
-                .into_iter()
-                .try_for_each(|it| self.rule_on(player, &it))?;
+        let is_owed =
+            ahead == Ahead::Nothing && player.story.has_unasked_agents && player.story.is_whole();
+        if (has_agreed || is_owed) && !player.app.invariants.is_empty() {
+            self.ask_invariants(player, ahead, may_wait)?;
         }
         if ahead == Ahead::Nothing {
             let ran = player.run_what_is_due();
@@ -117,12 +115,24 @@ impl Judge {
         warnings.into_iter().map(|it| player.named(it)).collect()
     }
 
+    /// A call would run an agent's `init` too early. So one that has made none is asked only at the
+    /// end of the case, after one more agreement.
+    fn ask_invariants(&mut self, player: &mut Player, ahead: Ahead, may_wait: bool) -> Checked {
+        if ahead == Ahead::Nothing {
+            let agreed = invariants::prepare(player).and_then(|()| player.deliver_all());
+            self.examine(player, may_wait)?;
+            agreed?;
+        }
+        let broken = invariants::declared(player, None);
+        self.examine(player, may_wait)?;
+        broken.iter().try_for_each(|it| self.rule_on(player, it))
+    }
+
     fn examine(&mut self, player: &mut Player, may_wait: bool) -> Checked {
         player.recall_genesis()?;
         let aftermath = std::mem::take(&mut player.aftermath);
         for breach in incidents::judge(player, &aftermath.sightings) {
-            self.rule_on(player, &breach)
-                .inspect_err(|_| player.has_seen_a_fault = true)?;
+            self.rule_on(player, &breach)?;
         }
         let mut refusals = aftermath.refusals;
         refusals.retain(|it| !player.unvalidated.contains(&it.author));
@@ -155,6 +165,7 @@ impl Judge {
                 .push(format!("{}: {}", breach.check, breach.sentence));
             return Ok(());
         }
+        player.has_seen_a_fault = true;
         let mut failure = Failure {
             hints: Vec::new(),
             ..breach.as_failure()

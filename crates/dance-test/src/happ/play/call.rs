@@ -110,7 +110,7 @@ impl Player {
             is_of_init,
         };
         self.keep(&made);
-        self.collect_signals_of(&call.function)?;
+        self.collect_signals_of(&call.function, self.story.step, 1)?;
         made.has_slipped = self.collect_incidents(Some(Ended {
             agent: &made.agent,
             zome: &made.zome.code.name,
@@ -229,6 +229,10 @@ impl Made {
     /// Whether the function itself ran, and nothing under it slipped.
     pub(super) fn has_failed_by_itself(&self) -> bool {
         !self.has_slipped && !self.is_of_init
+    }
+
+    pub(super) fn is_refused_by_init(&self) -> bool {
+        self.is_of_init && !self.has_slipped
     }
 
     /// The error, in the words of a case.

@@ -165,9 +165,10 @@ impl Player {
                 let hint = own_error.map(|_| "the function itself failed, before any validation; `fails_saying` checks that");
                 (says(refusal, text), hint)
             }
-            // Validation that lacks data has refused nothing, so only its own words count.
+            // Neither has refused this call, so only their own words count.
             Ending::Fails(text @ Some(_))
-                if matches!(error, CallError::MissingDependency { .. }) =>
+                if made.is_refused_by_init()
+                    || matches!(error, CallError::MissingDependency { .. }) =>
             {
                 (says(Some(&error.to_string()), text), None)
             }

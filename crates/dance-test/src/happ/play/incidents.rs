@@ -69,10 +69,15 @@ impl Player {
         Ok(has_slipped)
     }
 
-    /// Takes in the signals of a call, and warns if a client would lose some.
-    pub(super) fn collect_signals_of(&mut self, function: &str) -> Checked {
-        let (count, agent) = self.collect_signals(self.story.step)?;
-        if count > SIGNALS_HELD {
+    /// Takes in the signals of so many `runs` of a function, as those of `step`, and warns if a client would lose some.
+    pub(super) fn collect_signals_of(
+        &mut self,
+        function: &str,
+        step: usize,
+        runs: usize,
+    ) -> Checked {
+        let (count, agent) = self.collect_signals(step)?;
+        if count > SIGNALS_HELD * runs.max(1) {
             let message = format!(
                 "{function} sends {agent} {count} signals at once, and Holochain holds only {SIGNALS_HELD} for a client, so one that lags loses some"
             );

@@ -22,7 +22,7 @@ impl Player {
         let outcome = agent
             .zome_in(role, zome)
             .attempt_raw("init", pack(&Value::Nil));
-        self.collect_signals(0)?;
+        self.collect_signals_of("init", 0, 1)?;
         if outcome.result().is_err() {
             return Ok(Some(outcome));
         }

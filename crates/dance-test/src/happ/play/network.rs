@@ -13,6 +13,7 @@ use crate::engine::report::timeline::MomentKind;
 use crate::happ::trace::without_frames;
 
 const UNJUDGED_SHOWN: usize = 10;
+const SCHEDULED: &str = "a scheduled function";
 
 impl Player {
     pub(crate) fn deliver_all(&mut self) -> Checked<Delivery> {
@@ -41,9 +42,8 @@ impl Player {
         };
         let text = format!("the clock stands at {}{ran}", staged(self.cast.now())?);
         self.note(MomentKind::Network, [None; 2], text, None);
-        self.collect_signals(self.story.step)?;
         self.collect_incidents(None)?;
-        staged(moved).map(drop)
+        self.collect_signals_of(SCHEDULED, self.story.step, staged(moved)?)
     }
 
     /// Runs the scheduled functions whose time has come, as Holochain would within a moment. Gives
@@ -53,6 +53,9 @@ impl Player {
             return Ok(0);
         }
         let runs = staged(self.cast.advance_time(Duration::ZERO))?;
+        if runs > 0 {
+            self.collect_signals_of(SCHEDULED, self.story.step, runs)?;
+        }
         self.collect_incidents(None).map(|_| runs)
     }
 

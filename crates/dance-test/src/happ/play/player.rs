@@ -40,7 +40,7 @@ pub(crate) struct Player {
     pub(crate) aftermath: Aftermath,
     /// The first step so far that a live network cannot play.
     pub(crate) control: Option<Control>,
-    /// A step has failed for something that Holochain tells no client of.
+    /// The case has failed for a fault, or for something else that only a scripted network can see.
     pub(crate) has_seen_a_fault: bool,
     /// Their values are put in words only when the step has named its result.
     moments: Vec<(Moment, Option<Value>)>,

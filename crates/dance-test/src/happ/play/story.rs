@@ -27,6 +27,8 @@ pub(crate) struct Story {
     pub(crate) cautions: Vec<Caution>,
     /// A peer has refused a genesis, and no step has told of that yet.
     pub(crate) has_refused_genesis: bool,
+    /// When the invariants were last asked, an agent was left out, since its `init` had not run.
+    pub(crate) has_unasked_agents: bool,
     /// Who has refused which action.
     pub(super) refused: BTreeSet<(String, ActionHash)>,
     /// By agent: the signals that no check has taken, each with the step in which it came, or with 0

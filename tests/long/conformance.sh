@@ -8,7 +8,7 @@ cd "$(dirname "$0")/../.."
 left=${CASES:-100} seed=${SEED:-1} status=0
 # A stopped conductor keeps some of its memory, so each batch has a process of its own.
 while ((left > 0)); do
-  batch=$((left < 25 ? left : 25))
+  batch=$((left < 50 ? left : 50))
   CONFORMANCE_CASES=$batch CONFORMANCE_SEED=$seed \
     cargo test --quiet --workspace --test conformance -- --nocapture --exact generated_cases_go_alike || status=1
   left=$((left - batch)) seed=$((seed + 1))

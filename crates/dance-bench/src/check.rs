@@ -11,6 +11,7 @@ use crate::table::print_table;
 use crate::{Outcome, forum};
 
 const ROUNDS: usize = 15;
+const FORUM_ROUNDS: usize = 7;
 const FEW_TYPES: usize = 100;
 
 #[derive(clap::Args)]
@@ -35,10 +36,13 @@ impl Comparison {
         let [mut before, mut after] = shells.each_ref().map(|it| it.command(&["test", "forum"]));
         seconds_of(&mut before, "ok: ")?;
         seconds_of(&mut after, "ok: ")?;
-        let rows = take_turns([
-            ("Baseline: the other `dance`".into(), before),
-            ("This one".into(), after),
-        ])?;
+        let rows = take_turns(
+            FORUM_ROUNDS,
+            [
+                ("Baseline: the other `dance`".into(), before),
+                ("This one".into(), after),
+            ],
+        )?;
         print_table(
             "The forum's 30 cases, warm | Median | Range | Runs | Against the row above",
             &rows,
@@ -58,10 +62,13 @@ pub(crate) fn measure(core: Option<&Path>, comparison: &Comparison) -> Outcome<(
     let mut rows = Vec::new();
     if let (Some(other), Some(package)) = (&comparison.against, &comparison.package) {
         let paths = Vec::from_iter(core.into_iter().chain([package.as_path()]));
-        rows.extend(take_turns([
-            ("Baseline: the other `dance`".into(), check(other, &paths)),
-            ("This one".into(), check(&dance, &paths)),
-        ])?);
+        rows.extend(take_turns(
+            ROUNDS,
+            [
+                ("Baseline: the other `dance`".into(), check(other, &paths)),
+                ("This one".into(), check(&dance, &paths)),
+            ],
+        )?);
     }
     let generated = |types: usize| -> Outcome<_> {
         let file = folder.path().join(format!("{types}.json"));
@@ -70,10 +77,10 @@ pub(crate) fn measure(core: Option<&Path>, comparison: &Comparison) -> Outcome<(
         command.arg("--strict");
         Ok((format!("{types} holon types"), command))
     };
-    rows.extend(take_turns([
-        generated(FEW_TYPES)?,
-        generated(10 * FEW_TYPES)?,
-    ])?);
+    rows.extend(take_turns(
+        ROUNDS,
+        [generated(FEW_TYPES)?, generated(10 * FEW_TYPES)?],
+    )?);
     print_table(
         "`dance check` | Median | Range | Runs | Against the row above",
         &rows,
@@ -83,10 +90,11 @@ pub(crate) fn measure(core: Option<&Path>, comparison: &Comparison) -> Outcome<(
 
 /// A row for each of two commands, which alternate so that both meet the same machine.
 fn take_turns(
+    rounds: usize,
     [(base, mut first), (name, mut second)]: [(String, Command); 2],
 ) -> Outcome<[String; 2]> {
     let (mut before, mut after) = (Vec::new(), Vec::new());
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         before.push(seconds_of(&mut first, "ok: ")?);
         after.push(seconds_of(&mut second, "ok: ")?);
     }

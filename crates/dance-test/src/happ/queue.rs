@@ -18,34 +18,55 @@ pub(crate) struct Queue {
 struct State {
     networks: usize,
     in_use: usize,
-    /// Since the last network was added.
+    /// A network's conductors are starting. Another start would end no sooner.
+    is_starting: bool,
+    /// Since the last network had started.
     waited: Duration,
 }
 
 /// The use of one network, until it is dropped.
-pub(crate) struct Turn(Arc<Queue>);
+pub(crate) struct Turn {
+    queue: Arc<Queue>,
+    is_starting: bool,
+}
 
 impl Queue {
     pub(crate) fn take_turn(self: &Arc<Self>, conductors: usize) -> Turn {
         let (mut state, cost) = (self.state.lock(), START_OF_A_CONDUCTOR * conductors as u32);
+        let mut is_starting = false;
         while state.in_use == state.networks {
             let (patience, since) = (cost.saturating_sub(state.waited), Instant::now());
-            if state.networks == 0 || patience.is_zero() {
-                (state.networks, state.waited) = (state.networks + 1, Duration::ZERO);
+            if state.is_starting {
+                self.freed.wait(&mut state);
+            } else if state.networks == 0 || patience.is_zero() {
+                (state.networks, state.is_starting, is_starting) = (state.networks + 1, true, true);
             } else {
                 self.freed.wait_for(&mut state, patience);
                 state.waited += since.elapsed();
             }
         }
         state.in_use += 1;
-        Turn(self.clone())
+        let queue = self.clone();
+        Turn { queue, is_starting }
+    }
+}
+
+impl Turn {
+    /// Says that its network is running.
+    pub(crate) fn begin(&mut self) {
+        if std::mem::take(&mut self.is_starting) {
+            let mut state = self.queue.state.lock();
+            (state.is_starting, state.waited) = (false, Duration::ZERO);
+            self.queue.freed.notify_all();
+        }
     }
 }
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        self.0.state.lock().in_use -= 1;
-        self.0.freed.notify_one();
+        self.begin();
+        self.queue.state.lock().in_use -= 1;
+        self.queue.freed.notify_one();
     }
 }
 
@@ -62,5 +83,17 @@ mod tests {
 
         let _next = queue.take_turn(1);
         assert_eq!(queue.state.lock().networks, 2);
+    }
+
+    #[test]
+    fn a_slow_start_is_no_reason_for_another() {
+        let queue = Arc::new(Queue::default());
+        let starting = queue.take_turn(0);
+        std::thread::scope(|scope| {
+            let next = scope.spawn(|| queue.take_turn(0));
+            std::thread::sleep(Duration::from_millis(50));
+            assert!(!next.is_finished());
+            drop(starting);
+        });
     }
 }

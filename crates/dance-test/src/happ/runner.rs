@@ -186,11 +186,13 @@ impl Playable for Booking {
             .venue
             .template(&self.script, self.shares_setup, self.network);
         let lease = template.and_then(|it| {
-            let turn = it.queue.take_turn(self.script.agents.len());
-            Ok((
-                it.template.lease().map_err(|error| error.to_string())?,
-                turn,
-            ))
+            // A live network is never used again, so its cases have nothing to wait for.
+            let is_live = self.network == Network::Live;
+            let queue = if is_live { Arc::default() } else { it.queue };
+            let mut turn = queue.take_turn(self.script.agents.len());
+            let lease = it.template.lease().map_err(|error| error.to_string())?;
+            turn.begin();
+            Ok((lease, turn))
         });
         let unready = |why: String| Failure::new(why).at(self.script.origin.clone());
         let (lease, turn) = lease.map_err(unready)?;

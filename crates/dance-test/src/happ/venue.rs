@@ -19,7 +19,7 @@ use super::step::{Script, Step, Word};
 use crate::engine::case_file::DEFAULT_DEADLINE;
 
 /// Changes whenever the same steps would leave another [`Story`].
-const STORY_FORMAT: u32 = 5;
+const STORY_FORMAT: u32 = 6;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 pub(crate) type Listener = Arc<dyn Fn(&str) + Send + Sync>;

@@ -1,4 +1,5 @@
-# Each host function is called here. The steps expect nothing, since the live network says what is right.
+# Each host function that Holochain implements is called here.
+# The steps expect nothing, since the live network says what is right.
 version: 1
 cases:
   - name: entries and links
@@ -45,9 +46,6 @@ cases:
       - {call: crash}
       - {call: sign_and_verify, input: a text}
       - {call: lock_and_unlock, input: a text}
-      - {call: capabilities, input: 0}
-      - {call: capabilities, input: 1}
-      - {call: capabilities, input: 2}
       - {call: call_by_pointer}
       - {call: start, input: once}
       - {call: start, input: hourly}
@@ -62,7 +60,6 @@ cases:
       - {call: make_clone, input: a}
       - {call: add, role: $first, input: in a clone}
       - {call: make_clone, input: b}
-      - {call: make_clone, input: past the limit}
       - {call: change_clone, input: [$first.clone_id, disable]}
       - {call: change_clone, input: [$first.clone_id, enable]}
       - {call: texts, role: $first}

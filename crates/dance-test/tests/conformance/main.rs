@@ -14,19 +14,35 @@ fn workshop(settings: &str) -> App {
     App::open(folder.path()).unwrap()
 }
 
-fn holochains_host_functions() -> BTreeSet<String> {
+/// Three host functions panic, after which a live conductor never comes to rest. Gives their imports,
+/// and all that Holochain offers.
+fn call_the_unimplemented() -> (BTreeSet<&'static str>, BTreeSet<String>) {
     let folder = tempfile::tempdir().unwrap();
     test_happs::lay_out_workshop(folder.path(), "").unwrap();
-    let lease = Stage::new(Happ::from_path(folder.path()).unwrap())
-        .template()
-        .unwrap()
-        .dedicated()
-        .unwrap();
-    let conductor = lease.agents()[0].conductor().unwrap();
-    block_on(async move { conductor.list_wasm_host_functions().await })
-        .unwrap()
+    let stage = Stage::new(Happ::from_path(folder.path()).unwrap()).init_at_first_call();
+    let [ours, live] = [stage.clone().scripted(), stage.stock_network()]
+        .map(|it| it.template().unwrap().lease().unwrap());
+    for (lease, which) in [&ours, &live]
         .into_iter()
-        .collect()
+        .flat_map(|it| (0..3).map(move |which| (it, which)))
+    {
+        let error = lease
+            .zome("workshop")
+            .call::<_, ()>("capabilities", which)
+            .unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .ends_with(r#"panicked with message "not implemented""#),
+            "{error}"
+        );
+    }
+    let conductor = live.agents()[0].conductor().unwrap();
+    let offered = block_on(async move { conductor.list_wasm_host_functions().await });
+    (
+        ours.host_functions_called().unwrap(),
+        offered.unwrap().into_iter().collect(),
+    )
 }
 
 fn assert_conforms(app: App, files: &[&str], generated: u64, seed: u64) -> Conformance {
@@ -54,8 +70,12 @@ fn assert_conforms(app: App, files: &[&str], generated: u64, seed: u64) -> Confo
 #[test]
 fn every_host_function_has_a_case_and_answers_alike() {
     let report = assert_conforms(workshop(""), &["host-functions.yaml"], 0, 0);
-    let called = BTreeSet::from_iter(report.host_functions.iter().map(|it| it.to_string()));
-    assert_eq!(called, holochains_host_functions());
+    let (unimplemented, offered) = call_the_unimplemented();
+    let called = report
+        .host_functions
+        .union(&unimplemented)
+        .map(|it| it.to_string());
+    assert_eq!(BTreeSet::from_iter(called), offered);
     assert_eq!(report.by_chance.len(), 0);
 }
 
@@ -76,7 +96,7 @@ fn generated_cases_go_alike() {
     assert_conforms(
         App::open(happ).unwrap(),
         &[],
-        number("CONFORMANCE_CASES", 3),
+        number("CONFORMANCE_CASES", 5),
         number("CONFORMANCE_SEED", 0),
     );
 }

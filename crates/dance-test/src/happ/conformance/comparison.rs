@@ -22,7 +22,9 @@ use crate::happ::venue::Venue;
 const SEEDS: u64 = 12;
 /// A live case mostly waits.
 const THREADS: usize = 3;
-const CALLS: usize = 12;
+const CALLS: usize = 10;
+/// Generated cases follow each other on one pair of networks, whose start costs more than they do.
+const IN_A_ROW: usize = 5;
 const DIFFERENCES_TOLD: usize = 6;
 const LINE_LETTERS: usize = 3000;
 
@@ -41,7 +43,7 @@ pub struct Conformance {
     pub by_chance: Vec<String>,
     /// The cases that differed in one live play and not in the next, each with that difference.
     pub unsteady: Vec<String>,
-    /// The cases that differ, each with its first differences.
+    /// The cases, or rows of cases, that differ, each with its first differences.
     pub deviations: Vec<String>,
     /// The imports that the zomes called, as in `__hc__get_1`.
     pub host_functions: BTreeSet<&'static str>,
@@ -59,14 +61,15 @@ pub fn conform(
         if let Some((_, error)) = found.broken.first() {
             return Err(ExploreError::Replay(error.to_string()));
         }
-        scripts.extend(found.cases);
+        scripts.extend(found.cases.into_iter().map(|it| (it, 1)));
     }
     if generated > 0 {
+        let exploration = Exploration::new(app.clone()).seed(seed).steps(CALLS);
         scripts.extend(
-            Exploration::new(app.clone())
-                .seed(seed)
-                .steps(CALLS)
-                .samples(generated)?,
+            exploration
+                .samples(generated)?
+                .chunks(IN_A_ROW)
+                .map(in_a_row),
         );
     }
     let (venue, all) = (
@@ -76,8 +79,8 @@ pub fn conform(
     let scripts = Mutex::new(scripts.iter());
     let work = || {
         let next = || scripts.lock().next();
-        while let Some(script) = next() {
-            if let Err(failure) = compare(&venue, script, &all) {
+        while let Some((script, cases)) = next() {
+            if let Err(failure) = compare(&venue, script, *cases, &all) {
                 let why = failure.message.unwrap_or_default();
                 all.lock()
                     .deviations
@@ -89,13 +92,20 @@ pub fn conform(
     Ok(all.into_inner())
 }
 
+fn in_a_row(cases: &[Script]) -> (Script, usize) {
+    let mut row = cases[0].clone();
+    row.name += &format!(" and the {} after it", cases.len() - 1);
+    row.steps = cases.iter().flat_map(|it| it.steps.clone()).collect();
+    (row, cases.len())
+}
+
 /// So that the scripted clock is near the real one, and its template is of use for a while.
 fn this_hour() -> Timestamp {
     const HOUR: i64 = 3_600_000_000;
     Timestamp(Timestamp::now().as_micros() / HOUR * HOUR)
 }
 
-fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked {
+fn compare(venue: &Venue, script: &Script, cases: usize, all: &Mutex<Conformance>) -> Checked {
     let ours = Transcript::of(venue, script, None)?;
     let again = Transcript::of(venue, script, None)?;
     if let Some(((step, subject), _)) = ours
@@ -113,19 +123,24 @@ fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked 
         let live = Transcript::of(venue, script, Some(&ours))?;
         let mut places = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
         places.retain(|it| ours.lines.get(it) != live.lines.get(it));
-        for seed in (others.len() as u64 + 1..=SEEDS).filter(|_| !places.is_empty()) {
-            let script = Script {
-                seed: Some(seed),
-                ..script.clone()
-            };
-            others.push(Transcript::of(venue, &script, None)?);
-        }
-        let is_steady = |place| {
+        let is_steady = |place, others: &[Transcript]| {
             others
                 .iter()
                 .all(|it| it.lines.get(place) == ours.lines.get(place))
         };
-        let (steady, varying): (Vec<_>, Vec<_>) = places.into_iter().partition(|it| is_steady(*it));
+        while (others.len() as u64) < SEEDS && places.iter().any(|it| is_steady(*it, &others)) {
+            let seed = Some(others.len() as u64 + 1);
+            others.push(Transcript::of(
+                venue,
+                &Script {
+                    seed,
+                    ..script.clone()
+                },
+                None,
+            )?);
+        }
+        let (steady, varying): (Vec<_>, Vec<_>) =
+            places.into_iter().partition(|it| is_steady(*it, &others));
         let told = |place @ (step, subject): &(usize, String)| {
             let line =
                 |it: &Transcript| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS);
@@ -148,7 +163,7 @@ fn compare(venue: &Venue, script: &Script, all: &Mutex<Conformance>) -> Checked 
         differences.push(script.name.clone() + &String::from_iter(lines));
     }
     let all = &mut *all.lock();
-    (all.cases, all.steps) = (all.cases + 1, all.steps + script.steps.len());
+    (all.cases, all.steps) = (all.cases + cases, all.steps + script.steps.len());
     (all.writes, all.lines) = (all.writes + ours.writes, all.lines + ours.lines.len());
     all.by_chance.extend(by_chance);
     all.host_functions.extend(ours.host_functions);

@@ -45,6 +45,7 @@ mod testing;
 pub mod tools;
 mod trace;
 mod trials;
+mod unfinished;
 mod value;
 mod venue;
 

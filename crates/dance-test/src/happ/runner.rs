@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sweet_stage::{Cast, Lease};
+use sweet_stage::Lease;
 use user_text::{roster_faults, suggest};
 
-use super::app::App;
 use super::check::{check, lacking_for};
 use super::check_kind::CheckKind;
 use super::inspect::{Ahead, Inspector, Judge};
 use super::play::{Control, Network, Player, Story};
 use super::queue::Turn;
 use super::step::{Script, Step, Word};
+use super::unfinished::unfinished;
 use super::venue::{Venue, ZomeLog};
 use crate::engine::case_file::DEFAULT_DEADLINE;
 use crate::engine::player::{
@@ -287,23 +287,4 @@ impl Performance for Show<'_> {
             .chain(warnings.map(|warning| CaseEvent::Warned { warning }))
             .collect()
     }
-}
-
-/// What still runs on a network, in words.
-fn unfinished(app: &App, cast: &Cast) -> Vec<String> {
-    let mut lines = Vec::new();
-    for site in cast.running().unwrap_or_default() {
-        lines.push(format!("{site} never finished"));
-        let line = app.catalog.line_of(&site.zome, &site.function);
-        lines.extend(line.map(|it| format!("{} is at {it}", site.function)));
-    }
-    if lines.is_empty() && cast.is_delivering().unwrap_or_default() {
-        lines.push("a peer's `validate` had not finished with what was delivered".to_owned());
-        let zomes = app.catalog.zomes.iter().filter(|it| it.code.is_integrity);
-        lines.extend(
-            zomes.filter_map(|it| Some(format!("validate is at {}", it.line_of("validate")?))),
-        );
-        lines.dedup();
-    }
-    lines
 }

@@ -8,6 +8,7 @@ mod faulty;
 mod holochain;
 mod live;
 mod rules;
+mod runaways;
 mod rust;
 mod settings;
 mod setup;

@@ -28,6 +28,7 @@ mod stock;
 mod time;
 mod timetable;
 mod verdicts;
+mod zomes;
 
 pub use board::CallbackFailure;
 pub(crate) use board::Switchboard;

@@ -17,8 +17,7 @@ use holochain::core::workflow::countersigning_workflow::countersigning_publish;
 use holochain::core::workflow::{WorkflowError, call_zome_function_authorized, inline_validation};
 use holochain::prelude::{
     ActionData, ChainTopOrdering, CoordinatorZome, ExternIO, InitCallbackResult,
-    InitZomesCompleteData, ScheduledFn, SignedActionHashed, ZomeCallParams, ZomeCallResponse,
-    ZomeName,
+    InitZomesCompleteData, SignedActionHashed, ZomeCallParams, ZomeCallResponse, ZomeName,
 };
 use holochain_keystore::MetaLairClient;
 use holochain_p2p::HolochainP2pDnaT;
@@ -27,9 +26,8 @@ use holochain_state::prelude::SourceChainError;
 
 use super::errand::{Job, Writes};
 use super::port::Port;
-use crate::CallError;
 use crate::plan::Wiring;
-use crate::ribosome::{OwnRibosome, WRITE_MICROS};
+use crate::ribosome::WRITE_MICROS;
 
 /// As in Holochain. Two `init` callbacks that call each other wait this long.
 const INIT_WAIT: Duration = Duration::from_secs(30);
@@ -285,49 +283,6 @@ impl Port {
         let agent = self.cell.agent_pubkey().clone();
         let workspace = SourceChainWorkspace::new(store, self.keystore(), agent).await;
         workspace.map_err(failed)
-    }
-
-    /// Holochain would try a function that does not exist, and drop it, within a tenth of a second.
-    fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
-        let (board, zome, name) = (self.board(), function.zome_name(), function.fn_name());
-        let hash = self.stock_ribosome()?.dna_def().get_wasm_zome_hash(zome)?;
-        let loaded = self.node.loaded(&hash);
-        if loaded.is_some_and(|it| !it.module.info().exports.contains_key(name.as_ref())) {
-            let (zome, function) = (zome.to_string(), name.to_string());
-            let site = board.site(self.agent, &zome, &function);
-            let nearest = None;
-            board.note_failed_callback(
-                site,
-                CallError::UnknownFunction {
-                    zome,
-                    function,
-                    nearest,
-                },
-            );
-            return Ok(());
-        }
-        let (now, state) = (board.now(), &mut *board.state.lock());
-        let due = state.next_round.unwrap_or(now);
-        state.timetable.put(&self.cell, function, None, due);
-        Ok(())
-    }
-
-    /// Our own on a scripted network, and otherwise Holochain's.
-    pub async fn ribosome(&self) -> ConductorApiResult<Ribosome> {
-        let (stock, errand) = (self.stock_ribosome()?, &self.errand);
-        if self.board().plan.wiring != Wiring::Scripted {
-            return Ok(stock);
-        }
-        let (board, node, dna) = (errand.board.clone(), self.node.clone(), stock.dna_def());
-        let own = OwnRibosome::of(board, node, self.agent, errand.stack.clone(), dna).await;
-        match own.map_err(ConductorApiError::other)? {
-            Some(own) => Ribosome::new(dna.clone(), own).await.map_err(failed),
-            None => Ok(stock),
-        }
-    }
-
-    fn stock_ribosome(&self) -> ConductorApiResult<Ribosome> {
-        Ok(self.node.conductor.test_get_ribosome(&self.cell)?)
     }
 
     pub(super) fn keystore(&self) -> MetaLairClient {

@@ -8,6 +8,7 @@ mod run;
 mod sample;
 mod serve;
 mod starter;
+mod trial;
 
 pub use super::conformance::{Conformance, conform};
 pub use describe::Description;

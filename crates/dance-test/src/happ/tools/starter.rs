@@ -3,15 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use zome_probe::{HashKind, Shape};
 
 use super::sample::{sample, word};
-use crate::engine::case_file::read_cases;
-use crate::engine::report::{CaseReport, Verdict};
-use crate::engine::yaml;
+use super::trial::{Setback, Trial, attempt};
 use crate::happ::app::{App, AppError, Zome};
-use crate::happ::runner::Booking;
 use crate::happ::step::Script;
 use crate::happ::value::{Value, cut};
 use crate::happ::venue::Venue;
@@ -42,13 +38,6 @@ struct Maker {
     step: String,
     /// The hashes in its result, by their names in a case.
     hashes: Vec<(HashKind, String)>,
-}
-
-/// What a trial's last call did.
-#[derive(Default)]
-struct Seen {
-    writes: Vec<String>,
-    result: Option<Value>,
 }
 
 /// `happ` and `folder` are real paths: where the hApp is, and where the files will go.
@@ -107,16 +96,6 @@ pub fn starter(
     }
     Ok(starter)
 }
-
-/// Why a trial failed.
-enum Setback {
-    /// Another input may do better.
-    Input(String),
-    /// No input should make a zome do this.
-    Fault(String),
-}
-
-type Trial = (String, Result<Seen, Setback>);
 
 impl Maker {
     fn of(function: &str, (steps, ending): &Trial, name: &str) -> Option<Self> {
@@ -254,44 +233,6 @@ fn step(app: &App, zome: &Zome, function: &str, hashes: &[(HashKind, String)]) -
     })
 }
 
-/// Plays the steps as a case file has them, so that what is written is what passed.
-fn attempt(venue: &Arc<Venue>, steps: String) -> Trial {
-    let text = format!(
-        "version: 1\ncases:\n  - name: trial\n    deadline: 10s\n    steps:\n{steps}        as: last\n"
-    );
-    let script = yaml::read_text("trial", &text, read_cases::<Script>)
-        .ok()
-        .and_then(|mut it| it.pop());
-    let Some((script, _)) = script else {
-        return (
-            steps,
-            Err(Setback::Input(
-                "no input could be written for it".to_owned(),
-            )),
-        );
-    };
-    let seen = Arc::new(Mutex::new(Seen::default()));
-    let kept = seen.clone();
-    let booking = Booking {
-        body: Some(Arc::new(move |player, _, _| {
-            let story = &player.borrow().story;
-            let writes = story.writes.iter().filter(|it| it.step == story.step);
-            *kept.lock() = Seen {
-                writes: writes.map(|it| it.content.kind.word().to_owned()).collect(),
-                result: story.names.whole("last").cloned(),
-            };
-        })),
-        ..Booking::new(venue.clone(), script)
-    };
-    let (report, remarks) = booking.play();
-    let ending = match report.verdict() == Verdict::Passed {
-        true => Ok(std::mem::take(&mut *seen.lock())),
-        false if remarks.has_a_fault => Err(Setback::Fault(why(&report))),
-        false => Err(Setback::Input(why(&report))),
-    };
-    (steps, ending)
-}
-
 fn hashes_in(name: &str, result: &Value) -> Vec<(HashKind, String)> {
     let is_plain = |path: &str| {
         path.chars()
@@ -302,14 +243,4 @@ fn hashes_in(name: &str, result: &Value) -> Vec<(HashKind, String)> {
         .filter(|it| is_plain(&it.1));
     all.filter_map(|(hash, path)| Some((HashKind::of(&hash)?, path)))
         .collect()
-}
-
-fn why(report: &CaseReport) -> String {
-    let message = report.failure().and_then(|it| it.message.as_deref());
-    format!(
-        "with this input, {}",
-        message
-            .and_then(|it| it.lines().next())
-            .unwrap_or("it failed")
-    )
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use holochain::conductor::ConductorHandle;
+use holochain::conductor::api::error::ConductorApiError;
 use holochain::prelude::{
     AgentPubKey, DnaHash, ExternIO, SerializedBytes, Signature, ZomeCallParams,
 };
@@ -54,10 +55,11 @@ impl Port {
         };
         let response = answer.ok_or_else(late)?.map_err(HolochainP2pError::other)?;
         let response = response.map_err(|error| {
-            let answer = format!(
-                "ErrorRes {{ msg_id: 0, error: {:?} }}",
-                format!("{error:?}")
-            );
+            let error = match error {
+                ConductorApiError::CellError(error) => format!("Other({error:?})"),
+                error => format!("Other({error:?})"),
+            };
+            let answer = format!("ErrorRes {{ msg_id: 0, error: {error:?} }}");
             HolochainP2pError::other(format!("invalid response to call_remote: {answer}"))
         })?;
         response.try_into().map_err(HolochainP2pError::other)

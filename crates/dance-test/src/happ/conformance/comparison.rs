@@ -7,7 +7,7 @@ use std::path::Path;
 use parking_lot::Mutex;
 use sweet_stage::holochain::prelude::Timestamp;
 
-use super::transcript::Transcript;
+use super::transcript::{Side, Transcript};
 use crate::engine::player::Checked;
 use crate::engine::report::Failure;
 use crate::engine::report::stored::words::counted;
@@ -99,48 +99,51 @@ fn in_a_row(cases: &[Script]) -> (Script, usize) {
     (row, cases.len())
 }
 
-/// So that the scripted clock is near the real one, and its template is of use for a while.
+/// Where the scripted clock starts, so that its template is of use for a while.
 fn this_hour() -> Timestamp {
     const HOUR: i64 = 3_600_000_000;
     Timestamp(Timestamp::now().as_micros() / HOUR * HOUR)
 }
 
-fn compare(venue: &Venue, script: &Script, cases: usize, all: &Mutex<Conformance>) -> Checked {
-    let ours = Transcript::of(venue, script, None)?;
-    let again = Transcript::of(venue, script, None)?;
-    if let Some(((step, subject), _)) = ours
-        .lines
-        .iter()
-        .find(|it| again.lines.get(it.0) != Some(it.1))
-    {
-        return Err(Failure::new(format!(
-            "two scripted plays differ at step {step}, in {subject}"
-        ))
-        .into());
-    }
-    let (mut others, mut differences, mut by_chance) = (Vec::new(), Vec::new(), Vec::new());
-    while differences.len() < 2 {
-        let live = Transcript::of(venue, script, Some(&ours))?;
-        let mut places = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
-        places.retain(|it| ours.lines.get(it) != live.lines.get(it));
-        let is_steady = |place, others: &[Transcript]| {
-            others
-                .iter()
-                .all(|it| it.lines.get(place) == ours.lines.get(place))
-        };
-        while (others.len() as u64) < SEEDS && places.iter().any(|it| is_steady(*it, &others)) {
-            let seed = Some(others.len() as u64 + 1);
-            others.push(Transcript::of(
+/// One play of a case on each network.
+struct Pair {
+    ours: Transcript,
+    /// The first lines that differ, in words.
+    deviation: Option<String>,
+    by_chance: Vec<String>,
+}
+
+impl Pair {
+    /// A zome may file its data by the hour or the day, so the scripted clock is set to the present.
+    fn play(venue: &Venue, script: &Script) -> Checked<Self> {
+        let present = Timestamp::now();
+        let scripted = |seed| {
+            Transcript::of(
                 venue,
                 &Script {
                     seed,
                     ..script.clone()
                 },
-                None,
-            )?);
+                Side::Scripted(present),
+            )
+        };
+        let (ours, again) = (scripted(None)?, scripted(None)?);
+        if let Some(((step, subject), _)) =
+            (ours.lines.iter()).find(|it| again.lines.get(it.0) != Some(it.1))
+        {
+            return Err(Failure::new(format!(
+                "two scripted plays differ at step {step}, in {subject}"
+            ))
+            .into());
         }
-        let (steady, varying): (Vec<_>, Vec<_>) =
-            places.into_iter().partition(|it| is_steady(*it, &others));
+        let live = Transcript::of(venue, script, Side::Live(&ours))?;
+        let mut steady = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
+        steady.retain(|it| ours.lines.get(it) != live.lines.get(it));
+        let (mut varying, mut seeds) = (Vec::new(), 1..=SEEDS);
+        while let Some(seed) = seeds.next().filter(|_| !steady.is_empty()) {
+            let other = scripted(Some(seed))?;
+            varying.extend(steady.extract_if(.., |it| other.lines.get(it) != ours.lines.get(it)));
+        }
         let told = |place @ (step, subject): &(usize, String)| {
             let line =
                 |it: &Transcript| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS);
@@ -152,27 +155,37 @@ fn compare(venue: &Venue, script: &Script, cases: usize, all: &Mutex<Conformance
                 "\n  step {step} ({word}): {subject}\n    scripted  {ours}\n    live      {live}"
             )
         };
-        if steady.is_empty() {
-            by_chance = varying
+        let lines = String::from_iter(steady.into_iter().take(DIFFERENCES_TOLD).map(told));
+        Ok(Self {
+            deviation: (!lines.is_empty()).then(|| script.name.clone() + &lines),
+            by_chance: varying
                 .into_iter()
                 .map(|it| script.name.clone() + &told(it))
-                .collect();
-            break;
-        }
-        let lines = steady.into_iter().take(DIFFERENCES_TOLD).map(told);
-        differences.push(script.name.clone() + &String::from_iter(lines));
+                .collect(),
+            ours,
+        })
     }
+}
+
+fn compare(venue: &Venue, script: &Script, cases: usize, all: &Mutex<Conformance>) -> Checked {
+    let (mut pair, mut first) = (Pair::play(venue, script)?, None);
+    if pair.deviation.is_some() {
+        first = std::mem::replace(&mut pair, Pair::play(venue, script)?).deviation;
+    }
+    let Pair {
+        ours,
+        deviation,
+        by_chance,
+    } = pair;
     let all = &mut *all.lock();
     (all.cases, all.steps) = (all.cases + cases, all.steps + script.steps.len());
     (all.writes, all.lines) = (all.writes + ours.writes, all.lines + ours.lines.len());
     all.by_chance.extend(by_chance);
     all.host_functions.extend(ours.host_functions);
-    let list = if differences.len() == 1 {
-        &mut all.unsteady
-    } else {
-        &mut all.deviations
-    };
-    list.extend(differences.into_iter().take(1));
+    match deviation {
+        Some(deviation) => all.deviations.push(deviation),
+        None => all.unsteady.extend(first),
+    }
     Ok(())
 }
 

@@ -68,9 +68,11 @@ impl Neutral {
         let pieces = text.split_inclusive(is_other).map(|piece| {
             let word = piece.trim_end_matches(is_other);
             let rest = &piece[word.len()..];
-            // Tokio numbers its tasks.
-            if std::mem::replace(&mut last_word, word) == "task" && word.parse::<u64>().is_ok() {
+            // Tasks and messages are numbered as they come.
+            if ["task", "msg_id"].contains(&last_word) && word.parse::<u64>().is_ok() {
                 return rest.to_owned();
+            } else if !word.is_empty() {
+                last_word = word;
             }
             match hash_in(&word.into()) {
                 Some((_, hash)) => self.hash(&hash) + rest,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use sweet_stage::holochain::prelude::{EntryType, Record};
+use sweet_stage::holochain::prelude::{EntryType, Record, Timestamp};
 use sweet_stage::{CallError, Verdict};
 
 use super::neutral::Neutral;
@@ -29,6 +29,14 @@ pub(super) struct Transcript {
     pub(super) writes: usize,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Side<'a> {
+    /// With its clock moved to this time.
+    Scripted(Timestamp),
+    /// The scripted play tells when to wait for the scheduler, and which writes are a remote call's.
+    Live(&'a Transcript),
+}
+
 struct Scribe<'a> {
     player: Player,
     neutral: Neutral,
@@ -41,15 +49,25 @@ struct Scribe<'a> {
 }
 
 impl Transcript {
-    /// It is played live if it has been played `scripted`. That tells when to wait for the scheduler,
-    /// and which writes are a remote call's.
-    pub(super) fn of(venue: &Venue, script: &Script, scripted: Option<&Self>) -> Checked<Self> {
-        let network = scripted.map_or(Network::Scripted, |_| Network::Live);
+    pub(super) fn of(venue: &Venue, script: &Script, side: Side<'_>) -> Checked<Self> {
+        let (network, scripted) = match side {
+            Side::Scripted(_) => (Network::Scripted, None),
+            Side::Live(scripted) => (Network::Live, Some(scripted)),
+        };
         let stock = venue
             .template(script, false, network)
             .map_err(Failure::new)?;
         let lease = staged(stock.template.lease())?;
         let player = staged(venue.player(script, lease.cast(), lease.output().clone(), network))?;
+        if let Side::Scripted(present) = side {
+            // In whole seconds, so that each seed keeps its own fraction.
+            let behind = (present.as_micros() - staged(player.cast.now())?.as_micros()) / 1_000_000;
+            staged(
+                player
+                    .cast
+                    .advance_time(Duration::from_secs(behind.try_into().unwrap_or(0))),
+            )?;
+        }
         let mut scribe = Scribe {
             player,
             neutral: Neutral::default(),

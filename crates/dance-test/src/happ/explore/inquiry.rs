@@ -19,6 +19,8 @@ use crate::happ::inspect::Breach;
 
 /// For one finding: while the search has time left, and after that.
 const SHRINK_LIMITS: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(5)];
+/// A run of so many cases should give the same findings on a busy machine.
+const UNTIMED_SHRINK_LIMIT: Duration = Duration::from_secs(120);
 /// How many of one cause's breaches are looked into.
 const INQUIRIES: usize = 4;
 
@@ -98,8 +100,9 @@ impl<'a> Findings<'a> {
                 && self.is_a_fault(acts, breach, lore)?
             {
                 let [most, least] = SHRINK_LIMITS;
-                let left = deadline.map_or(most, |it| it.saturating_duration_since(Instant::now()));
-                self.look_into(acts, breach, left.clamp(least, most));
+                let left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
+                let limit = left.map_or(UNTIMED_SHRINK_LIMIT, |it| it.clamp(least, most));
+                self.look_into(acts, breach, limit);
             }
         }
         Ok(())

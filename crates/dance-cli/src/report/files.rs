@@ -98,12 +98,9 @@ impl ReportArgs {
         Ok(())
     }
 
-    /// Writes every report that can be written, and returns the first failure.
     pub fn write(&self, run: &Run) -> Result<(), Error> {
-        let outcomes = self
-            .wanted()
-            .map(|(path, form)| store(path, &|out| (form.write)(run, out)));
-        outcomes.collect::<Vec<_>>().into_iter().collect()
+        self.wanted()
+            .try_for_each(|(path, form)| store(path, &|out| (form.write)(run, out)))
     }
 }
 

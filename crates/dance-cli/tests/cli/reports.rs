@@ -166,7 +166,7 @@ fn a_report_that_would_do_harm_is_refused_before_the_run() {
 }
 
 #[test]
-fn a_report_that_cannot_be_written_is_named_and_stops_no_other() {
+fn a_report_that_cannot_be_written_is_named_and_leaves_no_other() {
     let desk = Desk::with_package();
     let args = [
         "check",
@@ -179,5 +179,5 @@ fn a_report_that_cannot_be_written_is_named_and_stops_no_other() {
     desk.dance(&args)
         .exits(2)
         .complains("cannot write x/schema.json/r.xml");
-    assert!(desk.path("r.html").exists());
+    assert!(!desk.path("r.html").exists());
 }

@@ -164,7 +164,7 @@ impl Venue {
             Network::Scripted,
         );
         let mut player = player.map_err(|it| it.to_string())?;
-        let trying = move || player.initialise_all(&player.agents());
+        let trying = move || player.initialise_all(&player.agents(), &[]);
         match in_time(DEFAULT_DEADLINE, trying).map_err(|_| "an `init` does not end")? {
             Ok(error) => error.map_or(Ok(()), Err),
             Err(failure) => Err(failure.message.unwrap_or_default()),

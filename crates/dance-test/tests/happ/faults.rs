@@ -296,7 +296,27 @@ fn an_invariant_runs_no_init_early_and_is_asked_of_all_in_the_end() {
         3,
         &["one founder: ", "found     result: 2"],
     );
+    for parting in ["{go_offline: bob}", "{partition: [[alice], [bob]]}"] {
+        let report = play(app.clone(), &format!("{steps}, {parting}"));
+        assert_fails(&report, 4, &["one founder: "]);
+    }
     play(app, "{call: now}, await_agreement, {call: now}").assert_passed();
+}
+
+#[test]
+fn an_invariant_of_a_clone_is_asked_of_all_who_run_it() {
+    let app = |count| {
+        workshop(&format!(
+            "invariants: [{{name: notes, role: workshop.0, call: count, returns: {count}, same_for_all: true}}]"
+        ))
+    };
+    let clone = "{create_clone: workshop, seed: a, as: room}";
+    let uncalled = format!("{clone}, await_agreement, {{call: now}}");
+    play(app(0), &uncalled).assert_passed();
+    assert_fails(&play(app(1), &uncalled), 3, &["notes: ", "for alice"]);
+    let disabled =
+        format!("{clone}, {{call: now, role: $room}}, {{disable_clone: $room}}, await_agreement");
+    play(app(1), &disabled).assert_passed();
 }
 
 #[rstest]

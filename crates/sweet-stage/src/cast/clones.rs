@@ -86,6 +86,12 @@ impl Agent {
         })
     }
 
+    /// Whether the agent has a cell for this role or clone, and has not disabled it.
+    pub fn runs(&self, role: &str) -> bool {
+        let running = self.cast.0.node(self.index).conductor.running_cell_ids();
+        self.cell_id(role).is_ok_and(|cell| running.contains(&cell))
+    }
+
     /// Stops a clone. It keeps its data, but takes no call and no delivery.
     pub fn disable_clone(&self, id: &str) -> Result<()> {
         let (agent, app, cell) = (self.index, self.name().to_owned(), self.cell_id(id)?);

@@ -43,7 +43,8 @@ pub(super) fn broken(
 /// Comes before agents are compared. An agent's first call would run its `init`, whose writes the others would then lack.
 pub(super) fn prepare(player: &mut Player) -> Checked {
     let before = player.story.inits.len();
-    if let Some(error) = player.initialise_all(&honest_agents(player))? {
+    let clones = Vec::from_iter(player.app.invariants.iter().map(|it| it.role.clone()));
+    if let Some(error) = player.initialise_all(&honest_agents(player), &clones)? {
         return Err(Failure::new(format!("the agents cannot be compared, since {error}")).into());
     }
     if player.story.inits.len() > before {
@@ -66,11 +67,13 @@ pub(super) fn declared(player: &mut Player, only: Option<&str>) -> Vec<Breach> {
         let has_begun = |it: &&Agent| {
             (player.story.inits).contains_key(&(it.name().to_owned(), invariant.role.clone()))
         };
-        let agents = Vec::from_iter(all.iter().filter(has_begun).cloned());
-        player.story.has_unasked_agents |= agents.len() < all.len();
+        let members = Vec::from_iter(all.iter().filter(|it| it.runs(&invariant.role)));
+        let agents = Vec::from_iter(members.iter().copied().filter(has_begun).cloned());
+        player.story.has_unasked_agents |= agents.len() < members.len();
         let failure = agents.iter().find_map(|agent| {
             (player.story.names).swap(ASKER, Some(agent.key().get_raw_39().into()));
-            let failure = ask(player, agent.name(), invariant, &agents).err()?;
+            let peers = on_the_network_of(agent, &invariant.role, &agents);
+            let failure = ask(player, agent.name(), invariant, &peers).err()?;
             let failure = failure.at(invariant.origin.clone());
             Some((format!(" for {}", agent.name()), player.named(failure)))
         });
@@ -87,6 +90,13 @@ fn honest_agents(player: &Player) -> Vec<Agent> {
     let mut agents = player.agents();
     agents.retain(|agent| !player.unvalidated.iter().any(|it| it == agent.name()));
     agents
+}
+
+/// Clones of one id are different networks if their seeds differ.
+fn on_the_network_of(agent: &Agent, role: &str, all: &[Agent]) -> Vec<Agent> {
+    let dna = |it: &Agent| it.cell_id(role).ok().map(|cell| cell.dna_hash().clone());
+    let own = dna(agent);
+    all.iter().filter(|it| dna(it) == own).cloned().collect()
 }
 
 fn ask(player: &mut Player, agent: &str, invariant: &Invariant, all: &[Agent]) -> Checked {

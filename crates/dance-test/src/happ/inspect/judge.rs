@@ -67,8 +67,7 @@ impl Judge {
             (Err(failure), Ok(())) | (Ok(()), Err(failure)) => return Err(failure),
             (Ok(()), Ok(())) => {}
         }
-        let is_owed =
-            ahead == Ahead::Nothing && player.story.has_unasked_agents && player.story.is_whole();
+        let is_owed = ahead == Ahead::Nothing && player.story.has_unasked_agents;
         if (has_agreed || is_owed) && !player.app.invariants.is_empty() {
             self.ask_invariants(player, ahead, may_wait)?;
         }
@@ -116,9 +115,12 @@ impl Judge {
     }
 
     /// A call would run an agent's `init` too early. So one that has made none is asked only at the
-    /// end of the case, after one more agreement.
+    /// end of the case, after one more agreement, for which all are brought together.
     fn ask_invariants(&mut self, player: &mut Player, ahead: Ahead, may_wait: bool) -> Checked {
         if ahead == Ahead::Nothing {
+            if !player.story.is_whole() {
+                player.heal()?;
+            }
             let agreed = invariants::prepare(player).and_then(|()| player.deliver_all());
             self.examine(player, may_wait)?;
             agreed?;

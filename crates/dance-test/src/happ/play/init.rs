@@ -32,21 +32,26 @@ impl Player {
         self.read_the_clock().map(|()| None)
     }
 
-    /// For these agents, in every role. Gives the error of the first that fails.
-    pub(crate) fn initialise_all(&mut self, agents: &[Agent]) -> Checked<Option<String>> {
-        let zomes = self.app.catalog.zomes.clone();
-        for (agent, zome) in agents
-            .iter()
-            .flat_map(|agent| zomes.iter().map(move |it| (agent, it)))
-        {
-            if let Some(outcome) = self.initialise(agent, &zome.role, &zome.code.name)?
-                && let Err(error) = outcome.result()
-            {
-                return Ok(Some(format!(
-                    "{}'s `init` fails in {}: {error}",
-                    agent.name(),
-                    zome.role
-                )));
+    /// For these agents, in every role, and in those of `clones` that they run. Gives the error of
+    /// the first that fails.
+    pub(crate) fn initialise_all(
+        &mut self,
+        agents: &[Agent],
+        clones: &[String],
+    ) -> Checked<Option<String>> {
+        let app = self.app.clone();
+        for agent in agents {
+            for zome in &app.catalog.zomes {
+                let is_run =
+                    |it: &&String| app.catalog.base_role(it) == zome.role && agent.runs(it);
+                for role in std::iter::once(&zome.role).chain(clones.iter().filter(is_run)) {
+                    if let Some(outcome) = self.initialise(agent, role, &zome.code.name)?
+                        && let Err(error) = outcome.result()
+                    {
+                        let name = agent.name();
+                        return Ok(Some(format!("{name}'s `init` fails in {role}: {error}")));
+                    }
+                }
             }
         }
         Ok(None)

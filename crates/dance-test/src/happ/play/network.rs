@@ -134,7 +134,7 @@ impl Player {
         Ok(())
     }
 
-    pub(super) fn heal(&mut self) -> Checked {
+    pub(crate) fn heal(&mut self) -> Checked {
         match self.network {
             Network::Scripted | Network::Eager => staged(self.cast.heal())?,
             Network::Live => staged(self.agents().iter().try_for_each(|it| it.go_online()))?,

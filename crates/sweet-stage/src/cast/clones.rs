@@ -88,7 +88,10 @@ impl Agent {
 
     /// Whether the agent has a cell for this role or clone, and has not disabled it.
     pub fn runs(&self, role: &str) -> bool {
-        let running = self.cast.0.node(self.index).conductor.running_cell_ids();
+        let Ok(troupe) = self.cast.troupe() else {
+            return false;
+        };
+        let running = troupe.node(self.index).conductor.running_cell_ids();
         self.cell_id(role).is_ok_and(|cell| running.contains(&cell))
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
+use tokio::task::coop::unconstrained;
 
 use crate::error::{During, Result};
 
@@ -58,7 +59,8 @@ pub(crate) fn spawn<T: Send + 'static>(
 pub(crate) fn run<T: Send + 'static>(
     work: impl Future<Output = Result<T>> + Send + 'static,
 ) -> impl Future<Output = Result<T>> + Send + 'static {
-    let task = spawn(work);
+    // A caller that blocks on this within a tokio task never yields, so its budget is never renewed.
+    let task = unconstrained(spawn(work));
     async move { task.await.during("finish the conductor's work")? }
 }
 

@@ -241,16 +241,37 @@ impl Stage {
         T: Serialize + DeserializeOwned,
         F: FnOnce(&Cast) -> Result<T, BoxError>,
     {
-        let identity = match &self.fingerprint {
+        let identity = self.identify::<F, fn(&Cast) -> Result<T, BoxError>>(&set_up);
+        self.obtain(identity, set_up)
+    }
+
+    /// As [`set_up`](Self::set_up), for async code, and without blocking.
+    ///
+    /// The set-up runs in the task that awaits this, so it may rely on that task's runtime and need
+    /// not be `Send`. If the future is dropped before the set-up ends, no template is kept.
+    #[track_caller]
+    pub fn set_up_async<T, F, W>(self, set_up: F) -> impl Future<Output = Result<Template<T>>>
+    where
+        T: Serialize + DeserializeOwned + Send + Sync + 'static,
+        F: FnOnce(Cast) -> W,
+        W: Future<Output = Result<T, BoxError>>,
+    {
+        let identity = self.identify::<F, fn(Cast) -> W>(&set_up);
+        template::relay(set_up, |stand_in| self.obtain(identity, stand_in))
+    }
+
+    /// `Pointer` is the type of a function pointer with the signature of `set_up`.
+    #[track_caller]
+    fn identify<F, Pointer>(&self, set_up: &F) -> Option<SetUpIdentity> {
+        match &self.fingerprint {
             Some(bytes) => Some(SetUpIdentity::Fingerprint(bytes.clone())),
             None => {
-                let identity = SetUpIdentity::of(&set_up, !self.inputs.is_empty());
+                let identity = SetUpIdentity::of::<F, Pointer>(set_up, !self.inputs.is_empty());
                 let place = Location::caller();
                 let warn = |why: &&str| warn(&format!("the set-up at {place} {why}"));
                 identity.inspect_err(warn).ok()
             }
-        };
-        self.obtain(identity, set_up)
+        }
     }
 
     fn obtain<T: Serialize + DeserializeOwned>(

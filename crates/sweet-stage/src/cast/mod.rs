@@ -17,6 +17,7 @@ use std::time::Duration;
 use holochain::prelude::AgentPubKey;
 use parking_lot::Mutex;
 use tokio::sync::watch;
+use tokio::task::coop::unconstrained;
 
 pub use agent::Agent;
 pub use clones::NewClone;
@@ -157,7 +158,8 @@ impl Cast {
         let troupe = self.0.troupe.lock().clone();
         let task = troupe.map(|troupe| run(work(troupe)));
         let session = self.0.clone();
-        async move {
+        // For the same reason as in `run`.
+        unconstrained(async move {
             let task = task.ok_or(StageError::Revoked)?;
             let mut ended = session.ended.subscribe();
             tokio::select! {
@@ -165,7 +167,7 @@ impl Cast {
                 _ = ended.wait_for(|ended| *ended) => Err(StageError::Revoked),
                 result = task => result,
             }
-        }
+        })
     }
 
     pub(crate) fn block_on<T, F>(&self, work: impl FnOnce(Arc<Troupe>) -> F + 'static) -> Result<T>

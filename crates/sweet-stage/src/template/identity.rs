@@ -8,7 +8,6 @@ use sha2::{Digest, Sha256};
 
 use crate::cache::{Key, environment};
 use crate::plan::Plan;
-use crate::{BoxError, Cast};
 
 /// What stands for the set-up's code, which cannot itself be hashed.
 #[derive(Debug)]
@@ -21,12 +20,12 @@ pub(crate) enum SetUpIdentity {
 impl SetUpIdentity {
     /// A closure's type or a function's address is unique within an executable, and editing either
     /// relinks the executable. The error says why nothing identifies `set_up`.
+    ///
+    /// `Pointer` is the type of a function pointer with the signature of `set_up`.
     #[track_caller]
-    pub fn of<T, F>(set_up: &F, has_inputs: bool) -> Result<Self, &'static str>
-    where
-        F: FnOnce(&Cast) -> Result<T, BoxError>,
-    {
-        let is_pointer = typeid::of::<F>() == typeid::of::<fn(&Cast) -> Result<T, BoxError>>();
+    pub fn of<F, Pointer>(set_up: &F, has_inputs: bool) -> Result<Self, &'static str> {
+        const { assert!(size_of::<Pointer>() == size_of::<usize>()) };
+        let is_pointer = typeid::of::<F>() == typeid::of::<Pointer>();
         let is_closure = type_name::<F>()
             .trim_end_matches('>')
             .ends_with("{{closure}}");
@@ -106,6 +105,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{BoxError, Cast};
 
     type SetUp = fn(&Cast) -> Result<u8, BoxError>;
     type AnySetUp = dyn Fn(&Cast) -> Result<u8, BoxError>;
@@ -113,7 +113,7 @@ mod tests {
     fn identity(
         set_up: impl FnOnce(&Cast) -> Result<u8, BoxError>,
     ) -> Result<String, &'static str> {
-        SetUpIdentity::of(&set_up, true).map(|identity| format!("{identity:?}"))
+        SetUpIdentity::of::<_, SetUp>(&set_up, true).map(|identity| format!("{identity:?}"))
     }
 
     #[test]

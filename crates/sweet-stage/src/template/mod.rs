@@ -5,6 +5,7 @@ mod build;
 mod identity;
 mod lease;
 mod pool;
+mod relay;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ use blueprint::Blueprint;
 pub(crate) use identity::{SetUpIdentity, key_of};
 pub use lease::Lease;
 use lease::Tenancy;
+pub(crate) use relay::relay;
 
 use crate::Cast;
 use crate::cache::Key;

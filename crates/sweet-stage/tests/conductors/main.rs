@@ -1,5 +1,6 @@
 //! Tests of `sweet-stage` against real conductors, in one executable because each takes long to link.
 
+mod awaiting;
 mod board;
 mod bundles;
 mod calls;

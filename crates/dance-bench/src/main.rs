@@ -8,6 +8,7 @@ mod happ;
 mod happ_exploration;
 mod notes;
 mod probe;
+mod provisioning;
 mod runaways;
 mod sample;
 mod scripted;
@@ -56,6 +57,8 @@ enum Table {
     Network,
     /// Scripted networks, beside live ones.
     Scripted,
+    /// A lease and one call, beside provisioning 600 and 6,000 actions.
+    Provisioning,
     /// Cases on the forum example, beside sweet-stage and stock sweettest.
     Happ,
     /// The forum's cases, beside the `dance` of `--against`.
@@ -89,6 +92,7 @@ fn main() -> Outcome<()> {
         Table::Scaling => bench.scaling(),
         Table::Network => bench.network(),
         Table::Scripted => bench.scripted(),
+        Table::Provisioning => bench.provisioning(),
         Table::Happ => bench.happ(),
         Table::Release => options.comparison.on_the_forum(),
         Table::Runaways => runaways::measure(options.runs.into()),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::notes::Wiring;
 use crate::sample::Sample;
-use crate::{Outcome, baseline, forum, notes};
+use crate::{Outcome, baseline, forum, notes, provisioning};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Probe {
@@ -39,6 +39,8 @@ pub(crate) enum Probe {
     Stock(usize),
     /// The forum's template for one agent.
     ForumTemplate,
+    /// A part of the table `provisioning`.
+    Provisioning(provisioning::Part),
 }
 
 /// One type of holon that may point at another of its kind.
@@ -99,6 +101,7 @@ impl Probe {
             Self::ThreeCalls(rounds) => forum::three_calls(rounds),
             Self::Stock(agents) => once(|| forum::on_sweettest(agents)),
             Self::ForumTemplate => once(forum::template),
+            Self::Provisioning(part) => part.measure(),
             Self::Crowd => {
                 let agents = ["alice", "bob", "carol", "dan", "eve"];
                 once(|| {

@@ -53,7 +53,7 @@ fn dna() -> Outcome<DnaFile> {
 
 /// Loads Core, and gives the number of its holons.
 fn load_core(client: &Arc<HolonSpaceManager>, core: Option<&Path>) -> Outcome<usize> {
-    let bundled = holons_happ::core_schema_files()
+    let bundled = holons_happ::older_core_schema_files()
         .iter()
         .map(|(name, text)| FileData {
             filename: (*name).to_owned(),

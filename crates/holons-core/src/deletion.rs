@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use holons_model::{HolonError, RelationshipName};
 
-use crate::descriptors::Descriptors;
+use crate::descriptors::{DESCRIBED_BY, Descriptors};
 use crate::validation::{SpaceGraph, current_sources};
 
 /// Links that any holon has. MAP marks them `Block`, which would let nothing be deleted.
@@ -27,7 +27,8 @@ struct Tie<H> {
 /// A version of each lineage that ends if `holon` is deleted, `holon` first. `link_names` gives the
 /// names of the links that are saved on a version, in either direction.
 ///
-/// Gives `DeletionNotAllowed` if one of them has a member under `Block` that would outlive it.
+/// Gives `DeletionNotAllowed` if the type of one of them forbids it, or if one has a member under
+/// `Block` that would outlive it.
 pub fn lineages_to_delete<G: SpaceGraph>(
     descriptors: &Descriptors<G>,
     holon: G::Holon,
@@ -36,10 +37,28 @@ pub fn lineages_to_delete<G: SpaceGraph>(
     let graph = descriptors.graph();
     let (mut doomed, mut roots) = (vec![holon], HashSet::from([graph.lineage(holon)?]));
     let (mut blocks, mut visited) = (Vec::new(), 0);
+    let refusal = |culprit: G::Holon, why: String| {
+        let who = match culprit == holon {
+            true => "it".to_owned(),
+            false => format!("that would delete {}, which", graph.identity(culprit)),
+        };
+        let holon = graph.identity(holon);
+        HolonError::DeletionNotAllowed(format!("{holon} cannot be deleted: {who} {why}"))
+    };
     while let Some(&next) = doomed.get(visited) {
         visited += 1;
         for version in graph.versions(next)? {
-            for tie in ties(descriptors, version, link_names(version)?)? {
+            let names = link_names(version)?;
+            if names.contains(DESCRIBED_BY)
+                && let Some(descriptor) = descriptors.described_by(version)?
+                && let Some(ban) = descriptors.deletion_ban(descriptor)?
+                && !graph.is_superseded(version)?
+            {
+                let ban = graph.identity(ban);
+                let why = format!("is a {ban}, whose InstanceDeletionAllowed is false");
+                return Err(refusal(next, why));
+            }
+            for tie in ties(descriptors, version, names)? {
                 match tie.semantic {
                     Semantic::Block => blocks.push((next, tie)),
                     Semantic::Cascade if roots.insert(graph.lineage(tie.member)?) => {
@@ -52,15 +71,9 @@ pub fn lineages_to_delete<G: SpaceGraph>(
     }
     for (blocked, Tie { name, member, .. }) in blocks {
         if !roots.contains(&graph.lineage(member)?) {
-            let who = match blocked == holon {
-                true => "it".to_owned(),
-                false => format!("that would delete {}, which", graph.identity(blocked)),
-            };
-            return Err(HolonError::DeletionNotAllowed(format!(
-                "{} cannot be deleted: {who} has {} in {name}, whose DeletionSemantic is Block",
-                graph.identity(holon),
-                graph.identity(member),
-            )));
+            let member = graph.identity(member);
+            let why = format!("has {member} in {name}, whose DeletionSemantic is Block");
+            return Err(refusal(blocked, why));
         }
     }
     Ok(doomed)

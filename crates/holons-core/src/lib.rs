@@ -12,7 +12,10 @@ mod validation;
 
 pub use collection::{EssentialRelationshipMap, HolonCollection, RelationshipMap};
 pub use deletion::lineages_to_delete;
-pub use descriptors::{Descriptors, HolonGraph, is_schema_fault};
+pub use descriptors::{
+    Bound, Constraint, ConstraintFault, Descriptors, HolonGraph, LinkRules, Measure, Template,
+    is_schema_fault,
+};
 pub use reference::{
     HolonNodeModel, HolonReference, ReadableHolon, SmartReference, StagedReference,
     TransientReference, WritableHolon,

@@ -1,6 +1,6 @@
 //! The dances that write nothing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use holons_core::Descriptors;
 use holons_model::{
@@ -11,7 +11,7 @@ use holons_model::{
 use crate::context::GuestContext;
 use crate::graph::{Graph, Holon};
 use crate::ingress::{MAX_REFERENCES_PER_DANCE, within_limit};
-use crate::storage::{HolonStore, not_found};
+use crate::storage::{HolonStore, is_repeat, not_found};
 
 type Hops = BTreeMap<RelationshipName, Vec<QueryMember>>;
 
@@ -111,9 +111,16 @@ fn saved_hops(
     if links.is_empty() {
         holon(store, source)?;
     }
-    let mut hops = Hops::new();
+    let (mut hops, mut seen) = (Hops::new(), HashSet::new());
+    let has_occurrences = links.iter().any(|it| it.link.occurrence_id.is_some());
     for stored in links {
         let link = stored.link;
+        if has_occurrences
+            && !is_repeat(&link)
+            && !seen.insert((link.relationship_name.clone(), link.target_id.clone()))
+        {
+            continue;
+        }
         let key = link.target_key().cloned();
         hops.entry(link.relationship_name)
             .or_default()

@@ -29,7 +29,7 @@ fn maps_packages_load_with_their_published_figures() {
 
 #[test]
 fn maps_test_package_describes_books_on_either_core() {
-    for core in [package("happ/core-schema"), map_package("core")] {
+    for core in [package("happ/older-core-schema"), map_package("core")] {
         let mut space = on(core);
         assert_eq!(space.provide(map_package("test")), (9, 42));
         space.stage_a("Person", "Ada").with("Name", "Ada");
@@ -71,7 +71,7 @@ fn maps_block_holds_an_author_and_no_holon_for_its_built_in_links() {
     use holons_model::HolonErrorKind::DeletionNotAllowed;
     use holons_model::StagedState::ForUpdateNewVersion;
 
-    for core in [package("happ/core-schema"), map_package("core")] {
+    for core in [package("happ/older-core-schema"), map_package("core")] {
         let mut space = on(core);
         space.provide(map_package("test"));
         space.stage_a("Person", "Ada");

@@ -50,9 +50,9 @@ pub struct EffectiveProperty {
     pub value_type: Option<String>,
     /// The variants of an enum.
     pub variants: Vec<String>,
-    /// The least length of a string, or the least integer, inclusive.
+    /// The least length of a string or of bytes, or the least integer, inclusive.
     pub min: Option<i64>,
-    /// The greatest length of a string, or the greatest integer, inclusive.
+    /// The greatest length of a string or of bytes, or the greatest integer, inclusive.
     pub max: Option<i64>,
 }
 

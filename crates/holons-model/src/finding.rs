@@ -42,6 +42,8 @@ named_enum! {
         StringLength,
         /// An integer is within its type's bounds.
         IntegerRange,
+        /// The number of bytes in a value is within its type's bounds.
+        BytesLength,
         /// A relationship is written under its declared name, not its inverse.
         RelationshipOccurrenceBinding,
         /// Every relationship is declared.
@@ -73,6 +75,7 @@ impl Rule {
             | Self::BaseValueKindMatchesEnum
             | Self::BaseValueKindMatchesArray
             | Self::StringLength
+            | Self::BytesLength
             | Self::IntegerRange => "DS-PROP-002",
             Self::EnumTokenMembership => "DS-ENUM-002",
             Self::RelationshipOccurrenceBinding => "DS-BIND-002",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use dance_test::__private::schemas::Description;
 
-use super::inspecting::{JsonArg, is_happ, load};
+use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};
 use crate::exit::{Error, Exit};
 
@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 }
 
 fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
-    let package = load(path, &args.core, &args.json)?.map_err(Error::Packages)?;
+    let package = inspect(&check(path, &args.core, &args.json)?)?.map_err(Error::Packages)?;
     let description = match &args.name {
         Some(name) => {
             Description::of_named(&package, name).map_err(|it| Error::Usage(it.to_string()))?

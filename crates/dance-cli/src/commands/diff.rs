@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use dance_test::__private::schemas::{Diff, Inspected};
 
-use super::inspecting::{JsonArg, is_happ, load};
+use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};
 use crate::exit::{Error, Exit};
 use crate::terminal::{BAD, GOOD};
@@ -42,7 +42,15 @@ impl Args {
             let why = "`dance diff` compares schema packages, and this is a hApp";
             return Err(Error::Usage(format!("{}: {why}", path.display())));
         }
-        load(path, &self.core, &self.json)?.map_err(|errors| Error::NothingToCompare {
+        let mut package = check(path, &self.core, &self.json)?;
+        // One flag cannot name two releases of Core, so a side that is written for another finds its own.
+        if let (None, Some(given), Some(_)) = (package.figures(), package.core(), &self.core.core) {
+            let own = check(path, &CoreArg { core: None }, &self.json)?;
+            if own.figures().is_some() && own.core().is_some_and(|it| it.name != given.name) {
+                package = own;
+            }
+        }
+        inspect(&package)?.map_err(|errors| Error::NothingToCompare {
             path: path.to_owned(),
             errors,
         })

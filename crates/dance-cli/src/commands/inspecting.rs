@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use dance_test::__private::reports::words::DIAGNOSTICS_SHOWN;
 use dance_test::__private::schemas::Inspected;
-use dance_test::{Bootstrap, PackageSet};
+use dance_test::{Bootstrap, Package, PackageSet};
 
 use crate::args::CoreArg;
 use crate::exit::Error;
@@ -34,20 +34,20 @@ pub fn is_happ(path: &Path) -> bool {
         || HAPP_MANIFESTS.into_iter().any(is_there)
 }
 
-/// Loads the package at `path` as `dance check` does, or gives its diagnostics.
-pub fn load(
-    path: &Path,
-    core: &CoreArg,
-    json: &JsonArg,
-) -> Result<Result<Inspected, String>, Error> {
+/// Loads the package at `path` as `dance check` does.
+pub fn check(path: &Path, core: &CoreArg, json: &JsonArg) -> Result<Package, Error> {
     let _spinner = terminal::spinner(&format!("loading {}", path.display()));
     let set = PackageSet::read([path]);
     if let Some(file) = &json.json {
         let inputs = [set.package_paths(), Vec::from_iter(core.core.clone())];
         report::check_json(file, &inputs.concat())?;
     }
-    let package = set.check(0, &core.apply(Bootstrap::in_memory()));
-    Ok(Inspected::of(&package)?.ok_or_else(|| {
+    Ok(set.check(0, &core.apply(Bootstrap::in_memory())))
+}
+
+/// What the package declares, or else its diagnostics.
+pub fn inspect(package: &Package) -> Result<Result<Inspected, String>, Error> {
+    Ok(Inspected::of(package)?.ok_or_else(|| {
         let all = package.diagnostics();
         let mut texts = Vec::from_iter(all.iter().take(DIAGNOSTICS_SHOWN).map(ToString::to_string));
         texts.extend(

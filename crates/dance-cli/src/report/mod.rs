@@ -25,6 +25,7 @@ pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -
         }),
         load_seconds: seconds(elapsed),
         diagnostics: package.diagnostics().iter().map(Into::into).collect(),
+        notes: package.notes().iter().map(Into::into).collect(),
         core: package.core().cloned(),
         ..Package::default()
     }

@@ -3,7 +3,7 @@
 use clap::builder::styling::Style;
 use dance_test::__private::reports::words::{
     DIAGNOSTICS_SHOWN, counted, duration, failures, figures, lower_bound, others_alike,
-    unshown_diagnostics, verdict_count,
+    shown_diagnostics, unshown_diagnostics, verdict_count,
 };
 use dance_test::__private::reports::{Case, Diagnostic, Level, Package, Run, Verdict};
 
@@ -16,7 +16,7 @@ pub fn package(package: &Package) -> String {
         true => format!("{BOLD}{name}{BOLD:#}: {}", figures(package)),
         false => format!("{BOLD}{name}{BOLD:#}: {BAD}{}{BAD:#}", figures(package)),
     }];
-    let shown = package.diagnostics.iter().take(DIAGNOSTICS_SHOWN);
+    let shown = shown_diagnostics(package);
     lines.extend(shown.map(|it| diagnostic(it) + "\n"));
     lines.extend(unshown_diagnostics(package));
     lines.join("\n")
@@ -35,6 +35,7 @@ fn diagnostic(diagnostic: &Diagnostic) -> String {
     let style = match diagnostic.level {
         Level::Error => BAD,
         Level::Warning => CAUTION,
+        Level::Note => BOLD,
     };
     match diagnostic.text.split_once(':') {
         Some((level, rest)) => format!("{style}{level}{style:#}:{rest}"),

@@ -7,7 +7,7 @@ const BUNDLED: &str = "on the bundled Core, a subset of MAP's (";
 /// The bundled Core's files in a folder, with one more property type. It gives their holons.
 fn lay_out_core(desk: &Desk, folder: &str) -> usize {
     let mut holons = 0;
-    for entry in std::fs::read_dir("../../happ/core-schema").unwrap() {
+    for entry in std::fs::read_dir("../../happ/older-core-schema").unwrap() {
         let (name, path) = entry.map(|it| (it.file_name(), it.path())).unwrap();
         let mut file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let list = file["holons"].as_array_mut().unwrap();

@@ -5,7 +5,7 @@ use crate::support::{Desk, Outcome, Running};
 /// Holds the package `x`, and a Core Schema in `core`.
 pub fn desk() -> Desk {
     let desk = Desk::with_package();
-    for (name, text) in holons_happ::core_schema_files() {
+    for (name, text) in holons_happ::older_core_schema_files() {
         desk.write(&format!("core/{name}"), text);
     }
     desk

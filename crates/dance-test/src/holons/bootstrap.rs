@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::play::{Executors, StepExecutor};
 use super::seen::Seen;
-use super::venue::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Venue, bundled_core};
+use super::venue::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Venue};
 use crate::engine::Lane;
 use crate::engine::player::Observer;
 use crate::engine::report::CaseEvent;
@@ -103,9 +103,10 @@ impl Bootstrap {
         self
     }
 
-    /// Provisions the bundled Core Schema.
+    /// Provisions the bundled Core Schema: the one in MAP's format of today if the packages are
+    /// written for it, and otherwise the one in the older format.
     pub fn with_bundled_core(mut self) -> Self {
-        self.venue.core = Some(SchemaSource::Files(bundled_core()));
+        self.venue.core = Some(SchemaSource::Bundled);
         self
     }
 
@@ -220,7 +221,7 @@ impl Bootstrap {
     /// The same bootstrap with its files read once, for a run of very many cases.
     pub fn pinned(mut self) -> Result<Self, BootstrapError> {
         for source in self.venue.core.iter_mut().chain(&mut self.venue.packages) {
-            *source = SchemaSource::Files(source.read()?);
+            *source = source.pinned()?;
         }
         Ok(self)
     }

@@ -80,7 +80,10 @@ fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> Case
     Record::begin(outline, Instant::now(), &bootstrap.observers).fail(Verdict::Failed, failure)
 }
 
-pub(super) fn playable(case: DancesTestCase, bootstrap: Arc<Bootstrap>) -> Arc<dyn Playable> {
+pub(super) fn playable(case: DancesTestCase, mut bootstrap: Arc<Bootstrap>) -> Arc<dyn Playable> {
+    if let Some(core) = bootstrap.venue.other_core_for(&case) {
+        Arc::make_mut(&mut bootstrap).venue.core = Some(core);
+    }
     Arc::new(Booking { case, bootstrap })
 }
 

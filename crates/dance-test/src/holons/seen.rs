@@ -38,6 +38,8 @@ pub(crate) enum Breach {
     Deserted,
     /// It was to be deleted while it had members.
     Blocked,
+    /// It was to be deleted, which its type forbids.
+    Undeletable,
 }
 
 impl Seen {
@@ -107,7 +109,17 @@ impl Seen {
         let Some(Node::Version(version)) = model.head(holon) else {
             return;
         };
-        let ended = model.deletion(version).ended;
+        let deletion = model.deletion(version);
+        let bans = deletion.bans.iter().filter_map(|it| model.key(*it));
+        self.rejections.extend(bans.map(|key| Rejection {
+            type_key: key.to_owned(),
+            member: None,
+            breach: Breach::Undeletable,
+        }));
+        if !deletion.bans.is_empty() {
+            return;
+        }
+        let ended = deletion.ended;
         let ends = |it: &Node| matches!(it, Node::Version(it) if ended.contains(&model.versions[*it].root));
         for doomed in (0..model.versions.len()).map(Node::Version).filter(ends) {
             let Some(key) = model.type_of(doomed).and_then(|it| model.key(it)) else {
@@ -172,6 +184,7 @@ fn breach(finding: &Finding) -> Option<Breach> {
         (Rule::BaseValueKindMatchesArray, Breach::Kind),
         (Rule::EnumTokenMembership, Breach::Variant),
         (Rule::StringLength, side),
+        (Rule::BytesLength, side),
         (Rule::IntegerRange, side),
         (Rule::RelationshipEndpointCompatibility, Breach::Target),
         (

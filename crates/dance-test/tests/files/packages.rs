@@ -187,7 +187,7 @@ fn the_memory_lane_leaves_coordinators_out() {
 
 #[test]
 fn a_manifest_names_the_core_unless_one_is_asked_for() {
-    let core = example("../../happ/core-schema");
+    let core = example("../../happ/older-core-schema");
     let root = folder(&[
         ("a/s.json", &base("A")),
         ("a/dance.yaml", "version: 1\ncore: absent"),

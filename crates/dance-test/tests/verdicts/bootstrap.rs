@@ -119,7 +119,7 @@ fn a_wrong_variable_fails_the_case() {
 /// The bundled Core as one file, with `edit` applied to each record.
 fn edited_core(edit: impl Fn(&mut Value)) -> Value {
     let mut holons = Vec::new();
-    for (_, text) in holons_happ::core_schema_files() {
+    for (_, text) in holons_happ::older_core_schema_files() {
         let file: Value = serde_json::from_str(text).unwrap();
         holons.extend(file["holons"].as_array().unwrap().iter().cloned());
     }

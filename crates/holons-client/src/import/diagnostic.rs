@@ -20,6 +20,8 @@ pub enum DiagnosticLevel {
     Error,
     /// The file can be used, but probably does not say what its author meant.
     Warning,
+    /// Nothing is wrong that we know of, but the author should be told. It fails no run.
+    Note,
 }
 
 /// An error or warning about a place in a user's file. It prints as a compiler's would.
@@ -101,6 +103,14 @@ impl Diagnostic {
         }
     }
 
+    /// A note that has no place yet.
+    pub fn note(message: impl Into<String>) -> Self {
+        Self {
+            level: DiagnosticLevel::Note,
+            ..Self::error(message)
+        }
+    }
+
     /// Places it at a range of bytes in `source`. A range past the end stands for the end.
     #[must_use]
     pub fn at(self, source: &SourceText<'_>, bytes: Range<usize>) -> Self {
@@ -152,6 +162,7 @@ impl Diagnostic {
         let level = match self.level {
             DiagnosticLevel::Error => Level::ERROR,
             DiagnosticLevel::Warning => Level::WARNING,
+            DiagnosticLevel::Note => Level::NOTE,
         };
         let note = self.key.iter().map(|key| {
             let text = format!("in the holon {}", quoted(key));

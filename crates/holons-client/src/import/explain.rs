@@ -8,7 +8,7 @@ use super::holon::ParsedHolon;
 use super::limits::COMPARISONS;
 use super::parse::{ParsedFile, parse_files};
 use super::problem::Span;
-use super::{Diagnostic, SourceText, suggest};
+use super::{Diagnostic, SourceText, advice, suggest};
 
 const FEWEST_SUGGESTIONS: usize = 3;
 
@@ -60,7 +60,8 @@ pub fn explain_load_errors<'k>(
             .unresolved_key
             .as_deref()
             .zip(meant)
-            .and_then(unseen_difference);
+            .and_then(unseen_difference)
+            .or(advice::for_key(error).map(str::to_owned));
         diagnostic.file.clone_from(&error.filename);
         if let Some(key) = &error.key {
             diagnostic = diagnostic.with_key(key);
@@ -71,6 +72,9 @@ pub fn explain_load_errors<'k>(
         let Some((name, span)) = member_at_fault(error, holon) else {
             return diagnostic.at(source, span);
         };
+        if let Some(help) = advice::for_member(holon, name) {
+            return diagnostic.with_help(help).at(source, span.clone());
+        }
         explained += 1;
         // By convention a member's key holds its name, as in `Title.PropertyType` or `-[Cites]->`.
         let names = keys.iter().flat_map(|key| key.split(['.', '[', ']']));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use holons_model::{ContentSet, FileData};
 use walkdir::WalkDir;
 
+use super::bootstrap_folder::{MANIFEST, Manifest};
 use super::limits::MAX_IMPORT_FILE_BYTES;
 use super::{Diagnostic, ImportError, SourceText};
 
@@ -16,8 +17,30 @@ use super::{Diagnostic, ImportError, SourceText};
 /// editors and file managers. Each file is named by its path, starting with `path`.
 ///
 /// A `.tdl` file is refused as such, as is a folder that has those and no import file.
+///
+/// MAP's bootstrap folder, or its `manifest.json`, gives the files that the manifest lists, once
+/// they are shown to be what it says.
 pub fn read_import_files(path: impl AsRef<Path>) -> Result<ContentSet, ImportError> {
     let path = path.as_ref();
+    let content = read_all(path)?;
+    let files = &content.files_to_load;
+    let is_manifest = |file: &FileData| {
+        let file = Path::new(&file.filename);
+        file.ends_with(MANIFEST) && (file == path || file.parent() == Some(path))
+    };
+    let Some(place) = files.iter().position(is_manifest) else {
+        return Ok(content);
+    };
+    let Some(manifest) = Manifest::read(&files[place])? else {
+        return Ok(content);
+    };
+    match path.parent() {
+        Some(folder) if path.is_file() => read_import_files(Path::new(".").join(folder)),
+        _ => manifest.arrange([&files[..place], &files[place + 1..]].concat()),
+    }
+}
+
+fn read_all(path: &Path) -> Result<ContentSet, ImportError> {
     let paths = match path.is_dir() {
         true => import_files_in(path)?,
         false if is_tdl(path) && path.exists() => return Err(uncompiled(path)),

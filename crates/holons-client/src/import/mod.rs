@@ -1,5 +1,7 @@
 //! JSON import files: reading, parsing, and saying where they are wrong.
 
+mod advice;
+mod bootstrap_folder;
 mod diagnostic;
 mod error;
 mod explain;

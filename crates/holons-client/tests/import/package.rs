@@ -34,7 +34,7 @@ fn shipped(folder: &str) -> ContentSet {
 }
 
 pub fn bundled_core() -> ContentSet {
-    shipped("happ/core-schema")
+    shipped("happ/older-core-schema")
 }
 
 pub fn test_schema(name: &str) -> ContentSet {

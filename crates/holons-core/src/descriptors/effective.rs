@@ -53,7 +53,7 @@ impl<G: HolonGraph> Descriptors<'_, G> {
             inverse_name: ends.inverse_name.clone(),
             is_definitional: self.flag(descriptor, "IsDefinitional")?,
             is_ordered: self.flag(descriptor, "IsOrdered")?,
-            allows_duplicates: self.flag(descriptor, "AllowsDuplicates")?,
+            allows_duplicates: ends.rules.allows_duplicates,
             min: relationship.min,
             max: relationship.max,
             inverse_max: ends.inverse_max,

@@ -13,7 +13,8 @@ pub trait HolonGraph {
     /// The value of a property.
     fn property(&self, holon: Self::Holon, name: &str) -> Result<Option<BaseValue>, HolonError>;
 
-    /// The members of a relationship, in order, each once, without deleted and abandoned ones.
+    /// The members of a relationship, in order, without deleted and abandoned ones. One repeats only
+    /// if the relationship allows that.
     fn related(&self, holon: Self::Holon, name: &str) -> Result<Rc<[Self::Holon]>, HolonError>;
 
     /// The holons that have `holon` as a member of `name`, whose inverse is `inverse_name`.

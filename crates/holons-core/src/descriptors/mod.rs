@@ -2,18 +2,26 @@
 //!
 //! Everything is read on demand and remembered, because reading a saved holon is a host call.
 
+mod constraint;
 mod effective;
 mod graph;
 mod incoming;
+mod key_rule;
+mod measure;
 mod memo;
 mod shape;
+mod template;
 mod value_rule;
 
 use std::rc::Rc;
 
-use holons_model::{BaseValue, HolonError, RelationshipName};
+use holons_model::{BaseValue, HolonError, RelationshipName, Rule};
 
+pub use constraint::{Bound, Constraint, ConstraintFault};
 pub use graph::HolonGraph;
+pub use measure::Measure;
+pub use shape::LinkRules;
+pub use template::Template;
 pub(crate) use incoming::Incoming;
 pub(crate) use memo::Memo;
 pub(crate) use shape::{RelationshipEnds, RelationshipShape, TypeShape};
@@ -103,6 +111,25 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         Ok(false)
     }
 
+    /// Whether `descriptor` or a type that it extends has the rule in its `ValidationBindings`.
+    pub(crate) fn binds(&self, descriptor: G::Holon, rule: Rule) -> Result<bool, HolonError> {
+        for &ancestor in self.chain(descriptor)?.iter() {
+            let bound = self.graph.related(ancestor, "ValidationBindings")?;
+            if bound.iter().any(|it| self.graph.identity(*it) == rule.key()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The nearest of `descriptor` and its ancestors whose `InstanceDeletionAllowed` is false.
+    pub fn deletion_ban(&self, descriptor: G::Holon) -> Result<Option<G::Holon>, HolonError> {
+        self.nearest(descriptor, |it| {
+            let is_allowed = self.boolean(it, "InstanceDeletionAllowed")?;
+            Ok((is_allowed == Some(false)).then_some(it))
+        })
+    }
+
     /// The names of the inverse links that point back from a holon of the type `descriptor`.
     pub fn inverse_names(
         &self,
@@ -158,7 +185,7 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         self.typed(descriptor, name, "a boolean", BaseValue::as_bool)
     }
 
-    pub(crate) fn integer(
+    fn integer(
         &self,
         descriptor: G::Holon,
         name: &str,

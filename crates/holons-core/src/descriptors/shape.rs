@@ -44,6 +44,24 @@ pub(crate) struct RelationshipEnds<H> {
     pub inverse_name: Option<RelationshipName>,
     pub inverse_min: i64,
     pub inverse_max: Option<i64>,
+    pub rules: LinkRules,
+}
+
+/// How the members of a relationship become links. The default is for one that is not declared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkRules {
+    /// Whether a member may repeat.
+    pub allows_duplicates: bool,
+    /// Whether a link leads to the root of the member's lineage, and not to the version named.
+    pub binds_lineage: bool,
+    /// Whether the link back leads to the root of the source's lineage.
+    pub inverse_binds_lineage: bool,
+}
+
+impl<H> TypeShape<H> {
+    pub fn refuses_property(&self, name: &str) -> bool {
+        name != "Key" && !self.allows_additional_properties && self.properties.named(name).is_none()
+    }
 }
 
 impl<M> Members<M> {
@@ -69,16 +87,13 @@ impl<G: HolonGraph> Descriptors<'_, G> {
             })?;
             let relationships =
                 self.members(descriptor, "InstanceRelationships", |member, name| {
-                    // A holon belongs to its space without saying so.
-                    let min = match name {
-                        "OwnedBy" => None,
-                        _ => self.integer(member, "MinCardinality")?,
-                    };
+                    let (min, max) = self.cardinality(member)?;
                     Ok(RelationshipShape {
                         descriptor: member,
                         name: RelationshipName(name.into()),
-                        min: min.unwrap_or(0),
-                        max: self.integer(member, "MaxCardinality")?,
+                        // A holon belongs to its space without saying so.
+                        min: if name == "OwnedBy" { 0 } else { min },
+                        max,
                     })
                 })?;
             Ok(Rc::new(TypeShape {
@@ -137,14 +152,42 @@ impl<G: HolonGraph> Descriptors<'_, G> {
                 inverse_name: None,
                 inverse_min: 0,
                 inverse_max: None,
+                rules: LinkRules {
+                    allows_duplicates: self.flag(relationship, "AllowsDuplicates")?,
+                    binds_lineage: self.binds_lineage(relationship)?,
+                    inverse_binds_lineage: false,
+                },
             };
             if let Some(inverse) = self.single(relationship, HAS_INVERSE)? {
                 ends.inverse_name = Some(RelationshipName(self.member_name(inverse)?.into()));
-                ends.inverse_min = self.integer(inverse, "MinCardinality")?.unwrap_or(0);
-                ends.inverse_max = self.integer(inverse, "MaxCardinality")?;
+                (ends.inverse_min, ends.inverse_max) = self.cardinality(inverse)?;
+                ends.rules.inverse_binds_lineage = self.binds_lineage(inverse)?;
             }
             Ok(Rc::new(ends))
         })
+    }
+
+    fn binds_lineage(&self, relationship: G::Holon) -> Result<bool, HolonError> {
+        let binding = self.graph.property(relationship, "TargetBinding")?;
+        match binding.map(|it| it.to_string()).as_deref() {
+            None | Some("Version") => Ok(false),
+            Some("Lineage") => Ok(true),
+            Some(other) => Err(HolonError::ValidationError(format!(
+                "TargetBinding of {} is {other:?}, and not Version or Lineage",
+                self.graph.identity(relationship)
+            ))),
+        }
+    }
+
+    /// How the members that `holon` has in `name` become links.
+    pub fn link_rules(&self, holon: G::Holon, name: &str) -> Result<LinkRules, HolonError> {
+        let Some(descriptor) = self.described_by(holon)? else {
+            return Ok(LinkRules::default());
+        };
+        match self.shape(descriptor)?.relationships.named(name) {
+            Some(declared) => Ok(self.ends(declared.descriptor)?.rules),
+            None => Ok(LinkRules::default()),
+        }
     }
 
     /// The name of the link that points back along `name` from its members to an instance of
@@ -186,6 +229,16 @@ impl<G: HolonGraph> Descriptors<'_, G> {
         shape: &TypeShape<G::Holon>,
     ) -> Result<bool, HolonError> {
         Ok(shape.is_schema || !self.graph.related(holon, "ComponentOf")?.is_empty())
+    }
+
+    /// Whether `holon` is the space of MAP's bootstrap, which owns itself and comes with Core.
+    pub fn is_bootstrap_space(&self, holon: G::Holon) -> Result<bool, HolonError> {
+        match *self.graph.related(holon, super::DESCRIBED_BY)? {
+            [descriptor] if *self.graph.related(holon, "OwnedBy")? == [holon] => {
+                self.is_kind(descriptor, "HolonSpace")
+            }
+            _ => Ok(false),
+        }
     }
 
     /// The defaults of the required properties of `descriptor` that `present` lacks.

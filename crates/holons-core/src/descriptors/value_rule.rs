@@ -5,13 +5,15 @@ use std::rc::Rc;
 
 use holons_model::{HolonError, ValueKind};
 
-use super::{Descriptors, HolonGraph, is_schema_fault};
+use super::{Descriptors, HolonGraph, Measure, is_schema_fault};
 
 pub(crate) struct ValueRule {
     pub kind: ValueKind,
     pub value_type: Option<String>,
     pub variants: Vec<String>,
     variant_set: BTreeSet<String>,
+    /// What its bounds count, if it has any.
+    pub measure: Option<Measure>,
     pub min: Option<i64>,
     pub max: Option<i64>,
     /// Why a constraint cannot be applied. No value passes then, but the property can stay unset.
@@ -22,12 +24,6 @@ impl ValueRule {
     pub fn has_variant(&self, token: &str) -> bool {
         self.variant_set.contains(token)
     }
-}
-
-#[derive(Clone, Copy)]
-enum Bound {
-    Least,
-    Greatest,
 }
 
 fn kind_named(type_name: &str) -> Option<ValueKind> {
@@ -42,16 +38,6 @@ fn kind_named(type_name: &str) -> Option<ValueKind> {
     })
 }
 
-fn constraint_named(type_name: &str) -> Option<(ValueKind, Bound)> {
-    Some(match type_name {
-        "MinimumLength" => (ValueKind::String, Bound::Least),
-        "MaximumLength" => (ValueKind::String, Bound::Greatest),
-        "MinimumValue" => (ValueKind::Integer, Bound::Least),
-        "MaximumValue" => (ValueKind::Integer, Bound::Greatest),
-        _ => return None,
-    })
-}
-
 impl<G: HolonGraph> Descriptors<'_, G> {
     pub(crate) fn value_rule(&self, property: G::Holon) -> Result<Rc<ValueRule>, HolonError> {
         self.value_rules.get_or(property, || {
@@ -60,6 +46,7 @@ impl<G: HolonGraph> Descriptors<'_, G> {
                 value_type: None,
                 variants: Vec::new(),
                 variant_set: BTreeSet::new(),
+                measure: None,
                 min: None,
                 max: None,
                 unusable_constraint: None,
@@ -103,51 +90,19 @@ impl<G: HolonGraph> Descriptors<'_, G> {
         Ok(())
     }
 
-    /// A constraint either extends its kind or is an instance of it.
-    fn classify(&self, constraint: G::Holon) -> Result<Option<(ValueKind, Bound)>, HolonError> {
-        let by_name = |it| Ok(self.type_name(it)?.as_deref().and_then(constraint_named));
-        if let Some(class) = self.nearest(constraint, by_name)? {
-            return Ok(Some(class));
+    fn apply_constraint(&self, holon: G::Holon, rule: &mut ValueRule) -> Result<(), HolonError> {
+        let fault = |cause: &str| self.unusable(holon, cause);
+        let constraint = self.constraint(holon)?;
+        let constraint = constraint.ok_or_else(|| fault("is of a kind that is not evaluated"))?;
+        if constraint.measure.kind() != Some(rule.kind) {
+            return Err(fault(&format!("does not apply to {} values", rule.kind)));
         }
-        match self.described_by(constraint)? {
-            Some(descriptor) => self.nearest(descriptor, by_name),
-            None => Ok(None),
+        if *rule.measure.get_or_insert(constraint.measure) != constraint.measure {
+            return Err(fault("counts characters in another way than the others"));
         }
-    }
-
-    fn apply_constraint(
-        &self,
-        constraint: G::Holon,
-        rule: &mut ValueRule,
-    ) -> Result<(), HolonError> {
-        let fault = |cause: &str| {
-            let constraint = self.graph.identity(constraint);
-            HolonError::ValidationError(format!("the constraint {constraint} {cause}"))
-        };
-        let bound = match self.classify(constraint)? {
-            Some((kind, bound)) if kind == rule.kind => bound,
-            _ => return Err(fault(&format!("does not apply to {} values", rule.kind))),
-        };
-        let (parameter, is_inclusive) = match rule.kind {
-            ValueKind::String => ("ConstraintLength", None),
-            _ => (
-                "ConstraintIntegerValue",
-                self.nearest(constraint, |it| self.boolean(it, "ConstraintIsInclusive"))?,
-            ),
-        };
-        let limit = self
-            .nearest(constraint, |it| self.integer(it, parameter))?
-            .ok_or_else(|| fault(&format!("has no {parameter}")))?;
-        let margin = i64::from(is_inclusive == Some(false));
-        let empty = || fault("admits no value");
-        match bound {
-            Bound::Least => {
-                let least = limit.checked_add(margin).ok_or_else(empty)?;
-                rule.min = rule.min.max(Some(least));
-            }
-            Bound::Greatest => {
-                let greatest = limit.checked_sub(margin).ok_or_else(empty)?;
-                rule.max = Some(rule.max.map_or(greatest, |max| max.min(greatest)));
+        for bound in constraint.bounds.map_err(|it| fault(&it.cause))? {
+            if !bound.narrow(&mut rule.min, &mut rule.max) {
+                return Err(fault("admits no value"));
             }
         }
         Ok(())

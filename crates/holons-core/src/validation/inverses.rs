@@ -128,11 +128,7 @@ impl<G: SpaceGraph> Validator<'_, G> {
         self.minimums.get_or(descriptor, || {
             let (descriptors, mut minimums) = (self.descriptors, Vec::new());
             let shape = descriptors.shape(descriptor)?;
-            let min = |it| {
-                Ok(descriptors
-                    .integer(it, "MinCardinality")?
-                    .filter(|min| *min > 0))
-            };
+            let min = |it| Ok(Some(descriptors.cardinality(it)?.0).filter(|min| *min > 0));
             for &ancestor in descriptors.chain(descriptor)?.iter() {
                 // A minimum from here up would bind every holon, and finding none reads much of Core.
                 if descriptors.is_holon_root(ancestor)? {

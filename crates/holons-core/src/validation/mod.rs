@@ -121,7 +121,11 @@ impl<'v, G: SpaceGraph> Validator<'v, G> {
             return Ok(());
         }
         let shape = self.descriptors.shape(descriptor)?;
-        if self.descriptors.is_schema_content(it.holon, &shape)? {
+        if self.descriptors.is_schema_content(it.holon, &shape)?
+            || (it.staged.relationships.contains_key("OwnedBy")
+                && self.descriptors.is_bootstrap_space(it.holon)?)
+        {
+            self.check_property_names(it, descriptor, &shape)?;
             return self.check_relationships(it, descriptor, &shape, false);
         }
         if shape.is_abstract {

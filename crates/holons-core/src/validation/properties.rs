@@ -1,8 +1,8 @@
 //! The rules about properties and their values.
 
-use holons_model::{BaseValue, FindingSubject, HolonError, Rule, ValueKind};
+use holons_model::{BaseValue, FindingSubject, HolonError, PropertyName, Rule, ValueKind};
 
-use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
+use super::{Assessment, SpaceGraph, Validator, broken_bound};
 use crate::descriptors::{TypeShape, ValueRule};
 
 /// How many variants of an enum a message lists.
@@ -28,11 +28,8 @@ impl<G: SpaceGraph> Validator<'_, G> {
         }
         for (name, value) in values {
             let Some(property) = shape.properties.named(name.as_str()) else {
-                if name.as_str() != "Key" && !shape.allows_additional_properties {
-                    let descriptor = self.graph.identity(descriptor);
-                    let text =
-                        format!("has the property {name}, which {descriptor} does not declare");
-                    it.report(Rule::NoUndescribedProperties, it.whole(), &text);
+                if shape.refuses_property(name.as_str()) {
+                    self.report_undeclared(it, descriptor, name);
                 }
                 continue;
             };
@@ -49,26 +46,46 @@ impl<G: SpaceGraph> Validator<'_, G> {
         }
         Ok(())
     }
+
+    /// For schema content, on a Core that asks this of it. So a member of MAP's older format, which
+    /// would open a type or bound a relationship here and not in MAP, stops the load.
+    pub(super) fn check_property_names(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        descriptor: G::Holon,
+        shape: &TypeShape<G::Holon>,
+    ) -> Result<(), HolonError> {
+        for name in it.staged.property_map.keys() {
+            if shape.refuses_property(name.as_str())
+                && (self.descriptors).binds(descriptor, Rule::NoUndescribedProperties)?
+            {
+                self.report_undeclared(it, descriptor, name);
+            }
+        }
+        Ok(())
+    }
+
+    fn report_undeclared(&self, it: &mut Assessment<G::Holon>, descriptor: G::Holon, name: &PropertyName) {
+        let descriptor = self.graph.identity(descriptor);
+        let text = format!("has the property {name}, which {descriptor} does not declare");
+        it.report(Rule::NoUndescribedProperties, it.whole(), &text);
+    }
 }
 
 fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
     let (broken, expected) = match (rule.kind, value) {
-        (ValueKind::String, BaseValue::StringValue(text)) => {
-            let length = as_count(text.as_str().chars().count());
-            let bound = broken_bound(length, rule.min, rule.max)?;
-            return Some((
-                Rule::StringLength,
-                format!("is {length} characters long; {bound}"),
-            ));
+        (ValueKind::String, BaseValue::StringValue(_)) => {
+            return check_size(value, rule, Rule::StringLength, " characters long");
         }
-        (ValueKind::Integer, BaseValue::IntegerValue(number)) => {
-            let bound = broken_bound(number.0, rule.min, rule.max)?;
-            return Some((Rule::IntegerRange, format!("is {number}; {bound}")));
+        (ValueKind::Bytes, BaseValue::BytesValue(_)) => {
+            return check_size(value, rule, Rule::BytesLength, " bytes long");
+        }
+        (ValueKind::Integer, BaseValue::IntegerValue(_)) => {
+            return check_size(value, rule, Rule::IntegerRange, "");
         }
         (ValueKind::Enum, BaseValue::StringValue(token)) => return check_token(&token.0, rule),
         (ValueKind::Enum, BaseValue::EnumValue(token)) => return check_token(&token.0.0, rule),
-        (ValueKind::Boolean, BaseValue::BooleanValue(_))
-        | (ValueKind::Bytes, BaseValue::BytesValue(_)) => return None,
+        (ValueKind::Boolean, BaseValue::BooleanValue(_)) => return None,
         (ValueKind::String, _) => (Rule::BaseValueKindMatchesString, "a string"),
         (ValueKind::Integer, _) => (Rule::BaseValueKindMatchesInteger, "an integer"),
         (ValueKind::Boolean, _) => (Rule::BaseValueKindMatchesBoolean, "a boolean"),
@@ -85,6 +102,12 @@ fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
         BaseValue::BytesValue(_) => "bytes",
     };
     Some((broken, format!("is {found}, and must be {expected}")))
+}
+
+fn check_size(value: &BaseValue, rule: &ValueRule, broken: Rule, unit: &str) -> Option<(Rule, String)> {
+    let size = rule.measure?.of(value)?;
+    let bound = broken_bound(size, rule.min, rule.max)?;
+    Some((broken, format!("is {size}{unit}; {bound}")))
 }
 
 fn check_token(token: &str, rule: &ValueRule) -> Option<(Rule, String)> {

@@ -1,5 +1,7 @@
 //! The rules about relationships: their names, their targets and their sizes.
 
+use std::collections::HashSet;
+
 use holons_model::{HolonError, RelationshipName, Rule};
 
 use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
@@ -55,7 +57,9 @@ impl<G: SpaceGraph> Validator<'_, G> {
     ) -> Result<(), HolonError> {
         let name = declared.name.as_str();
         let ends = self.descriptors.ends(declared.descriptor)?;
-        for &target in self.graph.related(it.holon, name)?.iter() {
+        let (members, mut seen) = (self.graph.related(it.holon, name)?, HashSet::new());
+        let is_first = |it: &&G::Holon| !ends.rules.allows_duplicates || seen.insert(**it);
+        for &target in members.iter().filter(is_first) {
             // The space holon is older than any schema, so it has no descriptor.
             let is_own_space = name == "OwnedBy" && self.graph.is_space(target);
             if let Some(target_type) = ends.target_type

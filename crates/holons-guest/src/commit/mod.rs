@@ -1,5 +1,6 @@
 //! Commit: validate every live entry, then write the nodes, then the links.
 
+mod links;
 mod plan;
 mod write;
 
@@ -10,7 +11,7 @@ use holons_model::{
     StagedState, TxId, ValidationState,
 };
 
-pub(crate) use write::nul_refusal;
+pub(crate) use links::nul_refusal;
 
 use crate::context::{Failure, GuestContext, Properties};
 use crate::graph::{Graph, Holon};

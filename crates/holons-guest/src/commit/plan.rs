@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use holons_core::{Descriptors, HolonGraph, is_schema_fault};
+use holons_core::{Descriptors, HolonGraph, LinkRules, is_schema_fault};
 use holons_model::{CoreRelationshipTypeName, HolonError, RelationshipName, StagedState};
 
 use crate::graph::{Edit, Graph, Holon, is_graph_only};
@@ -17,6 +17,7 @@ pub(super) struct LinkPlan {
 pub(super) struct Change {
     pub edit: Edit,
     pub inverse_name: Option<RelationshipName>,
+    pub rules: LinkRules,
     /// Those of the added members that only change their place.
     pub moved: HashSet<Holon>,
 }
@@ -79,6 +80,7 @@ fn changes(
     let mut add = |edit: Edit, moved| {
         let inverse_name = descriptors.inverse_name(descriptor, edit.name.as_str())?;
         changes.push(Change {
+            rules: descriptors.link_rules(holon, edit.name.as_str())?,
             edit,
             inverse_name,
             moved,
@@ -91,7 +93,8 @@ fn changes(
             .map(|it| (&it.name, (it.clone(), HashSet::new())))
             .collect();
         for (name, _) in graph.relationships(position) {
-            if let Some(reordering) = graph.reordering(position, name.as_str())?
+            if !edits.get(name).is_some_and(|(edit, _)| edit.replaces)
+                && let Some(reordering) = graph.reordering(position, name.as_str())?
                 && descriptors.is_ordered(descriptor, name.as_str())?
             {
                 let removed = edits
@@ -99,9 +102,8 @@ fn changes(
                     .map(|(it, _)| it.removed)
                     .unwrap_or_default();
                 let edit = Edit {
-                    name: name.clone(),
-                    added: reordering.tail,
                     removed,
+                    ..Edit::adding(name, reordering.tail)
                 };
                 edits.insert(name, (edit, reordering.moved));
             }
@@ -113,21 +115,16 @@ fn changes(
     }
     for (name, members) in graph.relationships(position) {
         if !members.is_empty() {
-            let edit = Edit {
-                name: name.clone(),
-                added: members.clone(),
-                removed: Vec::new(),
-            };
-            add(edit, HashSet::new())?;
+            add(Edit::adding(name, members.clone()), HashSet::new())?;
         }
     }
     if let Some(source) = &entry.versioned_source_id {
         changes.push(Change {
-            edit: Edit {
-                name: CoreRelationshipTypeName::Predecessor.as_relationship_name(),
-                added: graph.surviving(source)?.into_iter().collect(),
-                removed: Vec::new(),
-            },
+            edit: Edit::adding(
+                &CoreRelationshipTypeName::Predecessor.as_relationship_name(),
+                graph.surviving(source)?.into_iter().collect(),
+            ),
+            rules: LinkRules::default(),
             inverse_name: Some(CoreRelationshipTypeName::Successor.as_relationship_name()),
             moved: HashSet::new(),
         });

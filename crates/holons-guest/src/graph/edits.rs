@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use holons_model::{HolonError, RelationshipName};
 
-use super::{Graph, Holon, Members, distinct, is_graph_only};
+use super::{Graph, Holon, Members, distinct, has_repeats, is_graph_only};
 
 /// The links of one name that an entry adds and removes.
 #[derive(Clone)]
@@ -12,6 +12,38 @@ pub(crate) struct Edit {
     pub name: RelationshipName,
     pub added: Members,
     pub removed: Vec<Holon>,
+    /// Whether the removed ones go first, so that the added ones are the whole list anew.
+    pub replaces: bool,
+}
+
+impl Edit {
+    pub fn adding(name: &RelationshipName, added: Members) -> Self {
+        Self {
+            name: name.clone(),
+            added,
+            removed: Vec::new(),
+            replaces: false,
+        }
+    }
+
+    /// What turns `copied` into `current`. A list with repeats is replaced, unless whole members
+    /// only leave it or join its end.
+    fn between(name: &RelationshipName, copied: &[Holon], current: &Members) -> Self {
+        let (added, removed) = (without(current, copied), without(copied, current));
+        let mut edit = Self::adding(name, distinct(&added));
+        edit.removed = distinct(&removed).to_vec();
+        if (has_repeats(copied) || has_repeats(current)) && edit.applied_to(copied) != *current {
+            edit.removed = distinct(&[copied, current].concat()).to_vec();
+            (edit.added, edit.replaces) = (current.clone(), true);
+        }
+        edit
+    }
+
+    fn applied_to(&self, members: &[Holon]) -> Members {
+        let mut members = without(members, &self.removed);
+        members.extend(without(&self.added, &members));
+        members.into()
+    }
 }
 
 /// The end of an ordered relationship, which an entry links afresh.
@@ -34,12 +66,8 @@ impl Graph<'_> {
             {
                 let edits = self.difference(position)?;
                 for edit in &edits {
-                    let removed: HashSet<_> = edit.removed.iter().collect();
-                    let mut members = self.members(source, edit.name.as_str())?.to_vec();
-                    members.retain(|member| !removed.contains(member));
-                    members.extend_from_slice(&edit.added);
-                    self.edited
-                        .insert((source, edit.name.to_string()), distinct(members));
+                    let members = edit.applied_to(&self.members(source, edit.name.as_str())?);
+                    self.edited.insert((source, edit.name.to_string()), members);
                 }
                 self.edits.insert(position, edits);
             }
@@ -100,13 +128,9 @@ impl Graph<'_> {
         for name in names.collect::<BTreeSet<_>>() {
             let copied = self.copied_members(position, name.as_str())?;
             let current = self.own_members(position, name.as_str());
-            let (added, removed) = (without(&current, &copied), without(&copied, &current));
-            if !added.is_empty() || !removed.is_empty() {
-                edits.push(Edit {
-                    name: name.clone(),
-                    added: added.into(),
-                    removed,
-                });
+            let edit = Edit::between(name, &copied, &current);
+            if !edit.added.is_empty() || !edit.removed.is_empty() {
+                edits.push(edit);
             }
         }
         Ok(edits)

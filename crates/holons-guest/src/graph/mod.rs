@@ -1,5 +1,6 @@
 //! The Nursery and the space as one graph: what will be saved if the transaction commits.
 
+mod binding;
 mod edits;
 mod lineages;
 mod saved;
@@ -13,6 +14,7 @@ use holons_model::{
     HolonError, HolonReferenceWire, LocalId, RelationshipName, StagedHolon, StagedState, TxId,
 };
 
+use binding::NamedVersions;
 pub(crate) use edits::Edit;
 use lineages::StagedVersions;
 use saved::SavedTable;
@@ -48,6 +50,7 @@ pub(crate) struct Graph<'a> {
     stand_ins: HashMap<String, Holon>,
     /// For each entry, its relationships in name order.
     relationships: Vec<Vec<(RelationshipName, Members)>>,
+    named_versions: NamedVersions,
     /// By entry, what each graph-only update changes.
     edits: HashMap<usize, Vec<Edit>>,
     /// The relationships of saved holons, as those changes will leave them.
@@ -84,6 +87,7 @@ impl<'a> Graph<'a> {
             stand_ins: HashMap::with_capacity(entries.len()),
             relationships: Vec::with_capacity(entries.len()),
             entries,
+            named_versions: HashMap::new(),
             edits: HashMap::new(),
             edited: HashMap::new(),
             saved: RefCell::default(),
@@ -94,11 +98,19 @@ impl<'a> Graph<'a> {
             no_members: Rc::new([]),
         };
         graph.place_entries()?;
+        let mut repeated = HashMap::new();
         for position in 0..graph.entries.len() {
-            let relationships = graph.resolve_relationships(&graph.entries[position])?;
+            let mut relationships = graph.resolve_relationships(&graph.entries[position])?;
+            for (place, (_, members)) in relationships.iter_mut().enumerate() {
+                if has_repeats(members) {
+                    let once = distinct(members);
+                    repeated.insert((position, place), std::mem::replace(members, once));
+                }
+            }
             graph.relationships.push(relationships);
         }
         graph.fetch_known()?;
+        graph.bind_members(&repeated)?;
         graph.gather_edits()?;
         Ok(graph)
     }
@@ -158,7 +170,7 @@ impl<'a> Graph<'a> {
             {
                 members.extend(self.surviving(source)?);
             }
-            relationships.push((name.clone(), distinct(members)));
+            relationships.push((name.clone(), members.into()));
         }
         Ok(relationships)
     }
@@ -208,10 +220,11 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn distinct(mut members: Vec<Holon>) -> Members {
-    if members.len() > 1 {
-        let mut seen = HashSet::with_capacity(members.len());
-        members.retain(|member| seen.insert(*member));
-    }
-    members.into()
+fn has_repeats(members: &[Holon]) -> bool {
+    members.len() > 1 && HashSet::<&Holon>::from_iter(members).len() < members.len()
+}
+
+fn distinct(members: &[Holon]) -> Members {
+    let mut seen = HashSet::with_capacity(members.len());
+    members.iter().copied().filter(|it| seen.insert(*it)).collect()
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use holons_model::{HolonError, LocalId, MapString, RelationshipName, SavedHolon, key_of};
 
-use super::{Graph, Holon, Members, distinct};
-use crate::storage::not_found;
+use super::{Graph, Holon, Members};
+use crate::storage::{not_found, version_behind};
 
 #[derive(Default)]
 pub(super) struct SavedTable {
@@ -120,10 +120,11 @@ impl Graph<'_> {
         };
         let links = self.store.links(&id, &RelationshipName(name.into()))?;
         let mut table = self.saved.borrow_mut();
-        let targets = links
-            .iter()
-            .map(|it| table.intern(&it.link.target_id, it.link.target_key()));
-        let members = distinct(targets.collect());
+        let targets = links.iter().map(|it| match version_behind(&it.link) {
+            Some(version) => table.intern(&version, None),
+            None => table.intern(&it.link.target_id, it.link.target_key()),
+        });
+        let members: Members = targets.collect();
         if let Holon::Saved(position) = holon {
             table.met[position]
                 .links

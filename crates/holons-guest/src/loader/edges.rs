@@ -30,11 +30,16 @@ pub(super) fn resolve_edges(
         }
         let mut relationships = RelationshipsWire::new();
         for (name, targets) in edges {
-            if let Some(error) = count_error(key, &name, targets.len()) {
+            let count = match targets.len() {
+                few @ 0..2 => few,
+                _ => HashSet::<&String>::from_iter(&targets).len(),
+            };
+            if let Some(error) = count_error(key, &name, count) {
                 report.error(index, key, &error, None);
                 continue;
             }
             let mut members = Vec::with_capacity(targets.len());
+            let mut missing = HashSet::new();
             for target in &targets {
                 if let Some(&loaded) = staged.by_key.get(target) {
                     let id = staged.entries[loaded].id.clone();
@@ -43,6 +48,7 @@ pub(super) fn resolve_edges(
                 }
                 match heads.of(target)? {
                     Ok(Some(head)) => members.push(HolonReferenceWire::Smart(head)),
+                    Ok(None) if !missing.insert(target) => {}
                     Ok(None) => {
                         let cause = format!(
                             "{name} of {key} names {target}, which is neither in this load nor saved"
@@ -53,7 +59,7 @@ pub(super) fn resolve_edges(
                 }
             }
             if members.len() == targets.len() {
-                report.links += members.len();
+                report.links += count;
                 relationships.insert(name, members);
             }
         }
@@ -62,7 +68,7 @@ pub(super) fn resolve_edges(
     Ok(())
 }
 
-/// Joins the edges of one name, and drops repeats.
+/// Joins the edges of one name. Whether repeats stay is for the holon's type to say.
 fn merge(edges: Vec<LoadRelationship>) -> BTreeMap<RelationshipName, Vec<String>> {
     let mut merged: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for mut edge in edges {
@@ -70,10 +76,6 @@ fn merge(edges: Vec<LoadRelationship>) -> BTreeMap<RelationshipName, Vec<String>
             .entry(edge.name)
             .or_default()
             .append(&mut edge.targets);
-    }
-    for targets in merged.values_mut().filter(|targets| targets.len() > 1) {
-        let mut seen = HashSet::with_capacity(targets.len());
-        targets.retain(|target| seen.insert(target.clone()));
     }
     merged
 }

@@ -75,6 +75,7 @@ fn stage_and_commit(
     let mut graph = Graph::new(store, context.tx_id, &context.space, entries)?;
     graph.trust_unused(std::mem::take(&mut staged.unused_keys));
     drop(staged);
+    report.links += graph.repeats_from(first);
     fill_defaults(&mut graph, first)?;
     stage::preflight(&graph.entries[first..], report);
     if report.has_errors() {

@@ -200,7 +200,7 @@ impl HolonStore<'_> {
         Ok(link_id)
     }
 
-    fn erase(&self, stored: &StoredSmartLink) -> Result<(), HolonError> {
+    pub(crate) fn erase(&self, stored: &StoredSmartLink) -> Result<(), HolonError> {
         self.storage.delete_link(&stored.link_id)?;
         self.known_links.borrow_mut().forget(stored);
         Ok(())

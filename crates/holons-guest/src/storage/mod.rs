@@ -6,6 +6,7 @@ mod lineages;
 mod links;
 #[cfg(feature = "memory")]
 mod memory;
+mod occurrences;
 mod primitives;
 mod seen;
 mod store;
@@ -16,3 +17,4 @@ pub use memory::MemoryStorage;
 pub use primitives::{Storage, StoredLink};
 pub use store::HolonStore;
 pub(crate) use store::not_found;
+pub(crate) use occurrences::{as_repeat, is_repeat, on_behalf_of, version_behind};

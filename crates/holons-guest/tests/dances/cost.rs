@@ -34,7 +34,7 @@ fn load_reads(space: &Space, set: LoadSet) -> Vec<Read> {
 
 #[test]
 fn loading_core_reads_no_node_and_no_smartlink() {
-    let reads = load_reads(&Space::bare(), package("happ/core-schema"));
+    let reads = load_reads(&Space::bare(), package("happ/older-core-schema"));
     let is_index =
         |read: &Read| matches!(read, Read::Links(kind, ..) if *kind != LinkKind::SmartLink);
     assert!(reads.iter().all(is_index), "{reads:#?}");

@@ -48,7 +48,7 @@ fn kinds_and_keys(errors: &[LoadError]) -> Vec<(HolonErrorKind, &str)> {
 fn the_bundled_core_describes_itself_and_carries_the_test_schemas() {
     let mut space = Space::bare();
     for folder in [
-        "happ/core-schema",
+        "happ/older-core-schema",
         "tests/sweetests/schemas/rules",
         "tests/sweetests/schemas/library",
     ] {

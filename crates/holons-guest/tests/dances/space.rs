@@ -96,7 +96,7 @@ impl Space {
     pub fn new() -> Self {
         static PROVISIONED: LazyLock<Space> = LazyLock::new(|| {
             let mut space = Space::bare();
-            space.provide(package("happ/core-schema"));
+            space.provide(package("happ/older-core-schema"));
             space.provide(package("tests/sweetests/schemas/library"));
             space.provide(package("tests/sweetests/schemas/rules"));
             space

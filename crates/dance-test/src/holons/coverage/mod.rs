@@ -8,7 +8,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::bootstrap::Bootstrap;
-use super::inspect::schema::{Content, HolonType, Member, Schema};
+use super::inspect::schema::{Content, HolonType, Member, Schema, Source};
 use super::seen::Seen;
 use super::venue::BootstrapError;
 use crate::engine::report::stored::exercised::{SchemaCoverage, Share};
@@ -68,6 +68,11 @@ impl<'a> Scope<'a> {
         self.own_types.contains(member.declared_by.as_str())
     }
 
+    /// What Core gives every string, or offers every relationship, is not the package's to try.
+    fn is_beyond_core(&self, key: &str) -> bool {
+        self.schema.entry(key).is_some_and(|it| it.source != Source::Core)
+    }
+
     fn had(&self, holon_type: &HolonType, name: &str) -> bool {
         (self.seen.members).contains(&(holon_type.key.clone(), name.to_owned()))
     }
@@ -103,7 +108,9 @@ fn measure(schema: &Schema, seen: &Seen) -> SchemaCoverage {
         }
         for member in holon_type.relationships.iter().filter(|it| scope.lists(it)) {
             let relationship = &member.descriptor;
-            relationships.tick(&relationship.key, scope.had(holon_type, &relationship.name));
+            let had = scope.had(holon_type, &relationship.name);
+            relationships.tick(&relationship.key, had);
+            (relationship.constraints.iter()).for_each(|it| constraints.tick(it, had));
             listed.insert(&relationship.key);
         }
     }
@@ -123,6 +130,7 @@ fn measure(schema: &Schema, seen: &Seen) -> SchemaCoverage {
             | Content::Instance => {}
         }
     }
+    constraints.0.retain(|key, _| scope.is_beyond_core(key));
     SchemaCoverage {
         types: types.share(),
         properties: properties.share(),

@@ -29,9 +29,13 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
                 vec![(format!("{} is abstract", it.key), Breach::Abstract)],
             );
         }
+        if let Some(ban) = it.deletion_ban.as_ref().filter(|it| scope.own_types.contains(it.as_str())) {
+            let words = format!("no {ban} can be deleted");
+            tick(it, None, vec![(words, Breach::Undeletable)]);
+        }
         for member in it.properties.iter().filter(|it| scope.lists(it)) {
             let property = &member.descriptor;
-            tick(it, Some(&property.name), of_property(property));
+            tick(it, Some(&property.name), of_property(scope, property));
         }
         for member in it.relationships.iter().filter(|it| scope.lists(it)) {
             let relationship = &member.descriptor;
@@ -55,16 +59,21 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
     checklist
 }
 
-fn of_property(property: &Property) -> Vec<Rule> {
+fn of_property(scope: &Scope<'_>, property: &Property) -> Vec<Rule> {
     let (key, value) = (&property.key, &property.value);
     let value_key = value.key.as_ref().unwrap_or(key);
-    let (unit, floor) = match value.kind == ValueKind::String {
-        true => (" characters long", 0),
-        false => ("", i64::MIN),
+    let (unit, floor) = match value.kind {
+        ValueKind::String => (" characters long", 0),
+        ValueKind::Bytes => (" bytes long", 0),
+        _ => ("", i64::MIN),
+    };
+    let is_own = |bound: &i64| {
+        let mut all = value.constraints.iter().filter(|it| scope.is_beyond_core(&it.key));
+        value.kind != ValueKind::Array && all.any(|it| it.bounds.iter().flatten().any(|it| it.1 == *bound))
     };
     // A default is filled in before validation, and nothing is below the floor.
     let required = property.is_required && property.default.is_none();
-    let least = value.min.filter(|it| *it > floor);
+    let least = value.min.filter(|it| *it > floor).filter(is_own);
     let rules = [
         required.then(|| (format!("{key} is required"), Breach::Absent)),
         (value.kind != ValueKind::Any).then(|| {
@@ -80,7 +89,7 @@ fn of_property(property: &Property) -> Vec<Rule> {
             )
         }),
         least.map(|it| (format!("{value_key} is at least {it}{unit}"), Breach::Below)),
-        (value.max).map(|it| (format!("{value_key} is at most {it}{unit}"), Breach::Above)),
+        value.max.filter(is_own).map(|it| (format!("{value_key} is at most {it}{unit}"), Breach::Above)),
     ];
     rules.into_iter().flatten().collect()
 }

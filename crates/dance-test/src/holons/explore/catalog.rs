@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use holons_model::{BaseValue, PropertyName, RelationshipName};
+use holons_model::{PropertyName, RelationshipName};
 
 use super::value_rule::ValueRule;
 use crate::holons::model::{Model, Node, RequiredSource, SPACE, VersionId};
@@ -187,7 +187,7 @@ fn read_shape(model: &Model, descriptor: Node) -> Result<Shape, &'static str> {
             .into_iter()
             .map(|(name, member)| read_relationship(model, name, member))
             .collect::<Option<_>>()
-            .ok_or("a relationship has no inverse")?,
+            .ok_or("a relationship has no inverse, or a cardinality that cannot be read")?,
         inverse_names: inverse_names(model, descriptor),
         required_sources: model.required_sources(descriptor),
     };
@@ -229,16 +229,15 @@ fn members<'a>(model: &'a Model, descriptor: Node, list: &'a str) -> Option<Vec<
 }
 
 fn read_relationship(model: &Model, name: &str, member: Node) -> Option<Relationship> {
-    let number = |node, name| model.properties(node).get(name).and_then(BaseValue::as_i64);
-    let least = number(member, "MinCardinality").filter(|_| name != "OwnedBy");
-    let most = number(member, "MaxCardinality");
+    let (least, most) = model.cardinality(member)?;
+    let least = if name == "OwnedBy" { 0 } else { least };
     let inverse = model.targets(member, "HasInverse").next()?;
     Some(Relationship {
         name: RelationshipName(name.into()),
         inverse: RelationshipName(model.type_name(inverse)?.into()),
         target_type: model.targets(member, "TargetType").next(),
-        cardinality: least.unwrap_or(0)..=most.unwrap_or(i64::MAX),
-        most_sources: number(inverse, "MaxCardinality"),
+        cardinality: least..=most.unwrap_or(i64::MAX),
+        most_sources: model.cardinality(inverse)?.1,
         allows_duplicates: model.flag(member, "AllowsDuplicates").unwrap_or(false),
         fitting_types: Vec::new(),
         fitting_keys: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use holons_core::Measure;
 use holons_model::{BaseValue, Rule};
 
 use crate::holons::model::{Model, Node};
@@ -9,10 +10,10 @@ use crate::holons::model::{Model, Node};
 pub(super) enum ValueRule {
     Any,
     /// Text, with a length in this range.
-    Text(RangeInclusive<i64>),
+    Text(RangeInclusive<i64>, Measure),
     Integer(RangeInclusive<i64>),
     Boolean,
-    Bytes,
+    Bytes(RangeInclusive<i64>),
     Enum(Vec<String>),
     Array,
 }
@@ -29,10 +30,10 @@ impl ValueRule {
             .collect();
         let listed = |list| chain.iter().flat_map(move |it| model.targets(*it, list));
         let kind = chain.iter().find_map(|it| match model.type_name(*it)? {
-            "StringValueType" => Some(Self::Text(0..=i64::MAX)),
+            "StringValueType" => Some(Self::Text(0..=i64::MAX, Measure::Scalars)),
             "IntegerValueType" => Some(Self::Integer(i64::MIN..=i64::MAX)),
             "BooleanValueType" => Some(Self::Boolean),
-            "BytesValueType" => Some(Self::Bytes),
+            "BytesValueType" => Some(Self::Bytes(0..=i64::MAX)),
             "ValueArrayValueType" => Some(Self::Array),
             "EnumValueType" => {
                 let names = listed("Variants").filter_map(|it| model.type_name(it));
@@ -46,36 +47,21 @@ impl ValueRule {
     }
 
     fn narrowed(mut self, model: &Model, constraint: Node) -> Option<Self> {
-        const KINDS: [&str; 4] = [
-            "MinimumLength",
-            "MaximumLength",
-            "MinimumValue",
-            "MaximumValue",
-        ];
-        let starts = [constraint].into_iter().chain(model.type_of(constraint));
-        let kind = starts
-            .flat_map(|start| model.chain(start))
-            .find_map(|it| model.type_name(it).filter(|name| KINDS.contains(name)))?;
-        let number = |name| model.properties(constraint).get(name)?.as_i64();
-        let (range, bound, margin) = match &mut self {
-            Self::Text(range) if kind.ends_with("Length") => {
-                (range, number("ConstraintLength")?, 0)
+        let constraint = model.reader().constraint(constraint).ok()??;
+        let range = match (&mut self, constraint.measure) {
+            (Self::Text(range, unit), measure @ (Measure::Scalars | Measure::Graphemes)) => {
+                *unit = measure;
+                range
             }
-            Self::Integer(range) if kind.ends_with("Value") => {
-                let is_exclusive = model.flag(constraint, "ConstraintIsInclusive") == Some(false);
-                (
-                    range,
-                    number("ConstraintIntegerValue")?,
-                    i64::from(is_exclusive),
-                )
-            }
+            (Self::Integer(range), Measure::Value) | (Self::Bytes(range), Measure::Bytes) => range,
+            (Self::Array, Measure::Items) => return Some(self),
             _ => return None,
         };
-        *range = if kind.starts_with("Minimum") {
-            bound.checked_add(margin)?.max(*range.start())..=*range.end()
-        } else {
-            *range.start()..=bound.checked_sub(margin)?.min(*range.end())
-        };
+        let (mut min, mut max) = (Some(*range.start()), Some(*range.end()));
+        for bound in constraint.bounds.ok()? {
+            bound.narrow(&mut min, &mut max).then_some(())?;
+        }
+        *range = min?..=max?;
         (!range.is_empty()).then_some(self)
     }
 
@@ -84,12 +70,12 @@ impl ValueRule {
         use BaseValue::{BooleanValue, BytesValue, EnumValue, IntegerValue, StringValue};
         let unless = |holds: bool, rule| (!holds).then_some(rule);
         match (self, value) {
-            (Self::Any, _) | (Self::Boolean, BooleanValue(_)) | (Self::Bytes, BytesValue(_)) => {
-                None
+            (Self::Any, _) | (Self::Boolean, BooleanValue(_)) => None,
+            (Self::Text(lengths, unit), StringValue(_)) => {
+                unless(lengths.contains(&unit.of(value)?), Rule::StringLength)
             }
-            (Self::Text(lengths), StringValue(text)) => {
-                let length = text.0.chars().count() as i64;
-                unless(lengths.contains(&length), Rule::StringLength)
+            (Self::Bytes(lengths), BytesValue(bytes)) => {
+                unless(lengths.contains(&(bytes.0.len() as i64)), Rule::BytesLength)
             }
             (Self::Integer(range), IntegerValue(number)) => {
                 unless(range.contains(&number.0), Rule::IntegerRange)
@@ -98,10 +84,10 @@ impl ValueRule {
                 variants.contains(&value.to_string()),
                 Rule::EnumTokenMembership,
             ),
-            (Self::Text(_), _) => Some(Rule::BaseValueKindMatchesString),
+            (Self::Text(..), _) => Some(Rule::BaseValueKindMatchesString),
             (Self::Integer(_), _) => Some(Rule::BaseValueKindMatchesInteger),
             (Self::Boolean, _) => Some(Rule::BaseValueKindMatchesBoolean),
-            (Self::Bytes, _) => Some(Rule::BaseValueKindMatchesBytes),
+            (Self::Bytes(_), _) => Some(Rule::BaseValueKindMatchesBytes),
             (Self::Enum(_), _) => Some(Rule::BaseValueKindMatchesEnum),
             (Self::Array, _) => Some(Rule::BaseValueKindMatchesArray),
         }

@@ -1,7 +1,7 @@
 //! Lets the runtime's own reader of descriptors read the model.
 //!
 //! That reader answers only for whole types. To ask it about one property, value type or
-//! constraint, the graph makes up a holder that has nothing else.
+//! relationship, the graph makes up a holder that has nothing else.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -24,7 +24,6 @@ pub(super) enum Holon {
 
 #[derive(Clone, Copy)]
 struct Holder {
-    type_name: &'static str,
     relationship: &'static str,
     member: Holon,
 }
@@ -35,16 +34,10 @@ impl<'m> Graph<'m> {
         Self { model, holders }
     }
 
-    /// A new holon with this `TypeName`, whose only link is to `member`.
-    pub(super) fn holder(
-        &self,
-        type_name: &'static str,
-        relationship: &'static str,
-        member: Holon,
-    ) -> Holon {
+    /// A new holon whose only link is to `member`.
+    pub(super) fn holder(&self, relationship: &'static str, member: Holon) -> Holon {
         let mut holders = self.holders.borrow_mut();
         holders.push(Holder {
-            type_name,
             relationship,
             member,
         });
@@ -58,9 +51,7 @@ impl HolonGraph for Graph<'_> {
     fn property(&self, holon: Holon, name: &str) -> Result<Option<BaseValue>, HolonError> {
         Ok(match holon {
             Holon::Real(node) => self.model.properties(node).get(name).cloned(),
-            Holon::Holder(index) => {
-                (name == "TypeName").then(|| self.holders.borrow()[index].type_name.to_base_value())
-            }
+            Holon::Holder(_) => (name == "TypeName").then(|| "".to_base_value()),
         })
     }
 

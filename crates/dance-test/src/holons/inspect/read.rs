@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use holons_core::Descriptors;
-use holons_model::{BaseValue, EffectiveProperty, HolonError, PropertyMap, ValueKind};
+use holons_core::{Bound, Descriptors, Measure};
+use holons_model::{EffectiveProperty, HolonError, PropertyMap};
 
 use super::graph::{Graph, Holon};
 use super::schema::{
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         let extends = |key| reaches(node, key);
         let is_a = |key| model.type_of(node).is_some_and(|it| reaches(it, key));
         let is_constraint =
-            self.constraints.contains(&node) || is_a("ValueConstraintType.HolonType");
+            self.constraints.contains(&node) || is_a("ValueConstraintType.HolonType") || is_a("ConstraintType.HolonType");
         Ok(if let Some(&declared) = self.declared.get(&node) {
             Content::Inverse(self.relationship(declared)?)
         } else if is_constraint || extends("EnumVariantValueType.ValueType") {
@@ -145,12 +145,14 @@ impl<'a> Reader<'a> {
             }
         }
         let flag = |name| model.has_own_flag(node, name);
+        let ban = model.reader().deletion_ban(node).ok().flatten();
         HolonType {
             key: self.key(node),
             ancestors: self.ancestors(node),
             is_abstract: flag("IsAbstractType"),
             allows_additional_properties: flag("AllowsAdditionalProperties"),
             allows_additional_relationships: flag("AllowsAdditionalRelationships"),
+            deletion_ban: ban.map(|it| self.key(it)),
             properties,
             relationships,
             fault: fault.map(|it| it.to_string()),
@@ -158,12 +160,12 @@ impl<'a> Reader<'a> {
     }
 
     fn effective_property(&self, property: Holon) -> Result<EffectiveProperty, HolonError> {
-        let holder = self.graph.holder("", "InstanceProperties", property);
+        let holder = self.graph.holder("InstanceProperties", property);
         only(self.runtime.effective(holder)?.properties)
     }
 
     fn effective_value(&self, value_type: Holon) -> Result<EffectiveProperty, HolonError> {
-        self.effective_property(self.graph.holder("", "ValueType", value_type))
+        self.effective_property(self.graph.holder("ValueType", value_type))
     }
 
     fn property(&mut self, node: Node) -> Read<Property> {
@@ -206,31 +208,26 @@ impl<'a> Reader<'a> {
     }
 
     fn rule(&self, effective: &EffectiveProperty, constraints: Vec<Node>) -> Arc<ValueType> {
-        let constraint = |node| Constraint {
-            key: self.key(node),
-            bound: self.bound(node, effective.value_kind),
+        let kind = effective.value_kind;
+        let read = |node| {
+            let known = self.model.reader().constraint(node).ok().flatten();
+            (self.key(node), known.filter(|it| it.measure.kind() == Some(kind)))
+        };
+        let all = Vec::from_iter(constraints.into_iter().map(read));
+        let measure = all.iter().find_map(|it| Some(it.1.as_ref()?.measure));
+        let constraint = |(key, known): (String, Option<holons_core::Constraint>)| Constraint {
+            key,
+            bounds: known.and_then(|it| it.bounds.ok()?.into_iter().map(|end| shown(it.measure, end)).collect()),
         };
         Arc::new(ValueType {
             key: effective.value_type.clone(),
-            kind: effective.value_kind,
+            kind,
             variants: effective.variants.clone(),
+            measure,
             min: effective.min,
             max: effective.max,
-            constraints: constraints.into_iter().map(constraint).collect(),
+            constraints: all.into_iter().map(constraint).collect(),
         })
-    }
-
-    /// What this constraint alone does to values of this kind.
-    fn bound(&self, constraint: Node, kind: ValueKind) -> Option<(ConstraintKind, i64)> {
-        use ConstraintKind::{MaximumLength, MaximumValue, MinimumLength, MinimumValue};
-        let (root, least, greatest) = match kind {
-            ValueKind::String => ("StringValueType", MinimumLength, MaximumLength),
-            ValueKind::Integer => ("IntegerValueType", MinimumValue, MaximumValue),
-            _ => return None,
-        };
-        let holder = (self.graph).holder(root, "Constraints", Holon::Real(constraint));
-        let alone = self.effective_value(holder).ok()?;
-        (alone.min.map(|it| (least, it))).or(alone.max.map(|it| (greatest, it)))
     }
 
     fn relationship(&mut self, node: Node) -> Read<Relationship> {
@@ -243,12 +240,15 @@ impl<'a> Reader<'a> {
     }
 
     fn read_relationship(&self, node: Node) -> Read<Relationship> {
-        let holder = (self.graph).holder("", "InstanceRelationships", Holon::Real(node));
+        let holder = (self.graph).holder("InstanceRelationships", Holon::Real(node));
         let effective = only(self.runtime.effective(holder)?.relationships)?;
         let value = |node, name| self.model.properties(node).get(name);
         let deletion_semantic = |node| value(node, "DeletionSemantic").map(ToString::to_string);
         let first = |name| self.model.targets(node, name).next();
         let inverse = first("HasInverse").zip(effective.inverse_name);
+        let binds_lineage = |node| value(node, "TargetBinding").is_some_and(|it| it.to_string() == "Lineage");
+        let both = [Some(node), first("HasInverse")].into_iter().flatten();
+        let constraints = both.flat_map(|it| self.model.chain(it)).flat_map(|it| self.model.targets(it, "Constraints"));
         Ok(Arc::new(Relationship {
             key: self.key(node),
             name: effective.name.to_string(),
@@ -261,19 +261,32 @@ impl<'a> Reader<'a> {
             is_ordered: effective.is_ordered,
             is_definitional: effective.is_definitional,
             allows_duplicates: effective.allows_duplicates,
+            binds_lineage: binds_lineage(node),
             deletion_semantic: deletion_semantic(node),
+            constraints: constraints.map(|it| self.key(it)).collect(),
             inverse: inverse.map(|(inverse, name)| Inverse {
                 key: self.key(inverse),
                 name: name.to_string(),
                 cardinality: Cardinality {
-                    min: (value(inverse, "MinCardinality").and_then(BaseValue::as_i64))
-                        .unwrap_or(0),
+                    min: self.model.cardinality(inverse).map_or(0, |it| it.0),
                     max: effective.inverse_max,
                 },
+                binds_lineage: binds_lineage(inverse),
                 deletion_semantic: deletion_semantic(inverse),
             }),
         }))
     }
+}
+
+/// None if it admits no value.
+fn shown(measure: Measure, end: Bound) -> Option<(ConstraintKind, i64)> {
+    let kind = match (measure == Measure::Value, end.is_minimum) {
+        (true, true) => ConstraintKind::MinimumValue,
+        (true, false) => ConstraintKind::MaximumValue,
+        (false, true) => ConstraintKind::MinimumLength,
+        (false, false) => ConstraintKind::MaximumLength,
+    };
+    Some((kind, i64::try_from(end.inclusive).ok()?))
 }
 
 fn member<T>(declared_by: &str, descriptor: &Arc<T>) -> Member<T> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use holons_core::Measure;
 use holons_model::{BaseValue, ValueKind};
 
 /// Core, the dependencies and one package, in the order loaded.
@@ -63,6 +64,8 @@ pub(crate) struct HolonType {
     pub(crate) is_abstract: bool,
     pub(crate) allows_additional_properties: bool,
     pub(crate) allows_additional_relationships: bool,
+    /// The key of the type, itself or an ancestor, that forbids deleting its instances.
+    pub(crate) deletion_ban: Option<String>,
     pub(crate) properties: Members<Property>,
     pub(crate) relationships: Members<Relationship>,
     /// Why the runtime gives this type to no holon. Its members may then be incomplete.
@@ -95,6 +98,8 @@ pub(crate) struct ValueType {
     pub(crate) key: Option<String>,
     pub(crate) kind: ValueKind,
     pub(crate) variants: Vec<String>,
+    /// What its constraints count, if it has any.
+    pub(crate) measure: Option<Measure>,
     /// The least integer or length that all its constraints allow.
     pub(crate) min: Option<i64>,
     pub(crate) max: Option<i64>,
@@ -104,9 +109,9 @@ pub(crate) struct ValueType {
 
 pub(crate) struct Constraint {
     pub(crate) key: String,
-    /// Its kind, and the last value that it allows. None if it cannot be applied, and then no
-    /// value passes.
-    pub(crate) bound: Option<(ConstraintKind, i64)>,
+    /// Each of its ends, with the last value that it allows. None if it cannot be applied, and then
+    /// no value passes.
+    pub(crate) bounds: Option<Vec<(ConstraintKind, i64)>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -126,7 +131,10 @@ pub(crate) struct Relationship {
     pub(crate) is_ordered: bool,
     pub(crate) is_definitional: bool,
     pub(crate) allows_duplicates: bool,
+    pub(crate) binds_lineage: bool,
     pub(crate) deletion_semantic: Option<String>,
+    /// The keys of its constraints, and of those of its inverse.
+    pub(crate) constraints: Vec<String>,
     pub(crate) inverse: Option<Inverse>,
 }
 
@@ -134,6 +142,7 @@ pub(crate) struct Inverse {
     pub(crate) key: String,
     pub(crate) name: String,
     pub(crate) cardinality: Cardinality,
+    pub(crate) binds_lineage: bool,
     pub(crate) deletion_semantic: Option<String>,
 }
 
@@ -288,6 +297,6 @@ impl<T> Members<T> {
 impl ValueType {
     /// A constraint that cannot be applied.
     pub(crate) fn unusable_constraint(&self) -> Option<&Constraint> {
-        self.constraints.iter().find(|it| it.bound.is_none())
+        self.constraints.iter().find(|it| it.bounds.is_none())
     }
 }

@@ -1,5 +1,6 @@
 //! Parts of a schema in the words that a description and a diff share.
 
+use holons_core::Measure;
 use holons_model::{BaseValue, ValueKind};
 
 use super::schema::{Cardinality, ValueType};
@@ -21,12 +22,11 @@ pub(super) fn rule(value: &ValueType) -> String {
         text += &format!(" [{}]", value.variants.join(", "));
     }
     if value.min.is_some() || value.max.is_some() {
-        let noun = if value.kind == ValueKind::String {
-            "length "
-        } else {
-            ""
-        };
+        let noun = if value.kind == ValueKind::Integer { "" } else { "length " };
         text += &format!(", {noun}{}", bounds(value.min, value.max));
+        if value.measure == Some(Measure::Graphemes) {
+            text += " in grapheme clusters";
+        }
     }
     if let Some(constraint) = value.unusable_constraint() {
         text += &format!(
@@ -35,6 +35,21 @@ pub(super) fn rule(value: &ValueType) -> String {
         );
     }
     text
+}
+
+/// What a length counts.
+pub(super) fn unit(measure: Measure) -> Option<&'static str> {
+    match measure {
+        Measure::Scalars => Some("scalar values"),
+        Measure::Graphemes => Some("grapheme clusters"),
+        Measure::Bytes => Some("bytes"),
+        Measure::Items => Some("items"),
+        Measure::Members | Measure::Value => None,
+    }
+}
+
+pub(super) fn binding(binds_lineage: bool) -> &'static str {
+    if binds_lineage { "Lineage" } else { "Version" }
 }
 
 /// Both bounds are inclusive.

@@ -20,15 +20,18 @@ pub enum Slip {
     CannotFail,
     /// An expected error seems to come for another reason than the one that was meant.
     OtherCause,
+    /// A holon is saved under another key than the key rule of its type makes.
+    OtherKey,
 }
 
 impl Slip {
-    pub(crate) const ALL: [Self; 5] = [
+    pub(crate) const ALL: [Self; 6] = [
         Self::Uncommitted,
         Self::Untyped,
         Self::NoEffect,
         Self::CannotFail,
         Self::OtherCause,
+        Self::OtherKey,
     ];
 
     /// What a case file calls it.
@@ -39,6 +42,7 @@ impl Slip {
             Self::NoEffect => "no_effect",
             Self::CannotFail => "cannot_fail",
             Self::OtherCause => "other_cause",
+            Self::OtherKey => "other_key",
         }
     }
 

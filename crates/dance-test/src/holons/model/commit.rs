@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use holons_model::{BaseValue, CoreRelationshipTypeName, HolonErrorKind, PropertyMap, encode};
 
+use super::effects::Link;
 use super::schema::Declaration;
 use super::{Change, DraftId, Links, Model, Node, Phase, VersionId};
 use crate::holons::steps::{
@@ -205,23 +206,45 @@ impl Model {
             return Ok(());
         }
         let declarations = declarations.ok_or(HolonErrorKind::MissingDescribedBy)?;
-        let inverse = |name: &str| declarations.get(name).and_then(|it| it.inverse.as_ref());
         let is_taggable = |id: &VersionId| self.key(Node::Version(*id)).is_none_or(fits_in_a_tag);
-        if !added
-            .values()
-            .flatten()
-            .all(|target| is_taggable(target) && is_taggable(&version))
-        {
+        let mut lists = Vec::new();
+        for (name, targets) in &added {
+            let (declaration, mut counts) = (declarations.get(name.as_str()), HashMap::new());
+            let link = |&target: &VersionId| Link {
+                named: match declaration.is_some_and(|it| it.binds_lineage) {
+                    true => self.named_version(draft, name.as_str(), target),
+                    false => target,
+                },
+                occurrence: *counts.entry(target).and_modify(|it| *it += 1).or_default(),
+                ..Link::new(version, name, declaration.and_then(|it| it.inverse.as_ref()), target)
+            };
+            lists.push(Vec::from_iter(targets.iter().map(link)));
+        }
+        let root = self.versions[version].root;
+        let ends = |link: &Link| {
+            let declaration = declarations.get(link.name.as_str());
+            let inverse = declaration.and_then(|it| it.inverse_descriptor);
+            let is_by_root = root != version && inverse.is_some_and(|it| self.binds_lineage(it));
+            [link.target, if is_by_root { root } else { version }]
+        };
+        if !lists.iter().flatten().flat_map(ends).all(|it| is_taggable(&it)) {
             return Err(HolonErrorKind::PvlViolation);
         }
         for (name, targets) in &removed {
-            for target in targets {
-                self.unlink(version, name, inverse(name.as_str()), *target);
+            let declaration = declarations.get(name.as_str());
+            for &target in targets {
+                let link = Link::new(version, name, declaration.and_then(|it| it.inverse.as_ref()), target);
+                let mut versions = vec![target];
+                if declaration.is_some_and(|it| it.binds_lineage) {
+                    versions = self.lineage(target);
+                    versions.retain(|it| !self.versions[*it].is_hidden);
+                }
+                for named in versions {
+                    self.unlink(Link { named, ..link.clone() });
+                }
             }
         }
-        for (name, targets) in &added {
-            self.link(version, name, inverse(name.as_str()), targets);
-        }
+        lists.into_iter().for_each(|links| self.link(links));
         Ok(())
     }
 }

@@ -13,11 +13,13 @@ pub(crate) struct Deletion {
     pub(crate) ended: BTreeSet<VersionId>,
     /// The members that any of those has under `Block`.
     blockers: BTreeSet<VersionId>,
+    /// The type of each latest version among them that allows no deletion.
+    pub(crate) bans: Vec<Node>,
 }
 
 impl Deletion {
     pub(crate) fn is_blocked(&self) -> bool {
-        !self.blockers.is_subset(&self.ended)
+        !self.bans.is_empty() || !self.blockers.is_subset(&self.ended)
     }
 }
 
@@ -49,7 +51,15 @@ impl Model {
                 }
             }
         }
-        Deletion { ended, blockers }
+        let versions = ended.iter().flat_map(|it| self.lineage(*it));
+        let heads = versions.filter(|it| !self.versions[*it].is_superseded && !self.is_deleted(*it));
+        let types = heads.filter_map(|it| self.type_of(Node::Version(it)));
+        let bans = types.filter(|it| self.forbids_deletion(*it)).collect();
+        Deletion { ended, blockers, bans }
+    }
+
+    pub(super) fn forbids_deletion(&self, descriptor: Node) -> bool {
+        (self.chain(descriptor)).any(|it| self.flag(it, "InstanceDeletionAllowed") == Some(false))
     }
 
     /// A link holds until a later version replaces the one that wrote it.

@@ -287,17 +287,11 @@ impl Model {
 
     /// The draft's relationships, as the versions that its links would point at.
     pub(super) fn saved_members(&self, draft: DraftId) -> Links<VersionId> {
-        let relationships = self.drafts[draft].relationships.iter();
-        relationships
-            .map(|(name, members)| {
-                (
-                    name.clone(),
-                    members
-                        .iter()
-                        .filter_map(|it| self.link_target(*it))
-                        .collect(),
-                )
-            })
-            .collect()
+        let names = self.drafts[draft].relationships.keys();
+        let saved = |name: &RelationshipName| {
+            let members = self.bound_members(draft, name.as_str()).into_iter();
+            (name.clone(), members.filter_map(|it| self.link_target(it)).collect())
+        };
+        names.map(saved).collect()
     }
 }

@@ -11,6 +11,10 @@ pub(crate) struct Link {
     pub(crate) name: RelationshipName,
     pub(crate) inverse: Option<RelationshipName>,
     pub(crate) target: VersionId,
+    /// The version of the target at which the link back starts.
+    pub(crate) named: VersionId,
+    /// How many links to the same target stand before it.
+    pub(crate) occurrence: usize,
 }
 
 impl Link {
@@ -25,7 +29,13 @@ impl Link {
             name: name.clone(),
             inverse: inverse.cloned(),
             target,
+            named: target,
+            occurrence: 0,
         }
+    }
+
+    pub(super) fn joins_the_same(&self, other: &Self) -> bool {
+        (self.source, &self.name, self.target) == (other.source, &other.name, other.target)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the inverses that start at a type ask of its instances.
 
-use holons_model::{BaseValue, RelationshipName};
+use holons_model::RelationshipName;
 
 use super::{Model, Node};
 
@@ -13,10 +13,8 @@ pub(crate) struct RequiredSource {
 }
 
 impl Model {
-    /// The `MinCardinality` of a relationship type.
-    pub(super) fn least_members(&self, relationship: Node) -> i64 {
-        let least = self.properties(relationship).get("MinCardinality");
-        least.and_then(BaseValue::as_i64).unwrap_or(0)
+    fn least_members(&self, relationship: Node) -> i64 {
+        self.cardinality(relationship).map_or(0, |it| it.0)
     }
 
     /// Each declared relationship, with its inverse, where that starts at a version of `source_type`.

@@ -1,6 +1,6 @@
 //! What a load of import records saves.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use holons_model::{BaseValue, LoadRecord, LoadSet, PropertyMap, ToPropertyName};
@@ -25,13 +25,8 @@ impl Model {
             );
         }
         for (draft, record) in drafts.clone().zip(&records) {
-            let mut seen = HashSet::new();
             for edges in &record.relationships {
-                for key in edges
-                    .targets
-                    .iter()
-                    .filter(|key| seen.insert((&edges.name, *key)))
-                {
+                for key in &edges.targets {
                     let target = *by_key
                         .entry(key)
                         .or_insert_with(|| Node::Version(self.look_up(key)));

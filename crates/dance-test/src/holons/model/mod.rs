@@ -1,4 +1,5 @@
 //! The oracle: a small model of a space, in plain data, that never calls the runtime under test.
+//! It shares only the reader that turns constraints and key rules into plain values.
 //!
 //! The ledger runs it with no schema while a fixture is planned. The runner runs it again beside
 //! the real space, starting from a model that has loaded the same import files. It predicts what a
@@ -6,10 +7,12 @@
 //! `explore::predict`.
 
 mod apply;
+mod binding;
 mod commit;
 mod deletion;
 mod drafts;
 mod effects;
+mod graph;
 mod hazards;
 mod inverses;
 mod load;
@@ -34,6 +37,7 @@ pub(crate) use hazards::Hazard;
 pub(crate) use inverses::RequiredSource;
 pub(crate) use names::NameKind;
 pub(crate) use network::{Network, Sight, Write};
+pub(crate) use order::is_written_anew;
 pub(crate) use versions::{Provenance, SPACE, Version};
 
 use crate::holons::steps::TestHolonState;
@@ -179,7 +183,7 @@ impl Model {
                     .flatten();
                 members.map(|member| self.settled(*member)).collect()
             }
-            Node::Version(version) => self.linked(version, name).map(Node::Version).collect(),
+            Node::Version(version) => self.read_members(version, name),
         }
     }
 

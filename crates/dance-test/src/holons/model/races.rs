@@ -11,7 +11,7 @@ impl Link {
     fn member_of(&self, holon: VersionId, name: &str) -> impl Iterator<Item = VersionId> {
         let is_forward = self.source == holon && self.name.as_str() == name;
         let is_back =
-            self.target == holon && self.inverse.as_ref().is_some_and(|it| it.as_str() == name);
+            self.named == holon && self.inverse.as_ref().is_some_and(|it| it.as_str() == name);
         let forward = is_forward.then_some(self.target);
         forward.into_iter().chain(is_back.then_some(self.source))
     }
@@ -39,7 +39,8 @@ impl Model {
             (Effect::Linked(link) | Effect::Unlinked(link, _), _) => match read {
                 Read::Members(holon, name) => link.member_of(*holon, name).next().is_some(),
                 Read::Member(holon, name, member) => {
-                    link.member_of(*holon, name).any(|it| it == *member)
+                    let mut members = link.member_of(*holon, name);
+                    members.any(|it| it == *member || self.shown_as(it, name) == *member)
                 }
                 Read::Forward(holon) => link.source == *holon,
                 _ => false,

@@ -13,13 +13,15 @@ pub(crate) struct Declaration {
     pub(crate) is_definitional: bool,
     pub(crate) is_ordered: bool,
     pub(crate) allows_duplicates: bool,
-    has_inverse_bounds: bool,
+    pub(super) binds_lineage: bool,
+    pub(super) inverse_descriptor: Option<Node>,
 }
 
 impl Declaration {
     /// The inverse's name, if the number of holons that have one member is bounded.
-    pub(super) fn bounded_inverse(self) -> Option<RelationshipName> {
-        self.inverse.filter(|_| self.has_inverse_bounds)
+    pub(super) fn bounded_inverse(self, model: &Model) -> Option<RelationshipName> {
+        let (min, max) = model.cardinality(self.inverse_descriptor?)?;
+        self.inverse.filter(|_| min > 0 || max.is_some())
     }
 }
 
@@ -95,18 +97,16 @@ impl Model {
     }
 
     fn read_declaration(&self, member: Node) -> Declaration {
-        let inverse = self.targets(member, "HasInverse").next();
-        let has_inverse_bounds = inverse.is_some_and(|it| {
-            self.properties(it).contains_key("MaxCardinality") || self.least_members(it) > 0
-        });
-        let inverse = inverse.and_then(|it| self.type_name(it));
+        let inverse_descriptor = self.targets(member, "HasInverse").next();
+        let inverse = inverse_descriptor.and_then(|it| self.type_name(it));
         let flag = |name| self.flag(member, name).unwrap_or(false);
         Declaration {
             inverse: inverse.map(|name| RelationshipName(name.into())),
             is_definitional: flag("IsDefinitional"),
             is_ordered: flag("IsOrdered"),
             allows_duplicates: flag("AllowsDuplicates"),
-            has_inverse_bounds,
+            binds_lineage: self.binds_lineage(member),
+            inverse_descriptor,
         }
     }
 

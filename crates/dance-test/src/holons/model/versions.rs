@@ -1,9 +1,9 @@
 //! Saved versions, their lineages and their links.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use holons_model::{BaseValue, PropertyMap, RelationshipName, ToPropertyName, key_of};
+use holons_model::{BaseValue, PropertyMap, ToPropertyName, key_of};
 
 use super::effects::{Effect, Link};
 use super::{Links, Model, VersionId};
@@ -186,7 +186,7 @@ impl Model {
     }
 
     /// The surviving targets of one version's links of one name, in either direction.
-    pub(super) fn linked(&self, version: VersionId, name: &str) -> impl Iterator<Item = VersionId> {
+    pub(crate) fn linked(&self, version: VersionId, name: &str) -> impl Iterator<Item = VersionId> {
         let version = &self.versions[version];
         let both = [version.forward.get(name), version.inverse.get(name)];
         let mut seen = HashSet::new();
@@ -200,54 +200,47 @@ impl Model {
             })
     }
 
-    pub(super) fn link(
-        &mut self,
-        source: VersionId,
-        name: &RelationshipName,
-        inverse: Option<&RelationshipName>,
-        targets: &[VersionId],
-    ) {
-        let mut present: HashSet<VersionId> = self.versions[source]
-            .forward
-            .get(name)
-            .into_iter()
-            .flatten()
-            .copied()
-            .collect();
-        for &target in targets.iter().filter(|target| present.insert(**target)) {
-            self.edit(source)
-                .forward
-                .entry(name.clone())
-                .or_default()
-                .push(target);
-            if let Some(inverse) = inverse {
-                self.edit(target)
-                    .inverse
-                    .entry(inverse.clone())
-                    .or_default()
-                    .push(source);
+    /// Writes those of `links` that are not there. They have one source and one name.
+    pub(super) fn link(&mut self, links: Vec<Link>) {
+        let mut counts: HashMap<VersionId, usize> = HashMap::new();
+        let present = links.first().and_then(|it| self.versions[it.source].forward.get(&it.name));
+        for target in present.into_iter().flatten() {
+            *counts.entry(*target).or_default() += 1;
+        }
+        for link in links {
+            let count = counts.entry(link.target).or_default();
+            let is_new = *count <= link.occurrence;
+            if is_new {
+                *count += 1;
+                let targets = self.edit(link.source).forward.entry(link.name.clone());
+                targets.or_default().push(link.target);
             }
-            self.touched.extend([source, target]);
-            self.note_write(|| Effect::Linked(Link::new(source, name, inverse, target)));
+            let back = link.inverse.as_ref().filter(|name| {
+                let sources = self.versions[link.named].inverse.get(*name);
+                link.occurrence == 0 && (is_new || !sources.is_some_and(|it| it.contains(&link.source)))
+            });
+            if let Some(name) = back {
+                let sources = self.edit(link.named).inverse.entry(name.clone());
+                sources.or_default().push(link.source);
+            }
+            if is_new || back.is_some() {
+                self.touched.extend([link.source, link.target, link.named]);
+                self.note_write(|| Effect::Linked(link));
+            }
         }
     }
 
-    pub(super) fn unlink(
-        &mut self,
-        source: VersionId,
-        name: &RelationshipName,
-        inverse: Option<&RelationshipName>,
-        target: VersionId,
-    ) {
-        if let Some(targets) = self.edit(source).forward.get_mut(name) {
-            targets.retain(|it| *it != target);
+    /// Takes every occurrence of the link away.
+    pub(super) fn unlink(&mut self, link: Link) {
+        if let Some(targets) = self.edit(link.source).forward.get_mut(&link.name) {
+            targets.retain(|it| *it != link.target);
         }
-        if let Some(sources) = inverse.and_then(|name| self.edit(target).inverse.get_mut(name)) {
-            sources.retain(|it| *it != source);
+        if let Some(sources) = (link.inverse.as_ref()).and_then(|name| self.edit(link.named).inverse.get_mut(name)) {
+            sources.retain(|it| *it != link.source);
         }
-        self.touched.extend([source, target]);
+        self.touched.extend([link.source, link.target, link.named]);
         if let Some(network) = &mut self.network {
-            network.write_removal(Link::new(source, name, inverse, target));
+            network.write_removal(link);
         }
     }
 

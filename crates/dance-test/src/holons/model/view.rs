@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::effects::{Effect, Link};
+use super::effects::Effect;
 use super::network::{Network, Sight};
 use super::{Model, VersionId};
 
@@ -11,7 +11,7 @@ impl Effect {
     fn versions(&self) -> Vec<VersionId> {
         match self {
             Self::Saved { version, source } => source.iter().copied().chain([*version]).collect(),
-            Self::Linked(link) | Self::Unlinked(link, _) => vec![link.source, link.target],
+            Self::Linked(link) | Self::Unlinked(link, _) => vec![link.source, link.target, link.named],
             Self::Deleted(root) => vec![*root],
             Self::Unknown => Vec::new(),
         }
@@ -39,7 +39,7 @@ impl Model {
                 }
                 Effect::Unlinked(link, copies) => {
                     undone.extend(copies);
-                    self.unlink(link.source, &link.name, link.inverse.as_ref(), link.target);
+                    self.unlink(link.clone());
                 }
                 Effect::Deleted(root) => self.edit(*root).is_deleted = true,
                 Effect::Linked(_) | Effect::Unknown => {}
@@ -47,8 +47,8 @@ impl Model {
         }
         // Links come last: a removal spares a copy that its author had not seen.
         for (_, write) in held().filter(|(place, _)| !undone.contains(place)) {
-            if let Effect::Linked(link @ Link { source, target, .. }) = &write.effect {
-                self.link(*source, &link.name, link.inverse.as_ref(), &[*target]);
+            if let Effect::Linked(link) = &write.effect {
+                self.link(vec![link.clone()]);
             }
         }
         self.network = Some(network);

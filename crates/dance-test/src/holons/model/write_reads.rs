@@ -34,7 +34,7 @@ impl Reader<'_> {
         for (source, links) in former.into_iter().chain([(holon, &counted)]) {
             for (name, targets) in links {
                 let declaration = model.declaration(source, name.as_str());
-                if let Some(inverse) = declaration.and_then(|it| it.bounded_inverse()) {
+                if let Some(inverse) = declaration.and_then(|it| it.bounded_inverse(model)) {
                     targets
                         .iter()
                         .for_each(|it| self.sources(*it, inverse.as_str()));
@@ -54,7 +54,8 @@ impl Reader<'_> {
                 self.reads.extend(targets.into_iter().map(link));
             }
         }
-        for name in model.reordered(draft).into_keys() {
+        let rewritten = model.reordered(draft).into_keys();
+        for name in rewritten.chain(model.written_anew(draft).into_keys()) {
             self.reads.push(Read::Members(version, name.to_string()));
         }
     }
@@ -86,6 +87,11 @@ impl Reader<'_> {
         let model = self.model;
         for root in model.deletion(version).ended {
             let versions = model.lineage(root);
+            let types = versions.iter().map(|it| model.type_of(Node::Version(*it)));
+            // The latest version says whether the lineage may end.
+            if types.flatten().any(|it| model.forbids_deletion(it)) {
+                self.reads.extend(versions.iter().copied().map(Read::Version));
+            }
             let bonds = versions.iter().flat_map(|it| model.bonds(*it));
             for name in bonds.map(|it| it.name).collect::<BTreeSet<_>>() {
                 self.sources(root, name);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use holons_client::{Diagnostic, lint_descriptors};
 use holons_happ::COORDINATOR_ZOME;
+use holons_model::ContentSet;
 
 use super::PackageSet;
 use super::closure::{Blocked, Closure};
@@ -14,7 +15,7 @@ use crate::engine::report::CoreUsed;
 use crate::engine::yaml::shown;
 use crate::holons::bootstrap::{Bootstrap, init_test_runtime};
 use crate::holons::diagnosis::CORE_HINT;
-use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, bundled_core};
+use crate::holons::venue::{BootstrapError, LoadFigures, SchemaSource, core_for, is_bundled};
 
 type Errors = Vec<Diagnostic>;
 
@@ -50,7 +51,7 @@ impl PackageSet {
         }
         let core = self.core(vec![package], base)?;
         *used = Some(core.as_core());
-        if Arc::ptr_eq(&core.files, &bundled_core())
+        if is_bundled(&core.files)
             && let [first, second, ..] = self.given_cores()[..]
         {
             let (first, second) = (first.path.display(), second.path.display());
@@ -74,7 +75,10 @@ impl PackageSet {
         let mut loaded = closure.clone();
         loaded.retain(|it| !files(it).files_to_load.is_empty());
         let first = bootstrap.venue.packages.len();
-        bootstrap.venue.core = Some(SchemaSource::Files(core.files.clone()));
+        // Where there is no import file, each case may bring the schema that decides its Core.
+        if !loaded.is_empty() || !is_bundled(&core.files) {
+            bootstrap.venue.core = Some(SchemaSource::Files(core.files.clone()));
+        }
         (bootstrap.venue.packages).extend(
             loaded
                 .iter()
@@ -97,13 +101,13 @@ impl PackageSet {
             return Err(errors);
         };
         let reached = closure.split_inclusive(|it| *it == culprit).next();
-        if Arc::ptr_eq(&core.files, &bundled_core()) {
+        if is_bundled(&core.files) {
             let missing = self.unresolved(&core, reached.unwrap_or_default());
             let missing = HashSet::<&str>::from_iter(missing.map(|it| it.target));
             let is_of_a_key =
                 |it: &&mut Diagnostic| missing.iter().any(|key| it.message.contains(key));
             if let Some(error) = errors.iter_mut().find(is_of_a_key) {
-                error.help = Some(CORE_HINT.to_owned());
+                error.help.get_or_insert_with(|| CORE_HINT.to_owned());
             }
         }
         Err(self.blame(package, Blocked { culprit, errors }))
@@ -144,12 +148,12 @@ impl PackageSet {
     /// The Core that was asked for; or else the one among the paths; or else the first that a
     /// manifest names, from those in `queue` on through those that they list; or else the bundled one.
     fn core(&self, mut queue: Vec<usize>, base: &Bootstrap) -> Result<Content, Errors> {
-        let is_bundled = |it: &SchemaSource| matches!(it, SchemaSource::Files(files) if Arc::ptr_eq(files, &bundled_core()));
         let Some(asked) = &base.venue.core else {
             let why = "a package needs a Core Schema to load on";
             return Err(vec![Diagnostic::error(why)]);
         };
-        if is_bundled(asked)
+        let is_open = matches!(asked, SchemaSource::Bundled);
+        if is_open
             && let [core] = self.given_cores()[..]
         {
             return Content::parse(core.content.files.clone()).map_err(|it| it.diagnostics());
@@ -157,7 +161,7 @@ impl PackageSet {
         let (mut next, mut named) = (0, None);
         while let Some(source) = queue.get(next).map(|it| &self.sources[*it])
             && named.is_none()
-            && is_bundled(asked)
+            && is_open
         {
             named = source.manifest.core.as_ref();
             for listed in &source.listed {
@@ -170,9 +174,25 @@ impl PackageSet {
         let files = match named {
             Some(named) if let Some(error) = named.absence() => return Err(vec![error]),
             Some(named) => SchemaSource::Path(named.path.clone()).read(),
+            None if is_open => Ok(self.bundled_core(queue)),
             None => asked.read(),
         };
         Content::parse(files.map_err(explain)?).map_err(|error| error.diagnostics())
+    }
+
+    /// The bundled Core that these packages, and those whose schemas they depend on, are written for.
+    fn bundled_core(&self, mut packages: Vec<usize>) -> Arc<ContentSet> {
+        let mut next = 0;
+        while let Some(content) = packages.get(next).map(|it| &self.sources[*it].content) {
+            for used in content.uses().filter(|it| it.relationship == "DependsOn") {
+                let has_it = |it: &Source| it.content.keys.contains(used.target) && !it.content.is_core();
+                if !content.keys.contains(used.target) && !packages.iter().any(|it| has_it(&self.sources[*it])) {
+                    packages.extend(self.sources.iter().position(has_it));
+                }
+            }
+            next += 1;
+        }
+        core_for(packages.iter().map(|it| &self.sources[*it].content.records))
     }
 
     fn given_cores(&self) -> Vec<&Source> {

@@ -63,6 +63,7 @@ pub struct Package {
     core: Option<CoreUsed>,
     figures: Option<LoadFigures>,
     diagnostics: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
     suite: Suite,
 }
 
@@ -172,7 +173,9 @@ impl PackageSet {
                 .flat_map(|it| it.1.diagnostics())
                 .cloned(),
         );
-        diagnostics.extend(notes.warnings);
+        let is_note = |it: &Diagnostic| it.level == DiagnosticLevel::Note;
+        let (remarks, warnings): (Vec<_>, Vec<_>) = notes.warnings.into_iter().partition(is_note);
+        diagnostics.extend(warnings);
         diagnostics.extend(found.warnings);
         diagnostics.extend(unread::unread_files(source));
         let zomes = source.manifest.coordinators.iter();
@@ -189,6 +192,7 @@ impl PackageSet {
             core: notes.core,
             figures,
             diagnostics,
+            notes: remarks,
             suite,
         }
     }
@@ -251,6 +255,11 @@ impl Package {
     /// What is wrong with its import files, manifest and case files: errors, then warnings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// What its author should know though nothing is wrong, such as what is not evaluated.
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
     }
 
     /// Whether it did not load, or has a case file that cannot be read.

@@ -21,7 +21,7 @@ const CORE_KEYS: [&str; 2] = ["Schema.HolonType", "HolonType.TypeDescriptor"];
 pub(super) struct Content {
     pub(super) files: Arc<ContentSet>,
     pub(super) keys: HashSet<String>,
-    records: LoadSet,
+    pub(super) records: LoadSet,
 }
 
 /// One target of one relationship of one record.

@@ -7,7 +7,7 @@ use crate::engine::report::Failure;
 use crate::holons::language::{DanceTestStep, DancesTestCase, init_fixture_context};
 use crate::holons::model::{DraftId, Hazard, Model, Network, Node, StatedOutcomes, Write};
 use crate::holons::steps::any_step;
-use crate::holons::venue::{Venue, bundled_core};
+use crate::holons::venue::{Venue, core_for_case};
 
 struct Rehearsal<'a> {
     case: &'a DancesTestCase,
@@ -118,7 +118,7 @@ impl Rehearsal<'_> {
         match step {
             _ if step.expected_error().is_some() => None,
             DanceTestStep::LoadCoreSchema { .. } if !self.has_core => {
-                parse_content_set(&bundled_core()).ok()
+                parse_content_set(&core_for_case(self.case)).ok()
             }
             DanceTestStep::LoadFiles {
                 content_set,

@@ -12,6 +12,8 @@ pub(super) struct Watch {
     /// Each with the position of its step.
     pub(super) doubts: Vec<(usize, Doubt)>,
     pub(super) work: Work,
+    /// How many versions have had their keys looked at.
+    pub(super) versions_seen: usize,
     pub(super) has_cloned: bool,
     /// Whether a step has reached the space with something to write.
     pub(super) has_tried_to_write: bool,

@@ -1,6 +1,7 @@
 //! Where a case runs, and what is in its space before the first step.
 
 mod acting;
+mod bundled;
 #[cfg(feature = "conductor")]
 mod conductor;
 mod error;
@@ -22,11 +23,12 @@ use holons_client::DanceTransport;
 use holons_guest::Storage;
 use user_text::roster_faults;
 
+pub(crate) use bundled::{core_for, core_for_case, is_bundled};
 #[cfg(feature = "conductor")]
 pub(crate) use conductor::holons_happ;
 pub use error::BootstrapError;
 pub(crate) use lack::{Lack, Lacked};
-pub(crate) use prepared::{Prepared, SchemaSource, bundled_core, core_used};
+pub(crate) use prepared::{Prepared, SchemaSource, core_used};
 pub(crate) use provision::committed_ids;
 pub use provisioned::LoadFigures;
 pub(crate) use provisioned::Provisioned;
@@ -79,7 +81,7 @@ impl Default for Venue {
         Self {
             lane: Ok(Lane::Memory),
             is_lane_from_env: false,
-            core: Some(SchemaSource::Files(bundled_core())),
+            core: Some(SchemaSource::Bundled),
             packages: Vec::new(),
             coordinators: Vec::new(),
             is_dedicated: false,
@@ -98,6 +100,13 @@ impl Venue {
         let others = self.agents.iter().flatten();
         let others = others.filter(|agent| !case.agents.contains(agent));
         case.agents.iter().chain(others).cloned().collect()
+    }
+
+    /// With no package to go by, the files that a case loads decide which bundled Core it has.
+    pub(crate) fn other_core_for(&self, case: &DancesTestCase) -> Option<SchemaSource> {
+        let is_open = matches!(self.core, Some(SchemaSource::Bundled)) && self.packages.is_empty();
+        let core = is_open.then(|| core_for_case(case))?;
+        (!Arc::ptr_eq(&core, &core_for([]))).then_some(SchemaSource::Files(core))
     }
 
     /// This venue, with the network that `case` asks for.

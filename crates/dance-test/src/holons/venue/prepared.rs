@@ -1,13 +1,14 @@
 //! Schema files, parsed once a process, and what is derived from them.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use holons_client::{parse_content_set, read_import_files};
 use holons_guest::MemoryStorage;
-use holons_model::{ContentSet, FileData, LoadSet};
+use holons_model::{ContentSet, LoadSet};
 use parking_lot::Mutex;
 
+use super::bundled::{core_for, is_bundled};
 use super::{BootstrapError, Provisioned, Venue};
 use crate::engine::report::CoreUsed;
 use crate::holons::model::{Model, StatedOutcomes};
@@ -18,30 +19,26 @@ const KEPT_IN_MEMORY: usize = 8;
 pub(crate) enum SchemaSource {
     Path(PathBuf),
     Files(Arc<ContentSet>),
+    /// Whichever bundled Core the packages are written for.
+    Bundled,
 }
 
 impl SchemaSource {
+    /// The same source with its files read once.
+    pub(crate) fn pinned(&self) -> Result<Self, BootstrapError> {
+        Ok(match self {
+            Self::Path(_) | Self::Files(_) => Self::Files(self.read()?),
+            Self::Bundled => Self::Bundled,
+        })
+    }
+
     pub(crate) fn read(&self) -> Result<Arc<ContentSet>, BootstrapError> {
         match self {
             Self::Path(path) => Ok(Arc::new(read_import_files(path)?)),
             Self::Files(files) => Ok(files.clone()),
+            Self::Bundled => Ok(core_for([])),
         }
     }
-}
-
-pub(crate) fn bundled_core() -> Arc<ContentSet> {
-    static FILES: LazyLock<Arc<ContentSet>> = LazyLock::new(|| {
-        let files = holons_happ::core_schema_files()
-            .iter()
-            .map(|(name, text)| FileData {
-                filename: format!("core-schema/{name}"),
-                raw_contents: (*text).to_owned(),
-            });
-        Arc::new(ContentSet {
-            files_to_load: files.collect(),
-        })
-    });
-    FILES.clone()
 }
 
 /// How reports name the Core in `files`, which hold the records of `set`.
@@ -56,7 +53,7 @@ pub(crate) fn core_used(files: &Arc<ContentSet>, set: &LoadSet) -> CoreUsed {
     let shared = shared.filter(|it| *it != "").unwrap_or(Path::new("."));
     CoreUsed {
         name: schema.map_or("a Core", String::as_str).to_owned(),
-        path: (*files != bundled_core()).then(|| shared.display().to_string()),
+        path: (!is_bundled(files)).then(|| shared.display().to_string()),
         holons: records().count(),
     }
 }
@@ -65,6 +62,8 @@ pub(crate) fn core_used(files: &Arc<ContentSet>, set: &LoadSet) -> CoreUsed {
 pub(crate) struct Prepared {
     pub(crate) files: Vec<Arc<ContentSet>>,
     pub(crate) records: Vec<LoadSet>,
+    /// Whether the packages decided the Core.
+    has_fitted_core: bool,
     model: OnceLock<Model>,
     pub(super) memory: OnceLock<Result<(MemoryStorage, Arc<Provisioned>), BootstrapError>>,
     #[cfg(feature = "conductor")]
@@ -75,24 +74,33 @@ impl Prepared {
     /// Reads the files anew, so that an edit is never missed, and reuses all else if they are unchanged.
     pub(super) fn of(venue: &Venue) -> Result<Arc<Self>, BootstrapError> {
         static RECENT: Mutex<Vec<Arc<Prepared>>> = Mutex::new(Vec::new());
-        let sources = venue.core.iter().chain(&venue.packages);
-        let files = sources
+        let has_fitted_core = matches!(venue.core, Some(SchemaSource::Bundled));
+        let fitted = usize::from(has_fitted_core);
+        let sources = venue.core.iter().chain(&venue.packages).skip(fitted);
+        let mut files = sources
             .map(SchemaSource::read)
             .collect::<Result<Vec<_>, _>>()?;
         let mut recent = RECENT.lock();
-        let prepared = match recent.iter().position(|known| known.files == files) {
+        let is_known = |it: &Arc<Self>| it.has_fitted_core == has_fitted_core && it.files[fitted..] == files;
+        let prepared = match recent.iter().position(is_known) {
             Some(index) => recent.remove(index),
-            None => Arc::new(Self {
-                records: files
-                    .iter()
-                    .map(|set| parse_content_set(set))
-                    .collect::<Result<_, _>>()?,
+            None => {
+              let parsed = files.iter().map(|set| parse_content_set(set));
+              let mut records = parsed.collect::<Result<Vec<_>, _>>()?;
+              if has_fitted_core {
+                  let core = core_for(&records);
+                  records.insert(0, parse_content_set(&core)?);
+                  files.insert(0, core);
+              }
+              Arc::new(Self {
+                records,
                 files,
+                has_fitted_core,
                 model: OnceLock::new(),
                 memory: OnceLock::new(),
                 #[cfg(feature = "conductor")]
                 fingerprint: OnceLock::new(),
-            }),
+            })}
         };
         recent.truncate(KEPT_IN_MEMORY - 1);
         recent.insert(0, prepared.clone());

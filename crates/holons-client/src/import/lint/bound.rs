@@ -2,51 +2,18 @@
 
 use std::fmt;
 
-use holons_model::{BaseValue, ValueKind};
+use holons_core::Measure;
 
 use super::schema::Part;
+use crate::import::problem::Span;
 
-/// A kind of constraint that sets one end of a range.
-pub(super) struct Limit {
-    pub name: &'static str,
-    pub applies_to: ValueKind,
-    pub is_minimum: bool,
-    /// The property that holds the number.
-    pub parameter: &'static str,
-}
-
-const fn limit(
-    name: &'static str,
-    applies_to: ValueKind,
-    is_minimum: bool,
-    parameter: &'static str,
-) -> Limit {
-    Limit {
-        name,
-        applies_to,
-        is_minimum,
-        parameter,
-    }
-}
-
-#[rustfmt::skip]
-pub(super) static LIMITS: [Limit; 6] = [
-    limit("MinimumLength", ValueKind::String, true, "ConstraintLength"),
-    limit("MaximumLength", ValueKind::String, false, "ConstraintLength"),
-    limit("MinimumValue", ValueKind::Integer, true, "ConstraintIntegerValue"),
-    limit("MaximumValue", ValueKind::Integer, false, "ConstraintIntegerValue"),
-    limit("MinimumItems", ValueKind::Array, true, "ConstraintItemCount"),
-    limit("MaximumItems", ValueKind::Array, false, "ConstraintItemCount"),
-];
-
-/// One end of a value type's range.
+/// One end of a range or of a cardinality.
 #[derive(Clone, Copy)]
 pub(super) struct Bound<'s> {
-    pub constraint: Part<'s>,
-    pub limit: &'static Limit,
-    pub written: i64,
-    /// The last value that it admits.
-    pub inclusive: i128,
+    /// The constraint, or the relationship if that has the number itself.
+    pub holder: Part<'s>,
+    pub measure: Measure,
+    pub end: holons_core::Bound,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,75 +22,78 @@ pub(super) struct Range<'s> {
     pub most: Option<Bound<'s>>,
 }
 
-impl Limit {
-    /// A constraint either extends its kind or is an instance of it.
-    pub fn of(constraint: Part<'_>) -> Option<&'static Self> {
-        let described = constraint.descriptor().into_iter().flat_map(Part::chain);
-        let mut names = constraint.chain().chain(described).filter_map(Part::name);
-        names.find_map(|name| LIMITS.iter().find(|it| it.name == name))
-    }
-}
-
 impl<'s> Bound<'s> {
-    pub fn of(constraint: Part<'s>) -> Option<Self> {
-        let limit = Limit::of(constraint)?;
-        let nearest = |name| constraint.chain().find_map(|it| it.value(name));
-        let written = nearest(limit.parameter)?.as_i64()?;
-        let is_exclusive = limit.applies_to == ValueKind::Integer
-            && nearest("ConstraintIsInclusive").and_then(BaseValue::as_bool) == Some(false);
-        let inward = if limit.is_minimum { 1 } else { -1 };
-        Some(Self {
-            constraint,
-            limit,
-            written,
-            inclusive: i128::from(written) + inward * i128::from(is_exclusive),
+    /// None, if the constraint cannot be applied.
+    pub fn all_of(holder: Part<'s>) -> impl Iterator<Item = Self> {
+        holder.constraint().into_iter().flat_map(move |it| {
+            let (measure, ends) = (it.measure, it.bounds.unwrap_or_default());
+            ends.into_iter().map(move |end| Self { holder, measure, end })
         })
     }
 
     pub fn admits(self, number: i128) -> bool {
-        match self.limit.is_minimum {
-            true => number >= self.inclusive,
-            false => number <= self.inclusive,
+        match self.end.is_minimum {
+            true => number >= self.end.inclusive,
+            false => number <= self.end.inclusive,
         }
+    }
+
+    /// Where `owner` has it, or else what it inherits it through.
+    pub fn place_in(self, owner: Part<'s>) -> &'s Span {
+        if self.holder == owner {
+            return owner.at_value(self.end.parameter);
+        }
+        let mut links = owner.links("Constraints");
+        (links.find(|it| it.0 == self.holder)).map_or(owner.at_link("Extends"), |it| it.1)
+    }
+
+    fn is_stated_directly(self) -> bool {
+        self.measure == Measure::Members && self.holder.constraint().is_none()
     }
 }
 
 impl<'s> Range<'s> {
     /// The bounds that `value_type` sets itself.
     pub fn set_by(value_type: Part<'s>) -> Self {
-        let bounds = value_type.targets("Constraints").filter_map(Bound::of);
-        let ranges = bounds.map(|bound| Self {
-            least: bound.limit.is_minimum.then_some(bound),
-            most: (!bound.limit.is_minimum).then_some(bound),
-        });
-        ranges.fold(Self::default(), Self::within)
+        Self::tightest(value_type.targets("Constraints").flat_map(Bound::all_of))
     }
 
-    pub fn within(self, other: Self) -> Self {
+    /// The bounds on the members of a relationship or an inverse, inherited ones included.
+    pub fn of_members(relationship: Part<'s>) -> Self {
+        let all = relationship.reader().member_bounds(relationship.id);
+        Self::tightest(all.into_iter().flatten().map(|(id, end)| Bound {
+            holder: relationship.schema.part(id),
+            measure: Measure::Members,
+            end,
+        }))
+    }
+
+    pub fn tightest(bounds: impl Iterator<Item = Bound<'s>>) -> Self {
+        let (least, most): (Vec<_>, Vec<_>) = bounds.partition(|it| it.end.is_minimum);
         Self {
-            least: (self.least.into_iter().chain(other.least)).max_by_key(|it| it.inclusive),
-            most: (self.most.into_iter().chain(other.most)).min_by_key(|it| it.inclusive),
+            least: least.into_iter().max_by_key(|it| it.end.inclusive),
+            most: most.into_iter().min_by_key(|it| it.end.inclusive),
         }
     }
 
     pub fn bounds(self) -> impl Iterator<Item = Bound<'s>> {
         self.least.into_iter().chain(self.most)
     }
+
+    /// The minimum of a cardinality, if it asks for any member.
+    pub fn needed(self) -> Option<Bound<'s>> {
+        self.least.filter(|it| it.end.written > 0)
+    }
 }
 
 impl fmt::Display for Bound<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = if self.limit.is_minimum {
-            "minimum"
-        } else {
-            "maximum"
-        };
-        let is_inclusive = self.inclusive == self.written.into();
-        let exclusive = if is_inclusive { "" } else { ", exclusive" };
-        write!(
-            f,
-            "the {end} {} ({}{exclusive})",
-            self.written, self.constraint
-        )
+        let (Self { holder, end, .. }, written) = (self, self.end.written);
+        if self.is_stated_directly() {
+            return write!(f, "`{}` {written}", end.parameter);
+        }
+        let side = if end.is_minimum { "minimum" } else { "maximum" };
+        let exclusive = if end.inclusive == written.into() { "" } else { ", exclusive" };
+        write!(f, "the {side} {written} ({holder}{exclusive})")
     }
 }

@@ -63,18 +63,18 @@ fn check_settings<'s>(linter: &Linter<'s>, declared: Part<'s>, inverse: Part<'s>
             );
         }
     }
-    if inverse.integer("MinCardinality").is_some_and(|it| it > 0)
+    if let Some(least) = linter.cardinality(inverse).needed()
         && let Some(source) = inverse.target("SourceType")
         && EVERY_HOLON.contains(&source.key())
     {
         linter.warn(
             inverse,
-            inverse.at_value("MinCardinality"),
-            format!("`MinCardinality` has no effect on an inverse that starts at {source}"),
+            least.place_in(inverse),
+            format!("{least} has no effect on an inverse that starts at {source}"),
             "make it 0, or give the relationship a narrower `TargetType`",
         );
     }
-    // A package for the bundled Core may leave it out altogether.
+    // Leaving it out altogether is judged with the other values that change nothing here.
     const DELETION: &str = "DeletionSemantic";
     for (part, other) in [(declared, inverse), (inverse, declared)] {
         let property = part

@@ -1,4 +1,6 @@
-//! Key rules, which only MAP's Core has.
+//! Key rules, and the keys that they give the package's instances.
+
+use holons_core::Template;
 
 use super::kind::Family;
 use super::linter::Linter;
@@ -45,20 +47,31 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
     linter.warn(part, part.at_link("InstanceKeyRule"), message, help);
 }
 
-fn check_template<'s>(linter: &Linter<'s>, rule: Part<'s>, template: &str) {
-    let count = rule.targets(PARAMETERS).count();
-    let mut places =
-        (template.split('{').skip(1)).filter_map(|it| it.split_once('}')?.0.parse::<usize>().ok());
-    if let Some(place) = places.find(|it| *it >= count) {
-        let message = format!(
-            "{} has the place {{{place}}}, and `{PARAMETERS}` has only {count}",
-            quoted(template)
-        );
-        linter.warn(
-            rule,
-            rule.at_value("TemplateString"),
-            message,
+fn check_template<'s>(linter: &Linter<'s>, rule: Part<'s>, text: &str) {
+    let (count, shown) = (rule.targets(PARAMETERS).count(), quoted(text));
+    let (message, help) = match Template::parse(text).map(|it| it.places().max()) {
+        Some(Some(place)) if place >= count => (
+            format!("{shown} has the place {{{place}}}, and `{PARAMETERS}` has only {count}"),
             "places count from 0; add a parameter, or correct the place",
-        );
+        ),
+        None if rule.is_rule() => (
+            format!("{shown} is no template"),
+            "write a place as `$0` or `{0}`, and what may be left out as `[1]` or `[-{1}]`",
+        ),
+        Some(_) | None => return,
+    };
+    linter.warn(rule, rule.at_value("TemplateString"), message, help);
+}
+
+pub(super) fn check_instance<'s>(linter: &Linter<'s>, part: Part<'s>) {
+    if !part.is_schema_content()
+        && let Ok(Some((rule, key))) = part.reader().derived_key(part.id)
+        && let rule = part.schema.part(rule)
+        && key != part.key()
+        && linter.is_sound(rule)
+    {
+        let message = format!("the key does not agree with the key rule {rule}");
+        let help = format!("correct whichever is wrong; as it stands, its key would be {}", quoted(&key));
+        linter.warn(part, part.at_key(), message, &help);
     }
 }

@@ -53,13 +53,14 @@ const fn root(kind: Kind, key: &'static str, meta_type: &'static str, noun: &'st
 
 /// Of roots with one meta-type, the first is the one to suggest.
 #[rustfmt::skip]
-pub(super) static ROOTS: [Root; 18] = {
+pub(super) static ROOTS: [Root; 19] = {
     use {Family::*, Kind::*, ValueKind as V};
     [
         root(Holon(Data), "HolonType.TypeDescriptor", META_HOLON_TYPE, "a holon type"),
         root(Holon(Descriptors), EVERY_DESCRIPTOR, META_HOLON_TYPE, "a meta-type"),
         root(Holon(Schemas), "Schema.HolonType", META_HOLON_TYPE, "a type of schema"),
         root(Holon(Constraints), "ValueConstraintType.HolonType", META_HOLON_TYPE, "a constraint"),
+        root(Holon(Constraints), "ConstraintType.HolonType", META_HOLON_TYPE, "a type of constraint"),
         root(Holon(KeyRules), "KeyRuleType.HolonType", META_HOLON_TYPE, "a key rule"),
         root(Descriptor, "TypeDescriptor", META_HOLON_TYPE, "a descriptor of no kind"),
         root(Property, EVERY_PROPERTY, "MetaPropertyType.MetaTypeDescriptor", "a property"),

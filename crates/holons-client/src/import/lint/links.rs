@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::bound::Bound;
 use super::kind::{Family, Kind};
 use super::linter::Linter;
 use super::schema::Part;
@@ -46,7 +47,7 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
 fn check_targets<'s>(linter: &Linter<'s>, part: Part<'s>, name: &str, declared: Part<'s>) {
     let mut seen = HashSet::new();
     for (target, at) in part.links(name) {
-        if !seen.insert(target.id) {
+        if !seen.insert(target.id) && !declared.flag("AllowsDuplicates") {
             let message = format!("{target} is in {} twice, and counts once", quoted(name));
             linter.warn(
                 part,
@@ -109,8 +110,9 @@ fn misfit(name: &str, target: Part<'_>, wanted: Part<'_>) -> Option<(String, Str
 fn check_count<'s>(linter: &Linter<'s>, part: Part<'s>, name: &str, declared: Part<'s>) {
     let mut seen = HashSet::new();
     let links = Vec::from_iter(part.links(name).filter(|it| seen.insert(it.0.id)));
-    let limit = |name| usize::try_from(declared.integer(name)?).ok();
-    if let Some(most) = limit("MaxCardinality")
+    let range = linter.cardinality(declared);
+    let limit = |bound: Option<Bound<'s>>| usize::try_from(bound?.end.written).ok();
+    if let Some(most) = limit(range.most)
         && let Some(&(extra, at)) = links.get(most)
     {
         let message = format!(
@@ -122,7 +124,7 @@ fn check_count<'s>(linter: &Linter<'s>, part: Part<'s>, name: &str, declared: Pa
     }
     let is_inherited = INHERITED.contains(&name) && part.inherited(name).is_some();
     let is_excused = part.is_abstract() || is_inherited;
-    if let Some(least) = limit("MinCardinality").filter(|it| links.len() < *it)
+    if let Some(least) = limit(range.least).filter(|it| links.len() < *it)
         && (!is_excused || name == "ComponentOf")
     {
         let message = match links.len() {

@@ -3,9 +3,10 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use holons_core::Constraint;
 use holons_model::ToPropertyName;
 
-use super::bound::{LIMITS, Limit, Range};
+use super::bound::Range;
 use super::declarations::Declarations;
 use super::kind::{EVERY_PROPERTY, Family, Kind};
 use super::schema::{Part, Schema};
@@ -36,8 +37,8 @@ pub(super) struct Linter<'s> {
     inhabited: HashSet<usize>,
     /// The first of the package's schema holons that has a component.
     pub own_schema: Option<Part<'s>>,
-    /// For each of [`LIMITS`], a few value types that could have it and do not.
-    unlimited: [OnceCell<Vec<Part<'s>>>; LIMITS.len()],
+    /// By a kind of constraint, a few descriptors that could have one and do not.
+    unlimited: RefCell<HashMap<&'static str, Vec<Part<'s>>>>,
     load_fails: Cell<bool>,
     comparisons: Cell<usize>,
 }
@@ -48,6 +49,7 @@ struct Notes<'s> {
     is_blamed: Cell<bool>,
     declarations: OnceCell<Declarations<'s>>,
     range: OnceCell<Range<'s>>,
+    cardinality: OnceCell<Range<'s>>,
     variants: OnceCell<HashSet<&'s str>>,
 }
 
@@ -134,28 +136,30 @@ impl<'s> Linter<'s> {
     /// The tightest bounds that `value_type` sets or inherits.
     pub fn range(&self, value_type: Part<'s>) -> Range<'s> {
         let own = |it: Part<'s>| *self.notes[it.id].range.get_or_init(|| Range::set_by(it));
-        value_type
-            .chain()
-            .map(own)
-            .fold(Range::default(), Range::within)
+        Range::tightest(value_type.chain().map(own).flat_map(Range::bounds))
     }
 
-    /// The first few of the package's value types that could have `limit` and do not.
-    pub fn lacking(&self, limit: &Limit) -> &[Part<'s>] {
+    /// The tightest bounds on the members of a relationship or an inverse.
+    pub fn cardinality(&self, relationship: Part<'s>) -> Range<'s> {
+        let known = &self.notes[relationship.id].cardinality;
+        *known.get_or_init(|| Range::of_members(relationship))
+    }
+
+    /// The first few of the package's descriptors that could have such a constraint and do not.
+    pub fn lacking(&self, constraint: &Constraint) -> Vec<Part<'s>> {
         let lacks = |part: &Part<'s>| {
-            part.is(Kind::Value(limit.applies_to))
-                && !self
-                    .range(*part)
-                    .bounds()
-                    .any(|it| it.limit.name == limit.name)
+            let suits = match constraint.measure.kind() {
+                Some(kind) => part.is(Kind::Value(kind)),
+                None => part.is(Kind::Declared) || part.is(Kind::Inverse),
+            };
+            // What Core gives every string does not count.
+            let own = part.chain().filter(|it| it.is_own());
+            let mut present = own.flat_map(|it| it.targets("Constraints")).filter_map(Part::constraint);
+            suits && !present.any(|it| it.name == constraint.name)
         };
-        let known = LIMITS
-            .iter()
-            .zip(&self.unlimited)
-            .find(|it| it.0.name == limit.name);
-        known.map_or(&[], |(_, it)| {
-            it.get_or_init(|| self.schema.own().filter(lacks).take(OWNERS_SHOWN).collect())
-        })
+        let find = || self.schema.own().filter(lacks).take(OWNERS_SHOWN).collect();
+        let mut known = self.unlimited.borrow_mut();
+        known.entry(constraint.name).or_insert_with(find).clone()
     }
 
     /// The names of the nearest `Variants` on the chain, which replace any further up.

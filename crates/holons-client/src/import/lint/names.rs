@@ -84,7 +84,7 @@ fn type_fault<'s>(linter: &Linter<'s>, part: Part<'s>, name: &str) -> Option<(St
     }
     let is_root_name = ROOTS
         .iter()
-        .any(|it| it.key.split('.').next() == Some(name));
+        .any(|it| it.key.split('.').next() == Some(name) && linter.schema.get(it.key).is_some());
     is_root_name.then(|| {
         (
             format!(

@@ -14,6 +14,13 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
     if !part.is(Kind::Property) {
         return;
     }
+    if let Some(parent) = part.parent().filter(|it| !it.is_abstract())
+        && linter.schema.binds("AbstractPropertyParent")
+    {
+        let message = format!("this extends {parent}, and MAP lets only an abstract property be extended");
+        let help = "extend `PropertyType.TypeDescriptor`, or make that one abstract";
+        return linter.warn(part, part.at_link("Extends"), message, help);
+    }
     if let Some(value_type) = part
         .inherited("ValueType")
         .filter(|it| linter.is_sound(*it))

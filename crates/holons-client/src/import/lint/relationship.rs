@@ -1,5 +1,6 @@
 //! Relationships, declared or inverse: their ends and their cardinality.
 
+use super::bound::Range;
 use super::kind::Kind;
 use super::linter::Linter;
 use super::schema::Part;
@@ -63,48 +64,44 @@ fn check_end<'s>(linter: &Linter<'s>, part: Part<'s>, name: &str) {
 }
 
 fn check_cardinality<'s>(linter: &Linter<'s>, part: Part<'s>) {
-    const UNBOUNDED: &str = "raise it, or leave it out for no upper bound";
-    let (least, most) = (
-        part.integer("MinCardinality"),
-        part.integer("MaxCardinality"),
-    );
-    let (name, fault, help) = match (least, most) {
-        (Some(least), _) if least < 0 => (
-            "MinCardinality",
+    let Range { least, most } = linter.cardinality(part);
+    let flag = ["AllowsDuplicates", "IsOrdered"]
+        .into_iter()
+        .find(|it| part.flag(it));
+    let (at, message, help) = match (least, most, flag) {
+        (None, ..) if !part.is_abstract() => (
+            part.at_key(),
+            "this has no cardinality, which MAP requires of each direction".to_owned(),
+            "put one in its `Constraints`; `ZeroOrMore.CardinalityConstraint` sets no limit".to_owned(),
+        ),
+        (Some(least), ..) if least.end.written < 0 => (
+            least.place_in(part),
             format!("{least} is below 0"),
-            "0 makes the relationship optional",
+            "0 makes the relationship optional".to_owned(),
         ),
-        (_, Some(most)) if most < 1 => (
-            "MaxCardinality",
+        (_, Some(most), _) if !most.admits(1) => (
+            most.place_in(part),
             format!("{most} admits no member"),
-            UNBOUNDED,
+            "raise it, or leave it out for no upper bound".to_owned(),
         ),
-        (Some(least), Some(most)) if least > most => (
-            "MinCardinality",
-            format!("{least} is above `MaxCardinality` {most}"),
-            "swap them, or leave out `MaxCardinality` for no upper bound",
+        (Some(least), Some(most), _) if !most.admits(least.end.inclusive) => (
+            least.place_in(part),
+            format!("{least} is above {most}"),
+            format!("swap them, or leave out `{}` for no upper bound", most.end.parameter),
         ),
-        (_, Some(1)) => match ["AllowsDuplicates", "IsOrdered"]
-            .into_iter()
-            .find(|it| part.flag(it))
-        {
-            Some(flag) => (
-                flag,
-                "has no effect with `MaxCardinality` 1".to_owned(),
-                "remove it, or raise the maximum",
-            ),
-            None => return,
-        },
+        (_, Some(most), Some(flag)) if !most.admits(2) => (
+            part.at_value(flag),
+            format!("`{flag}` has no effect with {most}"),
+            "remove it, or raise the maximum".to_owned(),
+        ),
         _ => return,
     };
-    linter.warn(part, part.at_value(name), format!("`{name}` {fault}"), help);
+    linter.warn(part, at, message, &help);
 }
 
 /// Whether holons can exist that have as many members as the relationship requires.
 pub(super) fn check_satisfiable<'s>(linter: &Linter<'s>, part: Part<'s>) {
-    let least = part
-        .integer("MinCardinality")
-        .filter(|it| *it > 0 && is_relationship(part));
+    let least = is_relationship(part).then(|| linter.cardinality(part).needed()).flatten();
     let (Some(least), [Some(source), Some(target)]) = (least, ENDS.map(|it| part.target(it)))
     else {
         return;
@@ -113,7 +110,8 @@ pub(super) fn check_satisfiable<'s>(linter: &Linter<'s>, part: Part<'s>) {
     let Some(opposite) = opposite.filter(|it| linter.is_sound(*it)) else {
         return;
     };
-    let at = part.at_value("MinCardinality");
+    let (at, least) = (least.place_in(part), least.end.written);
+    let most = linter.cardinality(opposite).most.map(|it| it.end.written);
     if linter.is_inhabited(source) && !linter.is_inhabited(target) && !linter.load_fails() {
         let message = format!(
             "this requires a member, but {target} is abstract and no concrete type extends it"
@@ -124,7 +122,7 @@ pub(super) fn check_satisfiable<'s>(linter: &Linter<'s>, part: Part<'s>) {
             message,
             "add such a type, make that one concrete, or make the minimum 0",
         );
-    } else if let Some(most) = opposite.integer("MaxCardinality").filter(|it| *it < least)
+    } else if let Some(most) = most.filter(|it| *it < least)
         && target.extends(source)
     {
         let message = format!(

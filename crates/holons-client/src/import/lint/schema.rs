@@ -36,7 +36,7 @@ struct Node<'p> {
 /// One holon of a schema. It prints as its key, quoted.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'s> {
-    schema: &'s Schema<'s>,
+    pub schema: &'s Schema<'s>,
     pub id: usize,
 }
 
@@ -106,12 +106,18 @@ impl<'p> Schema<'p> {
         (0..self.nodes.len()).map(|id| self.part(id))
     }
 
+    /// Whether some type has this validation rule in its `ValidationBindings`.
+    pub fn binds(&self, rule: &str) -> bool {
+        let rule = self.get(&format!("{rule}.ValidationRule"));
+        rule.is_some_and(|it| it.referrer("ValidationBindings").is_some())
+    }
+
     /// The holons of the package, in the order of its files.
     pub fn own(&self) -> impl Iterator<Item = Part<'_>> {
         self.all().skip(self.first_own)
     }
 
-    fn part(&self, id: usize) -> Part<'_> {
+    pub fn part(&self, id: usize) -> Part<'_> {
         Part { schema: self, id }
     }
 }
@@ -148,10 +154,6 @@ impl<'s> Part<'s> {
 
     pub fn text(self, name: &str) -> Option<&'s str> {
         self.value(name)?.as_str()
-    }
-
-    pub fn integer(self, name: &str) -> Option<i64> {
-        self.value(name)?.as_i64()
     }
 
     /// A load gives every flag that is left out the value false, so none is inherited.

@@ -6,8 +6,11 @@ use crate::import::Diagnostic;
 use crate::import::diagnostic::quoted;
 use crate::import::fields::Stray;
 
-pub(super) fn in_file(stray: &Stray) -> Diagnostic {
-    warning(stray).with_help("put holons in `holons`, and notes in `meta`")
+pub(super) fn in_file(stray: &Stray, is_own: bool) -> Diagnostic {
+    match is_own {
+        true => warning(stray).with_help("put holons in `holons`, and notes in `meta`"),
+        false => Diagnostic::note(format!("the field {} is not evaluated", quoted(&stray.name))),
+    }
 }
 
 pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {

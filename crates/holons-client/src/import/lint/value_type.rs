@@ -2,7 +2,7 @@
 
 use holons_model::ValueKind;
 
-use super::bound::{Bound, Limit, Range};
+use super::bound::{Bound, Range};
 use super::constraint::is_constraint;
 use super::kind::Kind;
 use super::linter::Linter;
@@ -32,8 +32,8 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
         } else if let Some((message, help)) = unusable(part, kind, constraint) {
             linter.warn(part, at, message, help);
             linter.blame(constraint);
-        } else if let Some(bound) = Bound::of(constraint)
-            && let Some(other) = ends[usize::from(bound.limit.is_minimum)].replace(bound)
+        } else if let Some((bound, other)) = Bound::all_of(constraint)
+            .find_map(|it| Some((it, ends[usize::from(it.end.is_minimum)].replace(it)?)))
         {
             let message = format!("this has both {other} and {bound}, and only the tighter counts");
             linter.warn(
@@ -61,21 +61,20 @@ fn unusable(
         );
         return Some((message, "name a constraint here"));
     }
-    let limit = Limit::of(constraint);
-    // No value is an array, so none is refused for a constraint that sets no bound.
-    if limit.is_none() && kind == ValueKind::Array {
-        return None;
-    }
-    let Some(limit) = limit.filter(|it| it.applies_to == kind) else {
+    let known = constraint.constraint();
+    let Some(known) = known.filter(|it| it.measure.kind() == Some(kind)) else {
         let message = format!(
             "the constraint {constraint} does not apply to {}, so no value passes",
             part.noun()
         );
-        let help = "a string takes a `MinimumLength` and a `MaximumLength`, and an integer a `MinimumValue` and a `MaximumValue`";
+        let help = match constraint.is_rule() {
+            true => "a string takes a `StringLengthConstraint`, bytes a `BytesLengthConstraint`, and an integer a `NumericRangeConstraint`",
+            false => "a string takes a `MinimumLength` and a `MaximumLength`, and an integer a `MinimumValue` and a `MaximumValue`",
+        };
         return Some((message, help));
     };
-    Bound::of(constraint).is_none().then(|| {
-        let message = format!("the constraint {constraint} has no integer `{}`, so no value passes", limit.parameter);
+    known.bounds.err().map(|fault| {
+        let message = format!("the constraint {constraint} {}, so no value passes", fault.cause);
         (message, "name a holon whose `type` is the kind of constraint, and whose `properties` have the number")
     })
 }
@@ -83,7 +82,7 @@ fn unusable(
 /// Reports an empty range at the value type whose own constraint empties it.
 fn check_range<'s>(linter: &Linter<'s>, part: Part<'s>) {
     let place = |bounds: &[Bound<'s>]| -> Option<&'s Span> {
-        let is_one = |it: Part<'s>| bounds.iter().any(|bound| bound.constraint == it);
+        let is_one = |it: Part<'s>| bounds.iter().any(|bound| bound.holder == it);
         part.links("Constraints")
             .find(|it| is_one(it.0))
             .map(|it| it.1)
@@ -92,10 +91,13 @@ fn check_range<'s>(linter: &Linter<'s>, part: Part<'s>) {
         least: Some(least),
         most: Some(most),
     } = linter.range(part)
-        && least.inclusive > most.inclusive
+        && least.end.inclusive > most.end.inclusive
         && let Some(at) = place(&[least, most])
     {
-        let message = format!("{least} is above {most}");
+        let message = match least.end.written > most.end.written {
+            true => format!("{least} is above {most}"),
+            false => format!("no integer is between {least} and {most}"),
+        };
         return linter.warn(
             part,
             at,
@@ -108,7 +110,7 @@ fn check_range<'s>(linter: &Linter<'s>, part: Part<'s>) {
     };
     for own in Range::set_by(part).bounds() {
         let is_tighter = |it: &Bound<'s>| {
-            it.limit.is_minimum == own.limit.is_minimum && !it.admits(own.inclusive)
+            it.end.is_minimum == own.end.is_minimum && !it.admits(own.end.inclusive)
         };
         if let Some(inherited) = linter.range(parent).bounds().find(is_tighter)
             && let Some(at) = place(&[own])

@@ -9,7 +9,7 @@ use super::schema::Part;
 use crate::import::Diagnostic;
 use crate::import::diagnostic::quoted;
 
-/// MAP's Core requires these of descriptors and the bundled one does not; nothing fails without.
+/// Nothing fails here without these. MAP refuses a descriptor that lacks one, if its Core validates them.
 const DISPENSABLE: [&str; 4] = [
     "Description",
     "DisplayName",
@@ -46,7 +46,11 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
             if let Some(warning) = misfit(linter, name, value, *property) {
                 linter.report(part, &spans.value, warning);
             }
-        } else if !descriptor.flag("AllowsAdditionalProperties") {
+        } else if descriptor.flag("AllowsAdditionalProperties") {
+            continue;
+        } else if linter.schema.binds("NoUndescribedProperties") {
+            linter.leave_to_load(part);
+        } else {
             let names = scopes.iter().flat_map(|it| it.properties.keys().copied());
             let warning = Diagnostic::warning(format!("{descriptor} declares no property {}", quoted(name)))
                 .with_suggestion(linter.suggest(name, names))
@@ -95,6 +99,32 @@ fn check_required<'s>(linter: &Linter<'s>, part: Part<'s>, declared: &Declaratio
     }
 }
 
+/// One warning for each of those properties, at the first of the package's holons to lack it.
+pub(super) fn check_dispensable(linter: &Linter<'_>) {
+    if !linter.schema.binds("RequiredPropertyPresence") {
+        return;
+    }
+    for name in DISPENSABLE {
+        let mut lacking = linter.schema.own().filter(|part| {
+            let declared = part.descriptor().and_then(|it| linter.declarations(it).properties.get(name));
+            part.value(name).is_none()
+                && declared.is_some_and(|it| it.flag("IsValueRequired"))
+                && part.is_schema_content()
+                && !part.is_abstract()
+                && linter.is_sound(*part)
+        });
+        let Some(first) = lacking.next() else {
+            continue;
+        };
+        let who = match lacking.count() {
+            0 => "this has".to_owned(),
+            more => format!("this and {more} more have"),
+        };
+        let warning = Diagnostic::warning(format!("{who} no `{name}`, without which MAP does not load a descriptor"));
+        linter.remark(first, first.at_key(), warning.with_help("add it to `properties`"));
+    }
+}
+
 /// Why `value`, written as `name`, is no value of `property`.
 pub(super) fn misfit<'s>(
     linter: &Linter<'s>,
@@ -111,13 +141,10 @@ pub(super) fn misfit<'s>(
     let written = value.to_string();
     let (wanted, meant) = match (kind, value) {
         (ValueKind::String, BaseValue::StringValue(_)) => {
-            let length = value.as_str()?.chars().count() as i128;
-            let subject = format!("{} is {length} characters long", quoted(name));
-            return out_of_range(linter, &subject, length, value_type);
+            return out_of_range(linter, name, value, " characters long", value_type);
         }
-        (ValueKind::Integer, BaseValue::IntegerValue(number)) => {
-            let subject = format!("{} is {number}", quoted(name));
-            return out_of_range(linter, &subject, number.0.into(), value_type);
+        (ValueKind::Integer, BaseValue::IntegerValue(_)) => {
+            return out_of_range(linter, name, value, "", value_type);
         }
         (ValueKind::Boolean, BaseValue::BooleanValue(_)) => return None,
         (ValueKind::String, _) => ("a string".to_owned(), Some(format!("\"{written}\""))),
@@ -163,15 +190,15 @@ pub(super) fn misfit<'s>(
 
 fn out_of_range<'s>(
     linter: &Linter<'s>,
-    subject: &str,
-    number: i128,
+    name: &str,
+    value: &BaseValue,
+    unit: &str,
     value_type: Part<'s>,
 ) -> Option<Diagnostic> {
-    let broken = linter
-        .range(value_type)
-        .bounds()
-        .find(|it| !it.admits(number))?;
-    let warning = Diagnostic::warning(format!("{subject}, which breaks {broken} of {value_type}"));
+    let mut sizes = (linter.range(value_type).bounds()).filter_map(|it| Some((it, it.measure.of(value)?)));
+    let (broken, size) = sizes.find(|(bound, size)| !bound.admits((*size).into()))?;
+    let name = quoted(name);
+    let warning = Diagnostic::warning(format!("{name} is {size}{unit}, which breaks {broken} of {value_type}"));
     Some(warning.with_help("choose a value within the range, or widen the range"))
 }
 

@@ -15,9 +15,10 @@ use crate::engine::report::{self, CaseReport, GraphHolon, StepReport};
 impl From<&holons_client::Diagnostic> for Diagnostic {
     fn from(diagnostic: &holons_client::Diagnostic) -> Self {
         Self {
-            level: match diagnostic.level == DiagnosticLevel::Warning {
-                true => Level::Warning,
-                false => Level::Error,
+            level: match diagnostic.level {
+                DiagnosticLevel::Warning => Level::Warning,
+                DiagnosticLevel::Note => Level::Note,
+                _ => Level::Error,
             },
             message: diagnostic.message.clone(),
             file: diagnostic.file.clone(),

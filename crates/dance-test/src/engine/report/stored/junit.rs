@@ -80,7 +80,7 @@ fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
 }
 
 fn suite(package: &Package) -> Suite<'_> {
-    let shown = package.diagnostics.iter().take(words::DIAGNOSTICS_SHOWN);
+    let shown = words::shown_diagnostics(package);
     let mut blocks = vec![words::figures(package)];
     blocks.extend(shown.map(|it| it.text.clone()));
     blocks.extend(words::unshown_diagnostics(package));

@@ -51,6 +51,9 @@ pub struct Package {
     pub loaded: Option<Figures>,
     pub load_seconds: f64,
     pub diagnostics: Vec<Diagnostic>,
+    /// These fail no run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Diagnostic>,
     pub cases: Vec<Case>,
     /// If the cases were played on a user's hApp.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -105,6 +108,7 @@ pub struct Diagnostic {
 pub enum Level {
     Error,
     Warning,
+    Note,
 }
 
 #[derive(Debug, Serialize)]
@@ -252,7 +256,7 @@ impl Totals {
         for diagnostic in packages.iter().flat_map(|it| &it.diagnostics) {
             *match diagnostic.level {
                 Level::Error => &mut totals.errors,
-                Level::Warning => &mut totals.warnings,
+                Level::Warning | Level::Note => &mut totals.warnings,
             } += diagnostic.unlisted.unwrap_or(1);
         }
         for case in packages.iter().flat_map(|it| &it.cases) {

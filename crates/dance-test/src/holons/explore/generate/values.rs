@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use holons_core::Measure;
 use holons_model::{BaseValue, MapBytes, MapEnumValue, ToBaseValue};
 
 use super::Generator;
 use crate::holons::explore::value_rule::ValueRule;
 
-/// The Integrity limits, in bytes, on a key in a link and on a string.
+/// The Integrity limits, in bytes, on a key in a link, on a string and on bytes.
 const LONGEST_LINKED_KEY: usize = 256;
 const LONGEST_TEXT: usize = 16_384;
+const MOST_BYTES: i64 = 131_072;
 
 const TEXTS: [&str; 6] = ["x", "y", "two words", "", " \"é\"\n", "雪🙂"];
 const NUMBERS: [i64; 6] = [0, 1, 7, -1, i64::MIN, i64::MAX];
@@ -88,17 +90,17 @@ impl Generator<'_> {
     /// A value that `rule` allows, if it allows any.
     pub(super) fn valid_value(&mut self, rule: &ValueRule) -> BaseValue {
         match rule {
-            ValueRule::Text(lengths) if *lengths == (0..=i64::MAX) => {
+            ValueRule::Text(lengths, _) if *lengths.start() == 0 && *lengths.end() >= LONGEST_TEXT as i64 => {
                 self.dice.one_of(TEXTS).to_base_value()
             }
-            ValueRule::Text(lengths) => {
-                let most = (*lengths.end()).min(lengths.start().saturating_add(300));
-                let length = self.within(*lengths.start()..=most);
-                self.text(length)
+            ValueRule::Text(lengths, unit) => {
+                let length = self.length_within(lengths);
+                self.text(length, *unit)
             }
             ValueRule::Integer(range) => self.within(range.clone()).to_base_value(),
             ValueRule::Boolean => self.dice.percent(50).to_base_value(),
-            ValueRule::Bytes => self.bytes(),
+            ValueRule::Bytes(lengths) if *lengths == (0..=i64::MAX) => self.bytes(),
+            ValueRule::Bytes(lengths) => zeros(self.length_within(lengths)),
             ValueRule::Enum(variants) => match self.dice.pick(variants) {
                 Some(variant) if self.dice.percent(50) => variant.to_base_value(),
                 Some(variant) => token(variant),
@@ -112,10 +114,11 @@ impl Generator<'_> {
     pub(super) fn doubtful_value(&mut self, rule: &ValueRule) -> BaseValue {
         match rule {
             _ if self.dice.percent(40) => self.any_value(),
-            ValueRule::Text(lengths) => {
+            ValueRule::Text(lengths, unit) => {
                 let length = self.outside(lengths);
-                self.text(length)
+                self.text(length, *unit)
             }
+            ValueRule::Bytes(lengths) if *lengths != (0..=i64::MAX) => zeros(self.outside(lengths)),
             ValueRule::Integer(range) => self.outside(range).to_base_value(),
             ValueRule::Enum(variants) => {
                 let variant = self.dice.pick(variants).map_or("Other", String::as_str);
@@ -123,6 +126,11 @@ impl Generator<'_> {
             }
             _ => self.any_value(),
         }
+    }
+
+    fn length_within(&mut self, lengths: &RangeInclusive<i64>) -> i64 {
+        let most = (*lengths.end()).min(lengths.start().saturating_add(300));
+        self.within(*lengths.start()..=most)
     }
 
     fn within(&mut self, range: RangeInclusive<i64>) -> i64 {
@@ -138,19 +146,24 @@ impl Generator<'_> {
         ])
     }
 
-    /// Text of `length` characters, which may take more bytes than that.
-    fn text(&mut self, length: i64) -> BaseValue {
+    /// Text of `length` characters, which may take more bytes, or more scalar values, than that.
+    fn text(&mut self, length: i64, unit: Measure) -> BaseValue {
         let length = length.clamp(0, LONGEST_TEXT as i64 + 1) as usize;
-        self.dice
-            .one_of(["x", "x", "y", "é"])
-            .repeat(length)
-            .to_base_value()
+        let letters = match unit == Measure::Graphemes {
+            true => ["x", "e\u{301}", "\u{1F469}\u{200D}\u{1F467}", "é"],
+            false => ["x", "x", "y", "é"],
+        };
+        self.dice.one_of(letters).repeat(length).to_base_value()
     }
 
     fn bytes(&mut self) -> BaseValue {
         let bytes: &[u8] = self.dice.one_of([&[], &[0], &[1, 255]]);
         MapBytes(bytes.to_vec()).to_base_value()
     }
+}
+
+fn zeros(length: i64) -> BaseValue {
+    MapBytes(vec![0; length.clamp(0, MOST_BYTES + 1) as usize]).to_base_value()
 }
 
 fn token(name: &str) -> BaseValue {

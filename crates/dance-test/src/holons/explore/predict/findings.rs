@@ -2,7 +2,7 @@
 
 use holons_model::Rule;
 
-use super::outlook::{as_staged, heads, lineage, live, members, sources};
+use super::outlook::{as_staged, heads, lineage, live, members, occurrences, sources};
 use crate::holons::explore::catalog::{Catalog, Relationship, Shape};
 use crate::holons::language::{ExpectedFinding, ExpectedFindingSubject};
 use crate::holons::model::{DraftId, Model, Node, VersionId};
@@ -56,6 +56,9 @@ impl Check<'_> {
         let Some(shape) = types.first().and_then(|it| self.catalog.shape(*it)) else {
             return;
         };
+        if self.model.reader().is_bootstrap_space(Node::Draft(self.draft)) == Ok(true) {
+            return;
+        }
         if shape.is_abstract {
             self.note(Rule::ConcreteDescribingType, None);
         }
@@ -111,7 +114,7 @@ impl Check<'_> {
             }
         }
         for declared in &shape.relationships {
-            let count = members(model, self.draft, declared.name.as_str()).len();
+            let count = occurrences(model, self.draft, declared.name.as_str()).len();
             if !declared.cardinality.contains(&(count as i64)) {
                 self.note(Rule::RelationshipCardinality, Some(declared.name.as_str()));
             }

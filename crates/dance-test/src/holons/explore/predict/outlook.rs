@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use holons_model::RelationshipName;
 
-use crate::holons::model::{Change, DraftId, Model, Node, Phase};
+use crate::holons::model::{Change, DraftId, Model, Node, Phase, is_written_anew};
 
 /// The entries that a commit may yet write for: not abandoned, and not of a deleted lineage.
 pub(super) fn writers(model: &Model) -> impl Iterator<Item = DraftId> {
@@ -20,44 +20,44 @@ pub(super) fn live(model: &Model) -> impl Iterator<Item = DraftId> {
 
 /// The distinct holons that a draft's relationship will link to after the commit.
 pub(super) fn members(model: &Model, draft: DraftId, name: &str) -> BTreeSet<Node> {
+    occurrences(model, draft, name).into_iter().collect()
+}
+
+/// The same with their repeats.
+pub(super) fn occurrences(model: &Model, draft: DraftId, name: &str) -> Vec<Node> {
     let holon = model.identity(Node::Draft(draft));
-    let own = |draft| linkable(model, model.targets(Node::Draft(draft), name));
+    let mut own = model.bound_members(draft, name);
     let Some(source) = model.drafts[draft].source.map(Node::Version) else {
-        return own(draft);
+        return own;
     };
     if holon != source {
-        let mut members = own(draft);
-        if name == "Predecessor" && !members.is_empty() {
-            members.insert(source);
+        if name == "Predecessor" && !own.is_empty() && !own.contains(&source) {
+            own.push(source);
         }
-        return members;
+        return own;
     }
     if name == "Predecessor" {
-        return own(draft);
+        return own;
     }
     // Every update that keeps this id changes the same saved links, in turn.
-    let mut members = linkable(model, model.targets(source, name));
+    let mut members = Vec::from_iter(model.targets(source, name));
     for update in writers(model).filter(|it| model.identity(Node::Draft(*it)) == source) {
         // The entry that made this version writes all its links, the copied ones too.
         let entry = &model.drafts[update];
         let keeps_its_id = entry.source.map(Node::Version) == Some(source);
         let copied = entry.copied.get(name).filter(|_| keeps_its_id);
-        let copied = copied.into_iter().flatten();
-        let (before, after) = (
-            linkable(model, copied.map(|it| Node::Version(*it))),
-            own(update),
-        );
-        members.retain(|it| after.contains(it) || !before.contains(it));
-        members.extend(after.difference(&before));
+        let copied = copied.into_iter().flatten().filter(|it| !model.is_deleted(**it));
+        let before = Vec::from_iter(copied.map(|it| Node::Version(*it)));
+        let mut after = model.bound_members(update, name);
+        if is_written_anew(&before, &after) {
+            members.retain(|it| !before.contains(it) && !after.contains(it));
+        } else {
+            members.retain(|it| after.contains(it) || !before.contains(it));
+            after.retain(|it| !before.contains(it) && !members.contains(it));
+        }
+        members.extend(after);
     }
     members
-}
-
-fn linkable(model: &Model, holons: impl Iterator<Item = Node>) -> BTreeSet<Node> {
-    holons
-        .map(|holon| model.identity(holon))
-        .filter(|holon| !matches!(holon, Node::Version(id) if model.is_deleted(*id)))
-        .collect()
 }
 
 /// The entry that an incomplete commit saved as `holon`, whose links are still to come, or else
@@ -99,9 +99,13 @@ pub(super) fn sources(
             .is_some_and(|it| it.inverse.as_ref() == Some(inverse))
     };
     let versions = versions(model, member);
-    let saved = versions.iter().filter(|it| matches!(it, Node::Version(_)));
+    let saved = versions.iter().filter_map(|it| match it {
+        Node::Version(version) => Some(model.linked(*version, inverse.as_str())),
+        Node::Draft(_) => None,
+    });
     let mut sources: Vec<Node> = saved
-        .flat_map(|it| model.members(*it, inverse.as_str()))
+        .flatten()
+        .map(Node::Version)
         .filter(|it| declares(*it))
         .collect();
     for draft in writers(model) {

@@ -9,6 +9,7 @@ use crate::holons::inspect::schema::{
     Content, Entry, HolonType, Inverse, Property, Relationship, Source, ValueType,
 };
 use crate::holons::inspect::side::{FORMAT, Inspected};
+use crate::holons::inspect::words;
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -74,6 +75,7 @@ impl Description<'_> {
             "abstract": it.is_abstract,
             "allows_additional_properties": it.allows_additional_properties,
             "allows_additional_relationships": it.allows_additional_relationships,
+            "deletion_allowed": it.deletion_ban.is_none(),
             "fault": it.fault,
             "properties": Vec::from_iter(properties),
             "relationships": Vec::from_iter(relationships),
@@ -100,15 +102,17 @@ fn property(it: &Property) -> Value {
 }
 
 fn value_type(it: &ValueType) -> Value {
-    let constraints = it.constraints.iter().map(|it| {
-        let (kind, bound) = it.bound.unzip();
-        json!({ "key": it.key, "kind": kind, "bound": bound })
+    let constraints = it.constraints.iter().flat_map(|it| {
+        let mut ends = Vec::from_iter(it.bounds.iter().flatten().copied().map(Some));
+        ends.resize(ends.len().max(1), None);
+        ends.into_iter().map(Option::unzip).map(|(kind, bound)| json!({ "key": it.key, "kind": kind, "bound": bound }))
     });
     json!({
         "key": it.key,
         "kind": it.kind,
         "min": it.min,
         "max": it.max,
+        "length_unit": it.measure.and_then(words::unit),
         "variants": it.variants,
         "constraints": Vec::from_iter(constraints),
     })
@@ -125,6 +129,7 @@ fn relationship(it: &Relationship) -> Value {
         "ordered": it.is_ordered,
         "definitional": it.is_definitional,
         "allows_duplicates": it.allows_duplicates,
+        "target_binding": words::binding(it.binds_lineage),
         "deletion_semantic": it.deletion_semantic,
         "inverse": it.inverse.as_ref().map(|inverse| incoming(it, inverse)),
     })
@@ -139,6 +144,7 @@ fn incoming(declared: &Relationship, inverse: &Inverse) -> Value {
         "target_type": declared.source_type,
         "min": inverse.cardinality.min,
         "max": inverse.cardinality.max,
+        "target_binding": words::binding(inverse.binds_lineage),
         "deletion_semantic": inverse.deletion_semantic,
     })
 }

@@ -87,6 +87,8 @@ impl Description<'_> {
             (true, true) => "open to other properties and relationships",
         };
         let mut lines = vec![format!("{being}; {openness}")];
+        let bans = it.deletion_ban.iter();
+        lines.extend(bans.map(|key| format!("no instance can be deleted, as {key} forbids it")));
         lines.extend(
             it.fault
                 .iter()
@@ -163,9 +165,14 @@ fn property(it: &Property) -> String {
 }
 
 fn constraints(value: &ValueType) -> impl Iterator<Item = String> {
-    value.constraints.iter().map(|it| match it.bound {
-        Some((kind, bound)) => format!("constraint {}: {kind:?} {bound}, inclusive", it.key),
-        None => format!("constraint {}: it cannot be applied", it.key),
+    value.constraints.iter().map(|it| {
+        let ends = it.bounds.iter().flatten().map(|(kind, bound)| format!("{kind:?} {bound}"));
+        let text = match (ends.reduce(|min, max| format!("{min} and {max}")), &it.bounds) {
+            (Some(ends), _) => format!("{ends}, inclusive"),
+            (None, Some(_)) => "it has no bounds".to_owned(),
+            (None, None) => "it cannot be applied".to_owned(),
+        };
+        format!("constraint {}: {text}", it.key)
     })
 }
 
@@ -179,7 +186,7 @@ fn relationship(it: &Relationship) -> String {
         either(it.is_ordered, "ordered", "unordered"),
         either(it.is_definitional, "definitional", "not definitional"),
         either(it.allows_duplicates, "duplicates allowed", "no duplicates"),
-        deletion(it.deletion_semantic.as_deref()),
+        settings(it.binds_lineage, it.deletion_semantic.as_deref()),
         words::or_none(inverse),
     )
 }
@@ -190,10 +197,12 @@ fn incoming(declared: &Relationship, inverse: &Inverse) -> String {
         words::cardinality(inverse.cardinality),
         declared.source_type.as_deref().unwrap_or("any holon"),
         declared.name,
-        deletion(inverse.deletion_semantic.as_deref()),
+        settings(inverse.binds_lineage, inverse.deletion_semantic.as_deref()),
     )
 }
 
-fn deletion(semantic: Option<&str>) -> String {
-    semantic.map_or_else(String::new, |it| format!("; DeletionSemantic {it}"))
+fn settings(binds_lineage: bool, semantic: Option<&str>) -> String {
+    let binding = if binds_lineage { "; TargetBinding Lineage" } else { "" };
+    let semantic = semantic.map(|it| format!("; DeletionSemantic {it}"));
+    format!("{binding}{}", semantic.unwrap_or_default())
 }

@@ -14,6 +14,7 @@ use std::fmt;
 use serde::Serialize;
 use user_text::plain;
 
+use super::schema::Source;
 use super::side::{FORMAT, Inspected};
 use super::words::some_of;
 use crate::engine::report::stored::words::counted;
@@ -43,12 +44,17 @@ impl<'a> Diff<'a> {
         let pair = Pair {
             old: &old.schema,
             new: &new.schema,
+            is_across_cores: old.core.as_ref().map(|it| &it.name) != new.core.as_ref().map(|it| &it.name),
             misfits: &Misfits::default(),
         };
         let mut changes = Changes::default();
         pair.compare_types(&mut changes);
         pair.compare_others(&mut changes);
         let mut changes = changes.into_sorted();
+        if pair.is_across_cores {
+            let is_of_core = |key: &str| new.schema.entry(key).is_some_and(|it| it.source == Source::Core);
+            changes.retain(|it| it.breaking || !is_of_core(&it.subject));
+        }
         let mut showable = changes.iter_mut().filter(|it| !it.breaches.is_empty());
         for change in showable.by_ref().take(MOST_EXAMPLES) {
             let mut breaches = change.breaches.iter();

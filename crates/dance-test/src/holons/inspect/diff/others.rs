@@ -8,7 +8,7 @@ use super::pair::Pair;
 use crate::holons::inspect::schema::{Content, Entry, Relationship, Schema, Source};
 
 /// The fields of a declaration that are compared by what they mean.
-const MEANINGFUL: [&str; 24] = [
+const MEANINGFUL: [&str; 33] = [
     "AllowsAdditionalProperties",
     "AllowsAdditionalRelationships",
     "AllowsDuplicates",
@@ -16,19 +16,28 @@ const MEANINGFUL: [&str; 24] = [
     "ConstraintIntegerValue",
     "ConstraintIsInclusive",
     "ConstraintLength",
+    "ConstraintName",
     "Constraints",
     "DefaultValue",
     "DeletionSemantic",
     "Extends",
     "HasInverse",
+    "InstanceDeletionAllowed",
     "InstanceProperties",
     "InstanceRelationships",
     "IsDefinitional",
     "IsOrdered",
     "IsValueRequired",
     "MaxCardinality",
+    "Maximum",
+    "MaximumIsInclusive",
     "MinCardinality",
+    "Minimum",
+    "MinimumIsInclusive",
     "OwnedBy",
+    "RuleOf",
+    "SchemaName",
+    "TargetBinding",
     "TargetType",
     "TypeName",
     "ValueType",
@@ -50,7 +59,7 @@ impl Pair<'_> {
             self.compare_declarations(old, new)
                 .into_iter()
                 .for_each(&mut note);
-            compare_fields(old, new).into_iter().for_each(&mut note);
+            self.compare_fields(old, new).into_iter().for_each(&mut note);
         }
         let added = self
             .new
@@ -127,6 +136,46 @@ impl Pair<'_> {
         }
         all
     }
+
+fn compare_fields(&self, old: &Entry, new: &Entry) -> Option<Seen> {
+    let is_told_here = |name: &str| match old.content {
+        // MAP's bootstrap adds an owner to every holon.
+        Content::Schema | Content::Instance => name != "OwnedBy",
+        Content::Type(_) if name == "IsAbstractType" => false,
+        Content::Type(_) | Content::Value(_) => name == "TypeName" || !MEANINGFUL.contains(&name),
+        // Its ends only mirror those of its relationship.
+        Content::Inverse(_) => name != "SourceType" && !MEANINGFUL.contains(&name),
+        Content::Property(_)
+        | Content::Relationship(_)
+        | Content::Unreadable(_)
+        | Content::Part => !MEANINGFUL.contains(&name),
+    };
+    // A schema names its Core by a key that has the version in it.
+    let is_only_the_core = |name: &str| {
+        let [was, is] = [(old, self.old), (new, self.new)].map(|(entry, schema)| {
+            let keys = entry.fields.get(name).into_iter().flat_map(|it| it.split(", "));
+            Vec::from_iter(keys.filter(|key| schema.entry(key).is_none_or(|it| it.source != Source::Core)))
+        });
+        name == "DependsOn" && self.is_across_cores && was == is
+    };
+    let names = old
+        .fields
+        .keys()
+        .chain(new.fields.keys())
+        .map(String::as_str);
+    let edited: BTreeSet<_> = names
+        .filter(|it| is_told_here(it) && old.fields.get(*it) != new.fields.get(*it))
+        .filter(|it| !is_only_the_core(it))
+        .collect();
+    let text = format!(
+        "its {} changed",
+        Vec::from_iter(edited.iter().copied()).join(", ")
+    );
+    // Holons that link to it may need its old type.
+    let is_retyped = matches!(old.content, Content::Instance) && edited.contains("DescribedBy");
+    (!edited.is_empty())
+        .then(|| Seen::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
+}
 }
 
 /// The keys of the declarations that some holon type has, or that those build on.
@@ -158,32 +207,3 @@ fn stands_alone(entry: &Entry, used: &HashSet<&str>) -> bool {
     }
 }
 
-fn compare_fields(old: &Entry, new: &Entry) -> Option<Seen> {
-    let is_told_here = |name: &str| match old.content {
-        Content::Schema | Content::Instance => true,
-        Content::Type(_) if name == "IsAbstractType" => false,
-        Content::Type(_) | Content::Value(_) => name == "TypeName" || !MEANINGFUL.contains(&name),
-        // Its ends only mirror those of its relationship.
-        Content::Inverse(_) => name != "SourceType" && !MEANINGFUL.contains(&name),
-        Content::Property(_)
-        | Content::Relationship(_)
-        | Content::Unreadable(_)
-        | Content::Part => !MEANINGFUL.contains(&name),
-    };
-    let names = old
-        .fields
-        .keys()
-        .chain(new.fields.keys())
-        .map(String::as_str);
-    let edited: BTreeSet<_> = names
-        .filter(|it| is_told_here(it) && old.fields.get(*it) != new.fields.get(*it))
-        .collect();
-    let text = format!(
-        "its {} changed",
-        Vec::from_iter(edited.iter().copied()).join(", ")
-    );
-    // Holons that link to it may need its old type.
-    let is_retyped = matches!(old.content, Content::Instance) && edited.contains("DescribedBy");
-    (!edited.is_empty())
-        .then(|| Seen::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
-}

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use holons_core::Measure;
 use holons_model::{BaseValue, MapEnumValue, Rule, ToBaseValue, ValueKind};
 
 use super::change::Seen;
@@ -9,6 +10,9 @@ use super::example::{Breach, measuring, sample};
 use super::pair::Pair;
 use crate::holons::inspect::schema::{Property, ValueType};
 use crate::holons::inspect::words::{self, or_none};
+
+/// The Integrity limit on a string, in bytes.
+const LONGEST_SAVED_TEXT: i64 = 16_384;
 
 impl Pair<'_> {
     pub(super) fn compare_properties(&self, old: &Property, new: &Property) -> Vec<Seen> {
@@ -90,19 +94,17 @@ fn lost_default(old: &Property, new: &Property) -> Option<Breach> {
 
 fn takes(rule: &ValueType, value: &BaseValue) -> bool {
     let (min, max) = range(rule);
-    let is_within = |kind, size| rule.kind == kind && (min..=max).contains(&size);
+    let size = rule.measure.and_then(|it| it.of(value));
+    let is_within = |kind| rule.kind == kind && size.is_none_or(|it| (min..=max).contains(&it));
     let is_variant =
         |name: &str| rule.kind == ValueKind::Enum && rule.variants.iter().any(|it| it == name);
     rule.kind == ValueKind::Any
         || match value {
-            BaseValue::StringValue(text) => {
-                let length = i64::try_from(text.as_str().chars().count()).unwrap_or(i64::MAX);
-                is_within(ValueKind::String, length) || is_variant(text.as_str())
-            }
-            BaseValue::IntegerValue(number) => is_within(ValueKind::Integer, number.0),
+            BaseValue::StringValue(text) => is_within(ValueKind::String) || is_variant(text.as_str()),
+            BaseValue::IntegerValue(_) => is_within(ValueKind::Integer),
             BaseValue::EnumValue(name) => is_variant(name.0.as_str()),
             BaseValue::BooleanValue(_) => rule.kind == ValueKind::Boolean,
-            BaseValue::BytesValue(_) => rule.kind == ValueKind::Bytes,
+            BaseValue::BytesValue(_) => is_within(ValueKind::Bytes),
         }
 }
 
@@ -122,8 +124,10 @@ pub(super) fn misfit(rule: &ValueType) -> Option<BaseValue> {
     }
 }
 
+/// Whether it takes any text that a node can hold.
 pub(super) fn takes_any_text(rule: &ValueType) -> bool {
-    rule.kind == ValueKind::String && range(rule) == (0, i64::MAX) && admits_values(rule)
+    let (min, max) = range(rule);
+    rule.kind == ValueKind::String && min == 0 && max >= LONGEST_SAVED_TEXT && admits_values(rule)
 }
 
 /// Whether any value passes.
@@ -137,11 +141,7 @@ pub(super) fn admits_values(rule: &ValueType) -> bool {
 }
 
 fn range(rule: &ValueType) -> (i64, i64) {
-    let floor = if rule.kind == ValueKind::String {
-        0
-    } else {
-        i64::MIN
-    };
+    let floor = if rule.kind == ValueKind::Integer { i64::MIN } else { 0 };
     (
         rule.min.unwrap_or(floor).max(floor),
         rule.max.unwrap_or(i64::MAX),
@@ -185,11 +185,7 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
         return all;
     }
 
-    let noun = if new.kind == ValueKind::String {
-        " length"
-    } else {
-        ""
-    };
+    let noun = if new.kind == ValueKind::Integer { "" } else { " length" };
     let ((old_min, old_max), (new_min, new_max)) = (range(old), range(new));
     let mut bound = |name, from: Option<i64>, to: Option<i64>, lost: Option<i64>| {
         let text = format!(
@@ -212,6 +208,20 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
     if old_max != new_max {
         let lost = (new_max < old_max).then(|| old_min.max(new_max + 1));
         bound("maximum", old.max, new.max, lost);
+    }
+
+    if let (Some(from), Some(to)) = (old.measure.and_then(words::unit), new.measure.and_then(words::unit))
+        && from != to
+    {
+        // A letter with a combining accent is two scalar values, and one cluster.
+        let (breaks, accents) = match new.measure == Some(Measure::Graphemes) {
+            true => (new_min > 1, old_min.max(2) - 1),
+            false => (new_max < i64::MAX, new_max),
+        };
+        let accents = usize::try_from(accents).ok().filter(|it| *it <= 64);
+        let value = accents.map(|it| format!("e{}", "\u{301}".repeat(it)).to_base_value());
+        let text = format!("its length counts {to}, and no longer {from}");
+        all.push(seen("length_unit_changed", text, breaks, value));
     }
 
     let (lost, gained) = (variants_not_in(old, new), variants_not_in(new, old));

@@ -6,7 +6,7 @@ use super::change::Seen;
 use super::example::Breach;
 use super::pair::Pair;
 use crate::holons::inspect::schema::{Inverse, Relationship};
-use crate::holons::inspect::words::or_none;
+use crate::holons::inspect::words::{self, or_none};
 
 impl Pair<'_> {
     /// The inverse's minimum binds the targets, so it is compared with them.
@@ -51,6 +51,7 @@ impl Pair<'_> {
             old.deletion_semantic.as_ref(),
             new.deletion_semantic.as_ref(),
         ));
+        all.extend(binding(key, old.binds_lineage, new.binds_lineage));
         if let (Some(was), Some(is)) = (&old.inverse, &new.inverse) {
             all.extend(compare_inverses(name, was, is));
         }
@@ -98,6 +99,7 @@ fn compare_inverses(name: &str, old: &Inverse, new: &Inverse) -> Vec<Seen> {
             old.deletion_semantic.as_ref(),
             new.deletion_semantic.as_ref(),
         ),
+        binding(&new.key, old.binds_lineage, new.binds_lineage),
         renamed,
     ];
     all.into_iter().flatten().collect()
@@ -124,6 +126,12 @@ fn cardinality(key: &str, text: String, is_tighter: bool) -> Seen {
         "cardinality_loosened"
     };
     Seen::safe(key, kind, text).breaking_if(is_tighter)
+}
+
+fn binding(key: &str, old: bool, new: bool) -> Option<Seen> {
+    let (from, to) = (words::binding(old), words::binding(new));
+    let text = format!("its TargetBinding changed from {from} to {to}");
+    (old != new).then(|| Seen::safe(key, "binding_changed", text))
 }
 
 fn deletion(key: &str, old: Option<&String>, new: Option<&String>) -> Option<Seen> {

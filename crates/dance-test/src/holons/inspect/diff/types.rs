@@ -20,12 +20,14 @@ const UNDECLARED: &str = "AnythingElse";
 type Needed<'a> = HashMap<&'a str, Vec<&'a Inverse>>;
 
 impl<'a> Pair<'a> {
-    /// Types of Core and of dependencies are compared too, but may come and go unremarked.
+    /// Types of Core and of dependencies are compared too, but may come and go unremarked. Of
+    /// another release of Core, only what reaches the other types counts.
     pub(super) fn compare_types(&self, changes: &mut Changes) {
         let needed = [self.old, self.new].map(needed_inverses);
         let (mut properties, mut relationships) = (Known::new(), Known::new());
         for entry in &self.old.entries {
-            let Some(old) = entry.holon_type() else {
+            let is_left_out = self.is_across_cores && entry.source == Source::Core;
+            let Some(old) = entry.holon_type().filter(|_| !is_left_out) else {
                 continue;
             };
             let mut all = Vec::new();
@@ -234,6 +236,11 @@ fn compare_flags(old: &HolonType, new: &HolonType) -> Vec<Seen> {
                 .shown_by(Breach::plain(&new.key, Rule::ConcreteDescribingType)),
             false => Seen::safe(&new.key, "type_concrete", "is no longer abstract"),
         });
+    }
+    match (&old.deletion_ban, &new.deletion_ban) {
+        (None, Some(key)) => all.push(Seen::safe(key, "deletion_changed", "its instances can no longer be deleted")),
+        (Some(key), None) => all.push(Seen::safe(key, "deletion_changed", "its instances can now be deleted")),
+        (None, None) | (Some(_), Some(_)) => {}
     }
     let mut openness = |noun, was_open: bool, is_open: bool, breach| match (was_open, is_open) {
         (true, false) => {

@@ -123,7 +123,7 @@ fn difference(
             let (min, max) = (it.min, it.max);
             let (expected, found) = match it.value_kind {
                 ValueKind::Integer => (span(*expected), span(Bounds { min, max })),
-                ValueKind::String => (count(*expected), count(Bounds { min, max })),
+                ValueKind::String | ValueKind::Bytes => (count(*expected), count(Bounds { min, max })),
                 kind => (
                     span(*expected),
                     format!("a property of the kind {kind}, which has no range"),
@@ -136,9 +136,8 @@ fn difference(
                 .relationship(name.as_str())
                 .map(|it| (Some(it.min), it.max));
             let found = declared.or_else(|| {
-                let inverse = model.properties(inverse_of_type(model, descriptor, name.as_str())?);
-                let number = |name| inverse.get(name).and_then(BaseValue::as_i64);
-                Some((number("MinCardinality"), number("MaxCardinality")))
+                let (min, max) = model.cardinality(inverse_of_type(model, descriptor, name.as_str())?)?;
+                Some((Some(min), max))
             });
             let found = found.map(|(min, max)| count(Bounds { min, max }));
             member(name.as_str(), count(*expected), found)

@@ -20,7 +20,7 @@ use crate::holons::play::matching::pair_off;
 use crate::holons::play::player::Player;
 use crate::holons::play::slips::loads::doubtful_files;
 use crate::holons::play::{Checked, agree};
-use crate::holons::venue::{bundled_core, committed_ids};
+use crate::holons::venue::{committed_ids, core_for_case};
 
 const FIGURES: [&str; 6] = [
     "HolonsStaged",
@@ -34,7 +34,7 @@ const FIGURES: [&str; 6] = [
 impl Player<'_> {
     pub(super) fn load_core(&mut self, step: &DanceTestStep) -> Checked {
         match self.runtime.prepared.core_size() {
-            0 => self.load_files(step, &bundled_core(), &ExpectedLoad::default()),
+            0 => self.load_files(step, &core_for_case(self.case), &ExpectedLoad::default()),
             size => agree(self.version_differences(&Vec::from_iter(SPACE + 1..=size))?),
         }
     }

@@ -2,6 +2,7 @@
 
 mod claims;
 mod edits;
+mod keys;
 pub(super) mod loads;
 mod refusals;
 mod work;
@@ -76,6 +77,7 @@ impl Player<'_> {
 
     pub(super) fn watch_after(&mut self, step: &DanceTestStep) {
         self.watch_work_after(step);
+        self.doubt_keys();
         self.watch.has_cloned |= matches!(step, DanceTestStep::StageNewFromClone { .. });
         self.watch.has_tried_to_write |=
             matches!(step, any_step!(loading | calling | Commit | DeleteHolon));

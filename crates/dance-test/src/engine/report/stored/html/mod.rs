@@ -148,10 +148,11 @@ fn write_package(package: &Package, number: usize, out: &mut dyn Write) -> io::R
         Text(&words::figures(package)),
         duration(package.load_seconds),
     )?;
-    for diagnostic in package.diagnostics.iter().take(words::DIAGNOSTICS_SHOWN) {
+    for diagnostic in words::shown_diagnostics(package) {
         let class = match diagnostic.level {
             Level::Error => "bad",
             Level::Warning => "caution",
+            Level::Note => "muted",
         };
         let lines = Lines(&diagnostic.text);
         writeln!(out, r#"<pre class="notice {class}">{lines}</pre>"#)?;

@@ -22,6 +22,9 @@ pub(crate) struct Comparison {
     /// For `check`: a package that both check, with the Core.
     #[arg(long, requires = "against")]
     package: Option<PathBuf>,
+    /// For `check`: a later release of Core, to check beside that of `--core`.
+    #[arg(long, requires = "core")]
+    later_core: Option<PathBuf>,
 }
 
 impl Comparison {
@@ -69,6 +72,18 @@ pub(crate) fn measure(core: Option<&Path>, comparison: &Comparison) -> Outcome<(
                 ("This one".into(), check(&dance, &paths)),
             ],
         )?);
+    }
+    if let (Some(core), Some(later)) = (core, &comparison.later_core) {
+        let alone = |name: &str, core: &Path| {
+            let mut command = Command::new(&dance);
+            command.arg("check").arg(core);
+            (name.to_owned(), command)
+        };
+        let pair = [
+            alone("Baseline: Core alone", core),
+            alone("The later Core", later),
+        ];
+        rows.extend(take_turns(ROUNDS, pair)?);
     }
     let generated = |types: usize| -> Outcome<_> {
         let file = folder.path().join(format!("{types}.json"));

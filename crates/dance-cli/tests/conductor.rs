@@ -159,7 +159,7 @@ fn the_conductor_lane_passes_and_fails_the_same_cases() {
     let args = ["test", "x", "--lane", "conductor"];
     desk.dance(&args)
         .exits(0)
-        .prints("x: 14 holons")
+        .prints("x: 13 holons")
         .prints("(conductor lane");
 
     let line = desk.edit(CASES, "AuthorOf: [Notes]", "AuthorOf: []");

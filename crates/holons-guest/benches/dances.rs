@@ -70,7 +70,9 @@ fn main() {
     let holons = std::env::args()
         .find_map(|it| it.parse().ok())
         .unwrap_or(20_000);
-    let core = least(5, || time_load(&Space::bare(), package("happ/older-core-schema")));
+    let core = least(5, || {
+        time_load(&Space::bare(), package("happ/older-core-schema"))
+    });
     println!("load of the bundled Core: {core:.1?}");
     if let Some(folder) = std::env::var_os("MAP_SCHEMA_DIR").map(std::path::PathBuf::from) {
         let mut space = Space::bare();

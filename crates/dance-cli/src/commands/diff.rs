@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dance_test::__private::schemas::{Diff, Inspected};
+use dance_test::Package;
 
 use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};
@@ -44,9 +45,12 @@ impl Args {
         }
         let mut package = check(path, &self.core, &self.json)?;
         // One flag cannot name two releases of Core, so a side that is written for another finds its own.
-        if let (None, Some(given), Some(_)) = (package.figures(), package.core(), &self.core.core) {
-            let own = check(path, &CoreArg { core: None }, &self.json)?;
-            if own.figures().is_some() && own.core().is_some_and(|it| it.name != given.name) {
+        if let (None, Some(core)) = (package.figures(), &self.core.core) {
+            let unaided = |path| check(path, &CoreArg { core: None }, &self.json);
+            let (given, own) = (unaided(core)?, unaided(path)?);
+            let loaded_on = |it: &Package| it.figures().and(it.core().cloned());
+            let both = loaded_on(&given).zip(loaded_on(&own));
+            if both.is_some_and(|(given, own)| given.path.is_some() && given.name != own.name) {
                 package = own;
             }
         }

@@ -28,7 +28,7 @@ fn skips_are_named_and_are_no_pass() {
 
 #[test]
 fn a_lint_warns_and_fails_only_with_strict() {
-    let desk = Desk::with_package();
+    let desk = Desk::with_package().in_the_older_format();
     let line = desk.edit(SCHEMA, "IsDefinitional", "IsDefinitonal");
     let outcome = desk.dance(&["check", "x"]).exits(0).prints("warning");
     outcome
@@ -54,7 +54,7 @@ fn an_unresolved_key_suggests_another_core_and_stops_no_other_package() {
         .prints("x: not loaded");
     outcome
         .prints("--core")
-        .prints("y: 14 holons")
+        .prints("y: 13 holons")
         .prints("1 of 2 packages loaded");
 }
 
@@ -173,7 +173,7 @@ fn a_misspelt_relationship_of_an_open_type_fails_a_strict_run() {
         { "stage": "A", "type": "Book.HolonType", "with": { "Title": "A" }, "relate": { "AutoredBy": "Ada" } },
         "commit",
     ]);
-    let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }]));
+    let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }])).in_the_older_format();
     let name = r#""TypeName": "Book""#;
     let open = format!(r#"{name}, "AllowsAdditionalRelationships": true"#);
     desk.edit(SCHEMA, name, &open);

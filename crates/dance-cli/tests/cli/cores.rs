@@ -7,13 +7,13 @@ const BUNDLED: &str = "on the bundled Core, a subset of MAP's (";
 /// The bundled Core's files in a folder, with one more property type. It gives their holons.
 fn lay_out_core(desk: &Desk, folder: &str) -> usize {
     let mut holons = 0;
-    for entry in std::fs::read_dir("../../happ/older-core-schema").unwrap() {
+    for entry in std::fs::read_dir("../../happ/core-schema").unwrap() {
         let (name, path) = entry.map(|it| (it.file_name(), it.path())).unwrap();
         let mut file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
         let list = file["holons"].as_array_mut().unwrap();
         if let Some(mut extra) = list
             .iter()
-            .find(|it| it["key"] == "Description.PropertyType")
+            .find(|it| it["key"] == "TypeNamePlural.PropertyType")
             .cloned()
         {
             (extra["key"], extra["properties"]["TypeName"]) =
@@ -39,13 +39,13 @@ fn each_report_names_the_core() {
     assert_eq!(core()["path"], Value::Null);
 
     let holons = lay_out_core(&desk, "a&b");
-    let words = format!("MAP Core Schema-v0.0.7 from a&b ({holons} holons)");
+    let words = format!("MAP Core Schema-v0.0.12 from a&b ({holons} holons)");
     desk.dance(&[&["test", "x", "--core", "a&b"][..], &reports].concat())
         .exits(0)
         .prints(&words);
     assert_eq!(
         core(),
-        json!({ "name": "MAP Core Schema-v0.0.7", "path": "a&b", "holons": holons })
+        json!({ "name": "MAP Core Schema-v0.0.12", "path": "a&b", "holons": holons })
     );
     for report in ["r.xml", "r.html"] {
         assert!(desk.read(report).contains(&words.replace('&', "&amp;")));
@@ -57,8 +57,8 @@ fn a_key_of_another_core_suggests_it_and_a_core_among_the_paths_is_used() {
     let desk = Desk::with_package();
     desk.edit(
         SCHEMA,
-        r#"["Title.PropertyType""#,
-        r#"["Blurb.PropertyType", "Title.PropertyType""#,
+        r#""Title.PropertyType", "Binding"#,
+        r#""Blurb.PropertyType", "Title.PropertyType", "Binding"#,
     );
     desk.dance(&["check", "x"])
         .exits(1)
@@ -78,7 +78,7 @@ fn a_key_of_another_core_suggests_it_and_a_core_among_the_paths_is_used() {
 
 #[test]
 fn a_case_that_misses_a_descriptor_suggests_another_core_only_on_the_bundled_one() {
-    let steps = json!([{ "stage": "Rule", "type": "Rule.HolonType" }, "commit"]);
+    let steps = json!([{ "stage": "Rule", "type": "Operator.HolonType" }, "commit"]);
     let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }]));
     let advice = "give that with --core";
     desk.dance(&["test", "x"]).exits(1).prints(advice);

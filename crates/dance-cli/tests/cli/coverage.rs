@@ -34,7 +34,7 @@ fn what_no_case_exercised_is_named_in_each_report() {
     );
     assert_eq!(
         found["constraints"]["missed"],
-        json!(["Stars.MaximumValue", "Stars.MinimumValue"])
+        json!(["OneToFive.NumericRangeConstraint"])
     );
     assert_eq!(
         found["rules"]["total"],
@@ -125,7 +125,8 @@ fn a_rejected_load_counts() {
         ]);
         let load = json!({ "file": "a.json", "json": json!({ "holons": holons }).to_string() });
         let steps = json!([{ "load": load, "errors": ["ValidationError"] }]);
-        let desk = Desk::with_cases(json!([{ "name": "one", "steps": steps }]));
+        let desk =
+            Desk::with_cases(json!([{ "name": "one", "steps": steps }])).in_the_older_format();
         desk.edit(
             SCHEMA,
             r#""MinCardinality": 0"#,
@@ -139,7 +140,7 @@ fn a_rejected_load_counts() {
 
 #[test]
 fn each_rule_of_a_relationship_is_told_apart() {
-    let desk = Desk::with_package();
+    let desk = Desk::with_package().in_the_older_format();
     let bounds = r#""MinCardinality": 1, "MaxCardinality": 1, "DeletionSemantic": "Block""#;
     (0..2).for_each(|_| _ = desk.edit(SCHEMA, r#""MinCardinality": 0"#, bounds));
     let person = |key| json!({ "stage": key, "type": "Person.HolonType" });

@@ -130,7 +130,10 @@ fn a_change_in_a_dependency_counts() {
 fn a_target_that_left_with_its_dependency_is_lost() {
     let desk = Desk::empty();
     Fleet::new().write(&desk, "fleet");
-    desk.dance(&["new", "old"]).exits(0);
+    desk.write(
+        "old/schema.json",
+        include_str!("../support/older-books.json"),
+    );
     desk.write("new/schema.json", desk.read("old/schema.json"));
     desk.write("old/dance.yaml", "version: 1\ndepends_on: [../fleet]");
     let schema = "old/schema.json";

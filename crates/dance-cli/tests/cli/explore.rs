@@ -72,7 +72,7 @@ fn what_cannot_be_explored_is_named() {
     desk.edit(SCHEMA, "\"holons\": [", "\"holons\": [,");
     desk.dance(&["explore", "x"])
         .exits(1)
-        .complains(&format!("{SCHEMA}:2:"));
+        .complains(&format!("{SCHEMA}:1:"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ fn a_new_package_passes_until_one_wrong_edit() {
     let desk = Desk::with_package();
     desk.dance(&["test", "--strict", "x"])
         .exits(0)
-        .prints("x: 14 holons, ");
+        .prints("x: 13 holons, ");
 
     let line = desk.edit(CASES, "AuthorOf: [Notes]", "AuthorOf: []");
 
@@ -17,9 +17,9 @@ fn a_new_package_passes_until_one_wrong_edit() {
 fn its_cases_notice_an_edit_of_the_enum_the_range_or_the_default() {
     for (old, new) in [
         ("\"TypeName\": \"Hardback\"", "\"TypeName\": \"Rolled\""),
-        ("Value\": 1", "Value\": 0"),
-        ("Value\": 5", "Value\": 6"),
-        ("Value\": 5", "Value\": 4"),
+        ("Minimum\": 1", "Minimum\": 0"),
+        ("Maximum\": 5", "Maximum\": 6"),
+        ("Maximum\": 5", "Maximum\": 4"),
         ("Value\": \"Paperback\"", "Value\": \"Hardback\""),
     ] {
         let desk = Desk::with_package();

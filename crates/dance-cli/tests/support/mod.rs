@@ -53,6 +53,12 @@ impl Desk {
         desk
     }
 
+    /// Gives `x` the same types in MAP's older format.
+    pub fn in_the_older_format(self) -> Self {
+        self.write(SCHEMA, include_str!("older-books.json"));
+        self
+    }
+
     /// Holds a copy of the forum example in `forum`, with its zomes built.
     pub fn with_forum() -> Self {
         let desk = Self::empty();

@@ -76,33 +76,48 @@ impl<'a> Manifest<'a> {
 
     /// Puts the folder's other files in the order of the list, and holds them to it.
     pub fn arrange(&self, files: Vec<FileData>) -> Result<ContentSet, ImportError> {
-        let folder = Path::new(&self.file.filename).parent().unwrap_or(Path::new(""));
+        let folder = Path::new(&self.file.filename)
+            .parent()
+            .unwrap_or(Path::new(""));
         let by_path = |it: FileData| (plain(Path::new(&it.filename)), it);
         let mut unlisted: HashMap<_, _> = files.into_iter().map(by_path).collect();
         let (mut files_to_load, mut errors, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for Import { path, sha256 } in &self.fields.imports {
             let shown = quoted(path);
             match unlisted.remove(&plain(&folder.join(path))) {
-                _ if !seen.insert(path) => errors.push(self.error(path, format!("{shown} is listed twice"))),
-                None => errors.push(self.error(path, format!("{shown} is no import file in this folder"))),
+                _ if !seen.insert(path) => {
+                    errors.push(self.error(path, format!("{shown} is listed twice")))
+                }
+                None => errors
+                    .push(self.error(path, format!("{shown} is no import file in this folder"))),
                 Some(file) if has_digest(&file.raw_contents, sha256) => files_to_load.push(file),
                 Some(_) => errors.push(
-                    self.error(path, format!("{shown} has changed: its SHA-256 is not the one listed"))
-                        .with_help("restore the file, or have MAP generate the folder again"),
+                    self.error(
+                        path,
+                        format!("{shown} has changed: its SHA-256 is not the one listed"),
+                    )
+                    .with_help("restore the file, or have MAP generate the folder again"),
                 ),
             }
         }
         let mut unlisted = Vec::from_iter(unlisted.into_values().map(|it| it.filename));
         unlisted.sort();
         errors.extend(unlisted.iter().map(|it| {
-            let error = Diagnostic::error(format!("{MANIFEST} does not list this file, so MAP would not load it"));
-            error.in_file(it).with_help("move it to a package of its own")
+            let error = Diagnostic::error(format!(
+                "{MANIFEST} does not list this file, so MAP would not load it"
+            ));
+            error
+                .in_file(it)
+                .with_help("move it to a package of its own")
         }));
         let content = ContentSet { files_to_load };
         if errors.is_empty() {
             errors = self.missing_holons(&content)?;
         }
-        errors.is_empty().then_some(content).ok_or(ImportError::Invalid(errors))
+        errors
+            .is_empty()
+            .then_some(content)
+            .ok_or(ImportError::Invalid(errors))
     }
 
     fn missing_holons(&self, content: &ContentSet) -> Result<Vec<Diagnostic>, ImportError> {
@@ -113,7 +128,10 @@ impl<'a> Manifest<'a> {
         let types: HashMap<_, _> = files.into_iter().flat_map(|it| it.holons).collect();
         let fields = &self.fields;
         let named = [&fields.core_schema_key, &fields.core_schema_space_key].map(|it| (it, None));
-        let required = fields.required_holons.iter().map(|it| (&it.key, Some(&it.r#type)));
+        let required = fields
+            .required_holons
+            .iter()
+            .map(|it| (&it.key, Some(&it.r#type)));
         let fault = |(key, wanted): (&String, Option<&String>)| {
             let cause = match (types.get(key), wanted) {
                 (None, _) => "is in none of the imports".to_owned(),
@@ -124,7 +142,11 @@ impl<'a> Manifest<'a> {
             };
             Some(self.error(key, format!("the required holon {} {cause}", quoted(key))))
         };
-        Ok(named.into_iter().chain(required).filter_map(fault).collect())
+        Ok(named
+            .into_iter()
+            .chain(required)
+            .filter_map(fault)
+            .collect())
     }
 
     /// An error at the place where `value` is first written.
@@ -135,15 +157,19 @@ impl<'a> Manifest<'a> {
         } = self.file;
         let written = format!("\"{value}\"");
         match raw_contents.find(&written) {
-            Some(at) => Diagnostic::error(message)
-                .at(&SourceText::new(filename, raw_contents), at..at + written.len()),
+            Some(at) => Diagnostic::error(message).at(
+                &SourceText::new(filename, raw_contents),
+                at..at + written.len(),
+            ),
             None => Diagnostic::error(message).in_file(filename),
         }
     }
 }
 
 fn plain(path: &Path) -> PathBuf {
-    path.components().filter(|it| *it != Component::CurDir).collect()
+    path.components()
+        .filter(|it| *it != Component::CurDir)
+        .collect()
 }
 
 /// Git and editors may have changed the line endings, or added a byte-order mark.

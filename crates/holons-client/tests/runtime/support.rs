@@ -51,7 +51,10 @@ static PROVISIONED: LazyLock<Arc<MemoryStorage>> = LazyLock::new(|| {
         filename: (*name).to_owned(),
         raw_contents: (*text).to_owned(),
     };
-    let files_to_load = holons_happ::older_core_schema_files().iter().map(file).collect();
+    let files_to_load = holons_happ::older_core_schema_files()
+        .iter()
+        .map(file)
+        .collect();
     let schemas = "../../tests/sweetests/schemas";
     let package = |name| read_import_files(std::path::Path::new(schemas).join(name)).unwrap();
     let space = Space::over(Arc::new(MemoryStorage::new()));

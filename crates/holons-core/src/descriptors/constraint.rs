@@ -106,7 +106,10 @@ impl<G: HolonGraph> Descriptors<'_, G> {
     /// A constraint is an instance of its kind, or extends it. A subtype of a range is not known,
     /// since it may mean more; MAP does not evaluate one either.
     pub fn constraint(&self, holon: G::Holon) -> Result<Option<Constraint>, HolonError> {
-        for first in [Some(holon), self.described_by(holon)?].into_iter().flatten() {
+        for first in [Some(holon), self.described_by(holon)?]
+            .into_iter()
+            .flatten()
+        {
             for &ancestor in self.chain(first)?.iter() {
                 let name = self.type_name(ancestor)?;
                 let Some(&(name, measure, form)) =
@@ -130,11 +133,16 @@ impl<G: HolonGraph> Descriptors<'_, G> {
 
     /// Every bound on the members of a relationship or an inverse, each with the holon that has it.
     /// Constraints add up through `Extends`.
-    pub fn member_bounds(&self, relationship: G::Holon) -> Result<Vec<(G::Holon, Bound)>, HolonError> {
+    pub fn member_bounds(
+        &self,
+        relationship: G::Holon,
+    ) -> Result<Vec<(G::Holon, Bound)>, HolonError> {
         let mut all = Vec::new();
         for (parameter, is_minimum) in [("MinCardinality", true), ("MaxCardinality", false)] {
             let written = self.integer(relationship, parameter)?;
-            all.extend(written.map(|it| (relationship, Bound::new(parameter, is_minimum, it, true))));
+            all.extend(
+                written.map(|it| (relationship, Bound::new(parameter, is_minimum, it, true))),
+            );
         }
         for &ancestor in self.chain(relationship)?.iter() {
             for &holon in self.graph.related(ancestor, "Constraints")?.iter() {
@@ -215,12 +223,23 @@ impl End {
             return Ok(None);
         };
         let mistyped = |name, kind| fault(name, format!("has a {name} that is not {kind}"));
-        let written = number.as_i64().ok_or_else(|| mistyped(*name, "an integer"))?;
+        let written = number
+            .as_i64()
+            .ok_or_else(|| mistyped(*name, "an integer"))?;
         let is_inclusive = match flag {
-            Some(flag) => flag.as_bool().ok_or_else(|| mistyped(*flag_name, "a boolean"))?,
-            None => default.ok_or_else(|| fault(name, format!("has a {name} and no {flag_name}")))?,
+            Some(flag) => flag
+                .as_bool()
+                .ok_or_else(|| mistyped(*flag_name, "a boolean"))?,
+            None => {
+                default.ok_or_else(|| fault(name, format!("has a {name} and no {flag_name}")))?
+            }
         };
-        Ok(Some(Bound::new(name, self.is_minimum, written, is_inclusive)))
+        Ok(Some(Bound::new(
+            name,
+            self.is_minimum,
+            written,
+            is_inclusive,
+        )))
     }
 }
 
@@ -231,25 +250,40 @@ fn range(ends: &[End; 2], measure: Measure) -> Result<Vec<Bound>, ConstraintFaul
         let bound = end.read(is_count.then_some(true))?;
         match bound {
             _ if is_count && stated.is_some() => {
-                return Err(fault(flag, format!("has {flag}, and a cardinality takes no flag")));
+                return Err(fault(
+                    flag,
+                    format!("has {flag}, and a cardinality takes no flag"),
+                ));
             }
-            None if stated.is_some() => return Err(fault(flag, format!("has {flag} and no {name}"))),
+            None if stated.is_some() => {
+                return Err(fault(flag, format!("has {flag} and no {name}")));
+            }
             None if is_count && end.is_minimum => return Err(lacks(name)),
             Some(it) if it.written < 0 && measure != Measure::Value => {
-                return Err(fault(name, format!("has the {name} {}, which is below 0", it.written)));
+                return Err(fault(
+                    name,
+                    format!("has the {name} {}, which is below 0", it.written),
+                ));
             }
             _ => bounds.extend(bound),
         }
     }
     match bounds[..] {
-        [] => Err(fault("Minimum", "has neither a Minimum nor a Maximum".to_owned())),
+        [] => Err(fault(
+            "Minimum",
+            "has neither a Minimum nor a Maximum".to_owned(),
+        )),
         [min, max] if min.written > max.written => {
             let (min, max) = (min.written, max.written);
-            Err(fault("Minimum", format!("has the Minimum {min} above its Maximum {max}")))
+            Err(fault(
+                "Minimum",
+                format!("has the Minimum {min} above its Maximum {max}"),
+            ))
         }
-        [min, max] if min.written == max.written && min.inclusive != max.inclusive => {
-            Err(fault("Minimum", "has equal bounds that are not both inclusive".to_owned()))
-        }
+        [min, max] if min.written == max.written && min.inclusive != max.inclusive => Err(fault(
+            "Minimum",
+            "has equal bounds that are not both inclusive".to_owned(),
+        )),
         _ => Ok(bounds),
     }
 }

@@ -47,7 +47,10 @@ impl<G: HolonGraph> Descriptors<'_, G> {
 
     /// Whether the holon is, or is an instance of, a type that extends Core's `Rule`.
     pub fn is_rule(&self, holon: G::Holon) -> Result<bool, HolonError> {
-        for first in [Some(holon), self.described_by(holon)?].into_iter().flatten() {
+        for first in [Some(holon), self.described_by(holon)?]
+            .into_iter()
+            .flatten()
+        {
             if self.is_kind(first, "Rule")? {
                 return Ok(true);
             }
@@ -59,7 +62,10 @@ impl<G: HolonGraph> Descriptors<'_, G> {
         if !self.is_rule(rule)? {
             return Ok(None);
         }
-        let kind = self.described_by(rule)?.map(|it| self.type_name(it)).transpose()?;
+        let kind = self
+            .described_by(rule)?
+            .map(|it| self.type_name(it))
+            .transpose()?;
         if kind.flatten().as_deref() == Some("FormatRule") {
             let text = self.graph.property(rule, "TemplateString")?;
             let parameters = self.graph.related(rule, "TemplateParameters")?;

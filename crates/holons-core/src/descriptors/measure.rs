@@ -74,7 +74,8 @@ mod tests {
             ("\u{905}\u{94D}\u{915}", 3, 2),
         ];
         for (text, scalars, graphemes) in texts {
-            let sizes = [Measure::Scalars, Measure::Graphemes].map(|it| it.of(&text.to_base_value()));
+            let sizes =
+                [Measure::Scalars, Measure::Graphemes].map(|it| it.of(&text.to_base_value()));
             assert_eq!(sizes, [Some(scalars), Some(graphemes)], "{text:?}");
         }
         assert_eq!(unicode_segmentation::UNICODE_VERSION, (17, 0, 0));

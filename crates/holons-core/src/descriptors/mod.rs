@@ -19,12 +19,12 @@ use holons_model::{BaseValue, HolonError, RelationshipName, Rule};
 
 pub use constraint::{Bound, Constraint, ConstraintFault};
 pub use graph::HolonGraph;
-pub use measure::Measure;
-pub use shape::LinkRules;
-pub use template::Template;
 pub(crate) use incoming::Incoming;
+pub use measure::Measure;
 pub(crate) use memo::Memo;
+pub use shape::LinkRules;
 pub(crate) use shape::{RelationshipEnds, RelationshipShape, TypeShape};
+pub use template::Template;
 pub(crate) use value_rule::ValueRule;
 
 /// The most types in one `Extends` chain, the first included.
@@ -115,7 +115,10 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
     pub(crate) fn binds(&self, descriptor: G::Holon, rule: Rule) -> Result<bool, HolonError> {
         for &ancestor in self.chain(descriptor)?.iter() {
             let bound = self.graph.related(ancestor, "ValidationBindings")?;
-            if bound.iter().any(|it| self.graph.identity(*it) == rule.key()) {
+            if bound
+                .iter()
+                .any(|it| self.graph.identity(*it) == rule.key())
+            {
                 return Ok(true);
             }
         }
@@ -185,11 +188,7 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         self.typed(descriptor, name, "a boolean", BaseValue::as_bool)
     }
 
-    fn integer(
-        &self,
-        descriptor: G::Holon,
-        name: &str,
-    ) -> Result<Option<i64>, HolonError> {
+    fn integer(&self, descriptor: G::Holon, name: &str) -> Result<Option<i64>, HolonError> {
         self.typed(descriptor, name, "an integer", BaseValue::as_i64)
     }
 

@@ -116,7 +116,9 @@ mod tests {
 
     #[test]
     fn a_template_with_a_slip_is_refused() {
-        for template in ["{0", "0}", "{Name}", "[{0}", "{0}]", "[a]", "[{0}[1]]", r"\n", "{}"] {
+        for template in [
+            "{0", "0}", "{Name}", "[{0}", "{0}]", "[a]", "[{0}[1]]", r"\n", "{}",
+        ] {
             assert_eq!(Template::parse(template), None, "{template}");
         }
     }

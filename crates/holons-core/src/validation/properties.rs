@@ -65,7 +65,12 @@ impl<G: SpaceGraph> Validator<'_, G> {
         Ok(())
     }
 
-    fn report_undeclared(&self, it: &mut Assessment<G::Holon>, descriptor: G::Holon, name: &PropertyName) {
+    fn report_undeclared(
+        &self,
+        it: &mut Assessment<G::Holon>,
+        descriptor: G::Holon,
+        name: &PropertyName,
+    ) {
         let descriptor = self.graph.identity(descriptor);
         let text = format!("has the property {name}, which {descriptor} does not declare");
         it.report(Rule::NoUndescribedProperties, it.whole(), &text);
@@ -104,7 +109,12 @@ fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
     Some((broken, format!("is {found}, and must be {expected}")))
 }
 
-fn check_size(value: &BaseValue, rule: &ValueRule, broken: Rule, unit: &str) -> Option<(Rule, String)> {
+fn check_size(
+    value: &BaseValue,
+    rule: &ValueRule,
+    broken: Rule,
+    unit: &str,
+) -> Option<(Rule, String)> {
     let size = rule.measure?.of(value)?;
     let bound = broken_bound(size, rule.min, rule.max)?;
     Some((broken, format!("is {size}{unit}; {bound}")))

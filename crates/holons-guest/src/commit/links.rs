@@ -27,7 +27,11 @@ pub(super) struct LinkWriter<'a> {
 
 impl LinkWriter<'_> {
     /// Writes all the changes of the entry at `position`, or none and returns why.
-    pub fn write(&self, position: usize, changes: &[Change]) -> Result<Option<HolonError>, HolonError> {
+    pub fn write(
+        &self,
+        position: usize,
+        changes: &[Change],
+    ) -> Result<Option<HolonError>, HolonError> {
         let source = Holon::Entry(position);
         // The links that are `outdated` make room for new ones.
         let (mut links, mut outdated) = (Vec::new(), Vec::new());
@@ -88,12 +92,27 @@ impl LinkWriter<'_> {
         })
     }
 
-    fn link(&self, from: Holon, name: &RelationshipName, to: Holon) -> Result<SmartLink, HolonError> {
+    fn link(
+        &self,
+        from: Holon,
+        name: &RelationshipName,
+        to: Holon,
+    ) -> Result<SmartLink, HolonError> {
         let key = self.graph.key(to)?;
-        Ok(SmartLink::new(self.id(from)?, name.clone(), self.id(to)?, key.as_ref()))
+        Ok(SmartLink::new(
+            self.id(from)?,
+            name.clone(),
+            self.id(to)?,
+            key.as_ref(),
+        ))
     }
 
-    fn link_back(&self, member: Holon, change: &Change, source: Holon) -> Result<Option<SmartLink>, HolonError> {
+    fn link_back(
+        &self,
+        member: Holon,
+        change: &Change,
+        source: Holon,
+    ) -> Result<Option<SmartLink>, HolonError> {
         let Some(name) = &change.inverse_name else {
             return Ok(None);
         };
@@ -105,7 +124,12 @@ impl LinkWriter<'_> {
     }
 
     /// Writes `links` in place of the `outdated` ones, which stay if it cannot.
-    fn put(&self, source: Holon, links: &[SmartLink], outdated: &[(&Change, Holon)]) -> Result<(), HolonError> {
+    fn put(
+        &self,
+        source: Holon,
+        links: &[SmartLink],
+        outdated: &[(&Change, Holon)],
+    ) -> Result<(), HolonError> {
         if !outdated.is_empty() {
             self.store.check_links(links)?;
         }

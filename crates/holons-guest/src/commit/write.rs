@@ -77,4 +77,3 @@ fn write_node(store: &HolonStore, entry: &StagedHolon) -> Result<Option<LocalId>
         },
     ))
 }
-

@@ -58,7 +58,9 @@ impl Graph<'_> {
             return member;
         }
         let versions = self.named_versions.get(&(position, name.clone()));
-        versions.and_then(|it| it.get(&member)).map_or(member, |it| *it)
+        versions
+            .and_then(|it| it.get(&member))
+            .map_or(member, |it| *it)
     }
 
     /// How many members of the entries from `first` on repeat an earlier one.

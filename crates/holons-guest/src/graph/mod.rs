@@ -226,5 +226,9 @@ fn has_repeats(members: &[Holon]) -> bool {
 
 fn distinct(members: &[Holon]) -> Members {
     let mut seen = HashSet::with_capacity(members.len());
-    members.iter().copied().filter(|it| seen.insert(*it)).collect()
+    members
+        .iter()
+        .copied()
+        .filter(|it| seen.insert(*it))
+        .collect()
 }

@@ -14,7 +14,7 @@ mod store;
 pub use keys::KeyHolder;
 #[cfg(feature = "memory")]
 pub use memory::MemoryStorage;
+pub(crate) use occurrences::{as_repeat, is_repeat, on_behalf_of, version_behind};
 pub use primitives::{Storage, StoredLink};
 pub use store::HolonStore;
 pub(crate) use store::not_found;
-pub(crate) use occurrences::{as_repeat, is_repeat, on_behalf_of, version_behind};

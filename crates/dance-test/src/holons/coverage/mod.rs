@@ -70,7 +70,9 @@ impl<'a> Scope<'a> {
 
     /// What Core gives every string, or offers every relationship, is not the package's to try.
     fn is_beyond_core(&self, key: &str) -> bool {
-        self.schema.entry(key).is_some_and(|it| it.source != Source::Core)
+        self.schema
+            .entry(key)
+            .is_some_and(|it| it.source != Source::Core)
     }
 
     fn had(&self, holon_type: &HolonType, name: &str) -> bool {

@@ -29,7 +29,11 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
                 vec![(format!("{} is abstract", it.key), Breach::Abstract)],
             );
         }
-        if let Some(ban) = it.deletion_ban.as_ref().filter(|it| scope.own_types.contains(it.as_str())) {
+        if let Some(ban) = it
+            .deletion_ban
+            .as_ref()
+            .filter(|it| scope.own_types.contains(it.as_str()))
+        {
             let words = format!("no {ban} can be deleted");
             tick(it, None, vec![(words, Breach::Undeletable)]);
         }
@@ -68,8 +72,12 @@ fn of_property(scope: &Scope<'_>, property: &Property) -> Vec<Rule> {
         _ => ("", i64::MIN),
     };
     let is_own = |bound: &i64| {
-        let mut all = value.constraints.iter().filter(|it| scope.is_beyond_core(&it.key));
-        value.kind != ValueKind::Array && all.any(|it| it.bounds.iter().flatten().any(|it| it.1 == *bound))
+        let mut all = value
+            .constraints
+            .iter()
+            .filter(|it| scope.is_beyond_core(&it.key));
+        value.kind != ValueKind::Array
+            && all.any(|it| it.bounds.iter().flatten().any(|it| it.1 == *bound))
     };
     // A default is filled in before validation, and nothing is below the floor.
     let required = property.is_required && property.default.is_none();
@@ -89,7 +97,10 @@ fn of_property(scope: &Scope<'_>, property: &Property) -> Vec<Rule> {
             )
         }),
         least.map(|it| (format!("{value_key} is at least {it}{unit}"), Breach::Below)),
-        value.max.filter(is_own).map(|it| (format!("{value_key} is at most {it}{unit}"), Breach::Above)),
+        value
+            .max
+            .filter(is_own)
+            .map(|it| (format!("{value_key} is at most {it}{unit}"), Breach::Above)),
     ];
     rules.into_iter().flatten().collect()
 }

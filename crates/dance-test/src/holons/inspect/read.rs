@@ -100,8 +100,9 @@ impl<'a> Reader<'a> {
         let reaches = |start, key| model.chain(start).any(|it| model.key(it) == Some(key));
         let extends = |key| reaches(node, key);
         let is_a = |key| model.type_of(node).is_some_and(|it| reaches(it, key));
-        let is_constraint =
-            self.constraints.contains(&node) || is_a("ValueConstraintType.HolonType") || is_a("ConstraintType.HolonType");
+        let is_constraint = self.constraints.contains(&node)
+            || is_a("ValueConstraintType.HolonType")
+            || is_a("ConstraintType.HolonType");
         Ok(if let Some(&declared) = self.declared.get(&node) {
             Content::Inverse(self.relationship(declared)?)
         } else if is_constraint || extends("EnumVariantValueType.ValueType") {
@@ -211,13 +212,22 @@ impl<'a> Reader<'a> {
         let kind = effective.value_kind;
         let read = |node| {
             let known = self.model.reader().constraint(node).ok().flatten();
-            (self.key(node), known.filter(|it| it.measure.kind() == Some(kind)))
+            (
+                self.key(node),
+                known.filter(|it| it.measure.kind() == Some(kind)),
+            )
         };
         let all = Vec::from_iter(constraints.into_iter().map(read));
         let measure = all.iter().find_map(|it| Some(it.1.as_ref()?.measure));
         let constraint = |(key, known): (String, Option<holons_core::Constraint>)| Constraint {
             key,
-            bounds: known.and_then(|it| it.bounds.ok()?.into_iter().map(|end| shown(it.measure, end)).collect()),
+            bounds: known.and_then(|it| {
+                it.bounds
+                    .ok()?
+                    .into_iter()
+                    .map(|end| shown(it.measure, end))
+                    .collect()
+            }),
         };
         Arc::new(ValueType {
             key: effective.value_type.clone(),
@@ -246,9 +256,12 @@ impl<'a> Reader<'a> {
         let deletion_semantic = |node| value(node, "DeletionSemantic").map(ToString::to_string);
         let first = |name| self.model.targets(node, name).next();
         let inverse = first("HasInverse").zip(effective.inverse_name);
-        let binds_lineage = |node| value(node, "TargetBinding").is_some_and(|it| it.to_string() == "Lineage");
+        let binds_lineage =
+            |node| value(node, "TargetBinding").is_some_and(|it| it.to_string() == "Lineage");
         let both = [Some(node), first("HasInverse")].into_iter().flatten();
-        let constraints = both.flat_map(|it| self.model.chain(it)).flat_map(|it| self.model.targets(it, "Constraints"));
+        let constraints = both
+            .flat_map(|it| self.model.chain(it))
+            .flat_map(|it| self.model.targets(it, "Constraints"));
         Ok(Arc::new(Relationship {
             key: self.key(node),
             name: effective.name.to_string(),

@@ -22,7 +22,11 @@ pub(super) fn rule(value: &ValueType) -> String {
         text += &format!(" [{}]", value.variants.join(", "));
     }
     if value.min.is_some() || value.max.is_some() {
-        let noun = if value.kind == ValueKind::Integer { "" } else { "length " };
+        let noun = if value.kind == ValueKind::Integer {
+            ""
+        } else {
+            "length "
+        };
         text += &format!(", {noun}{}", bounds(value.min, value.max));
         if value.measure == Some(Measure::Graphemes) {
             text += " in grapheme clusters";

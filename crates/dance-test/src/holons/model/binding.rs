@@ -39,7 +39,9 @@ impl Model {
     pub(super) fn named_version(&self, draft: DraftId, name: &str, root: VersionId) -> VersionId {
         let members = self.targets(Node::Draft(draft), name);
         let mut versions = members.filter_map(|it| self.link_target(it));
-        versions.find(|it| self.versions[*it].root == root).unwrap_or(root)
+        versions
+            .find(|it| self.versions[*it].root == root)
+            .unwrap_or(root)
     }
 
     /// What a client reads. The model keeps the version behind each link back, and a client may be
@@ -56,8 +58,12 @@ impl Model {
     /// The version that a link back to `source` leads to.
     pub(super) fn shown_as(&self, source: VersionId, inverse: &str) -> VersionId {
         let root = self.versions[source].root;
-        let types = self.type_of(Node::Version(source)).filter(|_| root != source);
-        let relationships = types.into_iter().flat_map(|it| self.declared(it, "InstanceRelationships"));
+        let types = self
+            .type_of(Node::Version(source))
+            .filter(|_| root != source);
+        let relationships = types
+            .into_iter()
+            .flat_map(|it| self.declared(it, "InstanceRelationships"));
         let mut inverses = relationships.flat_map(|it| self.targets(it.1, "HasInverse"));
         match inverses.any(|it| self.type_name(it) == Some(inverse) && self.binds_lineage(it)) {
             true => root,

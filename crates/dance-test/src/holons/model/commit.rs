@@ -216,7 +216,12 @@ impl Model {
                     false => target,
                 },
                 occurrence: *counts.entry(target).and_modify(|it| *it += 1).or_default(),
-                ..Link::new(version, name, declaration.and_then(|it| it.inverse.as_ref()), target)
+                ..Link::new(
+                    version,
+                    name,
+                    declaration.and_then(|it| it.inverse.as_ref()),
+                    target,
+                )
             };
             lists.push(Vec::from_iter(targets.iter().map(link)));
         }
@@ -227,20 +232,33 @@ impl Model {
             let is_by_root = root != version && inverse.is_some_and(|it| self.binds_lineage(it));
             [link.target, if is_by_root { root } else { version }]
         };
-        if !lists.iter().flatten().flat_map(ends).all(|it| is_taggable(&it)) {
+        if !lists
+            .iter()
+            .flatten()
+            .flat_map(ends)
+            .all(|it| is_taggable(&it))
+        {
             return Err(HolonErrorKind::PvlViolation);
         }
         for (name, targets) in &removed {
             let declaration = declarations.get(name.as_str());
             for &target in targets {
-                let link = Link::new(version, name, declaration.and_then(|it| it.inverse.as_ref()), target);
+                let link = Link::new(
+                    version,
+                    name,
+                    declaration.and_then(|it| it.inverse.as_ref()),
+                    target,
+                );
                 let mut versions = vec![target];
                 if declaration.is_some_and(|it| it.binds_lineage) {
                     versions = self.lineage(target);
                     versions.retain(|it| !self.versions[*it].is_hidden);
                 }
                 for named in versions {
-                    self.unlink(Link { named, ..link.clone() });
+                    self.unlink(Link {
+                        named,
+                        ..link.clone()
+                    });
                 }
             }
         }

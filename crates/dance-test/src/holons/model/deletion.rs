@@ -52,10 +52,15 @@ impl Model {
             }
         }
         let versions = ended.iter().flat_map(|it| self.lineage(*it));
-        let heads = versions.filter(|it| !self.versions[*it].is_superseded && !self.is_deleted(*it));
+        let heads =
+            versions.filter(|it| !self.versions[*it].is_superseded && !self.is_deleted(*it));
         let types = heads.filter_map(|it| self.type_of(Node::Version(it)));
         let bans = types.filter(|it| self.forbids_deletion(*it)).collect();
-        Deletion { ended, blockers, bans }
+        Deletion {
+            ended,
+            blockers,
+            bans,
+        }
     }
 
     pub(super) fn forbids_deletion(&self, descriptor: Node) -> bool {

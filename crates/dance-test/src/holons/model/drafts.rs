@@ -290,7 +290,10 @@ impl Model {
         let names = self.drafts[draft].relationships.keys();
         let saved = |name: &RelationshipName| {
             let members = self.bound_members(draft, name.as_str()).into_iter();
-            (name.clone(), members.filter_map(|it| self.link_target(it)).collect())
+            (
+                name.clone(),
+                members.filter_map(|it| self.link_target(it)).collect(),
+            )
         };
         names.map(saved).collect()
     }

@@ -17,7 +17,10 @@ impl HolonGraph for Model {
 
     fn related(&self, holon: Node, name: &str) -> Result<Rc<[Node]>, HolonError> {
         let mut seen = HashSet::new();
-        Ok(self.targets(holon, name).filter(|it| seen.insert(*it)).collect())
+        Ok(self
+            .targets(holon, name)
+            .filter(|it| seen.insert(*it))
+            .collect())
     }
 
     fn referrers(&self, holon: Node, _: &str, inverse: &str) -> Result<Vec<Node>, HolonError> {

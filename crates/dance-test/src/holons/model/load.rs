@@ -1,6 +1,6 @@
 //! What a load of import records saves.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use holons_model::{BaseValue, LoadRecord, LoadSet, PropertyMap, ToPropertyName};
@@ -40,6 +40,30 @@ impl Model {
         }
         self.fill_defaults(drafts.clone());
         drafts
+    }
+
+    /// How many forward links the records make. A repeat counts where its relationship allows it.
+    pub(crate) fn links_in(&self, set: &LoadSet) -> usize {
+        let records = set.bundles.iter().flat_map(|it| &it.records);
+        let mut edges = Vec::new();
+        for (place, record) in records.enumerate() {
+            let named = record.relationships.iter();
+            edges.extend(
+                named.flat_map(|it| it.targets.iter().map(move |key| (place, &it.name, key))),
+            );
+        }
+        let mut seen = HashSet::with_capacity(edges.len());
+        edges.retain(|it| !seen.insert(*it));
+        if edges.is_empty() {
+            return seen.len();
+        }
+        // A record's type may come in the same load.
+        let mut staged = self.clone();
+        let first = staged.stage_records(set).start;
+        let declarations = edges.iter().filter_map(|(place, name, _)| {
+            staged.declaration(Node::Draft(first + place), name.as_str())
+        });
+        seen.len() + declarations.filter(|it| it.allows_duplicates).count()
     }
 
     /// Defaults are themselves properties of descriptors, so all are read before any is written.

@@ -102,7 +102,8 @@ impl Network {
     }
 
     pub(super) fn write_removal(&mut self, link: Link) {
-        let is_copy = |write: &Write| matches!(&write.effect, Effect::Linked(it) if it.joins_the_same(&link));
+        let is_copy =
+            |write: &Write| matches!(&write.effect, Effect::Linked(it) if it.joins_the_same(&link));
         let copies = self.seen(Sight::Must).filter(|(_, write)| is_copy(write));
         let copies = copies.map(|(place, _)| place).collect();
         self.write(Effect::Unlinked(link, copies));

@@ -69,7 +69,10 @@ impl Model {
     ) {
         for (name, members) in self.written_anew(draft) {
             let former = self.surviving_copies(draft, &name);
-            removed.insert(name.clone(), once_each(former.into_iter().chain(members.clone())));
+            removed.insert(
+                name.clone(),
+                once_each(former.into_iter().chain(members.clone())),
+            );
             added.insert(name, members);
         }
         for (name, mut tail) in self.reordered(draft) {

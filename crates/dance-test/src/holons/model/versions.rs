@@ -203,7 +203,9 @@ impl Model {
     /// Writes those of `links` that are not there. They have one source and one name.
     pub(super) fn link(&mut self, links: Vec<Link>) {
         let mut counts: HashMap<VersionId, usize> = HashMap::new();
-        let present = links.first().and_then(|it| self.versions[it.source].forward.get(&it.name));
+        let present = links
+            .first()
+            .and_then(|it| self.versions[it.source].forward.get(&it.name));
         for target in present.into_iter().flatten() {
             *counts.entry(*target).or_default() += 1;
         }
@@ -217,7 +219,8 @@ impl Model {
             }
             let back = link.inverse.as_ref().filter(|name| {
                 let sources = self.versions[link.named].inverse.get(*name);
-                link.occurrence == 0 && (is_new || !sources.is_some_and(|it| it.contains(&link.source)))
+                link.occurrence == 0
+                    && (is_new || !sources.is_some_and(|it| it.contains(&link.source)))
             });
             if let Some(name) = back {
                 let sources = self.edit(link.named).inverse.entry(name.clone());
@@ -235,7 +238,9 @@ impl Model {
         if let Some(targets) = self.edit(link.source).forward.get_mut(&link.name) {
             targets.retain(|it| *it != link.target);
         }
-        if let Some(sources) = (link.inverse.as_ref()).and_then(|name| self.edit(link.named).inverse.get_mut(name)) {
+        if let Some(sources) =
+            (link.inverse.as_ref()).and_then(|name| self.edit(link.named).inverse.get_mut(name))
+        {
             sources.retain(|it| *it != link.source);
         }
         self.touched.extend([link.source, link.target, link.named]);

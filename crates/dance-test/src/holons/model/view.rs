@@ -11,7 +11,9 @@ impl Effect {
     fn versions(&self) -> Vec<VersionId> {
         match self {
             Self::Saved { version, source } => source.iter().copied().chain([*version]).collect(),
-            Self::Linked(link) | Self::Unlinked(link, _) => vec![link.source, link.target, link.named],
+            Self::Linked(link) | Self::Unlinked(link, _) => {
+                vec![link.source, link.target, link.named]
+            }
             Self::Deleted(root) => vec![*root],
             Self::Unknown => Vec::new(),
         }

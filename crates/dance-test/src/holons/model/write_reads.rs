@@ -90,7 +90,8 @@ impl Reader<'_> {
             let types = versions.iter().map(|it| model.type_of(Node::Version(*it)));
             // The latest version says whether the lineage may end.
             if types.flatten().any(|it| model.forbids_deletion(it)) {
-                self.reads.extend(versions.iter().copied().map(Read::Version));
+                self.reads
+                    .extend(versions.iter().copied().map(Read::Version));
             }
             let bonds = versions.iter().flat_map(|it| model.bonds(*it));
             for name in bonds.map(|it| it.name).collect::<BTreeSet<_>>() {

@@ -153,9 +153,7 @@ impl PackageSet {
             return Err(vec![Diagnostic::error(why)]);
         };
         let is_open = matches!(asked, SchemaSource::Bundled);
-        if is_open
-            && let [core] = self.given_cores()[..]
-        {
+        if is_open && let [core] = self.given_cores()[..] {
             return Content::parse(core.content.files.clone()).map_err(|it| it.diagnostics());
         }
         let (mut next, mut named) = (0, None);
@@ -185,8 +183,11 @@ impl PackageSet {
         let mut next = 0;
         while let Some(content) = packages.get(next).map(|it| &self.sources[*it].content) {
             for used in content.uses().filter(|it| it.relationship == "DependsOn") {
-                let has_it = |it: &Source| it.content.keys.contains(used.target) && !it.content.is_core();
-                if !content.keys.contains(used.target) && !packages.iter().any(|it| has_it(&self.sources[*it])) {
+                let has_it =
+                    |it: &Source| it.content.keys.contains(used.target) && !it.content.is_core();
+                if !content.keys.contains(used.target)
+                    && !packages.iter().any(|it| has_it(&self.sources[*it]))
+                {
                     packages.extend(self.sources.iter().position(has_it));
                 }
             }

@@ -8,8 +8,10 @@ use holons_model::{ContentSet, FileData, LoadRecord, LoadSet};
 
 use crate::holons::language::{DanceTestStep, DancesTestCase};
 
-static TODAYS: LazyLock<Arc<ContentSet>> = LazyLock::new(|| embedded("core-schema", holons_happ::core_schema_files()));
-static OLDER: LazyLock<Arc<ContentSet>> = LazyLock::new(|| embedded("older-core-schema", holons_happ::older_core_schema_files()));
+static TODAYS: LazyLock<Arc<ContentSet>> =
+    LazyLock::new(|| embedded("core-schema", holons_happ::core_schema_files()));
+static OLDER: LazyLock<Arc<ContentSet>> =
+    LazyLock::new(|| embedded("older-core-schema", holons_happ::older_core_schema_files()));
 
 fn embedded(folder: &str, files: &[(&str, &str)]) -> Arc<ContentSet> {
     let file = |(name, text): &(&str, &str)| FileData {
@@ -30,7 +32,10 @@ pub(crate) fn core_for<'a>(sets: impl IntoIterator<Item = &'a LoadSet>) -> Arc<C
     let bundles = sets.into_iter().flat_map(|it| &it.bundles);
     let records: Vec<&LoadRecord> = bundles.flat_map(|it| &it.records).collect();
     let edges = records.iter().flat_map(|it| &it.relationships);
-    let mut signs: HashSet<&String> = edges.flat_map(|it| &it.targets).filter(|it| is_only_todays(it)).collect();
+    let mut signs: HashSet<&String> = edges
+        .flat_map(|it| &it.targets)
+        .filter(|it| is_only_todays(it))
+        .collect();
     for record in &records {
         signs.remove(&record.key);
     }

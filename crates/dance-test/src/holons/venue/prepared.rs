@@ -81,26 +81,28 @@ impl Prepared {
             .map(SchemaSource::read)
             .collect::<Result<Vec<_>, _>>()?;
         let mut recent = RECENT.lock();
-        let is_known = |it: &Arc<Self>| it.has_fitted_core == has_fitted_core && it.files[fitted..] == files;
+        let is_known =
+            |it: &Arc<Self>| it.has_fitted_core == has_fitted_core && it.files[fitted..] == files;
         let prepared = match recent.iter().position(is_known) {
             Some(index) => recent.remove(index),
             None => {
-              let parsed = files.iter().map(|set| parse_content_set(set));
-              let mut records = parsed.collect::<Result<Vec<_>, _>>()?;
-              if has_fitted_core {
-                  let core = core_for(&records);
-                  records.insert(0, parse_content_set(&core)?);
-                  files.insert(0, core);
-              }
-              Arc::new(Self {
-                records,
-                files,
-                has_fitted_core,
-                model: OnceLock::new(),
-                memory: OnceLock::new(),
-                #[cfg(feature = "conductor")]
-                fingerprint: OnceLock::new(),
-            })}
+                let parsed = files.iter().map(|set| parse_content_set(set));
+                let mut records = parsed.collect::<Result<Vec<_>, _>>()?;
+                if has_fitted_core {
+                    let core = core_for(&records);
+                    records.insert(0, parse_content_set(&core)?);
+                    files.insert(0, core);
+                }
+                Arc::new(Self {
+                    records,
+                    files,
+                    has_fitted_core,
+                    model: OnceLock::new(),
+                    memory: OnceLock::new(),
+                    #[cfg(feature = "conductor")]
+                    fingerprint: OnceLock::new(),
+                })
+            }
         };
         recent.truncate(KEPT_IN_MEMORY - 1);
         recent.insert(0, prepared.clone());

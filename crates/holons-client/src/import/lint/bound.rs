@@ -27,7 +27,11 @@ impl<'s> Bound<'s> {
     pub fn all_of(holder: Part<'s>) -> impl Iterator<Item = Self> {
         holder.constraint().into_iter().flat_map(move |it| {
             let (measure, ends) = (it.measure, it.bounds.unwrap_or_default());
-            ends.into_iter().map(move |end| Self { holder, measure, end })
+            ends.into_iter().map(move |end| Self {
+                holder,
+                measure,
+                end,
+            })
         })
     }
 
@@ -93,7 +97,11 @@ impl fmt::Display for Bound<'_> {
             return write!(f, "`{}` {written}", end.parameter);
         }
         let side = if end.is_minimum { "minimum" } else { "maximum" };
-        let exclusive = if end.inclusive == written.into() { "" } else { ", exclusive" };
+        let exclusive = if end.inclusive == written.into() {
+            ""
+        } else {
+            ", exclusive"
+        };
         write!(f, "the {side} {written} ({holder}{exclusive})")
     }
 }

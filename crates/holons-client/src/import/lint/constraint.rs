@@ -22,15 +22,21 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
         // One that is no instance may be a kind of constraint, and has its warning where it is used.
         if part.is_rule() && part.is_one_of(Family::Constraints) {
             let help = match constraint.measure == Measure::Members {
-                true => "a cardinality has a `Minimum` and perhaps a `Maximum`, from 0 up and both inclusive",
-                false => "give a `Minimum`, a `Maximum` or both, each with its `MinimumIsInclusive` or `MaximumIsInclusive`",
+                true => {
+                    "a cardinality has a `Minimum` and perhaps a `Maximum`, from 0 up and both inclusive"
+                }
+                false => {
+                    "give a `Minimum`, a `Maximum` or both, each with its `MinimumIsInclusive` or `MaximumIsInclusive`"
+                }
             };
             let message = format!("this constraint {}", fault.cause);
             linter.warn(part, part.at_value(fault.parameter), message, help);
         }
         return;
     }
-    if let Some((bound, (message, help))) = Bound::all_of(part).find_map(|it| Some((it, fault(it)?))) {
+    if let Some((bound, (message, help))) =
+        Bound::all_of(part).find_map(|it| Some((it, fault(it)?)))
+    {
         return linter.warn(part, bound.place_in(part), message, help);
     }
     let said = part.key().rsplit('.').next().unwrap_or_default();
@@ -47,7 +53,11 @@ fn fault(bound: Bound<'_>) -> Option<(String, &'static str)> {
         let help = "no length is negative; correct it, or remove the constraint";
         (format!("`{parameter}` {written} is below 0"), help)
     } else if is_length && !bound.admits(1) && !bound.end.is_minimum {
-        let what = if bound.admits(0) { "only an empty value" } else { "no value" };
+        let what = if bound.admits(0) {
+            "only an empty value"
+        } else {
+            "no value"
+        };
         let help = "raise it, or remove the constraint for no maximum";
         (format!("`{parameter}` {written} admits {what}"), help)
     } else if i64::try_from(bound.end.inclusive).is_err() {
@@ -64,20 +74,29 @@ pub(super) fn check_owner<'s>(linter: &Linter<'s>, part: Part<'s>) {
         return;
     }
     for (constraint, at) in part.links("Constraints") {
-        let is_count = constraint.constraint().is_some_and(|it| it.measure == Measure::Members);
+        let is_count = constraint
+            .constraint()
+            .is_some_and(|it| it.measure == Measure::Members);
         let help = match is_count {
             _ if !linter.is_sound(constraint) => {
                 linter.blame(part);
                 continue;
             }
-            _ if !constraint.is_one_of(Family::Constraints) => "name a holon whose `type` is a kind of constraint",
+            _ if !constraint.is_one_of(Family::Constraints) => {
+                "name a holon whose `type` is a kind of constraint"
+            }
             true if is_relationship(part) || part.is(Kind::Relationship) => continue,
-            true if part.is(Kind::Property) => "a property has one value; `IsValueRequired` says whether it must",
+            true if part.is(Kind::Property) => {
+                "a property has one value; `IsValueRequired` says whether it must"
+            }
             true => "move it to a relationship or an inverse",
             false if part.is(Kind::Property) => MOVE_TO_A_VALUE_TYPE,
             false => "move it to a value type",
         };
-        let message = format!("{constraint} does not apply to {}, so it limits nothing here", part.noun());
+        let message = format!(
+            "{constraint} does not apply to {}, so it limits nothing here",
+            part.noun()
+        );
         linter.warn(part, at, message, help);
         linter.blame(constraint);
     }
@@ -93,14 +112,20 @@ pub(super) fn check_attached<'s>(linter: &Linter<'s>, part: Part<'s>) {
         return;
     }
     let constraint = part.constraint();
-    let noun = match constraint.as_ref().is_some_and(|it| it.measure == Measure::Members) {
+    let noun = match constraint
+        .as_ref()
+        .is_some_and(|it| it.measure == Measure::Members)
+    {
         true => "relationship",
         false => "value type",
     };
     let candidates = constraint.map(|it| linter.lacking(&it)).unwrap_or_default();
     // One that has a warning may have named something else in this one's place.
     if candidates.iter().all(|it| linter.is_sound(*it)) {
-        let named = candidates.iter().map(Part::to_string).reduce(|all, it| format!("{all} or {it}"));
+        let named = candidates
+            .iter()
+            .map(Part::to_string)
+            .reduce(|all, it| format!("{all} or {it}"));
         let named = named.unwrap_or(format!("a {noun}"));
         let message = format!("no {noun} has this constraint, so it limits nothing");
         let help = format!("add it to the `Constraints` of {named}, or remove it");

@@ -13,13 +13,19 @@ const SEMANTIC: &str = "DeletionSemantic";
 pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
     let opposite = part.target("HasInverse").or(part.referrer("HasInverse"));
     let opposite = opposite.filter(|it| is_relationship(part) && linter.is_sound(*it));
-    let (Some(opposite), [Some(source), Some(target)]) = (opposite, ENDS.map(|it| part.target(it))) else {
+    let (Some(opposite), [Some(source), Some(target)]) = (opposite, ENDS.map(|it| part.target(it)))
+    else {
         return;
     };
     let range = linter.cardinality(part);
-    let declared = if part.is(Kind::Declared) { part } else { opposite };
+    let declared = if part.is(Kind::Declared) {
+        part
+    } else {
+        opposite
+    };
     let mut listers = declared.referrers("InstanceRelationships");
     let is_guarded = matches!(opposite.text(SEMANTIC), Some("Block" | "Cascade"))
+        || target.key() == "HolonSpace.HolonType"
         || matches!(part.reader().deletion_ban(target.id), Ok(Some(_)));
     let is_of_data = |it: Part<'_>| it.is(Kind::Holon(Family::Data));
     let Some(least) = range.needed() else {
@@ -31,7 +37,10 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
     let cause = format!(
         "deleting a {target} can leave a {source} that no commit accepts, as {part} has {least}"
     );
-    let told = match range.most.is_some_and(|it| it.end.written == least.end.written) {
+    let told = match range
+        .most
+        .is_some_and(|it| it.end.written == least.end.written)
+    {
         true => Diagnostic::warning(cause),
         false => Diagnostic::note(cause),
     };

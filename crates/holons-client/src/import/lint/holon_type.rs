@@ -40,10 +40,13 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
             let message = format!("the member {member} is abstract");
             linter.warn(part, at, message, "list one that is concrete");
         } else if let Some(parent) = part.parent()
-            && (member.name()).is_some_and(|name| linter.members_named(parent, name).any(|it| it == member))
+            && (member.name())
+                .is_some_and(|name| linter.members_named(parent, name).any(|it| it == member))
             && linter.schema.binds("NoInheritedMemberRedeclaration")
         {
-            let message = format!("this lists {member}, which it inherits from {parent}, and MAP refuses that");
+            let message = format!(
+                "this lists {member}, which it inherits from {parent}, and MAP refuses that"
+            );
             linter.warn(part, at, message, "remove it from this list");
         // A meta-type lists the relationships of the descriptors that it describes.
         } else if let Some(source) = member.target("SourceType")

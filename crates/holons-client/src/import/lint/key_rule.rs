@@ -71,7 +71,10 @@ pub(super) fn check_instance<'s>(linter: &Linter<'s>, part: Part<'s>) {
         && linter.is_sound(rule)
     {
         let message = format!("the key does not agree with the key rule {rule}");
-        let help = format!("correct whichever is wrong; as it stands, its key would be {}", quoted(&key));
+        let help = format!(
+            "correct whichever is wrong; as it stands, its key would be {}",
+            quoted(&key)
+        );
         linter.warn(part, part.at_key(), message, &help);
     }
 }

@@ -154,7 +154,9 @@ impl<'s> Linter<'s> {
             };
             // What Core gives every string does not count.
             let own = part.chain().filter(|it| it.is_own());
-            let mut present = own.flat_map(|it| it.targets("Constraints")).filter_map(Part::constraint);
+            let mut present = own
+                .flat_map(|it| it.targets("Constraints"))
+                .filter_map(Part::constraint);
             suits && !present.any(|it| it.name == constraint.name)
         };
         let find = || self.schema.own().filter(lacks).take(OWNERS_SHOWN).collect();

@@ -106,7 +106,9 @@ pub fn lint_descriptors<'c>(
 
     let (mut warnings, mut parts) = (Vec::new(), schema.all());
     let with_owner = |is_own| move |file| (file, is_own);
-    for (file, is_own) in (others.iter().map(with_owner(false))).chain(files.iter().map(with_owner(true))) {
+    for (file, is_own) in
+        (others.iter().map(with_owner(false))).chain(files.iter().map(with_owner(true)))
+    {
         let mut problems = Problems::default();
         for field in &file.strays {
             problems.push(&field.span, stray::in_file(field, is_own));

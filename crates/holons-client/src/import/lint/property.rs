@@ -17,7 +17,8 @@ pub(super) fn check<'s>(linter: &Linter<'s>, part: Part<'s>) {
     if let Some(parent) = part.parent().filter(|it| !it.is_abstract())
         && linter.schema.binds("AbstractPropertyParent")
     {
-        let message = format!("this extends {parent}, and MAP lets only an abstract property be extended");
+        let message =
+            format!("this extends {parent}, and MAP lets only an abstract property be extended");
         let help = "extend `PropertyType.TypeDescriptor`, or make that one abstract";
         return linter.warn(part, part.at_link("Extends"), message, help);
     }

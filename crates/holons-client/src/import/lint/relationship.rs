@@ -72,7 +72,8 @@ fn check_cardinality<'s>(linter: &Linter<'s>, part: Part<'s>) {
         (None, ..) if !part.is_abstract() => (
             part.at_key(),
             "this has no cardinality, which MAP requires of each direction".to_owned(),
-            "put one in its `Constraints`; `ZeroOrMore.CardinalityConstraint` sets no limit".to_owned(),
+            "put one in its `Constraints`; `ZeroOrMore.CardinalityConstraint` sets no limit"
+                .to_owned(),
         ),
         (Some(least), ..) if least.end.written < 0 => (
             least.place_in(part),
@@ -87,7 +88,10 @@ fn check_cardinality<'s>(linter: &Linter<'s>, part: Part<'s>) {
         (Some(least), Some(most), _) if !most.admits(least.end.inclusive) => (
             least.place_in(part),
             format!("{least} is above {most}"),
-            format!("swap them, or leave out `{}` for no upper bound", most.end.parameter),
+            format!(
+                "swap them, or leave out `{}` for no upper bound",
+                most.end.parameter
+            ),
         ),
         (_, Some(most), Some(flag)) if !most.admits(2) => (
             part.at_value(flag),
@@ -101,7 +105,9 @@ fn check_cardinality<'s>(linter: &Linter<'s>, part: Part<'s>) {
 
 /// Whether holons can exist that have as many members as the relationship requires.
 pub(super) fn check_satisfiable<'s>(linter: &Linter<'s>, part: Part<'s>) {
-    let least = is_relationship(part).then(|| linter.cardinality(part).needed()).flatten();
+    let least = is_relationship(part)
+        .then(|| linter.cardinality(part).needed())
+        .flatten();
     let (Some(least), [Some(source), Some(target)]) = (least, ENDS.map(|it| part.target(it)))
     else {
         return;

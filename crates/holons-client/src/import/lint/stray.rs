@@ -9,7 +9,10 @@ use crate::import::fields::Stray;
 pub(super) fn in_file(stray: &Stray, is_own: bool) -> Diagnostic {
     match is_own {
         true => warning(stray).with_help("put holons in `holons`, and notes in `meta`"),
-        false => Diagnostic::note(format!("the field {} is not evaluated", quoted(&stray.name))),
+        false => Diagnostic::note(format!(
+            "the field {} is not evaluated",
+            quoted(&stray.name)
+        )),
     }
 }
 

@@ -12,9 +12,9 @@ use super::constraint::is_constraint;
 use super::kind::{Family, Kind, ROOTS};
 use super::linter::Linter;
 use super::schema::Part;
+use crate::import::Diagnostic;
 use crate::import::diagnostic::quoted;
 use crate::import::problem::Span;
-use crate::import::Diagnostic;
 
 /// The members of descriptors, constraints and key rules that we read, or that are only prose.
 #[rustfmt::skip]
@@ -74,12 +74,19 @@ pub(super) fn check<'s>(linter: &Linter<'s>) {
     let (relied_on, mut noted) = (relied_on(linter), HashSet::new());
     for part in linter.schema.all().filter(|it| linter.is_sound(*it)) {
         let gaps = [constraints, rules, key_rule, members, declarations, strays];
-        for Gap { at, what, has_bearing } in gaps.into_iter().flat_map(|find| find(linter, part)) {
+        for Gap {
+            at,
+            what,
+            has_bearing,
+        } in gaps.into_iter().flat_map(|find| find(linter, part))
+        {
             let message = format!("{what} is not evaluated");
             if has_bearing && relied_on.contains(&part.id) {
                 let help = "the package relies on it, so a verdict here may not be MAP's";
                 linter.report(part, at, Diagnostic::warning(message).with_help(help));
-                part.targets("Constraints").filter(|it| it.constraint().is_none()).for_each(|it| linter.blame(it));
+                part.targets("Constraints")
+                    .filter(|it| it.constraint().is_none())
+                    .for_each(|it| linter.blame(it));
             } else if noted.insert(what) {
                 linter.remark(part, at, Diagnostic::note(message));
             }
@@ -98,7 +105,11 @@ fn relied_on(linter: &Linter<'_>) -> HashSet<usize> {
 }
 
 fn gap<'s>(at: &'s Span, what: String, has_bearing: bool) -> Gap<'s> {
-    Gap { at, what, has_bearing }
+    Gap {
+        at,
+        what,
+        has_bearing,
+    }
 }
 
 fn constraints<'s>(linter: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
@@ -108,25 +119,41 @@ fn constraints<'s>(linter: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
             let kind = holon.parent().or(holon.descriptor())?;
             Some(gap(at, format!("the constraint {holon}, a {kind},"), true))
         }
-        Some(it) => (it.measure == Measure::Items && part.is(Kind::Value(ValueKind::Array))).then(|| {
-            let what = format!("no value can be an array, so the constraint {holon}");
-            gap(at, what, holon.is_rule())
-        }),
+        Some(it) => {
+            (it.measure == Measure::Items && part.is(Kind::Value(ValueKind::Array))).then(|| {
+                let what = format!("no value can be an array, so the constraint {holon}");
+                gap(at, what, holon.is_rule())
+            })
+        }
     };
     let mut gaps = Vec::from_iter(part.links("Constraints").filter_map(find));
-    if part.is(Kind::Value(ValueKind::Any)) && part.flag("DefinesInstanceTypeKind") && !part.is_root() {
-        gaps.push(gap(part.at_key(), format!("the kind of value {part}"), true));
+    if part.is(Kind::Value(ValueKind::Any))
+        && part.flag("DefinesInstanceTypeKind")
+        && !part.is_root()
+    {
+        gaps.push(gap(
+            part.at_key(),
+            format!("the kind of value {part}"),
+            true,
+        ));
     }
     gaps
 }
 
 fn rules<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
     let is_known = |rule: Part<'_>| {
-        let name = rule.key().strip_suffix(".ValidationRule").unwrap_or_default();
+        let name = rule
+            .key()
+            .strip_suffix(".ValidationRule")
+            .unwrap_or_default();
         RULES.contains(&name) || name.parse::<Rule>().is_ok()
     };
-    let unknown = part.links("ValidationBindings").filter(|it| !is_known(it.0));
-    unknown.map(|(rule, at)| gap(at, format!("the validation rule {rule}"), true)).collect()
+    let unknown = part
+        .links("ValidationBindings")
+        .filter(|it| !is_known(it.0));
+    unknown
+        .map(|(rule, at)| gap(at, format!("the validation rule {rule}"), true))
+        .collect()
 }
 
 /// The keys of descriptors have a check of their own, and a case may name any holon by a key.
@@ -134,7 +161,8 @@ fn key_rule<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
     let is_left = |(rule, _): &(Part<'s>, _)| {
         // A rule that has a template, or should have, is told what is wrong with it.
         let is_format = |it: Part<'_>| it.name() == Some("FormatRule");
-        let is_own_format = rule.is_own() && rule.is_rule() && rule.descriptor().is_some_and(is_format);
+        let is_own_format =
+            rule.is_own() && rule.is_rule() && rule.descriptor().is_some_and(is_format);
         let has_own_check = rule.is_abstract() || is_format(*rule) || is_own_format;
         (part.is_own() || rule.is_rule())
             && !part.is(Kind::Holon(Family::Descriptors))
@@ -143,7 +171,8 @@ fn key_rule<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
             && part.reader().derives_keys(rule.id) == Ok(false)
     };
     let left = part.links("InstanceKeyRule").filter(is_left);
-    left.map(|(rule, at)| gap(at, format!("the key rule {rule}"), rule.is_rule())).collect()
+    left.map(|(rule, at)| gap(at, format!("the key rule {rule}"), rule.is_rule()))
+        .collect()
 }
 
 /// Whether what this type lists belongs to the format. A package's own meta-type adds only data.
@@ -156,19 +185,26 @@ fn is_of_the_format(descriptor: Part<'_>) -> bool {
 
 fn members<'s>(linter: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
     let mut types = part.descriptor().into_iter().flat_map(Part::chain);
-    let Some(declared) = types.find(|it| is_of_the_format(*it)).map(|it| linter.declarations(it)) else {
+    let Some(declared) = types
+        .find(|it| is_of_the_format(*it))
+        .map(|it| linter.declarations(it))
+    else {
         return Vec::new();
     };
     let values = part.holon().record.properties.keys().map(|it| it.as_str());
-    let values = values.filter_map(|it| Some((it, declared.properties.get(it)?, part.at_value(it))));
+    let values =
+        values.filter_map(|it| Some((it, declared.properties.get(it)?, part.at_value(it))));
     let links = part.link_names();
-    let links = links.filter_map(|it| Some((it, declared.relationships.get(it)?, part.at_link(it))));
+    let links =
+        links.filter_map(|it| Some((it, declared.relationships.get(it)?, part.at_link(it))));
     let find = |(name, member, at): (&str, &Part<'s>, &'s Span)| {
         if let Some((_, known)) = SETTINGS.iter().find(|it| it.0 == name) {
             // A word that its enum lacks too is a slip, and has that warning.
             let word = part.text(name).filter(|it| !known.contains(it))?;
             let variants = linter.variants(member.inherited("ValueType")?)?;
-            return variants.contains(word).then(|| gap(at, format!("the `{name}` {}", quoted(word)), true));
+            return variants
+                .contains(word)
+                .then(|| gap(at, format!("the `{name}` {}", quoted(word)), true));
         }
         let is_harmless = HARMLESS.contains(&name);
         (!MEMBERS.contains(&name) && (part.is_own() || !is_harmless))
@@ -181,15 +217,22 @@ fn members<'s>(linter: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
 fn declarations<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
     let is_above_one = || {
         let meta_types = ROOTS.iter().filter_map(|it| part.schema.get(it.meta_type));
-        part.is(Kind::Holon(Family::Descriptors)) && meta_types.into_iter().any(|it| it.extends(part))
+        part.is(Kind::Holon(Family::Descriptors))
+            && meta_types.into_iter().any(|it| it.extends(part))
     };
     if !is_of_the_format(part) && !is_above_one() {
         return Vec::new();
     }
-    let listed = ["InstanceProperties", "InstanceRelationships"].into_iter().flat_map(|it| part.links(it));
+    let listed = ["InstanceProperties", "InstanceRelationships"]
+        .into_iter()
+        .flat_map(|it| part.links(it));
     let find = |(member, at): (Part<'s>, &'s Span)| {
-        let name = member.name().filter(|it| !MEMBERS.contains(it) && !HARMLESS.contains(it))?;
-        let has_default = member.value("DefaultValue").is_some_and(|it| it.as_bool() != Some(false));
+        let name = member
+            .name()
+            .filter(|it| !MEMBERS.contains(it) && !HARMLESS.contains(it))?;
+        let has_default = member
+            .value("DefaultValue")
+            .is_some_and(|it| it.as_bool() != Some(false));
         Some(gap(at, format!("the member {}", quoted(name)), has_default))
     };
     listed.filter_map(find).collect()
@@ -198,5 +241,7 @@ fn declarations<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
 /// Those of the package itself are told what to do about it.
 fn strays<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
     let strays = part.holon().strays.iter().filter(|_| !part.is_own());
-    strays.map(|it| gap(&it.span, format!("the field {}", quoted(&it.name)), true)).collect()
+    strays
+        .map(|it| gap(&it.span, format!("the field {}", quoted(&it.name)), true))
+        .collect()
 }

@@ -68,8 +68,12 @@ fn unusable(
             part.noun()
         );
         let help = match constraint.is_rule() {
-            true => "a string takes a `StringLengthConstraint`, bytes a `BytesLengthConstraint`, and an integer a `NumericRangeConstraint`",
-            false => "a string takes a `MinimumLength` and a `MaximumLength`, and an integer a `MinimumValue` and a `MaximumValue`",
+            true => {
+                "a string takes a `StringLengthConstraint`, bytes a `BytesLengthConstraint`, and an integer a `NumericRangeConstraint`"
+            }
+            false => {
+                "a string takes a `MinimumLength` and a `MaximumLength`, and an integer a `MinimumValue` and a `MaximumValue`"
+            }
         };
         return Some((message, help));
     };

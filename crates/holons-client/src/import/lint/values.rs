@@ -106,7 +106,9 @@ pub(super) fn check_dispensable(linter: &Linter<'_>) {
     }
     for name in DISPENSABLE {
         let mut lacking = linter.schema.own().filter(|part| {
-            let declared = part.descriptor().and_then(|it| linter.declarations(it).properties.get(name));
+            let declared = part
+                .descriptor()
+                .and_then(|it| linter.declarations(it).properties.get(name));
             part.value(name).is_none()
                 && declared.is_some_and(|it| it.flag("IsValueRequired"))
                 && part.is_schema_content()
@@ -120,8 +122,14 @@ pub(super) fn check_dispensable(linter: &Linter<'_>) {
             0 => "this has".to_owned(),
             more => format!("this and {more} more have"),
         };
-        let warning = Diagnostic::warning(format!("{who} no `{name}`, without which MAP does not load a descriptor"));
-        linter.remark(first, first.at_key(), warning.with_help("add it to `properties`"));
+        let warning = Diagnostic::warning(format!(
+            "{who} no `{name}`, without which MAP does not load a descriptor"
+        ));
+        linter.remark(
+            first,
+            first.at_key(),
+            warning.with_help("add it to `properties`"),
+        );
     }
 }
 
@@ -195,10 +203,13 @@ fn out_of_range<'s>(
     unit: &str,
     value_type: Part<'s>,
 ) -> Option<Diagnostic> {
-    let mut sizes = (linter.range(value_type).bounds()).filter_map(|it| Some((it, it.measure.of(value)?)));
+    let mut sizes =
+        (linter.range(value_type).bounds()).filter_map(|it| Some((it, it.measure.of(value)?)));
     let (broken, size) = sizes.find(|(bound, size)| !bound.admits((*size).into()))?;
     let name = quoted(name);
-    let warning = Diagnostic::warning(format!("{name} is {size}{unit}, which breaks {broken} of {value_type}"));
+    let warning = Diagnostic::warning(format!(
+        "{name} is {size}{unit}, which breaks {broken} of {value_type}"
+    ));
     Some(warning.with_help("choose a value within the range, or widen the range"))
 }
 

@@ -30,7 +30,9 @@ pub fn figures(package: &Package) -> String {
 /// The first of a package's errors and warnings, then the first of its notes.
 pub fn shown_diagnostics(package: &Package) -> impl Iterator<Item = &Diagnostic> {
     let lists = [&package.diagnostics, &package.notes];
-    lists.into_iter().flat_map(|it| it.iter().take(DIAGNOSTICS_SHOWN))
+    lists
+        .into_iter()
+        .flat_map(|it| it.iter().take(DIAGNOSTICS_SHOWN))
 }
 
 pub fn unshown_diagnostics(package: &Package) -> Option<String> {

@@ -90,7 +90,9 @@ impl Generator<'_> {
     /// A value that `rule` allows, if it allows any.
     pub(super) fn valid_value(&mut self, rule: &ValueRule) -> BaseValue {
         match rule {
-            ValueRule::Text(lengths, _) if *lengths.start() == 0 && *lengths.end() >= LONGEST_TEXT as i64 => {
+            ValueRule::Text(lengths, _)
+                if *lengths.start() == 0 && *lengths.end() >= LONGEST_TEXT as i64 =>
+            {
                 self.dice.one_of(TEXTS).to_base_value()
             }
             ValueRule::Text(lengths, unit) => {

@@ -56,7 +56,12 @@ impl Check<'_> {
         let Some(shape) = types.first().and_then(|it| self.catalog.shape(*it)) else {
             return;
         };
-        if self.model.reader().is_bootstrap_space(Node::Draft(self.draft)) == Ok(true) {
+        if self
+            .model
+            .reader()
+            .is_bootstrap_space(Node::Draft(self.draft))
+            == Ok(true)
+        {
             return;
         }
         if shape.is_abstract {

@@ -46,7 +46,10 @@ pub(super) fn occurrences(model: &Model, draft: DraftId, name: &str) -> Vec<Node
         let entry = &model.drafts[update];
         let keeps_its_id = entry.source.map(Node::Version) == Some(source);
         let copied = entry.copied.get(name).filter(|_| keeps_its_id);
-        let copied = copied.into_iter().flatten().filter(|it| !model.is_deleted(**it));
+        let copied = copied
+            .into_iter()
+            .flatten()
+            .filter(|it| !model.is_deleted(**it));
         let before = Vec::from_iter(copied.map(|it| Node::Version(*it)));
         let mut after = model.bound_members(update, name);
         if is_written_anew(&before, &after) {

@@ -105,7 +105,9 @@ fn value_type(it: &ValueType) -> Value {
     let constraints = it.constraints.iter().flat_map(|it| {
         let mut ends = Vec::from_iter(it.bounds.iter().flatten().copied().map(Some));
         ends.resize(ends.len().max(1), None);
-        ends.into_iter().map(Option::unzip).map(|(kind, bound)| json!({ "key": it.key, "kind": kind, "bound": bound }))
+        ends.into_iter()
+            .map(Option::unzip)
+            .map(|(kind, bound)| json!({ "key": it.key, "kind": kind, "bound": bound }))
     });
     json!({
         "key": it.key,

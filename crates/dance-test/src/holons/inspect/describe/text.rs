@@ -166,8 +166,15 @@ fn property(it: &Property) -> String {
 
 fn constraints(value: &ValueType) -> impl Iterator<Item = String> {
     value.constraints.iter().map(|it| {
-        let ends = it.bounds.iter().flatten().map(|(kind, bound)| format!("{kind:?} {bound}"));
-        let text = match (ends.reduce(|min, max| format!("{min} and {max}")), &it.bounds) {
+        let ends = it
+            .bounds
+            .iter()
+            .flatten()
+            .map(|(kind, bound)| format!("{kind:?} {bound}"));
+        let text = match (
+            ends.reduce(|min, max| format!("{min} and {max}")),
+            &it.bounds,
+        ) {
             (Some(ends), _) => format!("{ends}, inclusive"),
             (None, Some(_)) => "it has no bounds".to_owned(),
             (None, None) => "it cannot be applied".to_owned(),
@@ -202,7 +209,11 @@ fn incoming(declared: &Relationship, inverse: &Inverse) -> String {
 }
 
 fn settings(binds_lineage: bool, semantic: Option<&str>) -> String {
-    let binding = if binds_lineage { "; TargetBinding Lineage" } else { "" };
+    let binding = if binds_lineage {
+        "; TargetBinding Lineage"
+    } else {
+        ""
+    };
     let semantic = semantic.map(|it| format!("; DeletionSemantic {it}"));
     format!("{binding}{}", semantic.unwrap_or_default())
 }

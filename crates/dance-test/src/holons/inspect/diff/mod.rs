@@ -44,7 +44,8 @@ impl<'a> Diff<'a> {
         let pair = Pair {
             old: &old.schema,
             new: &new.schema,
-            is_across_cores: old.core.as_ref().map(|it| &it.name) != new.core.as_ref().map(|it| &it.name),
+            is_across_cores: old.core.as_ref().map(|it| &it.name)
+                != new.core.as_ref().map(|it| &it.name),
             misfits: &Misfits::default(),
         };
         let mut changes = Changes::default();
@@ -52,7 +53,11 @@ impl<'a> Diff<'a> {
         pair.compare_others(&mut changes);
         let mut changes = changes.into_sorted();
         if pair.is_across_cores {
-            let is_of_core = |key: &str| new.schema.entry(key).is_some_and(|it| it.source == Source::Core);
+            let is_of_core = |key: &str| {
+                new.schema
+                    .entry(key)
+                    .is_some_and(|it| it.source == Source::Core)
+            };
             changes.retain(|it| it.breaking || !is_of_core(&it.subject));
         }
         let mut showable = changes.iter_mut().filter(|it| !it.breaches.is_empty());

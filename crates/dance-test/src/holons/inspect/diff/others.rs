@@ -59,7 +59,9 @@ impl Pair<'_> {
             self.compare_declarations(old, new)
                 .into_iter()
                 .for_each(&mut note);
-            self.compare_fields(old, new).into_iter().for_each(&mut note);
+            self.compare_fields(old, new)
+                .into_iter()
+                .for_each(&mut note);
         }
         let added = self
             .new
@@ -137,45 +139,53 @@ impl Pair<'_> {
         all
     }
 
-fn compare_fields(&self, old: &Entry, new: &Entry) -> Option<Seen> {
-    let is_told_here = |name: &str| match old.content {
-        // MAP's bootstrap adds an owner to every holon.
-        Content::Schema | Content::Instance => name != "OwnedBy",
-        Content::Type(_) if name == "IsAbstractType" => false,
-        Content::Type(_) | Content::Value(_) => name == "TypeName" || !MEANINGFUL.contains(&name),
-        // Its ends only mirror those of its relationship.
-        Content::Inverse(_) => name != "SourceType" && !MEANINGFUL.contains(&name),
-        Content::Property(_)
-        | Content::Relationship(_)
-        | Content::Unreadable(_)
-        | Content::Part => !MEANINGFUL.contains(&name),
-    };
-    // A schema names its Core by a key that has the version in it.
-    let is_only_the_core = |name: &str| {
-        let [was, is] = [(old, self.old), (new, self.new)].map(|(entry, schema)| {
-            let keys = entry.fields.get(name).into_iter().flat_map(|it| it.split(", "));
-            Vec::from_iter(keys.filter(|key| schema.entry(key).is_none_or(|it| it.source != Source::Core)))
-        });
-        name == "DependsOn" && self.is_across_cores && was == is
-    };
-    let names = old
-        .fields
-        .keys()
-        .chain(new.fields.keys())
-        .map(String::as_str);
-    let edited: BTreeSet<_> = names
-        .filter(|it| is_told_here(it) && old.fields.get(*it) != new.fields.get(*it))
-        .filter(|it| !is_only_the_core(it))
-        .collect();
-    let text = format!(
-        "its {} changed",
-        Vec::from_iter(edited.iter().copied()).join(", ")
-    );
-    // Holons that link to it may need its old type.
-    let is_retyped = matches!(old.content, Content::Instance) && edited.contains("DescribedBy");
-    (!edited.is_empty())
-        .then(|| Seen::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
-}
+    fn compare_fields(&self, old: &Entry, new: &Entry) -> Option<Seen> {
+        let is_told_here = |name: &str| match old.content {
+            // MAP's bootstrap adds an owner to every holon.
+            Content::Schema | Content::Instance => name != "OwnedBy",
+            Content::Type(_) if name == "IsAbstractType" => false,
+            Content::Type(_) | Content::Value(_) => {
+                name == "TypeName" || !MEANINGFUL.contains(&name)
+            }
+            // Its ends only mirror those of its relationship.
+            Content::Inverse(_) => name != "SourceType" && !MEANINGFUL.contains(&name),
+            Content::Property(_)
+            | Content::Relationship(_)
+            | Content::Unreadable(_)
+            | Content::Part => !MEANINGFUL.contains(&name),
+        };
+        // A schema names its Core by a key that has the version in it.
+        let is_only_the_core = |name: &str| {
+            let [was, is] = [(old, self.old), (new, self.new)].map(|(entry, schema)| {
+                let keys = entry
+                    .fields
+                    .get(name)
+                    .into_iter()
+                    .flat_map(|it| it.split(", "));
+                Vec::from_iter(
+                    keys.filter(|key| schema.entry(key).is_none_or(|it| it.source != Source::Core)),
+                )
+            });
+            name == "DependsOn" && self.is_across_cores && was == is
+        };
+        let names = old
+            .fields
+            .keys()
+            .chain(new.fields.keys())
+            .map(String::as_str);
+        let edited: BTreeSet<_> = names
+            .filter(|it| is_told_here(it) && old.fields.get(*it) != new.fields.get(*it))
+            .filter(|it| !is_only_the_core(it))
+            .collect();
+        let text = format!(
+            "its {} changed",
+            Vec::from_iter(edited.iter().copied()).join(", ")
+        );
+        // Holons that link to it may need its old type.
+        let is_retyped = matches!(old.content, Content::Instance) && edited.contains("DescribedBy");
+        (!edited.is_empty())
+            .then(|| Seen::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
+    }
 }
 
 /// The keys of the declarations that some holon type has, or that those build on.
@@ -206,4 +216,3 @@ fn stands_alone(entry: &Entry, used: &HashSet<&str>) -> bool {
         }
     }
 }
-

@@ -100,7 +100,9 @@ fn takes(rule: &ValueType, value: &BaseValue) -> bool {
         |name: &str| rule.kind == ValueKind::Enum && rule.variants.iter().any(|it| it == name);
     rule.kind == ValueKind::Any
         || match value {
-            BaseValue::StringValue(text) => is_within(ValueKind::String) || is_variant(text.as_str()),
+            BaseValue::StringValue(text) => {
+                is_within(ValueKind::String) || is_variant(text.as_str())
+            }
             BaseValue::IntegerValue(_) => is_within(ValueKind::Integer),
             BaseValue::EnumValue(name) => is_variant(name.0.as_str()),
             BaseValue::BooleanValue(_) => rule.kind == ValueKind::Boolean,
@@ -141,7 +143,11 @@ pub(super) fn admits_values(rule: &ValueType) -> bool {
 }
 
 fn range(rule: &ValueType) -> (i64, i64) {
-    let floor = if rule.kind == ValueKind::Integer { i64::MIN } else { 0 };
+    let floor = if rule.kind == ValueKind::Integer {
+        i64::MIN
+    } else {
+        0
+    };
     (
         rule.min.unwrap_or(floor).max(floor),
         rule.max.unwrap_or(i64::MAX),
@@ -185,7 +191,11 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
         return all;
     }
 
-    let noun = if new.kind == ValueKind::Integer { "" } else { " length" };
+    let noun = if new.kind == ValueKind::Integer {
+        ""
+    } else {
+        " length"
+    };
     let ((old_min, old_max), (new_min, new_max)) = (range(old), range(new));
     let mut bound = |name, from: Option<i64>, to: Option<i64>, lost: Option<i64>| {
         let text = format!(
@@ -210,8 +220,10 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
         bound("maximum", old.max, new.max, lost);
     }
 
-    if let (Some(from), Some(to)) = (old.measure.and_then(words::unit), new.measure.and_then(words::unit))
-        && from != to
+    if let (Some(from), Some(to)) = (
+        old.measure.and_then(words::unit),
+        new.measure.and_then(words::unit),
+    ) && from != to
     {
         // A letter with a combining accent is two scalar values, and one cluster.
         let (breaks, accents) = match new.measure == Some(Measure::Graphemes) {

@@ -238,8 +238,16 @@ fn compare_flags(old: &HolonType, new: &HolonType) -> Vec<Seen> {
         });
     }
     match (&old.deletion_ban, &new.deletion_ban) {
-        (None, Some(key)) => all.push(Seen::safe(key, "deletion_changed", "its instances can no longer be deleted")),
-        (Some(key), None) => all.push(Seen::safe(key, "deletion_changed", "its instances can now be deleted")),
+        (None, Some(key)) => all.push(Seen::safe(
+            key,
+            "deletion_changed",
+            "its instances can no longer be deleted",
+        )),
+        (Some(key), None) => all.push(Seen::safe(
+            key,
+            "deletion_changed",
+            "its instances can now be deleted",
+        )),
         (None, None) | (Some(_), Some(_)) => {}
     }
     let mut openness = |noun, was_open: bool, is_open: bool, breach| match (was_open, is_open) {

@@ -123,7 +123,9 @@ fn difference(
             let (min, max) = (it.min, it.max);
             let (expected, found) = match it.value_kind {
                 ValueKind::Integer => (span(*expected), span(Bounds { min, max })),
-                ValueKind::String | ValueKind::Bytes => (count(*expected), count(Bounds { min, max })),
+                ValueKind::String | ValueKind::Bytes => {
+                    (count(*expected), count(Bounds { min, max }))
+                }
                 kind => (
                     span(*expected),
                     format!("a property of the kind {kind}, which has no range"),
@@ -136,7 +138,8 @@ fn difference(
                 .relationship(name.as_str())
                 .map(|it| (Some(it.min), it.max));
             let found = declared.or_else(|| {
-                let (min, max) = model.cardinality(inverse_of_type(model, descriptor, name.as_str())?)?;
+                let (min, max) =
+                    model.cardinality(inverse_of_type(model, descriptor, name.as_str())?)?;
                 Some((Some(min), max))
             });
             let found = found.map(|(min, max)| count(Bounds { min, max }));

@@ -1,6 +1,5 @@
 //! Steps that load.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use holons_client::{
@@ -14,7 +13,7 @@ use crate::engine::report::Difference;
 use crate::holons::language::{
     DanceTestStep, ExpectedLoad, ExpectedLoadError, refuse_staged_members,
 };
-use crate::holons::model::{Node, Phase, SPACE, StatedOutcomes};
+use crate::holons::model::{Model, Node, Phase, SPACE, StatedOutcomes};
 use crate::holons::play::compare::figure;
 use crate::holons::play::matching::pair_off;
 use crate::holons::play::player::Player;
@@ -79,7 +78,7 @@ impl Player<'_> {
         })?;
         let mut differences = Vec::new();
         if outcome.status == LoadStatus::Complete {
-            let figures = complete_figures(&records, self.holons.model.entries_to_save());
+            let figures = complete_figures(&records, &self.holons.model);
             differences.extend(figure_differences(figures, &outcome));
         } else {
             let stated = expected.errors.len() as i64;
@@ -173,20 +172,13 @@ impl Player<'_> {
 }
 
 /// The figures of a load that saves all of `set`, and this many holons that steps staged.
-fn complete_figures(set: &LoadSet, staged: usize) -> [i64; 6] {
+fn complete_figures(set: &LoadSet, model: &Model) -> [i64; 6] {
     let records = || set.bundles.iter().flat_map(|bundle| &bundle.records);
-    let edges = records().map(|record| {
-        let edges = record
-            .relationships
-            .iter()
-            .flat_map(|it| it.targets.iter().map(|key| (&it.name, key)));
-        edges.collect::<HashSet<_>>().len()
-    });
     let holons = records().count();
     [
         holons,
-        holons + staged,
-        edges.sum(),
+        holons + model.entries_to_save(),
+        model.links_in(set),
         0,
         set.bundles.len(),
         holons,

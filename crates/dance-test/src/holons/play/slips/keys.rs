@@ -9,7 +9,8 @@ impl Player<'_> {
     pub(super) fn doubt_keys(&mut self) {
         let model = &self.holons.model;
         let first = std::mem::replace(&mut self.watch.versions_seen, model.versions.len());
-        let saved = (first..model.versions.len()).filter(|it| model.versions[*it].provenance == Provenance::Saved);
+        let saved = (first..model.versions.len())
+            .filter(|it| model.versions[*it].provenance == Provenance::Saved);
         let reader = model.reader();
         let doubt = saved.map(Node::Version).find_map(|holon| {
             let (rule, key) = reader.derived_key(holon).ok()??;

@@ -175,3 +175,13 @@ fn the_bundled_core_is_a_subset_of_it() {
         }
     }
 }
+
+#[test]
+fn naming_it_in_place_of_the_bundled_core_breaks_nothing() {
+    let desk = Desk::with_package();
+    desk.write("y/schema.json", desk.read(support::SCHEMA));
+    desk.write("y/dance.yaml", format!("version: 1\ncore: {}", map("core")));
+    desk.dance(&["diff", "x", "y"])
+        .exits(0)
+        .prints("no changes");
+}

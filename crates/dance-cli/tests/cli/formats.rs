@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::holons::{BUNDLED, HARBOUR, Holons};
-use crate::support::Desk;
+use crate::support::{CASES, Desk, SCHEMA};
 
 /// What `dance new` wrote in the older format.
 const OLDER_BOOKS: &str = "tests/released/stored/books";
@@ -248,4 +248,30 @@ fn a_diff_follows_a_package_into_its_new_form() {
         changes(&desk, &["old", "new"], 1)[0],
         "cardinality_tightened!, shown"
     );
+}
+
+#[test]
+fn the_older_core_has_none_of_todays_settings() {
+    let desk = Desk::with_package().in_the_older_format();
+    desk.edit(
+        SCHEMA,
+        r#""Book" }"#,
+        r#""Book", "InstanceDeletionAllowed": false }"#,
+    );
+    desk.edit(
+        SCHEMA,
+        r#""AuthoredBy","#,
+        r#""AuthoredBy", "TargetBinding": "Lineage","#,
+    );
+    let steps = "{stage: Ada, type: Person.HolonType}, commit, begin, {update: Ada, as: later, with: {Key: Augusta}},
+        {stage: Notes, type: Book.HolonType, with: {Title: Notes}, relate: {AuthoredBy: later}}, commit,
+        {expect: Notes, related: {AuthoredBy: [later]}}, begin, {delete: Notes}";
+    desk.write(
+        CASES,
+        format!("version: 1\ncases: [{{name: a, steps: [{steps}]}}]"),
+    );
+    desk.dance(&["test", "x"])
+        .exits(0)
+        .prints("it has no effect here")
+        .prints("2 warnings");
 }

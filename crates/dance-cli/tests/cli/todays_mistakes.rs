@@ -54,6 +54,8 @@ mistakes! {
     a_constraint_under_another_key: |it| it.set(CODE, "ConstraintName", "Sign") => "`Sign.StringLengthConstraint`";
     a_cardinality_of_the_older_format: |it| it.set("Faces", "MaxCardinality", 1)
         => "error: ", "`ExactlyOne.CardinalityConstraint`";
+    a_constraint_that_is_a_component: |it| it.link(CODE, "ComponentOf", "HarbourSchema") => "is `RuleOf` its schema";
+    a_rule_of_core: |it| it.relink(CODE, "RuleOf", "MAP Core Schema-v0.0.12") => "another package's schema";
     an_open_type: |it| it.set(BOAT, "AllowsAdditionalProperties", true) => "error: ", "every type is closed";
     an_unknown_binding: |it| it.set("Faces", "TargetBinding", "Head") => "`Version, Lineage`";
     an_inherited_member_listed_again: |it| it.link(BOAT, "InstanceProperties", "Key.PropertyType") => "which it inherits";

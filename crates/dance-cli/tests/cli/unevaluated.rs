@@ -234,3 +234,92 @@ fn a_field_of_cores() {
     };
     is_named(core, |it| it, "the field `sealed`", "core", true);
 }
+
+#[test]
+fn what_we_know_in_a_place_where_we_do_not_apply_it() {
+    let core: Edit = |it| {
+        it.link(
+            "PropertyType.TypeDescriptor",
+            "Constraints",
+            "Length16k.StringLengthConstraint",
+        )
+    };
+    is_named(
+        core,
+        |it| it,
+        "on a property, the constraint `Length16k.StringLengthConstraint`",
+        "core",
+        true,
+    );
+    const RULE: &str = "BaseValueKindMatchesString.ValidationRule";
+    let core: Edit = |it| {
+        it.copy("AbstractPropertyParent.ValidationRule", RULE).link(
+            "StringValueType.ValueType",
+            "ValidationBindings",
+            RULE,
+        )
+    };
+    let package: Edit = |it| it.link("Degrees.MapIntegerValueType", "ValidationBindings", RULE);
+    is_named(
+        core,
+        package,
+        &format!("the validation rule `{RULE}`"),
+        "x",
+        true,
+    );
+}
+
+#[test]
+fn a_kind_of_constraint_with_the_name_of_one_that_we_know() {
+    let core: Edit = |it| {
+        with_pattern(it).set(
+            "PatternConstraint.ConstraintType",
+            "TypeName",
+            "MaximumLength",
+        )
+    };
+    let what = "the constraint `Capitals.PatternConstraint`, a `PatternConstraint.ConstraintType`,";
+    is_named(
+        core,
+        |it| it.link("Code.MapStringValueType", "Constraints", PATTERN),
+        what,
+        "x",
+        true,
+    );
+}
+
+#[test]
+fn a_kind_of_constraint_says_where_it_applies() {
+    let desk = Desk::with_package();
+    let kind = "NumericRangeConstraint.ConstraintType";
+    Holons::read(BUNDLED)
+        .relink(
+            kind,
+            "ApplicableToDescriptorTypes",
+            "BytesValueType.ValueType",
+        )
+        .write(&desk, "core");
+    let run = desk
+        .dance(&["check", "--strict", "x", "--core", "core"])
+        .exits(1);
+    run.prints("which is for a `BytesValueType.ValueType`, so MAP refuses it here");
+}
+
+#[test]
+fn a_diff_does_not_call_it_safe() {
+    let desk = Desk::empty();
+    with_rule(&mut Holons::read(BUNDLED)).write(&desk, "core");
+    Holons::read(HARBOUR).write(&desk, "old");
+    Holons::read(HARBOUR)
+        .link(
+            "Boat.HolonType",
+            "ValidationBindings",
+            "Signed.ValidationRule",
+        )
+        .write(&desk, "new");
+    let diff = |old, new| desk.dance(&["diff", old, new, "--core", "core"]);
+    diff("old", "new")
+        .exits(1)
+        .prints("breaking: Boat.HolonType: may refuse more than it did");
+    diff("new", "new").exits(0).prints("no changes");
+}

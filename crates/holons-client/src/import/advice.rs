@@ -17,6 +17,12 @@ pub(super) fn for_member(holon: &ParsedHolon, name: &str) -> Option<&'static str
              `MaxCardinality`; to use constraints, depend on today's Core"
         }
         "Constraints" => "move it to a string or integer value type",
+        "ComponentOf" if is(".ConstraintType") || is("FormatRule") => {
+            "a constraint or a key rule is `RuleOf` its schema"
+        }
+        "MinimumIsInclusive" | "MaximumIsInclusive" if is("CardinalityConstraint") => {
+            "the bounds of a cardinality are always inclusive, so remove it"
+        }
         "MinCardinality" | "MaxCardinality" if is("RelationshipType") => {
             "this is of MAP's older format; on this Core, put a cardinality such as \
              `ExactlyOne.CardinalityConstraint` in the relationship's `Constraints`"

@@ -64,6 +64,9 @@ pub struct Diagnostic {
     /// zero if the rest was not read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unlisted: Option<usize>,
+    /// Whether it names something that the package relies on and that is not evaluated.
+    #[serde(skip)]
+    pub is_unevaluated: bool,
 }
 
 impl Diagnostic {
@@ -81,6 +84,7 @@ impl Diagnostic {
             suggestion: None,
             help: None,
             unlisted: None,
+            is_unevaluated: false,
         }
     }
 

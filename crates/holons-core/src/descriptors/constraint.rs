@@ -117,6 +117,14 @@ impl<G: HolonGraph> Descriptors<'_, G> {
                 else {
                     continue;
                 };
+                // Today's kinds go by their keys, and no kind of today's Core is an older one.
+                let is_a_namesake = match name.ends_with("Constraint") {
+                    true => self.graph.identity(ancestor) != format!("{name}.ConstraintType"),
+                    false => self.is_rule(holon)?,
+                };
+                if is_a_namesake {
+                    continue;
+                }
                 if matches!(form, Form::Range) && ancestor != first {
                     return Ok(None);
                 }

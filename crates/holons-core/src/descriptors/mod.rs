@@ -15,7 +15,7 @@ mod value_rule;
 
 use std::rc::Rc;
 
-use holons_model::{BaseValue, HolonError, RelationshipName, Rule};
+use holons_model::{BaseValue, HolonError, RelationshipName};
 
 pub use constraint::{Bound, Constraint, ConstraintFault};
 pub use graph::HolonGraph;
@@ -111,25 +111,38 @@ impl<'g, G: HolonGraph> Descriptors<'g, G> {
         Ok(false)
     }
 
-    /// Whether `descriptor` or a type that it extends has the rule in its `ValidationBindings`.
-    pub(crate) fn binds(&self, descriptor: G::Holon, rule: Rule) -> Result<bool, HolonError> {
+    /// Whether `descriptor` or a type that it extends has the holon with this key in `list`.
+    pub(crate) fn lists(
+        &self,
+        descriptor: G::Holon,
+        list: &str,
+        key: &str,
+    ) -> Result<bool, HolonError> {
         for &ancestor in self.chain(descriptor)?.iter() {
-            let bound = self.graph.related(ancestor, "ValidationBindings")?;
-            if bound
-                .iter()
-                .any(|it| self.graph.identity(*it) == rule.key())
-            {
+            let members = self.graph.related(ancestor, list)?;
+            if members.iter().any(|it| self.graph.identity(*it) == key) {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    /// Whether the descriptor's Core has this setting. On an older one it is a stray property.
+    fn has_setting(&self, descriptor: G::Holon, name: &str) -> Result<bool, HolonError> {
+        let key = format!("{name}.PropertyType");
+        let meta_type = self.described_by(descriptor)?;
+        meta_type.map_or(Ok(false), |it| self.lists(it, "InstanceProperties", &key))
+    }
+
     /// The nearest of `descriptor` and its ancestors whose `InstanceDeletionAllowed` is false.
     pub fn deletion_ban(&self, descriptor: G::Holon) -> Result<Option<G::Holon>, HolonError> {
+        const SETTING: &str = "InstanceDeletionAllowed";
         self.nearest(descriptor, |it| {
-            let is_allowed = self.boolean(it, "InstanceDeletionAllowed")?;
-            Ok((is_allowed == Some(false)).then_some(it))
+            let is_allowed = self
+                .graph
+                .property(it, SETTING)?
+                .and_then(|it| it.as_bool());
+            Ok((is_allowed == Some(false) && self.has_setting(it, SETTING)?).then_some(it))
         })
     }
 

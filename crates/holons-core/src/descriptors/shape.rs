@@ -167,10 +167,12 @@ impl<G: HolonGraph> Descriptors<'_, G> {
         })
     }
 
-    fn binds_lineage(&self, relationship: G::Holon) -> Result<bool, HolonError> {
+    /// Whether the links of a relationship or an inverse lead to the roots of lineages.
+    pub fn binds_lineage(&self, relationship: G::Holon) -> Result<bool, HolonError> {
         let binding = self.graph.property(relationship, "TargetBinding")?;
         match binding.map(|it| it.to_string()).as_deref() {
             None | Some("Version") => Ok(false),
+            Some(_) if !self.has_setting(relationship, "TargetBinding")? => Ok(false),
             Some("Lineage") => Ok(true),
             Some(other) => Err(HolonError::ValidationError(format!(
                 "TargetBinding of {} is {other:?}, and not Version or Lineage",

@@ -55,9 +55,10 @@ impl<G: SpaceGraph> Validator<'_, G> {
         descriptor: G::Holon,
         shape: &TypeShape<G::Holon>,
     ) -> Result<(), HolonError> {
+        let rule = Rule::NoUndescribedProperties;
         for name in it.staged.property_map.keys() {
             if shape.refuses_property(name.as_str())
-                && (self.descriptors).binds(descriptor, Rule::NoUndescribedProperties)?
+                && (self.descriptors).lists(descriptor, "ValidationBindings", &rule.key())?
             {
                 self.report_undeclared(it, descriptor, name);
             }

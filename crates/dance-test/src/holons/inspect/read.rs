@@ -256,8 +256,7 @@ impl<'a> Reader<'a> {
         let deletion_semantic = |node| value(node, "DeletionSemantic").map(ToString::to_string);
         let first = |name| self.model.targets(node, name).next();
         let inverse = first("HasInverse").zip(effective.inverse_name);
-        let binds_lineage =
-            |node| value(node, "TargetBinding").is_some_and(|it| it.to_string() == "Lineage");
+        let binds_lineage = |node| self.model.binds_lineage(node);
         let both = [Some(node), first("HasInverse")].into_iter().flatten();
         let constraints = both
             .flat_map(|it| self.model.chain(it))

@@ -22,6 +22,9 @@ pub struct Inspected {
     pub(super) bootstrap: Bootstrap,
     #[serde(skip)]
     pub(super) schema: Schema,
+    /// What it relies on that is not evaluated: the holon's key, and the warning.
+    #[serde(skip)]
+    pub(super) unevaluated: Vec<(String, String)>,
 }
 
 impl Inspected {
@@ -46,7 +49,11 @@ impl Inspected {
                 }
             });
         }
+        let unevaluated = package.diagnostics().iter().filter(|it| it.is_unevaluated);
+        let unevaluated =
+            unevaluated.map(|it| (it.key.clone().unwrap_or_default(), it.message.clone()));
         Ok(Some(Self {
+            unevaluated: unevaluated.collect(),
             name: package.name().to_owned(),
             path: package.path().to_string_lossy().into_owned(),
             core: package.core().cloned(),

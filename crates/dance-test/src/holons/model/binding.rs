@@ -71,8 +71,7 @@ impl Model {
         }
     }
 
-    pub(super) fn binds_lineage(&self, relationship: Node) -> bool {
-        let binding = self.properties(relationship).get("TargetBinding");
-        binding.is_some_and(|it| it.to_string() == "Lineage")
+    pub(crate) fn binds_lineage(&self, relationship: Node) -> bool {
+        self.reader().binds_lineage(relationship) == Ok(true)
     }
 }

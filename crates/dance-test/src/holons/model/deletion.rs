@@ -64,7 +64,7 @@ impl Model {
     }
 
     pub(super) fn forbids_deletion(&self, descriptor: Node) -> bool {
-        (self.chain(descriptor)).any(|it| self.flag(it, "InstanceDeletionAllowed") == Some(false))
+        matches!(self.reader().deletion_ban(descriptor), Ok(Some(_)))
     }
 
     /// A link holds until a later version replaces the one that wrote it.

@@ -1,5 +1,5 @@
 //! The oracle: a small model of a space, in plain data, that never calls the runtime under test.
-//! It shares only the reader that turns constraints and key rules into plain values.
+//! It shares only the reader that turns constraints, key rules and settings into plain values.
 //!
 //! The ledger runs it with no schema while a fixture is planned. The runner runs it again beside
 //! the real space, starting from a model that has loaded the same import files. It predicts what a

@@ -68,6 +68,35 @@ fn fault(bound: Bound<'_>) -> Option<(String, &'static str)> {
     })
 }
 
+/// Whether this is a cardinality on a relationship or an inverse.
+pub(super) fn bounds_members(owner: Part<'_>, constraint: &Constraint) -> bool {
+    constraint.measure == Measure::Members
+        && (is_relationship(owner) || owner.is(Kind::Relationship))
+}
+
+/// A kind of constraint says itself which descriptors may have one. Its subtypes do not inherit that.
+pub(super) fn check_applicable<'s>(linter: &Linter<'s>, part: Part<'s>) {
+    for (constraint, at) in part.links("Constraints") {
+        let kind = constraint.descriptor().filter(|it| linter.is_sound(*it));
+        let takers = Vec::from_iter(
+            kind.into_iter()
+                .flat_map(|it| it.targets("ApplicableToDescriptorTypes")),
+        );
+        if let (Some(kind), Some(first)) = (kind, takers.first())
+            && !takers.iter().any(|it| part.extends(*it))
+        {
+            let message =
+                format!("{constraint} is a {kind}, which is for a {first}, so MAP refuses it here");
+            linter.warn(
+                part,
+                at,
+                message,
+                "move it, or correct that type's `ApplicableToDescriptorTypes`",
+            );
+        }
+    }
+}
+
 /// The constraints of a descriptor that is no value type. Only a cardinality has an effect there.
 pub(super) fn check_owner<'s>(linter: &Linter<'s>, part: Part<'s>) {
     if matches!(part.kind(), Some(Kind::Value(_))) {
@@ -85,7 +114,12 @@ pub(super) fn check_owner<'s>(linter: &Linter<'s>, part: Part<'s>) {
             _ if !constraint.is_one_of(Family::Constraints) => {
                 "name a holon whose `type` is a kind of constraint"
             }
-            true if is_relationship(part) || part.is(Kind::Relationship) => continue,
+            true if constraint
+                .constraint()
+                .is_some_and(|it| bounds_members(part, &it)) =>
+            {
+                continue;
+            }
             true if part.is(Kind::Property) => {
                 "a property has one value; `IsValueRequired` says whether it must"
             }

@@ -42,7 +42,7 @@ const FIRST_CHECKS: [Check; 4] = [
     lineage::check,
     links::check_declared,
 ];
-const CHECKS: [Check; 24] = [
+const CHECKS: [Check; 25] = [
     values::check,
     links::check,
     schema_holon::check_membership,
@@ -50,6 +50,7 @@ const CHECKS: [Check; 24] = [
     constraint::check,
     constraint::check_owner,
     value_type::check,
+    constraint::check_applicable,
     enumeration::check,
     relationship::check,
     inverse::check,

@@ -88,10 +88,12 @@ fn check_cardinality<'s>(linter: &Linter<'s>, part: Part<'s>) {
         (Some(least), Some(most), _) if !most.admits(least.end.inclusive) => (
             least.place_in(part),
             format!("{least} is above {most}"),
-            format!(
-                "swap them, or leave out `{}` for no upper bound",
-                most.end.parameter
-            ),
+            match least.holder == most.holder {
+                true => "swap them, or leave out `MaxCardinality` for no upper bound".to_owned(),
+                false => {
+                    "every constraint must hold, inherited ones too; keep one of these".to_owned()
+                }
+            },
         ),
         (_, Some(most), Some(flag)) if !most.admits(2) => (
             part.at_value(flag),

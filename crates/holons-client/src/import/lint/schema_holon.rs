@@ -8,16 +8,19 @@ use super::schema::Part;
 use crate::import::diagnostic::quoted;
 
 pub(super) fn check_membership<'s>(linter: &Linter<'s>, part: Part<'s>) {
-    if let Some(schema) = part.target("ComponentOf").filter(|it| !it.is_own())
-        && let Some(own) = linter.own_schema
-    {
-        let message = format!("this is `ComponentOf` {schema}, which is another package's schema");
-        linter.warn(
-            part,
-            part.at_link("ComponentOf"),
-            message,
-            &format!("name {own} here"),
-        );
+    for link in ["ComponentOf", "RuleOf"] {
+        if let Some(schema) = part.target(link).filter(|it| !it.is_own())
+            && let Some(own) = linter.own_schema
+            && (link == "ComponentOf" || part.is_rule())
+        {
+            let message = format!("this is `{link}` {schema}, which is another package's schema");
+            linter.warn(
+                part,
+                part.at_link(link),
+                message,
+                &format!("name {own} here"),
+            );
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use holons_core::Measure;
 use holons_model::{Rule, ValueKind};
 
-use super::constraint::is_constraint;
+use super::constraint::{bounds_members, is_constraint};
 use super::kind::{Family, Kind, ROOTS};
 use super::linter::Linter;
 use super::schema::Part;
@@ -83,7 +83,11 @@ pub(super) fn check<'s>(linter: &Linter<'s>) {
             let message = format!("{what} is not evaluated");
             if has_bearing && relied_on.contains(&part.id) {
                 let help = "the package relies on it, so a verdict here may not be MAP's";
-                linter.report(part, at, Diagnostic::warning(message).with_help(help));
+                let warning = Diagnostic {
+                    is_unevaluated: true,
+                    ..Diagnostic::warning(message).with_help(help)
+                };
+                linter.report(part, at, warning);
                 part.targets("Constraints")
                     .filter(|it| it.constraint().is_none())
                     .for_each(|it| linter.blame(it));
@@ -119,6 +123,18 @@ fn constraints<'s>(linter: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
             let kind = holon.parent().or(holon.descriptor())?;
             Some(gap(at, format!("the constraint {holon}, a {kind},"), true))
         }
+        // The package's own are told where to move it, and no value passes a value type that has one.
+        Some(it)
+            if !part.is_own()
+                && !matches!(part.kind(), Some(Kind::Value(_)))
+                && !bounds_members(part, &it) =>
+        {
+            Some(gap(
+                at,
+                format!("on {}, the constraint {holon}", part.noun()),
+                true,
+            ))
+        }
         Some(it) => {
             (it.measure == Measure::Items && part.is(Kind::Value(ValueKind::Array))).then(|| {
                 let what = format!("no value can be an array, so the constraint {holon}");
@@ -146,6 +162,11 @@ fn rules<'s>(_: &Linter<'s>, part: Part<'s>) -> Vec<Gap<'s>> {
             .key()
             .strip_suffix(".ValidationRule")
             .unwrap_or_default();
+        // We check a value by the kind of its type, wherever such a rule is bound.
+        let of_a_kind = name.strip_prefix("BaseValueKindMatches");
+        if let Some(kind) = of_a_kind.or((name == "EnumTokenMembership").then_some("Enum")) {
+            return kind.parse().is_ok_and(|it| part.is(Kind::Value(it)));
+        }
         RULES.contains(&name) || name.parse::<Rule>().is_ok()
     };
     let unknown = part

@@ -9,6 +9,7 @@ mod properties;
 mod relationships;
 mod types;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -18,7 +19,7 @@ use super::schema::Source;
 use super::side::{FORMAT, Inspected};
 use super::words::some_of;
 use crate::engine::report::stored::words::counted;
-use change::{Change, Changes};
+use change::{Change, Changes, Observer, Seen};
 use example::Example;
 use pair::{Misfits, Pair};
 
@@ -41,16 +42,23 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     /// Compares the versions, and plays examples on both.
     pub fn between(old: &'a Inspected, new: &'a Inspected) -> Self {
+        // The bundled Core has the name of MAP's.
+        let release = |it: &'a Inspected| it.core.as_ref().map(|it| (&it.name, it.path.is_some()));
         let pair = Pair {
             old: &old.schema,
             new: &new.schema,
-            is_across_cores: old.core.as_ref().map(|it| &it.name)
-                != new.core.as_ref().map(|it| &it.name),
+            is_across_cores: release(old) != release(new),
             misfits: &Misfits::default(),
         };
         let mut changes = Changes::default();
         pair.compare_types(&mut changes);
         pair.compare_others(&mut changes);
+        let known = HashSet::<_>::from_iter(&old.unevaluated);
+        for (key, warning) in new.unevaluated.iter().filter(|it| !known.contains(it)) {
+            let text = format!("may refuse more than it did: {warning}");
+            let seen = Seen::safe(key, "not_evaluated", text).breaking_if(true);
+            changes.note(Observer::OtherPackages, &seen);
+        }
         let mut changes = changes.into_sorted();
         if pair.is_across_cores {
             let is_of_core = |key: &str| {

@@ -12,7 +12,7 @@ pub(super) type Misfits = RefCell<HashMap<[String; 2], Option<String>>>;
 pub(super) struct Pair<'a> {
     pub(super) old: &'a Schema,
     pub(super) new: &'a Schema,
-    /// Whether they stand on different releases of Core.
+    /// Whether they stand on different releases of Core, or one on the bundled Core and one on another.
     pub(super) is_across_cores: bool,
     pub(super) misfits: &'a Misfits,
 }

@@ -4,7 +4,7 @@ use crate::support::{Desk, Outcome, Running};
 
 /// Holds the package `x`, and a Core Schema in `core`.
 pub fn desk() -> Desk {
-    let desk = Desk::with_package();
+    let desk = Desk::with_package().in_the_older_format();
     for (name, text) in holons_happ::older_core_schema_files() {
         desk.write(&format!("core/{name}"), text);
     }

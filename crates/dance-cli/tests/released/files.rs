@@ -53,7 +53,7 @@ fn a_lost_member_is_noticed() {
 #[test]
 fn serialised_cases_with_every_kind_of_step_open_whole_and_play() {
     let bootstrap = Bootstrap::in_memory()
-        .with_package("../../examples/packages/recipes")
+        .with_package("../dance-test/tests/files/recipes-of-version-1")
         .with_step("count holons", |step: &StepContext| {
             Ok(step.holon(0).map(drop)?)
         });

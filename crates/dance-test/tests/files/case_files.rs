@@ -30,7 +30,7 @@ fn the_sample_of_version_1_opens_and_plays() {
         assert_eq!(step.holon(0)?.key()?, Some("007".into()));
         Ok(())
     }
-    let bootstrap = Bootstrap::in_memory().with_package(example("recipes"));
+    let bootstrap = Bootstrap::in_memory().with_package("tests/files/recipes-of-version-1");
     let report = Suite::new(bootstrap.with_step("count holons", count_holons))
         .case_files("tests/files/version-1")
         .run();

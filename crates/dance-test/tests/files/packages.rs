@@ -46,7 +46,7 @@ fn assert_says(package: &Package, causes: &[&str]) {
 
 #[test]
 fn the_examples_pass() {
-    for (name, figures, cases) in [("recipes", (6, 25), 3), ("menus", (4, 18), 2)] {
+    for (name, figures, cases) in [("recipes", (6, 27), 3), ("menus", (4, 20), 2)] {
         let package = &check_packages([example(name)], &Bootstrap::in_memory())[0];
         assert_says(package, &[]);
         let report = package.suite().run();

@@ -271,11 +271,13 @@ fn an_invariant_is_asked_at_each_whole_agreement() {
     let one = "{call: add, input: a, as: me}, await_agreement, {call: record, input: $me, returns: {entry: {text: a}}}";
     play(app.clone(), one).assert_passed();
     let two = format!("{one}, {{call: add, by: bob, input: b}}");
-    play(
-        app.clone(),
-        &format!("{two}, {{go_offline: bob}}, await_agreement"),
-    )
-    .assert_passed();
+    // Not at step 5, where bob is away, but at the end, when he is back.
+    let parted = format!("{two}, {{go_offline: bob}}, await_agreement");
+    assert_fails(
+        &play(app.clone(), &parted),
+        6,
+        &["deliver everything", "few notes: "],
+    );
     let agreed = format!("{two}, await_agreement");
     assert_fails(
         &play(app.clone(), &agreed),

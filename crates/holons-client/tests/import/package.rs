@@ -4,6 +4,8 @@ use std::path::Path;
 use holons_client::{lint_descriptors, parse_content_set, read_import_files};
 use holons_model::{ContentSet, LoadRecord};
 
+use crate::support::without_notes;
+
 /// Checks that every key resolves and no lint fires, and counts the holons and forward links.
 pub fn check_package(package: &ContentSet, context: &[&ContentSet]) -> (usize, usize) {
     let own = records(package);
@@ -18,7 +20,7 @@ pub fn check_package(package: &ContentSet, context: &[&ContentSet]) -> (usize, u
     let unresolved: Vec<_> = targets.clone().filter(|key| !keys.contains(key)).collect();
     assert!(unresolved.is_empty(), "unresolved: {unresolved:?}");
     assert_eq!(
-        lint_descriptors(package, context.iter().copied()).unwrap(),
+        without_notes(lint_descriptors(package, context.iter().copied()).unwrap()),
         []
     );
     (own.len(), targets.count())

@@ -152,6 +152,10 @@ impl<G: HolonGraph> Descriptors<'_, G> {
                 written.map(|it| (relationship, Bound::new(parameter, is_minimum, it, true))),
             );
         }
+        // Today's Core refuses those properties, and to look further would cost host calls.
+        if !all.is_empty() {
+            return Ok(all);
+        }
         for &ancestor in self.chain(relationship)?.iter() {
             for &holon in self.graph.related(ancestor, "Constraints")?.iter() {
                 let constraint = self.constraint(holon)?;

@@ -178,13 +178,19 @@ fn a_misspelt_semantic_is_not_taken_for_allow() {
 }
 
 #[test]
-fn deleting_a_holon_without_links_reads_no_type() {
+fn deleting_a_holon_without_links_reads_only_whether_its_type_forbids_that() {
     let mut space = theatre();
     space.stage_a("Actor", "Bo");
     space.save();
     let (node_and_two_indexes, versions_and_links) = (3, 2);
+    let link_to_its_type_and_three_types_with_their_parents = 1 + 3 * 2;
     assert_eq!(
         watched_delete(&mut space, "Bo", usize::MAX),
-        (None, node_and_two_indexes + versions_and_links)
+        (
+            None,
+            node_and_two_indexes
+                + versions_and_links
+                + link_to_its_type_and_three_types_with_their_parents
+        )
     );
 }

@@ -122,7 +122,8 @@ pub fn an_ordered_relationship_keeps_its_order() -> Case {
         voyage.relate("CrewedBy", [sailor(d, "Ann"), sailor(d, "Bo")]);
         voyage.relate("CallsAt", [&cork, &oban, &brest, &cork]);
         d.commit();
-        d.expect(&voyage).related("CallsAt", [&cork, &oban, &brest]);
+        d.expect(&voyage)
+            .related("CallsAt", [&cork, &oban, &brest, &cork]);
         d.expect(&cork).related("PortOfCallFor", [&voyage]);
         d.expect_saved();
     })

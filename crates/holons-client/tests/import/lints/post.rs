@@ -13,7 +13,7 @@ use holons_client::{Diagnostic, lint_descriptors};
 use serde_json::{Value, json};
 
 use crate::package::bundled_core;
-use crate::support::content;
+use crate::support::{content, without_notes};
 
 const CORE: &str = "MAP Core Schema-v0.0.7";
 
@@ -49,7 +49,7 @@ pub fn warnings_after(edits: &str, holon: &str) -> (Vec<Diagnostic>, String) {
     let (core, own) = holons.all.split_at(holons.in_core);
     let file = |name, holons| content(&[(name, &json!({ "holons": holons }).to_string())]);
     let warnings = lint_descriptors(&file("post.json", own), [&file("core.json", core)]);
-    (warnings.unwrap(), holons.key(holon))
+    (without_notes(warnings.unwrap()), holons.key(holon))
 }
 
 impl Holons {

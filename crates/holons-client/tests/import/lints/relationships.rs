@@ -57,7 +57,7 @@ fn a_minimum_of_an_inverse_that_starts_at_every_holon_has_no_effect() {
         );
         assert_none_warns(&[&edits]);
         let edits = format!("{edits}; Rides MinCardinality = 1");
-        assert_each_warns_once(&[(&edits, "Rides", "`MinCardinality` has no effect")]);
+        assert_each_warns_once(&[(&edits, "Rides", "`MinCardinality` 1 has no effect")]);
     }
 }
 

@@ -1,7 +1,7 @@
 use holons_client::{Diagnostic, DiagnosticLevel, lint_descriptors};
 
 use crate::package::{bundled_core, test_schema};
-use crate::support::{content, file_of, only, underlined};
+use crate::support::{content, file_of, only, underlined, without_notes};
 
 /// The warnings about the `rules` schema once the first `from` in it has become `to`.
 fn after_edit(from: &str, to: &str) -> Vec<Diagnostic> {
@@ -12,7 +12,7 @@ fn after_edit(from: &str, to: &str) -> Vec<Diagnostic> {
         .map(|it| &mut it.raw_contents);
     let text = texts.find(|text| text.contains(from)).expect(from);
     *text = text.replacen(from, to, 1);
-    lint_descriptors(&package, [&bundled_core()]).unwrap()
+    without_notes(lint_descriptors(&package, [&bundled_core()]).unwrap())
 }
 
 #[test]
@@ -121,9 +121,11 @@ fn each_slip_gets_one_warning_at_its_place() {
 
 #[test]
 fn a_range_of_one_value_is_fine() {
-    assert_eq!(
-        after_edit("\"MinCardinality\": 2", "\"MinCardinality\": 3"),
-        []
+    // The range is right, but it leaves no member to spare.
+    let warning = only(after_edit("\"MinCardinality\": 2", "\"MinCardinality\": 3"));
+    assert!(
+        warning.message.starts_with("deleting a `Sailor"),
+        "{warning}"
     );
     assert_eq!(
         after_edit("\"ConstraintLength\": 3", "\"ConstraintLength\": 8"),

@@ -14,7 +14,7 @@ cases:
       reversed: {out: [Bath, Hull], in: [Hull, Bath], order: [York, Hull, Bath]}
       as it was: {out: [York], in: [York], order: [Bath, Hull, York]}
       one moved and one gone: {out: [Bath, Hull], in: [Bath], order: [York, Bath]}
-      a repeat keeps its first place: {out: [Bath], in: [Bath, Hull, Bath], order: [Hull, York, Bath]}
+      repeats are kept: {out: [Bath], in: [Bath, Hull, Bath], order: [Hull, York, Bath, Hull, Bath]}
     steps:
       - {update: Lear, unrelate: {Tours: $out}}
       - {edit: Lear, relate: {Tours: $in}}

@@ -1,10 +1,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use holons_client::{lint_descriptors, parse_content_set, read_import_files};
+use holons_client::{
+    Diagnostic, DiagnosticLevel, lint_descriptors, parse_content_set, read_import_files,
+};
 use holons_model::{ContentSet, LoadRecord};
-
-use crate::support::without_notes;
 
 /// Checks that every key resolves and no lint fires, and counts the holons and forward links.
 pub fn check_package(package: &ContentSet, context: &[&ContentSet]) -> (usize, usize) {
@@ -41,4 +41,9 @@ pub fn bundled_core() -> ContentSet {
 
 pub fn test_schema(name: &str) -> ContentSet {
     shipped(&format!("tests/sweetests/schemas/{name}"))
+}
+
+pub fn without_notes(mut said: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    said.retain(|it| it.level != DiagnosticLevel::Note);
+    said
 }

@@ -1,4 +1,4 @@
-use holons_client::{Diagnostic, DiagnosticLevel, parse_content_set};
+use holons_client::{Diagnostic, parse_content_set};
 use holons_model::{ContentSet, FileData, LoadRecord};
 
 pub fn content(files: &[(&str, &str)]) -> ContentSet {
@@ -44,9 +44,4 @@ pub fn underlined(diagnostic: &Diagnostic) -> String {
         .take(diagnostic.highlight.end)
         .skip(diagnostic.highlight.start)
         .collect()
-}
-
-pub fn without_notes(mut said: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    said.retain(|it| it.level != DiagnosticLevel::Note);
-    said
 }

@@ -12,8 +12,8 @@ use std::sync::LazyLock;
 use holons_client::{Diagnostic, lint_descriptors};
 use serde_json::{Value, json};
 
-use crate::package::bundled_core;
-use crate::support::{content, without_notes};
+use crate::package::{bundled_core, without_notes};
+use crate::support::content;
 
 const CORE: &str = "MAP Core Schema-v0.0.7";
 

@@ -1,7 +1,7 @@
 use holons_client::{Diagnostic, DiagnosticLevel, lint_descriptors};
 
-use crate::package::{bundled_core, test_schema};
-use crate::support::{content, file_of, only, underlined, without_notes};
+use crate::package::{bundled_core, test_schema, without_notes};
+use crate::support::{content, file_of, only, underlined};
 
 /// The warnings about the `rules` schema once the first `from` in it has become `to`.
 fn after_edit(from: &str, to: &str) -> Vec<Diagnostic> {

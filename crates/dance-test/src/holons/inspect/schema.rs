@@ -40,6 +40,10 @@ pub(crate) enum Source {
     Own,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there is one for each descriptor, and they are seldom moved"
+)]
 pub(crate) enum Content {
     Type(HolonType),
     Property(Arc<Property>),

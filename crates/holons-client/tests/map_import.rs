@@ -7,7 +7,7 @@ use std::path::Path;
 
 use holons_client::{lint_descriptors, read_import_files};
 use holons_model::ContentSet;
-use package::{bundled_core, check_package, test_schema};
+use package::{bundled_core, check_package, test_schema, without_notes};
 
 fn map_package(name: &str) -> ContentSet {
     let folder = std::env::var_os("MAP_SCHEMA_DIR").expect("MAP_SCHEMA_DIR is not set");
@@ -37,7 +37,7 @@ fn each_sides_test_schemas_resolve_on_the_other_sides_core() {
 
     // Only MAP's Core asks an array for its elements' type; the bundled one has no way to say it.
     let mut rules = test_schema("rules");
-    let warnings = lint_descriptors(&rules, [&core]).unwrap();
+    let warnings = without_notes(lint_descriptors(&rules, [&core]).unwrap());
     let keys = Vec::from_iter(warnings.iter().map(|it| it.key.as_deref()));
     assert_eq!(keys, [Some("SoundingList.ValueArrayValueType")]);
     let parent = r#""target": "ValueArrayValueType.ValueType""#;

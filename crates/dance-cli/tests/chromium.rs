@@ -42,7 +42,8 @@ fn the_page_opens_with_its_failures_and_has_a_lane_for_each_agent() {
 onload = () => {
   const page = frames[0].document, one = (selector) => page.querySelector(selector);
   const lanes = [...page.querySelectorAll("[open] .timeline th[scope]")], box = (it) => it.getBoundingClientRect();
-  const lane = (kind) => lanes.findLast((it) => box(it).left <= box(one(`[open] .timeline .${kind}`)).left + 3).textContent.trim();
+  const laneOf = (event) => lanes.findLast((it) => box(it).left <= box(event).left + 3).textContent.trim();
+  const lane = (kind) => [...page.querySelectorAll(`[open] .timeline .${kind}`)].map(laneOf).join("+");
   document.querySelector("pre").textContent = [
     `first=${box(one(".failures")).top < box(one("section")).top}`,
     `leads=${one(one(".failures a").hash).open}`,
@@ -59,8 +60,7 @@ onload = () => {
     );
     desk.dance(&["test", "forum", "-k", "author edits", "--html", "r.html"])
         .exits(1);
-    let seen =
-        "first=true leads=true write=alice signal=alice delivery=bob refusal=bob scrolls=false";
+    let seen = "first=true leads=true write=alice+alice signal=alice delivery=alice+bob refusal=bob scrolls=false";
     inspect(&desk, INSPECTOR).prints(seen);
 }
 

@@ -75,6 +75,18 @@ fn a_constraint() {
     is_named(unused, |it| it, what, "core", false);
 }
 
+#[track_caller]
+fn pattern_is_named(core: Edit) {
+    let what = "the constraint `Capitals.PatternConstraint`, a `PatternConstraint.ConstraintType`,";
+    is_named(
+        core,
+        |it| it.link("Code.MapStringValueType", "Constraints", PATTERN),
+        what,
+        "x",
+        true,
+    );
+}
+
 #[test]
 fn a_subtype_of_a_range() {
     let core: Edit = |it| {
@@ -84,14 +96,7 @@ fn a_subtype_of_a_range() {
             "StringLengthConstraint.ConstraintType",
         )
     };
-    let what = "the constraint `Capitals.PatternConstraint`, a `PatternConstraint.ConstraintType`,";
-    is_named(
-        core,
-        |it| it.link("Code.MapStringValueType", "Constraints", PATTERN),
-        what,
-        "x",
-        true,
-    );
+    pattern_is_named(core);
 }
 
 #[test]
@@ -278,14 +283,7 @@ fn a_kind_of_constraint_with_the_name_of_one_that_we_know() {
             "MaximumLength",
         )
     };
-    let what = "the constraint `Capitals.PatternConstraint`, a `PatternConstraint.ConstraintType`,";
-    is_named(
-        core,
-        |it| it.link("Code.MapStringValueType", "Constraints", PATTERN),
-        what,
-        "x",
-        true,
-    );
+    pattern_is_named(core);
 }
 
 #[test]

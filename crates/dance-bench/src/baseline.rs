@@ -6,18 +6,17 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use dance_test::conductor_support::production_happ;
-use dance_test::holons_client::{
-    CommitOutcome, DanceTransport, LoadOutcome, TrustChannel, client_space_manager,
-    parse_content_set,
-};
-use dance_test::holons_core::HolonSpaceManager;
-use dance_test::holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 use dance_test::prelude::*;
 use dance_test::sweet_stage::holochain::prelude::{DnaBundle, DnaFile, DnaModifiersOpt};
 use dance_test::sweet_stage::holochain::sweettest::{
     SweetCell, SweetConductor, SweetConductorBatch, SweetConductorHandle, await_consistency_s,
 };
-
+use holons_client::{
+    CommitOutcome, DanceTransport, LoadOutcome, TrustChannel, client_space_manager,
+    parse_content_set,
+};
+use holons_core::HolonSpaceManager;
+use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 use tokio::runtime::Runtime;
 
 use crate::Outcome;

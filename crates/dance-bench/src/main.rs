@@ -19,7 +19,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
-
 use probe::Probe;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;

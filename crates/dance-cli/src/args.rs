@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use dance_test::{Bootstrap, Lane, PackageSet};
+use dance_report::Lane;
+use holon_cases::prelude::Bootstrap;
+use holon_schema::package::PackageSet;
 
 use crate::exit::Error;
 

@@ -4,7 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use dance_test::{BootstrapError, ExploreError};
+use holon_cases::prelude::BootstrapError;
+use holon_explore::ExploreError;
 
 pub const HELP: &str = "\
 Exit codes:
@@ -60,10 +61,10 @@ pub enum Error {
     Stage(#[from] sweet_stage::StageError),
     #[cfg(feature = "happ")]
     #[error(transparent)]
-    App(#[from] dance_test::happ::AppError),
+    App(#[from] happ_cases::AppError),
     #[cfg(feature = "happ")]
     #[error(transparent)]
-    ExploreHapp(#[from] dance_test::happ::ExploreError),
+    ExploreHapp(#[from] happ_explore::ExploreError),
 }
 
 impl From<ExploreError> for Error {

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
+pub use dance_source::{plain, plain_lines};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-pub use user_text::{plain, plain_lines};
 
 use crate::exit::Error;
 

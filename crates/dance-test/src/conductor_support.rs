@@ -87,7 +87,7 @@ impl MockConductorConfig {
 /// # Panics
 /// If the embedded manifests and zomes do not make a hApp.
 pub fn production_happ() -> Happ {
-    crate::holons::venue::holons_happ()
+    holon_cases::space::holons_happ()
 }
 
 /// The test-only coordinator that writes with no preflight, so that Integrity itself is reached.

@@ -23,55 +23,28 @@
 
 #[cfg(feature = "conductor")]
 pub mod conductor_support;
-mod engine;
 #[cfg(feature = "happ")]
 pub mod happ;
-mod holons;
-pub mod prelude;
 
-pub use engine::case_file::CaseFileError;
-pub use engine::report::{
+pub use dance_report::{
     CaseEvent, CoreUsed, Difference, GraphHolon, HolonGraph, StepReport, StepStatus,
 };
-pub use holons::case_file::{CASE_FILE_SCHEMA, CaseFile};
-pub use holons::concise::{
+pub use holon_cases::concise::{
     Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
     PlannedStep,
 };
-pub use holons::explore::{
+pub use holon_cases::play::ExecutionHolons;
+#[doc(inline)]
+pub use holon_cases::prelude::{self, *};
+pub use holon_cases::runner::IntoCase;
+pub use holon_cases::space::{LoadFigures, SharedStorage};
+pub use holon_explore::{
     Counterexample, Exploration, ExplorationReport, ExploreError, Move, Reached, sample_schema,
 };
-pub use holons::package::{Package, PackageSet, check_packages};
-pub use holons::play::ExecutionHolons;
-pub use holons::runner::IntoCase;
-pub use holons::venue::{LoadFigures, SharedStorage};
-pub use prelude::*;
-
-/// The client runtime: commands, transports and the import parser.
-pub use holons_client;
-/// References, transactions and the space manager.
-pub use holons_core;
-/// The guest and its storage trait, for test doubles.
-pub use holons_guest;
-/// Values, errors and wire formats.
-pub use holons_model;
-/// Conductors for any hApp.
+pub use holon_schema::package::{Package, check_packages};
+/// Conductors for any hApp, and through it Holochain's own types.
 #[cfg(feature = "happ")]
 pub use sweet_stage;
-
-/// What `dance_case!` expands to, and what `dance` writes its reports with. It is no part of the public surface.
-#[doc(hidden)]
-pub mod __private {
-    pub use inventory;
-
-    pub use crate::engine::case_file::parse_duration;
-    pub use crate::engine::report::stored as reports;
-    #[cfg(feature = "happ")]
-    pub use crate::happ::tools as happ;
-    pub use crate::holons::coverage::Witness;
-    pub use crate::holons::inspect as schemas;
-    pub use crate::holons::suite::DiscoveredCase;
-}
 
 #[cfg(doctest)]
 mod manual {

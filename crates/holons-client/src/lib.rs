@@ -12,9 +12,8 @@ mod trust_channel;
 
 pub use command::{HolonAction, MapCommand, MapResult, SpaceCommand, TransactionAction};
 pub use import::{
-    Diagnostic, DiagnosticLevel, ImportError, MAX_IMPORT_DEPTH, MAX_IMPORT_FILE_BYTES,
-    MAX_IMPORT_HOLONS, SourceText, explain_load_errors, lint_descriptors, parse_content_set,
-    read_import_files, suggest,
+    ImportError, MAX_IMPORT_DEPTH, MAX_IMPORT_HOLONS, explain_load_errors, lint_descriptors,
+    parse_content_set, read_import_files,
 };
 pub use load_set::flatten_load_set;
 pub use outcome::{CommitOutcome, LoadOutcome};

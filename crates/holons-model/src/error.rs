@@ -37,6 +37,13 @@ macro_rules! holon_errors {
     };
 }
 
+/// The error with its kind. Through this, `?` turns one into the failure of a step.
+impl From<HolonError> for String {
+    fn from(error: HolonError) -> Self {
+        format!("{error} ({})", error.kind())
+    }
+}
+
 holon_errors! {
     /// A link conflicts with one that is already saved.
     CommitFailure(String) => ServerError, "commit failed: {0}";

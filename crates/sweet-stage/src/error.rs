@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{CallError, Disagreement};
+use crate::data::{CallError, Disagreement};
 
 /// Any error that a set-up closure may return.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
@@ -104,6 +104,18 @@ impl StageError {
     ) -> Self {
         let known: Vec<_> = known.into_iter().collect();
         Self::Invalid(format!("no {kind} is named {name:?}; there are {known:?}"))
+    }
+}
+
+impl CallError {
+    pub(crate) fn from_stage(error: StageError) -> Self {
+        match error {
+            StageError::Call(error) => error,
+            StageError::Revoked => Self::Revoked,
+            other => Self::Other {
+                message: other.to_string(),
+            },
+        }
     }
 }
 

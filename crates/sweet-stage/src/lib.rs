@@ -25,55 +25,38 @@
 //! async test too; the methods named `*_async` yield instead.
 
 #![recursion_limit = "256"]
+#![deny(unsafe_code)]
 
-#[doc(hidden)]
-pub mod __private;
-mod bundle;
-mod cache;
+// The layers, from the bottom. Each imports only those before it:
+//   data, error, release, happ, plan   values and descriptions, which start nothing
+//   internals                          whatever reaches below Holochain's public conductor API
+//   group                              the running conductors of one lease
+//   call                               one zome call on them
+//   cast                               the handles that a test holds
+//   template, stage                    building, caching and leasing
 mod call;
-mod call_error;
 mod cast;
-mod compiled;
-mod compiler;
-mod conductor;
-mod delivery;
-mod disagreement;
+mod data;
 mod error;
-mod exit;
+mod group;
 mod happ;
-mod identity;
-mod incident;
-mod limits;
-mod manifest;
+#[allow(unsafe_code)]
+mod internals;
 mod plan;
-mod project;
 mod release;
-mod ribosome;
-mod runtime;
-mod scratch;
-mod sorting;
 mod stage;
-mod switchboard;
 mod template;
-mod troupe;
-mod wasm;
 
-pub use call::{Outcome, RaisedAt};
-pub use call_error::CallError;
+pub use call::Outcome;
 pub use cast::{Agent, Cast, Counts, Endpoint, NewClone, Origins, Zome};
-pub use delivery::{Arrival, Delivery, Verdict};
-pub use disagreement::{Disagreement, Missing};
+pub use data::*;
 pub use error::{BoxError, StageError};
-pub use happ::Happ;
+pub use happ::{Coordinator, Happ, ZomeCode, exported_functions};
 pub use holochain;
-pub use identity::{key_of, sign_as};
-pub use incident::{Incident, IncidentKind, Site};
-pub use limits::Limits;
-pub use runtime::block_on;
+pub use internals::keys::{key_of, sign_as};
+pub use internals::process::runtime::block_on;
 pub use stage::Stage;
-pub use switchboard::CallbackFailure;
 pub use template::{Lease, Template};
-pub use wasm::{Coordinator, ZomeCode, exported_functions};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/sweet-stage.md")]

@@ -1,15 +1,15 @@
 //! A checked description of the conductors that a template stands for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use dance_source::{AgentListFault, agent_list_faults};
 use holochain::prelude::{AgentPubKey, Timestamp};
-use user_text::{RosterFault, roster_faults};
 
-use crate::cache::Cache;
-use crate::compiler::Compiler;
+use crate::data::Limits;
 use crate::error::{Result, StageError};
-use crate::{Coordinator, Happ, Limits};
+use crate::happ::{Coordinator, Happ};
 
 /// 2027-01-01T00:00:00Z.
 const USUAL_START: Timestamp = Timestamp(1_798_761_600_000_000);
@@ -18,12 +18,12 @@ pub(crate) const LATEST_TIME: Timestamp = Timestamp(221_845_392_000_000_000);
 
 /// How the agents are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wiring {
+pub(crate) enum Topology {
     /// One conductor has them all.
     Shared,
     /// Each has a conductor, and they gossip over loopback.
     Live,
-    /// Each has a conductor that meets nobody, and the switchboard carries everything.
+    /// Each has a conductor that meets nobody, and the router carries everything.
     Scripted,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Plan {
     /// By agent and role, as MessagePack.
     pub init_properties: BTreeMap<(String, String), Vec<u8>>,
     pub coordinators: Vec<Coordinator>,
-    pub wiring: Wiring,
+    pub topology: Topology,
     /// The agents that have no app until they join.
     pub late: BTreeSet<String>,
     /// The agents that hold nothing of the DHT.
@@ -54,8 +54,29 @@ pub(crate) struct Plan {
     pub defers_init: bool,
     pub starts_at: Option<Timestamp>,
     pub limits: Limits,
-    pub cache: Cache,
+    pub cache: CacheConfig,
     pub progress: Progress,
+}
+
+/// Where templates and compiled zomes are kept, and up to how many bytes.
+#[derive(Clone, Debug)]
+pub(crate) struct CacheConfig {
+    pub folder: PathBuf,
+    pub limit: u64,
+}
+
+impl CacheConfig {
+    pub fn locate(chosen: Option<PathBuf>, limit: u64) -> Self {
+        let from_env = std::env::var_os("DANCE_CACHE_DIR").filter(|value| !value.is_empty());
+        let root = chosen.or(from_env.map(PathBuf::from)).unwrap_or_else(|| {
+            let parent = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
+            parent.join("sweet-stage")
+        });
+        Self {
+            folder: root.join("templates"),
+            limit,
+        }
+    }
 }
 
 type Listener = dyn Fn(&str) + Send + Sync;
@@ -63,11 +84,6 @@ type Listener = dyn Fn(&str) + Send + Sync;
 /// Whoever wants to know what a template's build is doing.
 #[derive(Clone, Default)]
 pub(crate) struct Progress(pub Option<Arc<Listener>>);
-
-// A listener is only told things, so no state of a stage rests on it. Without these, `Stage` and
-// `Template` could not cross `catch_unwind`, as released programs may have them do.
-impl std::panic::UnwindSafe for Progress {}
-impl std::panic::RefUnwindSafe for Progress {}
 
 impl Progress {
     pub fn tell(&self, doing: &str) {
@@ -89,13 +105,13 @@ impl Plan {
         if agents.is_empty() {
             return invalid("a stage needs at least one agent");
         }
-        let matters = |fault: &RosterFault| match fault {
-            RosterFault::Count(_) => self.is_network(),
+        let matters = |fault: &AgentListFault| match fault {
+            AgentListFault::Count(_) => self.is_network(),
             // An app's id may be all spaces.
-            RosterFault::Blank(place) => agents[*place].is_empty(),
-            RosterFault::Repeat(..) => true,
+            AgentListFault::Blank(place) => agents[*place].is_empty(),
+            AgentListFault::Repeat(..) => true,
         };
-        if let Some(fault) = roster_faults(agents).find(matters) {
+        if let Some(fault) = agent_list_faults(agents).find(matters) {
             return invalid(&fault.to_string());
         }
         let names: BTreeSet<_> = agents.iter().map(String::as_str).collect();
@@ -120,10 +136,10 @@ impl Plan {
         if !self.is_network() && !self.arcless.is_empty() {
             return invalid("agents that share a conductor share its data; use Stage::scripted");
         }
-        if self.undelivered && (self.wiring != Wiring::Scripted || self.apart) {
+        if self.undelivered && (self.topology != Topology::Scripted || self.apart) {
             return invalid("only Stage::scripted can leave a set-up's writes undelivered");
         }
-        if self.starts_at.is_some() && self.wiring != Wiring::Scripted {
+        if self.starts_at.is_some() && self.topology != Topology::Scripted {
             return invalid("only Stage::scripted has a clock of its own");
         }
         if self
@@ -140,19 +156,11 @@ impl Plan {
 
     /// Where the network's own clock starts, if it has one.
     pub fn start(&self) -> Option<Timestamp> {
-        (self.wiring == Wiring::Scripted).then(|| self.starts_at.unwrap_or(USUAL_START))
-    }
-
-    pub fn compiler(&self) -> Compiler {
-        if self.is_stock {
-            Compiler::Stock
-        } else {
-            Compiler::InPlace
-        }
+        (self.topology == Topology::Scripted).then(|| self.starts_at.unwrap_or(USUAL_START))
     }
 
     pub fn is_network(&self) -> bool {
-        self.wiring != Wiring::Shared
+        self.topology != Topology::Shared
     }
 
     pub fn has_arc(&self, agent: usize) -> bool {
@@ -160,7 +168,7 @@ impl Plan {
     }
 
     /// The agents that live on a conductor.
-    pub fn residents(&self, conductor: usize) -> impl Iterator<Item = usize> {
+    pub fn agents_on(&self, conductor: usize) -> impl Iterator<Item = usize> {
         (0..self.agents.len()).filter(move |agent| self.conductor_of(*agent) == conductor)
     }
 

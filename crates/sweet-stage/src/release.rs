@@ -112,14 +112,14 @@ static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 pub(crate) fn check(mismatches: &[Mismatch]) -> Result<()> {
     let is_news = |it: &Mismatch| !TOLD.lock().contains(&it.to_string());
     let is_news = mismatches.first().is_some_and(is_news);
-    if let Some(text) = judge(mismatches)?.filter(|_| is_news) {
+    if let Some(text) = take_warning(mismatches)?.filter(|_| is_news) {
         warn(&text);
     }
     Ok(())
 }
 
 /// As [`check`], but gives the warning, which counts as told.
-pub(crate) fn judge(mismatches: &[Mismatch]) -> Result<Option<String>> {
+pub(crate) fn take_warning(mismatches: &[Mismatch]) -> Result<Option<String>> {
     if let Some(fatal) = mismatches.iter().find(|mismatch| mismatch.is_fatal()) {
         return Err(StageError::Invalid(fatal.to_string()));
     }
@@ -150,10 +150,10 @@ impl fmt::Display for Mismatch {
                  cargo install --locked --force --git URL {package}"
             ),
             None => {
-                let verdict = if self.is_fatal() { "cannot" } else { "may not" };
+                let can = if self.is_fatal() { "cannot" } else { "may not" };
                 let releases = SUPPORTED.map(|(release, _)| release.to_string());
                 let releases = releases.join(" or ");
-                write!(f, " It {verdict} work here; build it with hdk {releases}.")
+                write!(f, " It {can} work here; build it with hdk {releases}.")
             }
         }
     }

@@ -8,11 +8,13 @@ use holochain::prelude::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::cache::Cache;
+use crate::cast::Cast;
+use crate::data::Limits;
 use crate::error::{BoxError, Result, StageError, warn};
-use crate::plan::{Plan, Progress, Wiring};
-use crate::template::{self, SetUpIdentity};
-use crate::{Cast, Coordinator, Happ, Limits, Template, release};
+use crate::happ::{Coordinator, Happ};
+use crate::plan::{CacheConfig, Plan, Progress, Topology};
+use crate::release;
+use crate::template::{self, SetUpIdentity, Template};
 
 const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
 
@@ -40,7 +42,7 @@ impl Stage {
                 membrane_proofs: BTreeMap::new(),
                 init_properties: BTreeMap::new(),
                 coordinators: Vec::new(),
-                wiring: Wiring::Shared,
+                topology: Topology::Shared,
                 late: BTreeSet::new(),
                 arcless: BTreeSet::new(),
                 apart: false,
@@ -49,7 +51,7 @@ impl Stage {
                 defers_init: false,
                 starts_at: None,
                 limits: Limits::default(),
-                cache: Cache::locate(None, DEFAULT_CACHE_LIMIT),
+                cache: CacheConfig::locate(None, DEFAULT_CACHE_LIMIT),
                 progress: Progress::default(),
             },
             unvalidated: BTreeSet::new(),
@@ -75,7 +77,7 @@ impl Stage {
     /// A call returns when its `post_commit` and remote signals have ended too. The network has its
     /// own clock and seed, so the same calls give the same hashes.
     pub fn scripted(mut self) -> Self {
-        (self.plan.wiring, self.plan.is_stock) = (Wiring::Scripted, false);
+        (self.plan.topology, self.plan.is_stock) = (Topology::Scripted, false);
         self
     }
 
@@ -95,7 +97,7 @@ impl Stage {
 
     /// Gives each agent a conductor of its own, which gossips with the others over loopback.
     pub fn networked(mut self) -> Self {
-        self.plan.wiring = Wiring::Live;
+        self.plan.topology = Topology::Live;
         self
     }
 
@@ -207,7 +209,7 @@ impl Stage {
 
     /// Keeps templates in `folder`, instead of `DANCE_CACHE_DIR` or the user's cache folder.
     pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.plan.cache = Cache::locate(Some(folder.into()), self.plan.cache.limit);
+        self.plan.cache = CacheConfig::locate(Some(folder.into()), self.plan.cache.limit);
         self
     }
 
@@ -257,7 +259,7 @@ impl Stage {
         W: Future<Output = Result<T, BoxError>>,
     {
         let identity = self.identify::<F, fn(Cast) -> W>(&set_up);
-        template::relay(set_up, |stand_in| self.obtain(identity, stand_in))
+        template::set_up_here(set_up, |stand_in| self.obtain(identity, stand_in))
     }
 
     /// `Pointer` is the type of a function pointer with the signature of `set_up`.
@@ -279,20 +281,16 @@ impl Stage {
         identity: Option<SetUpIdentity>,
         set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
     ) -> Result<Template<T>> {
-        self.check()?;
+        if let Some(fault) = self.fault {
+            return Err(StageError::Invalid(fault));
+        }
+        self.plan.check(&self.unvalidated)?;
         release::check(self.plan.happ.mismatches())?;
         for coordinator in std::mem::take(&mut self.plan.coordinators) {
-            let placed = self.plan.happ.place(coordinator)?;
+            let placed = self.plan.happ.resolve_coordinator(coordinator)?;
             self.plan.coordinators.push(placed);
         }
         let key = identity.map(|identity| template::key_of(&self.plan, &identity, &self.inputs));
         template::obtain(self.plan, self.unvalidated, key, set_up)
-    }
-
-    fn check(&self) -> Result<()> {
-        match &self.fault {
-            Some(fault) => Err(StageError::Invalid(fault.clone())),
-            None => self.plan.check(&self.unvalidated),
-        }
     }
 }

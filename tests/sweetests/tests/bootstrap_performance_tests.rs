@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use dance_test::holons_client::DanceTransport;
-use dance_test::holons_model::{DanceRequestEnvelope, DanceResponseEnvelope, encode};
 use dance_test::prelude::*;
+use holons_client::DanceTransport;
+use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope, encode};
 
 /// The node, its entry in the list of roots, and its entry in the key index.
 const ACTIONS_PER_HOLON: i64 = 3;

@@ -1,11 +1,12 @@
 //! A commit meets a link that was written behind the client's back. No fixture can say that, so
 //! these tests drive the runtime itself.
 
-use crate::zome_support::link;
 use dance_test::prelude::*;
 use holons_client::{CommitOutcome, HolonAction, MapCommand, TransactionAction};
 use holons_happ::{COORDINATOR_ZOME, PROBES_WASM, PROBES_ZOME};
 use holons_model::{CommitStatus, LinkKind, LocalId, StoredSmartLink};
+
+use crate::zome_support::link;
 
 const LIBRARY: &str = "schemas/library";
 

@@ -1,11 +1,12 @@
 //! What the hApp ships, and what a conductor will dispatch.
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::ZOME_FUNCTIONS;
 use holons_happ::{COORDINATOR_ZOME, INTEGRITY_ZOME, PROBES_WASM, ROLE};
 use holons_model::{DanceResponseEnvelope, LocalId, encode};
 use sweet_stage::{CallError, Happ, exported_functions};
+
+use crate::zome_support::*;
 
 fn mentions_a_probe(wasm: &[u8]) -> bool {
     wasm.windows(6).any(|bytes| bytes == b"probe_")

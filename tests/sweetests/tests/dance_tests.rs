@@ -1,11 +1,18 @@
 //! Plays every fixture, on the lane and the Core that the environment chooses.
 
-use crate::fixture_cases::{
-    adders::*, bare_space::*, calls::*, descriptors::*, lifecycle::*, link_rules::*, links::*,
-    loading::*, value_rules::*, versions::*,
-};
 use dance_test::prelude::*;
 use rstest::rstest;
+
+use crate::fixture_cases::adders::*;
+use crate::fixture_cases::bare_space::*;
+use crate::fixture_cases::calls::*;
+use crate::fixture_cases::descriptors::*;
+use crate::fixture_cases::lifecycle::*;
+use crate::fixture_cases::link_rules::*;
+use crate::fixture_cases::links::*;
+use crate::fixture_cases::loading::*;
+use crate::fixture_cases::value_rules::*;
+use crate::fixture_cases::versions::*;
 
 /// One for all cases, because each set of packages costs a template.
 pub fn bootstrap() -> Bootstrap {

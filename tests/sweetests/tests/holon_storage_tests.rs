@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_happ::{COORDINATOR_ZOME, PROBES_ZOME};
 use holons_model::*;
 use sweet_stage::holochain::prelude::{ActionData, ActionType};
 use sweet_stage::{Stage, Zome};
+
+use crate::zome_support::*;
 
 fn get(holons: &Zome, id: &LocalId) -> Option<StoredHolonNode> {
     holons.call("holon_storage_get", id).unwrap()

@@ -1,6 +1,5 @@
 //! The real zome answers bad envelopes with typed refusals, and survives dances at the same time.
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::{MAX_HOLONS_PER_DANCE, MemoryStorage, call_zome_function, read_dance_reply};
 use holons_model::HolonErrorKind::*;
@@ -10,6 +9,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{RngSeed, TestRunner};
 use rstest::rstest;
+
+use crate::zome_support::*;
 
 /// A commit that would succeed, but for one fault in its session.
 fn commit_with(fault: impl FnOnce(&mut SessionStateWire)) -> Vec<u8> {

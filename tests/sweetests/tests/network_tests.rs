@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use crate::network_cases::*;
-use dance_test::holons_model::{LinkKind, LocalId};
 use dance_test::prelude::*;
 use dance_test::sweet_stage::holochain::prelude::ActionHash;
 use holons_happ::{PROBES_WASM, PROBES_ZOME};
+use holons_model::{LinkKind, LocalId};
 use rstest::rstest;
+
+use crate::network_cases::*;
 
 type Case = Result<DancesTestCase, HolonError>;
 

@@ -4,7 +4,6 @@
 mod index_links;
 use std::panic::catch_unwind;
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::StoredLink;
 use holons_happ::ROLE;
@@ -16,6 +15,8 @@ use sweet_stage::holochain::prelude::{
     GrantZomeCallCapabilityPayload, GrantedFunctions, ZomeCallGrant,
 };
 use sweet_stage::{CallError, Outcome, Zome, block_on};
+
+use crate::zome_support::*;
 
 fn node_of(count: usize, value: impl ToBaseValue + Clone) -> HolonNode {
     let property = |n| {

@@ -1,10 +1,11 @@
 //! The `smartlink_*` zome functions. A link's identity is source, target, name and occurrence.
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_model::*;
 use sweet_stage::Zome;
 use sweet_stage::holochain::prelude::ActionType;
+
+use crate::zome_support::*;
 
 /// Puts a link whose identity is taken, which must write nothing.
 #[track_caller]

@@ -1,11 +1,12 @@
 //! One suite for both implementations of the storage trait: the zome's, and the one in memory.
 
-use crate::zome_support::*;
 use dance_test::conductor_support::*;
 use holons_guest::{HolonStore, MemoryStorage, Storage, StoredLink};
 use holons_model::*;
 use rstest::rstest;
 use sweet_stage::CallError;
+
+use crate::zome_support::*;
 
 #[derive(Clone, Copy, Debug)]
 enum Lane {

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-use dance_test::__private::Witness;
-use dance_test::{Bootstrap, Lane, PackageSet, Suite};
+use dance_report::Lane;
+use holon_cases::prelude::{Bootstrap, Suite};
+use holon_schema::coverage::Witness;
+use holon_schema::package::PackageSet;
 use indicatif::ProgressBar;
 
 use crate::args::{Manner, Selection, SpaceArgs, require_paths};
@@ -172,7 +174,7 @@ impl Args {
     }
 
     /// The command that runs one case again, from the same folder.
-    fn rerun(&self, package: &dance_test::Package, case: &str) -> String {
+    fn rerun(&self, package: &holon_schema::package::Package, case: &str) -> String {
         let mut words = vec!["dance test".to_owned(), shell_path(package.path())];
         let used = package.core().and_then(|it| it.path.as_deref());
         let mut others = self.paths.iter().filter(|it| *it != package.path());

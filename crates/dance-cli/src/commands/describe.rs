@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::schemas::Description;
+use holon_schema::describe::Description;
 
 use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};
@@ -55,11 +55,11 @@ fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
 
 #[cfg(feature = "happ")]
 fn describe_happ(path: &Path, json: &JsonArg) -> Result<Exit, Error> {
-    let app = dance_test::happ::App::open(path)?;
+    let app = happ_cases::App::open(path)?;
     app.warnings()
         .iter()
         .for_each(|it| crate::terminal::note(&it.to_string()));
-    let description = dance_test::__private::happ::Description::of(&app);
+    let description = happ_cases::tools::Description::of(&app);
     json.give(&description, || description.to_string())?;
     Ok(Exit::Success)
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::schemas::{Diff, Inspected};
-use dance_test::Package;
+use holon_schema::diff::Diff;
+use holon_schema::inspect::Inspected;
+use holon_schema::package::Package;
 
 use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::reports::words::DIAGNOSTICS_SHOWN;
-use dance_test::__private::schemas::Inspected;
-use dance_test::{Bootstrap, Package, PackageSet};
+use dance_report::words::DIAGNOSTICS_SHOWN;
+use holon_cases::prelude::Bootstrap;
+use holon_schema::inspect::Inspected;
+use holon_schema::package::{Package, PackageSet};
 
 use crate::args::CoreArg;
 use crate::exit::Error;
@@ -26,7 +27,7 @@ pub fn is_happ(path: &Path) -> bool {
     };
     #[cfg(feature = "happ")]
     if !has_extension("json")
-        && let Some((_, true)) = dance_test::__private::happ::manifest_for(path)
+        && let Some((_, true)) = happ_cases::tools::manifest_for(path)
     {
         return true;
     }

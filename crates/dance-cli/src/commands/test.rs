@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
-use dance_test::PackageSet;
+use holon_schema::package::PackageSet;
 use walkdir::WalkDir;
 
 use super::check;

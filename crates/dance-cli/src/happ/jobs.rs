@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-use dance_test::__private::happ::{self as tools, Passes, Run};
-use dance_test::__private::reports::seconds;
-use dance_test::happ::App;
+use dance_report::stored::seconds;
+use happ_cases::tools::{Passes, Run};
+use happ_cases::{App, tools};
 
 use super::zome_log::{self, ZomeLog};
 use crate::args::{Manner, Selection};

@@ -6,7 +6,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::reports::{Run, html, json, junit};
+use dance_report::stored::Run;
+use dance_report::{html, json, junit};
 
 use crate::exit::Error;
 use crate::terminal::{self, with_stdout};

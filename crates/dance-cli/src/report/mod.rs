@@ -5,14 +5,18 @@ pub mod text;
 
 use std::time::Duration;
 
-pub use dance_test::__private::reports::{Case, Package, Policy, Run};
-use dance_test::__private::reports::{Figures, seconds};
+pub use dance_report::stored::{Case, Package, Policy, Run};
+use dance_report::stored::{Figures, seconds};
 #[cfg(feature = "happ")]
 pub use files::resolved;
 pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};
 
 /// A package whose cases have yet to run.
-pub fn checked(package: &dance_test::Package, strict: bool, elapsed: Duration) -> Package {
+pub fn checked(
+    package: &holon_schema::package::Package,
+    strict: bool,
+    elapsed: Duration,
+) -> Package {
     let has_complaints = !package.diagnostics().is_empty();
     let fails = package.has_errors() || (strict && has_complaints);
     Package {

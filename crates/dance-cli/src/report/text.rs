@@ -1,11 +1,11 @@
 //! A run as it is printed.
 
 use clap::builder::styling::Style;
-use dance_test::__private::reports::words::{
+use dance_report::stored::{Case, Diagnostic, Level, Package, Run, Verdict};
+use dance_report::words::{
     DIAGNOSTICS_SHOWN, counted, duration, failures, figures, lower_bound, others_alike,
     shown_diagnostics, unshown_diagnostics, verdict_count,
 };
-use dance_test::__private::reports::{Case, Diagnostic, Level, Package, Run, Verdict};
 
 use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, plain};
 

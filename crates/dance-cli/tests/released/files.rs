@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs::read_to_string;
 
+use dance_test::Exploration;
 use dance_test::prelude::*;
-use dance_test::{CaseFile, Exploration};
+use holon_cases::case_file::CaseFile;
 use serde_json::Value;
 
 use crate::commands::desk;

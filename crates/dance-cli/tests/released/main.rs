@@ -5,6 +5,5 @@
 mod commands;
 mod examples;
 mod files;
-mod interface;
 #[path = "../support/mod.rs"]
 mod support;

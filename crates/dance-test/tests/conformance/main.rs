@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use dance_test::__private::happ::{Conformance, conform};
 use dance_test::happ::App;
 use dance_test::sweet_stage::{Happ, Stage, block_on};
+use happ_explore::conformance::{Conformance, conform};
 
 fn workshop(settings: &str) -> App {
     let folder = tempfile::tempdir().unwrap();

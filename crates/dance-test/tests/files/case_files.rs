@@ -1,6 +1,7 @@
-use dance_test::holons_client::Diagnostic;
+use dance_source::Diagnostic;
+use dance_test::SuiteReport;
 use dance_test::prelude::*;
-use dance_test::{CaseFile, SuiteReport};
+use holon_cases::case_file::CaseFile;
 
 use crate::{example, folder};
 

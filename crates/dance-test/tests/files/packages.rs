@@ -1,5 +1,6 @@
 use dance_test::prelude::*;
-use dance_test::{Package, PackageSet, check_packages};
+use dance_test::{Package, check_packages};
+use holon_schema::package::PackageSet;
 use serde_json::json;
 use tempfile::TempDir;
 

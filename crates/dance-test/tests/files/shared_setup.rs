@@ -1,8 +1,9 @@
 //! Set-up files, which case files name in `setup_from`.
 
-use dance_test::holons_client::Diagnostic;
+use dance_source::Diagnostic;
+use dance_test::SuiteReport;
 use dance_test::prelude::*;
-use dance_test::{CaseFile, SuiteReport};
+use holon_cases::case_file::CaseFile;
 use tempfile::TempDir;
 
 use crate::folder;
@@ -233,7 +234,9 @@ fn a_package_watches_its_set_up_files_and_warns_of_an_idle_one() {
         ("p/tests/idle.yaml", ADA),
         ("outside.yaml", ADA),
     ]);
-    let set = dance_test::PackageSet::read(["p", "p/tests/a.yaml"].map(|it| root.path().join(it)));
+    let set = holon_schema::package::PackageSet::read(
+        ["p", "p/tests/a.yaml"].map(|it| root.path().join(it)),
+    );
     let watched = set.watched_paths();
     assert!(watched.contains(&root.path().join("outside.yaml")));
     let warnings = |index| {

@@ -1,11 +1,11 @@
 //! Faults in how the guest answers dances.
 
-use dance_test::holons_client::DanceTransport;
-use dance_test::holons_model::{
+use dance_test::prelude::*;
+use holons_client::DanceTransport;
+use holons_model::{
     DanceRequestEnvelope, DanceResponseEnvelope, EffectiveDescriptor, HolonReferenceWire, LocalId,
     QueryMember, QueryNode, ResponseBody, StagedHolon, StagedState, TemporaryId, TransientHolon,
 };
-use dance_test::prelude::*;
 
 use super::Entries;
 use super::doubles::{Outcome, dance, reply};

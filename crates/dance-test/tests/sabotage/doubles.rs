@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use dance_test::holons_client::DanceTransport;
-use dance_test::holons_guest::{Storage, StoredLink};
-use dance_test::holons_model::{
+use dance_test::{Bootstrap, SharedStorage};
+use holons_client::DanceTransport;
+use holons_guest::{Storage, StoredLink};
+use holons_model::{
     DanceRequestEnvelope, DanceResponseEnvelope, HolonError, LinkKind, LinkWrite, LocalId,
     StoredAction,
 };
-use dance_test::{Bootstrap, SharedStorage};
 
 pub type Outcome<T> = Result<T, HolonError>;
 

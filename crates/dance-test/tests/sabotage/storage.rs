@@ -1,10 +1,10 @@
 //! Faults in what the guest writes and reads.
 
-use dance_test::holons_guest::{HolonStore, Storage, StoredLink};
-use dance_test::holons_model::{
+use dance_test::prelude::*;
+use holons_guest::{HolonStore, Storage, StoredLink};
+use holons_model::{
     HolonNode, LinkKind, LinkWrite, LocalId, OccurrenceId, SmartLink, StoredAction,
 };
-use dance_test::prelude::*;
 
 use super::Entries;
 use super::doubles::Fault::{CreateLink, CreateNode, DeleteLink, DeleteNode, GetLinks, UpdateNode};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use dance_test::holons_model::LoadStatus;
 use dance_test::prelude::*;
+use holons_model::LoadStatus;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use tempfile::TempDir;

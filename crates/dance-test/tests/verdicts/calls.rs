@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dance_test::holons_model::{HolonNode, HolonWriteRequest, ResponseBody, StoredHolonNode};
 use dance_test::prelude::*;
+use holons_model::{HolonNode, HolonWriteRequest, ResponseBody, StoredHolonNode};
 use insta::assert_snapshot;
 use serde::Serialize;
 use serde_json::json;

@@ -184,7 +184,7 @@ fn faulty_loaders() {
     });
     all.add_fault("Core has changed", Dance::load_core, |guest| {
         reply(guest, DanceRequest::GET_HOLONS_BY_IDS, |reply| {
-            if let dance_test::holons_model::ResponseBody::Holons(all) = &mut reply.response.body {
+            if let holons_model::ResponseBody::Holons(all) = &mut reply.response.body {
                 let last = all.len() - 1;
                 (all[0], all[last]) = (None, None);
             }

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dance_test::holons_model::{
+use dance_test::prelude::*;
+use holons_model::{
     HolonReferenceWire, LinkKind, LinkWrite, LocalId, ResponseBody, SmartLink, StagedState,
 };
-use dance_test::prelude::*;
 use insta::assert_snapshot;
 
 use crate::sabotage::catalogue;

@@ -3,15 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
+use dance_source::{Diagnostic, SourceText, content_start, quoted};
 use holons_model::{ContentSet, FileData};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::diagnostic::quoted;
+use super::ImportError;
 use super::holon::DESCRIBED_BY;
 use super::parse::parse_files;
-use super::source::content_start;
-use super::{Diagnostic, ImportError, SourceText};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 

@@ -1,37 +1,25 @@
 //! Why import files could not be read or parsed.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use dance_source::{Diagnostic, FileError, render_all, with_symbols};
 use holons_model::HolonError;
-use user_text::with_symbols;
-
-use super::diagnostic::Diagnostic;
-use super::limits::MAX_IMPORT_FILE_BYTES;
-
-const ERRORS_SHOWN: usize = 100;
 
 /// Why import files could not be read or parsed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ImportError {
-    /// There is nothing at the path.
-    #[error("{}: no such file or folder", shown(.0))]
-    NotFound(PathBuf),
+    /// A file cannot be read.
+    #[error(transparent)]
+    File(#[from] FileError),
     /// The folder holds no import file.
-    #[error("{}: the folder is empty of import files (*.json outside tests/)", shown(.0))]
+    #[error("{}: the folder is empty of import files (*.json outside tests/)", with_symbols(&.0.to_string_lossy()))]
     EmptyFolder(PathBuf),
-    /// The path cannot be read.
-    #[error("{}: cannot be read: {}", shown(.0), .1)]
-    Unreadable(PathBuf, #[source] io::Error),
-    /// The file is past [`MAX_IMPORT_FILE_BYTES`].
-    #[error("{}: the file is larger than the limit of {} MiB; split it", shown(.0), MAX_IMPORT_FILE_BYTES >> 20)]
-    TooLarge(PathBuf),
     /// The content set holds no file.
     #[error("there are no files to load")]
     NoFiles,
     /// Everything that is wrong in the files, in their order.
-    #[error("{}", rendered(.0))]
+    #[error("{}", render_all(.0))]
     Invalid(Vec<Diagnostic>),
 }
 
@@ -40,7 +28,8 @@ impl ImportError {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         match self {
             Self::Invalid(diagnostics) => diagnostics.clone(),
-            other => vec![Diagnostic::error(other.to_string())],
+            Self::File(error) => vec![error.diagnostic()],
+            Self::EmptyFolder(_) | Self::NoFiles => vec![Diagnostic::error(self.to_string())],
         }
     }
 }
@@ -49,21 +38,9 @@ impl From<ImportError> for HolonError {
     fn from(error: ImportError) -> Self {
         match error {
             ImportError::NoFiles => Self::InvalidParameter(error.to_string()),
-            _ => Self::LoaderParsingError(error.to_string()),
+            ImportError::File(_) | ImportError::EmptyFolder(_) | ImportError::Invalid(_) => {
+                Self::LoaderParsingError(error.to_string())
+            }
         }
     }
-}
-
-fn shown(path: &Path) -> String {
-    with_symbols(&path.to_string_lossy())
-}
-
-fn rendered(diagnostics: &[Diagnostic]) -> String {
-    let (shown, rest) = diagnostics.split_at(diagnostics.len().min(ERRORS_SHOWN));
-    let mut blocks: Vec<_> = shown.iter().map(Diagnostic::to_string).collect();
-    let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
-    let is_exact = rest.iter().all(|it| it.unlisted != Some(0));
-    let bound = if is_exact { "" } else { "at least " };
-    blocks.extend((more > 0).then(|| format!("and {bound}{more} more")));
-    blocks.join("\n\n")
 }

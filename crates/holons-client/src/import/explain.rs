@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use dance_source::{Diagnostic, SourceText, suggest};
 use holons_model::{ContentSet, LoadError};
 
+use super::advice;
 use super::holon::ParsedHolon;
 use super::limits::COMPARISONS;
 use super::parse::{ParsedFile, parse_files};
 use super::problem::Span;
-use super::{Diagnostic, SourceText, advice, suggest};
 
 const FEWEST_SUGGESTIONS: usize = 3;
 

@@ -1,9 +1,9 @@
 //! Picks the known fields out of an object.
 
-use super::diagnostic::quoted;
+use dance_source::{Diagnostic, quoted, suggest};
+
 use super::json::{Member, Node, Value};
 use super::problem::{Problems, Span};
-use super::{Diagnostic, suggest};
 
 const STEM_BYTES: usize = 4;
 

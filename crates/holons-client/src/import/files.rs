@@ -1,15 +1,13 @@
 //! Finds and reads import files.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
+use dance_source::{Diagnostic, FileError, read_text_file};
 use holons_model::{ContentSet, FileData};
 use walkdir::WalkDir;
 
+use super::ImportError;
 use super::bootstrap_folder::{MANIFEST, Manifest};
-use super::limits::MAX_IMPORT_FILE_BYTES;
-use super::{Diagnostic, ImportError, SourceText};
 
 /// Reads one import file, or every `*.json` in a folder and below it, in the order of their paths.
 ///
@@ -50,19 +48,13 @@ fn read_all(path: &Path) -> Result<ContentSet, ImportError> {
     let mut undecodable = Vec::new();
     for path in paths {
         let filename = path.to_string_lossy().into_owned();
-        match String::from_utf8(read_bytes(&path)?) {
+        match read_text_file(&path) {
             Ok(raw_contents) => files_to_load.push(FileData {
                 filename,
                 raw_contents,
             }),
-            Err(error) => {
-                let at = error.utf8_error().valid_up_to();
-                let text = String::from_utf8_lossy(error.as_bytes());
-                let diagnostic = Diagnostic::error("the file is not UTF-8 text")
-                    .at(&SourceText::new(&filename, &text), at..at + 1)
-                    .with_help("save it with the encoding UTF-8");
-                undecodable.push(diagnostic);
-            }
+            Err(FileError::NotText(diagnostic)) => undecodable.push(*diagnostic),
+            Err(error) => return Err(error.into()),
         }
     }
     match undecodable.is_empty() {
@@ -90,7 +82,7 @@ fn import_files_in(folder: &Path) -> Result<Vec<PathBuf>, ImportError> {
                 let path = error.path().unwrap_or(folder).to_owned();
                 // A dangling link, such as an editor's lock, never reaches the filter.
                 if path == folder || (!is_left_out(&path) && (is_json(&path) || path.is_dir())) {
-                    return Err(ImportError::Unreadable(path, error.into()));
+                    return Err(FileError::Unreadable(path, error.into()).into());
                 }
             }
         }
@@ -124,20 +116,4 @@ fn is_left_out(path: &Path) -> bool {
 fn is_json(path: &Path) -> bool {
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case("json"))
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>, ImportError> {
-    let failed = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => ImportError::NotFound(path.to_owned()),
-        _ => ImportError::Unreadable(path.to_owned(), error),
-    };
-    let metadata = fs::metadata(path).map_err(failed)?;
-    // Opening a pipe could wait for ever.
-    if !metadata.is_file() {
-        return Err(failed(io::Error::other("it is not a regular file")));
-    }
-    if metadata.len() > MAX_IMPORT_FILE_BYTES as u64 {
-        return Err(ImportError::TooLarge(path.to_owned()));
-    }
-    fs::read(path).map_err(failed)
 }

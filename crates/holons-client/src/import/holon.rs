@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use dance_source::{Diagnostic, quoted};
 use holons_model::{
     BaseValue, LoadRecord, LoadRelationship, PropertyName, RelationshipName, ToBaseValue,
     ToPropertyName,
 };
 
-use super::Diagnostic;
-use super::diagnostic::quoted;
 use super::fields::{Stray, known_fields};
 use super::json::{Member, Node, Value};
 use super::problem::{Problems, Span};

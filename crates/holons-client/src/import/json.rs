@@ -7,15 +7,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
+use dance_source::{Diagnostic, content_start, quoted};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Diagnostic;
-use super::diagnostic::quoted;
 use super::limits::MAX_IMPORT_DEPTH;
 use super::problem::{Problems, Span};
-use super::source::content_start;
 use super::syntax::syntax_error;
 
 pub(super) struct Node<'a> {

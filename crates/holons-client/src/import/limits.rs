@@ -1,8 +1,5 @@
 //! How much one import may hold.
 
-/// The largest import file, in bytes.
-pub const MAX_IMPORT_FILE_BYTES: usize = 64 * 1024 * 1024;
-
 /// The most holons in one load, over all of its files.
 pub const MAX_IMPORT_HOLONS: usize = 100_000;
 

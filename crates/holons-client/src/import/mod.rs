@@ -2,7 +2,6 @@
 
 mod advice;
 mod bootstrap_folder;
-mod diagnostic;
 mod error;
 mod explain;
 mod fields;
@@ -14,16 +13,11 @@ mod lint;
 mod older;
 mod parse;
 mod problem;
-mod source;
-mod suggest;
 mod syntax;
 
-pub use diagnostic::{Diagnostic, DiagnosticLevel};
 pub use error::ImportError;
 pub use explain::explain_load_errors;
 pub use files::read_import_files;
-pub use limits::{MAX_IMPORT_DEPTH, MAX_IMPORT_FILE_BYTES, MAX_IMPORT_HOLONS};
+pub use limits::{MAX_IMPORT_DEPTH, MAX_IMPORT_HOLONS};
 pub use lint::lint_descriptors;
 pub use parse::parse_content_set;
-pub use source::SourceText;
-pub use suggest::suggest;

@@ -1,7 +1,7 @@
 //! Recognises schemas in the format that MAP had before descriptors got meta-types.
 
-use super::Diagnostic;
-use super::diagnostic::quoted;
+use dance_source::{Diagnostic, quoted};
+
 use super::holon::{DESCRIBED_BY, ParsedHolon};
 use super::problem::Span;
 

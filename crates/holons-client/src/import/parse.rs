@@ -1,14 +1,15 @@
 //! Parses the files of one load.
 
+use dance_source::{Diagnostic, MAX_FILE_BYTES, SourceText};
 use holons_model::{ContentSet, FileData, LoadBundle, LoadSet};
 
+use super::ImportError;
 use super::fields::{Stray, known_fields};
 use super::holon::{NameCache, ParsedHolon};
 use super::json::{Node, read_document};
-use super::limits::{MAX_ERRORS, MAX_IMPORT_FILE_BYTES, MAX_IMPORT_HOLONS};
+use super::limits::{MAX_ERRORS, MAX_IMPORT_HOLONS};
 use super::older::older_format;
 use super::problem::{Problems, Span};
-use super::{Diagnostic, ImportError, SourceText};
 
 /// Parses import files into the records that a load takes, or reports every error in them.
 ///
@@ -51,9 +52,9 @@ pub(super) fn parse_files<T>(
     if content.files_to_load.is_empty() {
         return Err(ImportError::NoFiles);
     }
-    let too_large = |file: &&FileData| file.raw_contents.len() > MAX_IMPORT_FILE_BYTES;
+    let too_large = |file: &&FileData| file.raw_contents.len() > MAX_FILE_BYTES;
     if let Some(file) = content.files_to_load.iter().find(too_large) {
-        return Err(ImportError::TooLarge(file.filename.clone().into()));
+        return Err(dance_source::FileError::TooLarge(file.filename.clone().into()).into());
     }
     let mut parser = Parser::default();
     let mut files = Vec::new();

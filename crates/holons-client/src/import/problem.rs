@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use dance_source::{Diagnostic, SourceText};
+
 use super::limits::MAX_ERRORS;
-use super::{Diagnostic, SourceText};
 
 /// A range of bytes in a file.
 pub(super) type Span = Range<usize>;

@@ -1,7 +1,6 @@
 //! Says where and why a file is not JSON.
 
-use super::Diagnostic;
-use super::source::content_start;
+use dance_source::{Diagnostic, content_start};
 
 /// The byte that `serde_json` stopped at, and what to tell the author.
 pub(super) fn syntax_error(text: &str, error: &serde_json::Error) -> (usize, Diagnostic) {

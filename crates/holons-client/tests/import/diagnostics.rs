@@ -1,4 +1,4 @@
-use holons_client::{Diagnostic, SourceText, suggest};
+use dance_source::{Diagnostic, SourceText, suggest};
 
 use crate::support::{errors, file_of, only, underlined};
 

@@ -1,4 +1,5 @@
-use holons_client::{Diagnostic, explain_load_errors, parse_content_set};
+use dance_source::Diagnostic;
+use holons_client::{explain_load_errors, parse_content_set};
 use holons_model::{ContentSet, HolonErrorKind, LoadError};
 
 use crate::support::{content, file_of, only, underlined};

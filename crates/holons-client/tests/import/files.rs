@@ -55,7 +55,10 @@ fn a_missing_path_and_an_empty_folder_are_told_apart() {
     let error = read_import_files(folder.path()).unwrap_err();
     assert!(matches!(&error, ImportError::EmptyFolder(path) if path == folder.path()));
     let error = read_import_files(folder.path().join("gone")).unwrap_err();
-    assert!(matches!(error, ImportError::NotFound(_)));
+    assert!(matches!(
+        error,
+        ImportError::File(dance_source::FileError::NotFound(_))
+    ));
     assert!(error.to_string().ends_with("gone: no such file or folder"));
 }
 
@@ -88,7 +91,9 @@ fn links_are_followed_and_only_a_dangling_import_file_is_an_error() {
 
     link(Path::new("gone"), "b.json");
     let error = read_import_files(folder.path()).unwrap_err();
-    assert!(matches!(error, ImportError::Unreadable(path, _) if path.ends_with("b.json")));
+    assert!(
+        matches!(error, ImportError::File(dance_source::FileError::Unreadable(path, _)) if path.ends_with("b.json"))
+    );
 }
 
 #[test]
@@ -101,7 +106,10 @@ fn tdl_is_named_as_such_unless_import_files_are_beside_it() {
         assert_eq!(error.file.as_deref(), source.to_str());
     }
     let error = read_import_files(folder.path().join("gone.tdl")).unwrap_err();
-    assert!(matches!(error, ImportError::NotFound(_)));
+    assert!(matches!(
+        error,
+        ImportError::File(dance_source::FileError::NotFound(_))
+    ));
     let compiled = folder_with(&["shop.json", "shop.tdl"]);
     assert_eq!(contents(compiled.path()), ["shop.json"]);
 }

@@ -1,6 +1,6 @@
+use dance_source::MAX_FILE_BYTES;
 use holons_client::{
-    ImportError, MAX_IMPORT_DEPTH, MAX_IMPORT_FILE_BYTES, MAX_IMPORT_HOLONS, parse_content_set,
-    read_import_files,
+    ImportError, MAX_IMPORT_DEPTH, MAX_IMPORT_HOLONS, parse_content_set, read_import_files,
 };
 
 use crate::support::{content, errors, file_of, only, records};
@@ -8,19 +8,15 @@ use crate::support::{content, errors, file_of, only, records};
 #[test]
 fn a_file_may_reach_the_size_limit_but_not_pass_it() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file()
-        .set_len(MAX_IMPORT_FILE_BYTES as u64)
-        .unwrap();
+    file.as_file().set_len(MAX_FILE_BYTES as u64).unwrap();
     let mut content = read_import_files(file.path()).unwrap();
     content.files_to_load[0].raw_contents.push(' ');
     assert!(matches!(
         parse_content_set(&content),
-        Err(ImportError::TooLarge(_))
+        Err(ImportError::File(dance_source::FileError::TooLarge(_)))
     ));
 
-    file.as_file()
-        .set_len(MAX_IMPORT_FILE_BYTES as u64 + 1)
-        .unwrap();
+    file.as_file().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
     let error = read_import_files(file.path()).unwrap_err();
     assert!(error.to_string().contains("limit of 64 MiB"), "{error}");
 }

@@ -1,9 +1,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use holons_client::{
-    Diagnostic, DiagnosticLevel, lint_descriptors, parse_content_set, read_import_files,
-};
+use dance_source::{Diagnostic, DiagnosticLevel};
+use holons_client::{lint_descriptors, parse_content_set, read_import_files};
 use holons_model::{ContentSet, LoadRecord};
 
 /// Checks that every key resolves and no lint fires, and counts the holons and forward links.

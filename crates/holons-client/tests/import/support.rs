@@ -1,4 +1,5 @@
-use holons_client::{Diagnostic, parse_content_set};
+use dance_source::Diagnostic;
+use holons_client::parse_content_set;
 use holons_model::{ContentSet, FileData, LoadRecord};
 
 pub fn content(files: &[(&str, &str)]) -> ContentSet {

@@ -8,7 +8,8 @@ use crate::support::*;
 
 #[test]
 fn commands_build_a_holon_and_read_it_back() -> Outcome {
-    use {HolonAction::*, TransactionAction::*};
+    use HolonAction::*;
+    use TransactionAction::*;
     let space = Space::new();
     let [_, ada, _] = space.save_book()?;
     let tx = space.begin();

@@ -1,10 +1,9 @@
 //! What the channel takes from a reply, and what it refuses.
 
-use tracing_test::traced_test;
-
 use holons_client::*;
 use holons_core::*;
 use holons_model::{HolonErrorKind as Kind, *};
+use tracing_test::traced_test;
 
 use crate::support::*;
 

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::json::to_json;
-use crate::CallError;
+use crate::data::CallError;
 
 /// What `serde_json::Value` says that it expected, of a value and of a map's key.
 const WANTS_JSON: [&str; 2] = ["expected any valid JSON value", "expected a string key"];

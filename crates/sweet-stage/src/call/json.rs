@@ -50,10 +50,8 @@ fn convert(packed: Packed, room: usize) -> Result<Value, String> {
                     Value::String(text) => text,
                     other => other.to_string(),
                 };
-                if fields
-                    .insert(key.clone(), convert(value, inner()?)?)
-                    .is_some()
-                {
+                let value = convert(value, inner()?)?;
+                if fields.insert(key.clone(), value).is_some() {
                     return Err(format!("two keys of a map both read {key:?}"));
                 }
             }

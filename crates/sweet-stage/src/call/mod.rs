@@ -7,7 +7,7 @@ mod request;
 mod scheduled;
 
 pub(crate) use codec::{decode, encode};
-pub(crate) use outcome::{Cause, Written};
-pub use outcome::{Outcome, RaisedAt};
+pub use outcome::Outcome;
+pub(crate) use outcome::Written;
 pub(crate) use request::{Answer, Request, Target};
 pub(crate) use scheduled::advance_time;

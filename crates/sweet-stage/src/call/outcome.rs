@@ -4,8 +4,7 @@ use holochain::prelude::{ActionHash, ActionType, Record};
 use serde::de::DeserializeOwned;
 
 use super::codec::decode;
-use crate::CallError;
-use crate::call_error::note_bad_input;
+use crate::data::{CallError, RaisedAt};
 
 /// What came of [`Zome::attempt`](crate::Zome::attempt).
 ///
@@ -17,24 +16,7 @@ pub struct Outcome {
     pub(crate) result: Result<Vec<u8>, CallError>,
     /// None when the chains could not be read, so that no assertion about them passes.
     pub(crate) written: Option<Written>,
-    pub(crate) cause: Cause,
-}
-
-/// Where a zome's source made an error, as `wasm_error!` records it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct RaisedAt {
-    /// As in `forum::posts`.
-    pub module: String,
-    /// The line of that module's file.
-    pub line: u32,
-}
-
-/// What is known of a failure besides its [`CallError`].
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Cause {
-    pub raised_at: Option<RaisedAt>,
-    pub bad_input: Option<String>,
+    pub(crate) raised_at: Option<RaisedAt>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,12 +61,7 @@ impl Outcome {
 
     /// Where the error was made, if the function returned one.
     pub fn raised_at(&self) -> Option<&RaisedAt> {
-        self.cause.raised_at.as_ref()
-    }
-
-    /// Why the input did not decode, in serde's words, if the error is [`CallError::BadInput`].
-    pub fn bad_input(&self) -> Option<&str> {
-        self.cause.bad_input.as_deref()
+        self.raised_at.as_ref()
     }
 
     /// Asserts that the call succeeded, and gives its result.
@@ -154,17 +131,14 @@ impl Outcome {
         self
     }
 
-    /// Lets `BadInput` say why on this thread, which is the one that gets the outcome.
-    pub(crate) fn noted(self) -> Self {
-        note_bad_input(&self.call, self.bad_input());
-        self
-    }
-
     fn describe(&self) -> String {
-        match (&self.result, self.bad_input()) {
-            (_, Some(reason)) => format!("the zome could not decode the input: {reason}"),
-            (Err(error), None) => error.to_string(),
-            (Ok(_), None) => "success".to_owned(),
+        match &self.result {
+            Err(CallError::BadInput {
+                reason: Some(reason),
+                ..
+            }) => format!("the zome could not decode the input: {reason}"),
+            Err(error) => error.to_string(),
+            Ok(_) => "success".to_owned(),
         }
     }
 

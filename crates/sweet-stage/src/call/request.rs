@@ -7,13 +7,13 @@ use holochain::prelude::{AgentPubKey, CapSecret, CellId, ZomeCallParams, ZomeCal
 use tokio::task::block_in_place;
 use zome_probe::Probe;
 
-use super::outcome::{Cause, RaisedAt, Written};
-use crate::CallError;
+use super::outcome::Written;
+use crate::data::{CallError, RaisedAt};
 use crate::error::{Result, StageError};
-use crate::exported_functions;
-use crate::sorting::wasm_error_in;
-use crate::switchboard::{Port, Uncommitted, Writes};
-use crate::troupe::Troupe;
+use crate::group::ConductorGroup;
+use crate::happ::exported_functions;
+use crate::internals::call_errors::raised_at;
+use crate::internals::routing::{CellRunner, Uncommitted, Writes};
 
 /// A zome of one agent, and who calls it.
 #[derive(Clone, Debug)]
@@ -26,11 +26,11 @@ pub(crate) struct Target {
 }
 
 pub(crate) struct Request {
-    pub troupe: Arc<Troupe>,
+    pub group: Arc<ConductorGroup>,
     pub target: Target,
     pub function: String,
     pub cell: CellId,
-    pub cause: Cause,
+    pub raised_at: Option<RaisedAt>,
     /// No client made it: its time on the schedule has come.
     pub is_by_the_clock: bool,
     input: Vec<u8>,
@@ -40,18 +40,23 @@ pub(crate) struct Request {
 pub(crate) type Answer = Result<Vec<u8>, CallError>;
 
 impl Request {
-    pub async fn new(troupe: Arc<Troupe>, target: Target, function: String) -> Result<Self> {
-        let cell = target.locate(&troupe).await?;
-        Ok(Self::in_cell(troupe, target, function, cell))
+    pub async fn new(group: Arc<ConductorGroup>, target: Target, function: String) -> Result<Self> {
+        let cell = target.locate(&group).await?;
+        Ok(Self::in_cell(group, target, function, cell))
     }
 
-    pub fn in_cell(troupe: Arc<Troupe>, target: Target, function: String, cell: CellId) -> Self {
+    pub fn in_cell(
+        group: Arc<ConductorGroup>,
+        target: Target,
+        function: String,
+        cell: CellId,
+    ) -> Self {
         Self {
-            troupe,
+            group,
             target,
             function,
             cell,
-            cause: Cause::default(),
+            raised_at: None,
             is_by_the_clock: false,
             input: Vec::new(),
             writes: Vec::new(),
@@ -61,8 +66,10 @@ impl Request {
     pub async fn call(&mut self, payload: Vec<u8>) -> Result<Answer> {
         let (target, function) = (self.target.clone(), self.function.clone());
         self.input.clone_from(&payload);
-        let calling = |port: Arc<Port>| async move {
-            port.call(target.params(&port, &function, payload)?).await
+        let calling = |runner: Arc<CellRunner>| async move {
+            runner
+                .call(target.params(&runner, &function, payload)?)
+                .await
         };
         let response = self.step(calling).await?;
         Ok(self.answer(response).await)
@@ -70,20 +77,22 @@ impl Request {
 
     /// The first half of [`call`](Self::call): all but the commit.
     pub async fn begin(&mut self, payload: Vec<u8>) -> Result<ConductorApiResult<Uncommitted>> {
-        if self.troupe.plan.is_stock {
+        if self.group.plan.is_stock {
             let reason = "Holochain's own path has no pause between a call and its commit";
             return Err(StageError::Invalid(reason.to_owned()));
         }
         let (target, function) = (self.target.clone(), self.function.clone());
         self.input.clone_from(&payload);
-        let calling = |port: Arc<Port>| async move {
-            port.begin(target.params(&port, &function, payload)?).await
+        let calling = |runner: Arc<CellRunner>| async move {
+            runner
+                .begin(target.params(&runner, &function, payload)?)
+                .await
         };
         self.step(calling).await
     }
 
     pub async fn finish(&mut self, begun: ConductorApiResult<Uncommitted>) -> Result<Answer> {
-        let committing = |port: Arc<Port>| async move { port.finish(begun?).await };
+        let committing = |runner: Arc<CellRunner>| async move { runner.finish(begun?).await };
         let response = self.step(committing).await?;
         Ok(self.answer(response).await)
     }
@@ -92,11 +101,11 @@ impl Request {
         let mut written = Written::default();
         for writes in &self.writes {
             let (agent, cell) = (writes.agent, &writes.cell);
-            let records = self.troupe.node(agent).records(cell, &writes.actions).await;
+            let records = self.group.node(agent).records(cell, &writes.actions).await;
             written.records.extend(records?);
             let mut role = None;
             if *cell != self.cell {
-                let (name, cells) = (&self.troupe.plan.agents[agent], self.troupe.cells(agent));
+                let (name, cells) = (&self.group.plan.agents[agent], self.group.cells(agent));
                 for (its_role, _) in cells.await?.into_iter().filter(|(_, it)| it == cell) {
                     written.elsewhere.push(format!("{name}'s {its_role:?}"));
                     role = Some(its_role);
@@ -110,73 +119,63 @@ impl Request {
 
     async fn step<T, F: Future<Output = ConductorApiResult<T>>>(
         &mut self,
-        work: impl FnOnce(Arc<Port>) -> F,
+        work: impl FnOnce(Arc<CellRunner>) -> F,
     ) -> Result<ConductorApiResult<T>> {
-        let (board, agent) = (&self.troupe.board, self.target.agent);
-        let turn = board.turns[agent].lock().await;
-        let (errand, follow_up) = board.errand();
-        let result = match Port::open(&errand, agent, &self.cell).await {
-            Ok(port) => work(port).await,
+        let (router, agent) = (&self.group.router, self.target.agent);
+        let turn = router.turns[agent].lock().await;
+        let (scope, follow_up) = router.new_scope();
+        let result = match CellRunner::open(&scope, agent, &self.cell).await {
+            Ok(runner) => work(runner).await,
             Err(error) => Err(error),
         };
         drop(turn);
         // Running `init` is a part of the call that follows.
         let is_a_step = self.function != "init" && !self.is_by_the_clock;
-        // The errand is held, so that no `post_commit` of this call begins before it is judged.
-        let writes = errand.clone().into_writes();
+        // The scope is held, so that no `post_commit` of this call begins before the check for races.
+        let writes = scope.clone().into_writes();
         if is_a_step {
-            board.judge_next_call(
-                board.site(agent, &self.target.zome, &self.function),
-                &writes,
-            );
+            let site = router.site(agent, &self.target.zome, &self.function);
+            router.check_next_call(site, &writes);
         }
-        drop(errand);
+        drop(scope);
         self.writes.extend(writes);
-        self.troupe.see_through(follow_up).await?;
+        self.group.wait_for_follow_up(follow_up).await?;
         if is_a_step {
-            board.tick();
+            router.tick();
         }
         Ok(result)
     }
 
     async fn answer(&mut self, response: ConductorApiResult<ZomeCallResponse>) -> Answer {
-        let raised = response.as_ref().err().and_then(wasm_error_in);
-        self.cause.raised_at = raised.map(|it| RaisedAt {
-            module: it.module_path.clone(),
-            line: it.line,
-        });
-        let mut answer = CallError::sort(response);
+        self.raised_at = response.as_ref().err().and_then(raised_at);
+        let mut answer = CallError::from_response(response);
         if let Err(CallError::UnknownFunction { nearest: slot, .. }) = &mut answer
             && let Some(wasm) = self.code().await
         {
-            *slot = nearest(
-                &self.function,
-                exported_functions(&wasm).unwrap_or_default(),
-            );
+            let known = exported_functions(&wasm).unwrap_or_default();
+            *slot = nearest(&self.function, known);
         }
-        if answer == Err(CallError::BadInput)
+        if let Err(CallError::BadInput { reason, .. }) = &mut answer
             && let Some(wasm) = self.code().await
             && let Ok(refusal) =
                 block_in_place(|| Probe::new(&wasm)?.refusal(&self.function, &self.input))
         {
+            *reason = refusal;
             // The HDK has one error for an input and for an answer of the host.
-            if refusal.is_none() {
+            if reason.is_none() {
                 let message = "the zome could not decode something other than its input".to_owned();
                 answer = Err(CallError::Other { message });
             }
-            self.cause.bad_input = refusal;
         }
-        answer.map_err(|error| error.explained(&self.troupe.plan.happ))
+        answer.map_err(|error| error.explained(&self.group.plan.happ))
     }
 
     async fn code(&self) -> Option<Vec<u8>> {
-        let node = self.troupe.node(self.target.agent);
+        let node = self.group.node(self.target.agent);
         let dna = node.conductor.get_dna_def(&self.cell)?;
         let zome = dna.get_zome(&self.target.zome.clone().into()).ok()?;
-        node.definitions
-            .code(zome.zome_def().zome_hash())
-            .await
-            .ok()
+        let hash = zome.zome_def().zome_hash();
+        node.definitions.code(hash).await.ok()
     }
 }
 
@@ -184,11 +183,11 @@ impl Target {
     #[allow(clippy::result_large_err, reason = "the error is Holochain's")]
     fn params(
         &self,
-        port: &Port,
+        runner: &CellRunner,
         function: &str,
         payload: Vec<u8>,
     ) -> ConductorApiResult<ZomeCallParams> {
-        let mut call = port.request(&self.zome, function, payload)?;
+        let mut call = runner.request(&self.zome, function, payload)?;
         if let Some(caller) = self.caller.clone() {
             (call.provenance, call.cap_secret) = caller;
         }
@@ -196,23 +195,23 @@ impl Target {
     }
 
     /// The cell that has this zome now, extra coordinators included. A clone must be named.
-    pub async fn locate(&self, troupe: &Troupe) -> Result<CellId> {
-        troupe.check_joined(self.agent)?;
+    pub async fn locate(&self, group: &ConductorGroup) -> Result<CellId> {
+        group.check_joined(self.agent)?;
         let cells = match &self.role {
             Some(role) => {
-                let cell = troupe.cell(self.agent, role).await?;
-                let is_clone = troupe.roster.cell(self.agent, role).is_none();
-                if is_clone && !troupe.board.is_in(self.agent, cell.dna_hash()) {
+                let cell = group.cell(self.agent, role).await?;
+                let is_clone = group.ids.cell(self.agent, role).is_none();
+                if is_clone && !group.router.is_in(self.agent, cell.dna_hash()) {
                     let reason = format!("the clone {role:?} is disabled, or failed its genesis");
                     return Err(StageError::Invalid(reason));
                 }
                 vec![(role.clone(), cell)]
             }
-            None => troupe.roster.cells[self.agent].clone(),
+            None => group.ids.cells[self.agent].clone(),
         };
         let (mut names, mut found) = (Vec::new(), Vec::new());
         for (role, cell) in &cells {
-            let dna = troupe.node(self.agent).conductor.get_dna_def(cell);
+            let dna = group.node(self.agent).conductor.get_dna_def(cell);
             for (name, _) in dna.iter().flat_map(|it| it.all_zomes()) {
                 if *name.0 == self.zome {
                     found.push((role, cell));
@@ -237,5 +236,5 @@ impl Target {
 
 fn nearest(name: &str, known: impl IntoIterator<Item = String>) -> Option<String> {
     let known = Vec::from_iter(known);
-    user_text::suggest(name, known.iter().map(String::as_str)).map(str::to_owned)
+    dance_source::suggest(name, known.iter().map(String::as_str)).map(str::to_owned)
 }

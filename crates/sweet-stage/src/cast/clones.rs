@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use holochain::conductor::api::{CellConductorApi, CellConductorReadHandleT};
 use holochain::prelude::{
-    CloneCellId, CreateCloneCellPayload, DisableCloneCellPayload, DnaModifiersOpt,
-    EnableCloneCellPayload, SerializedBytes, UnsafeBytes, YamlProperties,
+    CloneCellId, CreateCloneCellPayload, DnaModifiersOpt, EnableCloneCellPayload, SerializedBytes,
+    UnsafeBytes, YamlProperties,
 };
 
-use crate::Agent;
+use super::agent::Agent;
 use crate::error::{During, Result};
 
 /// Describes a clone for [`Agent::create_clone`]. Agents that give the same seed and properties
@@ -67,12 +66,12 @@ impl Agent {
     pub fn create_clone(&self, clone: NewClone) -> Result<String> {
         self.cast.0.plan.happ.zomes(&clone.role)?;
         let (agent, app, payload) = (self.index, self.name().to_owned(), clone.into_payload()?);
-        self.cast.block_on(move |troupe| async move {
-            troupe.check_joined(agent)?;
-            let node = troupe.node(agent);
+        self.cast.block_on(move |group| async move {
+            group.check_joined(agent)?;
+            let node = group.node(agent);
             let creating = node.conductor.clone().create_clone_cell(&app, payload);
             let clone = node.start_clone(creating).await.during("make a clone")?;
-            troupe.introduce().await?;
+            group.introduce().await?;
             Ok(clone.clone_id.to_string())
         })
     }
@@ -80,35 +79,27 @@ impl Agent {
     /// The ids of the agent's clones, whether the test or a zome made them. Disabled ones count.
     pub fn clones(&self) -> Result<Vec<String>> {
         let (agent, app) = (self.index, self.name().to_owned());
-        self.cast.block_on(move |troupe| async move {
-            let clones = troupe.node(agent).clones(&app).await?;
+        self.cast.block_on(move |group| async move {
+            let clones = group.node(agent).clones(&app).await?;
             Ok(clones.into_iter().map(|(id, _)| id).collect())
         })
     }
 
     /// Whether the agent has a cell for this role or clone, and has not disabled it.
     pub fn runs(&self, role: &str) -> bool {
-        let Ok(troupe) = self.cast.troupe() else {
+        let Ok(group) = self.cast.group() else {
             return false;
         };
-        let running = troupe.node(self.index).conductor.running_cell_ids();
+        let running = group.node(self.index).conductor.running_cell_ids();
         self.cell_id(role).is_ok_and(|cell| running.contains(&cell))
     }
 
     /// Stops a clone. It keeps its data, but takes no call and no delivery.
     pub fn disable_clone(&self, id: &str) -> Result<()> {
         let (agent, app, cell) = (self.index, self.name().to_owned(), self.cell_id(id)?);
-        self.cast.block_on(move |troupe| async move {
-            let _turn = troupe.board.turns[agent].lock().await;
-            let (node, clone_cell_id) = (
-                troupe.node(agent),
-                CloneCellId::DnaHash(cell.dna_hash().clone()),
-            );
-            node.spoil();
-            let conductor = CellConductorApi::new(node.conductor.clone(), cell);
-            let disabling =
-                conductor.disable_clone_cell(&app, DisableCloneCellPayload { clone_cell_id });
-            disabling.await.during("disable a clone")
+        self.cast.block_on(move |group| async move {
+            let _turn = group.router.turns[agent].lock().await;
+            group.node(agent).disable_clone(&app, cell).await
         })
     }
 
@@ -116,11 +107,11 @@ impl Agent {
     pub fn enable_clone(&self, id: &str) -> Result<()> {
         let (agent, app, cell) = (self.index, self.name().to_owned(), self.cell_id(id)?);
         let clone_cell_id = CloneCellId::DnaHash(cell.dna_hash().clone());
-        self.cast.block_on(move |troupe| async move {
-            let (node, payload) = (troupe.node(agent), EnableCloneCellPayload { clone_cell_id });
+        self.cast.block_on(move |group| async move {
+            let (node, payload) = (group.node(agent), EnableCloneCellPayload { clone_cell_id });
             let enabling = node.conductor.clone().enable_clone_cell(&app, &payload);
             node.start_clone(enabling).await.during("enable a clone")?;
-            troupe.introduce().await
+            group.introduce().await
         })
     }
 }

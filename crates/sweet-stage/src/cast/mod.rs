@@ -14,37 +14,37 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use holochain::prelude::AgentPubKey;
-use parking_lot::Mutex;
-use tokio::sync::watch;
-use tokio::task::coop::unconstrained;
-
 pub use agent::Agent;
 pub use clones::NewClone;
+use holochain::prelude::AgentPubKey;
+use parking_lot::Mutex;
 pub use serve::{Endpoint, Origins};
+use tokio::sync::watch;
+use tokio::task::coop::unconstrained;
 pub use zome::Zome;
 
+use crate::data::CallbackFailure;
 use crate::error::{Result, StageError};
+use crate::group::{AgentIds, ConductorGroup, Head};
+use crate::happ::Coordinator;
+use crate::internals::process::runtime::{block_on, run};
 use crate::plan::Plan;
-use crate::runtime::{block_on, run};
-use crate::troupe::{Head, Roster, Troupe};
-use crate::{CallbackFailure, Coordinator};
 
 /// The agents of one lease, or of a set-up.
 ///
 /// Clone it and send it anywhere. When the lease ends, it and every [`Agent`] and [`Zome`] made
 /// from it answer `Revoked`, so a thread left over from one test cannot touch the next.
 #[derive(Clone)]
-pub struct Cast(Arc<Session>);
+pub struct Cast(Arc<Shared>);
 
-struct Session {
+struct Shared {
     plan: Arc<Plan>,
-    roster: Arc<Roster>,
+    ids: Arc<AgentIds>,
     first_heads: Vec<Head>,
     /// Of the conductors' data.
     folder: PathBuf,
     /// Each piece of work holds a clone while it runs, so a sole owner knows that none does.
-    troupe: Mutex<Option<Arc<Troupe>>>,
+    group: Mutex<Option<Arc<ConductorGroup>>>,
     ended: watch::Sender<bool>,
     zome_calls: AtomicU64,
 }
@@ -60,47 +60,27 @@ pub struct Counts {
 }
 
 impl Cast {
-    pub(crate) fn new(troupe: Troupe, first_heads: Vec<Head>) -> Self {
-        Self(Arc::new(Session {
-            plan: troupe.plan.clone(),
-            roster: troupe.roster.clone(),
+    pub(crate) fn new(group: ConductorGroup, first_heads: Vec<Head>) -> Self {
+        Self(Arc::new(Shared {
+            plan: group.plan.clone(),
+            ids: group.ids.clone(),
             first_heads,
-            folder: troupe.folder().to_owned(),
-            troupe: Mutex::new(Some(Arc::new(troupe))),
+            folder: group.folder().to_owned(),
+            group: Mutex::new(Some(Arc::new(group))),
             ended: watch::Sender::new(false),
             zome_calls: AtomicU64::new(0),
         }))
     }
 
-    /// A zome of the first agent; see [`Agent::zome`].
-    pub fn zome(&self, name: &str) -> Zome {
-        Agent::new(self.clone(), 0).zome(name)
-    }
-
-    /// The agent of this name.
-    pub fn agent(&self, name: &str) -> Result<Agent> {
-        let names = self.0.plan.agents.iter().map(String::as_str);
-        match names.clone().position(|known| known == name) {
-            Some(index) => Ok(Agent::new(self.clone(), index)),
-            None => Err(StageError::unknown("agent", name, names)),
-        }
-    }
-
-    /// Every agent, in the order given to [`Stage::agents`](crate::Stage::agents).
-    pub fn agents(&self) -> Vec<Agent> {
-        let indexes = 0..self.0.plan.agents.len();
-        indexes.map(|it| Agent::new(self.clone(), it)).collect()
-    }
-
     /// Adds a coordinator zome for every agent, until the lease ends.
     pub fn add_coordinator(&self, coordinator: Coordinator) -> Result<()> {
-        let coordinator = self.0.plan.happ.place(coordinator)?;
-        self.block_on(|troupe| async move { troupe.add_coordinator(coordinator).await })
+        let coordinator = self.0.plan.happ.resolve_coordinator(coordinator)?;
+        self.block_on(|group| async move { group.add_coordinator(coordinator).await })
     }
 
     /// How many calls were made and actions written.
     pub fn counts(&self) -> Result<Counts> {
-        let heads = self.block_on(|troupe| async move { troupe.heads().await })?;
+        let heads = self.block_on(|group| async move { group.heads().await })?;
         let total = |heads: &[Head]| heads.iter().map(|it| u64::from(it.length)).sum::<u64>();
         Ok(Counts {
             zome_calls: self.0.zome_calls.load(Ordering::Relaxed),
@@ -113,15 +93,15 @@ impl Cast {
     ///
     /// On a live network it does not see a signal that a peer sends in answer to one.
     pub fn settle(&self) -> Result<()> {
-        self.block_on(|troupe| async move { troupe.settle().await })
+        self.block_on(|group| async move { group.settle().await })
     }
 
     /// Settles, and gives each `post_commit`, `recv_remote_signal` and scheduled function that has
     /// failed since the lease began, up to a thousand. On a live network only the first kind is seen.
     pub fn callback_failures(&self) -> Result<Vec<CallbackFailure>> {
-        self.block_on(|troupe| async move {
-            troupe.settle().await?;
-            Ok(troupe.board.failures.lock().clone())
+        self.block_on(|group| async move {
+            group.settle().await?;
+            Ok(group.router.failures.lock().clone())
         })
     }
 
@@ -137,9 +117,9 @@ impl Cast {
 
     /// As [`wait_until_agreed`](Self::wait_until_agreed), without blocking.
     pub async fn wait_until_agreed_async(&self, limit: Duration) -> Result<()> {
-        let waiting = move |troupe: Arc<Troupe>| async move {
-            troupe.board.pause();
-            troupe.wait_until_agreed(limit).await
+        let waiting = move |group: Arc<ConductorGroup>| async move {
+            group.router.pause();
+            group.wait_until_agreed(limit).await
         };
         self.perform(waiting).await
     }
@@ -153,15 +133,15 @@ impl Cast {
     where
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
-        W: FnOnce(Arc<Troupe>) -> F,
+        W: FnOnce(Arc<ConductorGroup>) -> F,
     {
-        let troupe = self.0.troupe.lock().clone();
-        let task = troupe.map(|troupe| run(work(troupe)));
-        let session = self.0.clone();
+        let group = self.0.group.lock().clone();
+        let task = group.map(|group| run(work(group)));
+        let shared = self.0.clone();
         // For the same reason as in `run`.
         unconstrained(async move {
             let task = task.ok_or(StageError::Revoked)?;
-            let mut ended = session.ended.subscribe();
+            let mut ended = shared.ended.subscribe();
             tokio::select! {
                 biased;
                 _ = ended.wait_for(|ended| *ended) => Err(StageError::Revoked),
@@ -170,7 +150,10 @@ impl Cast {
         })
     }
 
-    pub(crate) fn block_on<T, F>(&self, work: impl FnOnce(Arc<Troupe>) -> F + 'static) -> Result<T>
+    pub(crate) fn block_on<T, F>(
+        &self,
+        work: impl FnOnce(Arc<ConductorGroup>) -> F + 'static,
+    ) -> Result<T>
     where
         T: Send + 'static,
         F: Future<Output = Result<T>> + Send + 'static,
@@ -179,23 +162,23 @@ impl Cast {
     }
 
     /// For work that neither waits nor runs a zome.
-    fn troupe(&self) -> Result<Arc<Troupe>> {
-        self.0.troupe.lock().clone().ok_or(StageError::Revoked)
+    fn group(&self) -> Result<Arc<ConductorGroup>> {
+        self.0.group.lock().clone().ok_or(StageError::Revoked)
     }
 
     pub(crate) fn name_of(&self, key: &AgentPubKey) -> String {
-        self.0.plan.name_of(key, &self.0.roster.keys)
+        self.0.plan.name_of(key, &self.0.ids.keys)
     }
 
     pub(crate) fn count_call(&self) {
         self.0.zome_calls.fetch_add(1, Ordering::Relaxed);
     }
 
-    /// Ends the session. Only the first caller gets the troupe.
-    pub(crate) fn revoke(&self) -> Option<Arc<Troupe>> {
-        let troupe = self.0.troupe.lock().take();
+    /// Ends the lease or the set-up. Only the first caller gets the group.
+    pub(crate) fn revoke(&self) -> Option<Arc<ConductorGroup>> {
+        let group = self.0.group.lock().take();
         self.0.ended.send_replace(true);
-        troupe
+        group
     }
 }
 

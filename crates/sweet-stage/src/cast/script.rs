@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use holochain::prelude::ActionHash;
 
+use super::Cast;
+use super::agent::Agent;
+use crate::data::Delivery;
 use crate::error::{Result, StageError};
-use crate::{Agent, Cast, Delivery};
 
 impl Cast {
     /// Gives each agent all that any agent in its reach holds, whoever wrote it, and returns when
     /// each has validated all that it can.
     pub fn deliver_all(&self) -> Result<Delivery> {
-        self.block_on(|troupe| async move {
-            troupe.board.pause();
-            troupe.deliver_all().await
+        self.block_on(|group| async move {
+            group.router.pause();
+            group.deliver_all().await
         })
     }
 
@@ -27,12 +29,12 @@ impl Cast {
         let groups = groups.into_iter();
         let groups = groups.map(|group| group.into_iter().map(Into::into).collect());
         let groups: Vec<Vec<String>> = groups.collect();
-        self.block_on(move |troupe| async move { troupe.partition(&groups) })
+        self.block_on(move |group| async move { group.partition(&groups) })
     }
 
     /// Lets all agents reach each other again, those that went offline too. It delivers nothing.
     pub fn heal(&self) -> Result<()> {
-        self.block_on(|troupe| async move { troupe.heal() })
+        self.block_on(|group| async move { group.heal() })
     }
 }
 
@@ -59,9 +61,9 @@ impl Agent {
             return Err(StageError::Invalid(reason));
         }
         let (from, to) = (self.index, receiver.index);
-        self.cast.block_on(move |troupe| async move {
-            troupe.board.pause();
-            troupe.deliver(from, to, only).await
+        self.cast.block_on(move |group| async move {
+            group.router.pause();
+            group.deliver(from, to, only).await
         })
     }
 }

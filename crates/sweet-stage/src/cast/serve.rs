@@ -4,8 +4,8 @@ use holochain_conductor_api::IssueAppAuthenticationTokenPayload;
 use holochain_conductor_api::config::{AdminInterfaceConfig, InterfaceDriver};
 use holochain_types::websocket::AllowedOrigins;
 
-use crate::conductor::Node;
 use crate::error::{During, Result, StageError};
+use crate::internals::conductor::Node;
 
 const LOOPBACK: &str = "127.0.0.1";
 

@@ -5,11 +5,12 @@ use std::time::Duration;
 use holochain::prelude::CellId;
 use serde::de::DeserializeOwned;
 
+use super::agent::Agent;
 use crate::call::decode;
+use crate::data::CallError;
 use crate::error::{Result, StageError};
-use crate::runtime::eventually;
-use crate::switchboard::Unread;
-use crate::{Agent, CallError};
+use crate::internals::process::runtime::eventually;
+use crate::internals::routing::Unread;
 
 const SIGNALS_SHOWN: usize = 10;
 
@@ -43,12 +44,12 @@ impl Agent {
     /// clock runs.
     pub fn next_signal<T: DeserializeOwned>(&self, limit: Duration) -> Result<T> {
         let agent = self.index;
-        let troupe = self.cast.block_on(move |troupe| async move {
-            let inbox = &troupe.board.inboxes[agent];
+        let group = self.cast.block_on(move |group| async move {
+            let inbox = &group.router.inboxes[agent];
             eventually(limit, || std::future::ready(inbox.has_news())).await;
-            Ok(troupe)
+            Ok(group)
         })?;
-        troupe.board.inboxes[agent].read(|unread| {
+        group.router.inboxes[agent].read(|unread| {
             let silence =
                 || StageError::conductor("read a signal", format!("none came in {limit:?}"));
             let signal = open(unread.front().ok_or_else(silence)?)?;
@@ -63,12 +64,12 @@ impl Agent {
         source: Option<(&CellId, &str)>,
     ) -> Result<Vec<T>> {
         let agent = self.index;
-        let troupe = self.cast.block_on(move |troupe| async move {
-            troupe.settle().await?;
-            Ok(troupe)
+        let group = self.cast.block_on(move |group| async move {
+            group.settle().await?;
+            Ok(group)
         })?;
         let is_wanted = |it: &Unread| source.is_none_or(|source| source == (&it.cell, &it.zome));
-        troupe.board.inboxes[agent].read(|unread| {
+        group.router.inboxes[agent].read(|unread| {
             let wanted = unread.iter().filter(|it| is_wanted(it));
             let signals = wanted.map(open).collect::<Result<_>>()?;
             unread.retain(|it| !is_wanted(it));

@@ -4,10 +4,12 @@ use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::call::{Answer, Cause, Outcome, Request, Target, Written, decode, encode};
+use super::Cast;
+use super::agent::Agent;
+use crate::call::{Answer, Outcome, Request, Target, Written, decode, encode};
+use crate::data::{CallError, RaisedAt};
 use crate::error::{Result, StageError};
-use crate::runtime::block_on;
-use crate::{Agent, CallError};
+use crate::internals::process::runtime::block_on;
 
 /// One agent's view of one zome. Calls by one agent take turns, so none moves another's chain head.
 #[derive(Clone, Debug)]
@@ -17,10 +19,17 @@ pub struct Zome {
 }
 
 /// What to do with a request.
-enum Way {
+enum Mode {
     Call(Result<Vec<u8>, CallError>),
     Attempt(Result<Vec<u8>, CallError>),
     RunScheduled,
+}
+
+impl Cast {
+    /// A zome of the first agent; see [`Agent::zome`].
+    pub fn zome(&self, name: &str) -> Zome {
+        Agent::new(self.clone(), 0).zome(name)
+    }
 }
 
 impl Agent {
@@ -79,9 +88,7 @@ impl Zome {
 
     /// Calls a function with bytes that are passed untouched, and gives the result's MessagePack.
     pub fn call_raw(&self, function: &str, payload: Vec<u8>) -> Result<Vec<u8>, CallError> {
-        block_on(self.start(function, Way::Call(Ok(payload))))
-            .noted()
-            .result
+        block_on(self.start(function, Mode::Call(Ok(payload)))).result
     }
 
     /// As [`call_raw`](Self::call_raw), without blocking.
@@ -90,27 +97,22 @@ impl Zome {
         function: &str,
         payload: Vec<u8>,
     ) -> Result<Vec<u8>, CallError> {
-        self.start(function, Way::Call(Ok(payload)))
-            .await
-            .noted()
-            .result
+        self.start(function, Mode::Call(Ok(payload))).await.result
     }
 
     /// Calls a function that may well fail, and also reads back what it wrote.
     pub fn attempt<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        block_on(self.start(function, Way::Attempt(encode(input)))).noted()
+        block_on(self.start(function, Mode::Attempt(encode(input))))
     }
 
     /// As [`attempt`](Self::attempt), without blocking.
     pub async fn attempt_async<I: Serialize>(&self, function: &str, input: I) -> Outcome {
-        self.start(function, Way::Attempt(encode(input)))
-            .await
-            .noted()
+        self.start(function, Mode::Attempt(encode(input))).await
     }
 
     /// As [`attempt`](Self::attempt), with bytes that are passed untouched.
     pub fn attempt_raw(&self, function: &str, payload: Vec<u8>) -> Outcome {
-        block_on(self.start(function, Way::Attempt(Ok(payload)))).noted()
+        block_on(self.start(function, Mode::Attempt(Ok(payload))))
     }
 
     /// As [`attempt`](Self::attempt), but `meanwhile` runs after the function and before its commit.
@@ -126,21 +128,18 @@ impl Zome {
         let (cast, payload) = (&self.agent.cast, encode(input));
         let (target, name) = (self.target.clone(), function.to_owned());
         cast.count_call();
-        let begun = cast.block_on(move |troupe| async move {
-            let mut request = Request::new(troupe, target, name).await?;
+        let begun = cast.block_on(move |group| async move {
+            let mut request = Request::new(group, target, name).await?;
             Ok((request.begin(payload?).await?, request))
         });
         meanwhile();
         let ended = begun.and_then(|(begun, mut request)| {
             cast.block_on(move |_| async move {
-                Ok((
-                    request.finish(begun).await?,
-                    Some(request.written().await?),
-                    request.cause,
-                ))
+                let answer = request.finish(begun).await?;
+                Ok((answer, Some(request.written().await?), request.raised_at))
             })
         });
-        outcome(self.describe(function), ended).noted()
+        outcome(self.describe(function), ended)
     }
 
     /// Runs a function that is on the agent's schedule, without waiting for its time.
@@ -149,31 +148,31 @@ impl Zome {
     /// if it is not on the schedule, or returns a schedule that is not valid. Unless the network is
     /// scripted, the clock has made the first run by then.
     pub fn run_scheduled(&self, function: &str) -> Outcome {
-        block_on(self.start(function, Way::RunScheduled)).noted()
+        block_on(self.start(function, Mode::RunScheduled))
     }
 
     /// As [`Agent::signals`], but takes only those that this zome emitted.
     pub fn signals<T: DeserializeOwned>(&self) -> Result<Vec<T>> {
         let target = self.target.clone();
-        let locating = move |troupe: std::sync::Arc<_>| async move { target.locate(&troupe).await };
+        let locating = move |group: std::sync::Arc<_>| async move { target.locate(&group).await };
         let cell = self.agent.cast.block_on(locating)?;
         self.agent.take_signals(Some((&cell, &self.target.zome)))
     }
 
-    fn start(&self, function: &str, way: Way) -> impl Future<Output = Outcome> + Send + use<> {
+    fn start(&self, function: &str, mode: Mode) -> impl Future<Output = Outcome> + Send + use<> {
         let call = self.describe(function);
         let (target, function) = (self.target.clone(), function.to_owned());
         self.agent.cast.count_call();
-        let work = self.agent.cast.perform(move |troupe| async move {
-            let mut request = Request::new(troupe, target, function).await?;
-            let answer = match way {
-                Way::Call(payload) => {
-                    return Ok((request.call(payload?).await?, None, request.cause));
+        let work = self.agent.cast.perform(move |group| async move {
+            let mut request = Request::new(group, target, function).await?;
+            let answer = match mode {
+                Mode::Call(payload) => {
+                    return Ok((request.call(payload?).await?, None, request.raised_at));
                 }
-                Way::Attempt(payload) => request.call(payload?).await?,
-                Way::RunScheduled => request.run_scheduled().await?,
+                Mode::Attempt(payload) => request.call(payload?).await?,
+                Mode::RunScheduled => request.run_scheduled().await?,
             };
-            Ok((answer, Some(request.written().await?), request.cause))
+            Ok((answer, Some(request.written().await?), request.raised_at))
         });
         async move { outcome(call, work.await) }
     }
@@ -190,18 +189,21 @@ impl Zome {
     }
 }
 
-fn outcome(call: String, ended: Result<(Answer, Option<Written>, Cause)>) -> Outcome {
-    let (result, written, cause) = match ended {
+fn outcome(call: String, ended: Result<(Answer, Option<Written>, Option<RaisedAt>)>) -> Outcome {
+    let (mut result, written, raised_at) = match ended {
         Ok(ended) => ended,
         Err(StageError::Call(unknown @ CallError::UnknownZome { .. })) => {
-            (Err(unknown), Some(Written::default()), Cause::default())
+            (Err(unknown), Some(Written::default()), None)
         }
-        Err(error) => (Err(CallError::from_stage(error)), None, Cause::default()),
+        Err(error) => (Err(CallError::from_stage(error)), None, None),
     };
+    if let Err(CallError::BadInput { call: name, .. }) = &mut result {
+        name.clone_from(&call);
+    }
     Outcome {
         call,
         result,
         written,
-        cause,
+        raised_at,
     }
 }

@@ -8,14 +8,14 @@ use futures::future::try_join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::blueprint::{Blueprint, Contents};
-use crate::cache::files;
-use crate::conductor::{Database, Pending, pending};
+use super::snapshot::{Contents, Snapshot};
+use crate::cast::Cast;
 use crate::error::{BoxError, Result, StageError, warn};
-use crate::plan::{Plan, Wiring};
-use crate::runtime::{block_on, run};
-use crate::troupe::{Troupe, conductor_folder};
-use crate::{Cast, scratch};
+use crate::group::{ConductorGroup, Head, conductor_folder};
+use crate::internals::cache::files;
+use crate::internals::process::runtime::{block_on, run};
+use crate::internals::process::scratch;
+use crate::plan::{Plan, Topology};
 
 /// Each peer validates all that the set-up wrote.
 const AGREEMENT_LIMIT: Duration = Duration::from_secs(900);
@@ -23,29 +23,29 @@ const AGREEMENT_LIMIT: Duration = Duration::from_secs(900);
 pub(super) fn build<T: Serialize + DeserializeOwned>(
     plan: Arc<Plan>,
     set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
-) -> Result<Arc<Blueprint>> {
-    let (troupe, heads) = block_on(run(create(plan.clone())))?;
-    let cast = Cast::new(troupe, heads);
+) -> Result<Arc<Snapshot>> {
+    let (group, heads) = block_on(run(create(plan.clone())))?;
+    let cast = Cast::new(group, heads);
     let ending = EndOnDrop(&cast);
     let output = set_up(&cast).map_err(StageError::SetUp)?;
     let output = rmp_serde::to_vec_named(&output).map_err(|e| StageError::SetUp(e.into()))?;
     decode::<T>(&output)?;
-    let troupe = cast.revoke().and_then(|it| Arc::try_unwrap(it).ok());
+    let group = cast.revoke().and_then(|it| Arc::try_unwrap(it).ok());
     drop(ending);
-    let troupe =
-        troupe.ok_or_else(|| StageError::SetUp("it returned while a call was running".into()))?;
+    let group =
+        group.ok_or_else(|| StageError::SetUp("it returned while a call was running".into()))?;
 
     block_on(run(async move {
         let folder = scratch::folder()?;
-        capture(&troupe, folder.path(), &output).await?;
-        let blueprint = Blueprint::read(plan.clone(), folder)?;
-        if blueprint.is_pooled() && !troupe.is_spoiled() {
-            troupe.resume_schedules().await?;
-            blueprint.adopt(troupe).await?;
+        capture(&group, folder.path(), &output).await?;
+        let snapshot = Snapshot::read(plan.clone(), folder)?;
+        if snapshot.is_pooled() && !group.is_unresettable() {
+            group.resume_schedules().await?;
+            snapshot.adopt(group).await?;
         } else {
-            troupe.retire().await;
+            group.shut_down().await;
         }
-        Ok(Arc::new(blueprint))
+        Ok(Arc::new(snapshot))
     }))
 }
 
@@ -61,34 +61,37 @@ struct EndOnDrop<'a>(&'a Cast);
 
 impl Drop for EndOnDrop<'_> {
     fn drop(&mut self) {
-        if let Some(troupe) = self.0.revoke() {
-            block_on(async move { troupe.retire().await });
+        if let Some(group) = self.0.revoke() {
+            block_on(async move { group.shut_down().await });
         }
     }
 }
 
-async fn create(plan: Arc<Plan>) -> Result<(Troupe, Vec<crate::troupe::Head>)> {
-    let troupe = Troupe::create(plan).await?;
-    troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
-    let heads = troupe.heads().await?;
-    Ok((troupe, heads))
+async fn create(plan: Arc<Plan>) -> Result<(ConductorGroup, Vec<Head>)> {
+    let group = ConductorGroup::create(plan).await?;
+    group.wait_until_agreed(AGREEMENT_LIMIT).await?;
+    let heads = group.heads().await?;
+    Ok((group, heads))
 }
 
-async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
-    for database in troupe.databases() {
+async fn capture(group: &ConductorGroup, folder: &Path, output: &[u8]) -> Result<()> {
+    for database in group.databases() {
         database.pause_schedule().await?;
     }
     // Each scheduled function runs at most once more, so this ends.
     let (has_schedule, _frozen) = loop {
-        let before = pending_in(&troupe.databases()).await?;
-        bring_to_rest(troupe).await?;
-        let has_schedule = troupe.has_scheduled_functions().await?;
+        let mut before = Vec::new();
+        for database in group.databases() {
+            before.extend(database.pending().await?);
+        }
+        bring_to_rest(group).await?;
+        let has_schedule = group.has_scheduled_functions().await?;
         // Peers go on exchanging receipts long after they agree.
         let (mut frozen, mut after) = (Vec::new(), Vec::new());
-        for database in troupe.databases() {
+        for database in group.databases() {
             database.checkpoint().await?;
-            let mut lock = database.freeze().await?;
-            after.extend(pending(&mut *lock).await?);
+            let lock = database.freeze().await?;
+            after.extend_from_slice(&lock.pending);
             frozen.push(lock);
         }
         if before == after {
@@ -96,57 +99,49 @@ async fn capture(troupe: &Troupe, folder: &Path, output: &[u8]) -> Result<()> {
         }
     };
     let contents = Contents {
-        roster: troupe.roster.clone(),
-        heads: troupe.heads().await?.into(),
+        ids: group.ids.clone(),
+        heads: group.heads().await?.into(),
         has_schedule,
-        state: troupe.board.state.lock().clone(),
+        state: group.router.state.lock().clone(),
     };
     tokio::task::block_in_place(|| {
-        for (conductor, node) in troupe.nodes().iter().enumerate() {
+        for (conductor, node) in group.nodes().iter().enumerate() {
             node.keystore.save()?;
             files::snapshot(&node.root, &conductor_folder(folder, conductor))?;
         }
-        Blueprint::write(folder, &contents, output)
+        Snapshot::write(folder, &contents, output)
     })
 }
 
-async fn pending_in(databases: &[Database]) -> Result<Pending> {
-    let mut all = Vec::new();
-    for database in databases {
-        all.extend(pending(&database.0).await?);
-    }
-    Ok(all)
-}
-
 /// Lets what the set-up began run to its end, and gives every agent the outcome.
-async fn bring_to_rest(troupe: &Troupe) -> Result<()> {
-    let nodes = troupe.nodes();
+async fn bring_to_rest(group: &ConductorGroup) -> Result<()> {
+    let nodes = group.nodes();
     try_join_all(nodes.iter().map(|node| node.finish_scheduler_round())).await?;
-    if !troupe.settles(&nodes).await? {
+    if !group.settles(&nodes).await? {
         warn("a callback of the set-up is still running; the template holds its work so far");
-        nodes.iter().for_each(|node| node.spoil());
+        nodes.iter().for_each(|node| node.mark_unresettable());
     }
     try_join_all(nodes.iter().map(|node| node.definitions.checkpoint())).await?;
-    match troupe.plan.wiring {
-        Wiring::Shared => return Ok(()),
-        Wiring::Live | Wiring::Scripted if troupe.plan.apart => troupe.share_writes().await?,
-        Wiring::Live => {
-            for agent in 0..troupe.plan.agents.len() {
-                troupe.set_online(agent, true).await?;
+    match group.plan.topology {
+        Topology::Shared => return Ok(()),
+        Topology::Live | Topology::Scripted if group.plan.apart => group.share_writes().await?,
+        Topology::Live => {
+            for agent in 0..group.plan.agents.len() {
+                group.set_online(agent, true).await?;
             }
-            troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+            group.wait_until_agreed(AGREEMENT_LIMIT).await?;
         }
-        Wiring::Scripted => {
-            troupe.heal()?;
-            if !troupe.plan.undelivered {
-                troupe.wait_until_agreed(AGREEMENT_LIMIT).await?;
+        Topology::Scripted => {
+            group.heal()?;
+            if !group.plan.undelivered {
+                group.wait_until_agreed(AGREEMENT_LIMIT).await?;
             }
         }
     }
-    if troupe.plan.wiring == Wiring::Scripted {
+    if group.plan.topology == Topology::Scripted {
         return Ok(());
     }
-    for database in troupe.databases() {
+    for database in group.databases() {
         database.mark_published().await?;
         database.index_for_gossip().await?;
     }

@@ -6,7 +6,8 @@ use std::panic::Location;
 
 use sha2::{Digest, Sha256};
 
-use crate::cache::{Key, environment};
+use crate::internals::cache::{Key, environment};
+use crate::internals::process::pointer::offset_of;
 use crate::plan::Plan;
 
 /// What stands for the set-up's code, which cannot itself be hashed.
@@ -24,21 +25,15 @@ impl SetUpIdentity {
     /// `Pointer` is the type of a function pointer with the signature of `set_up`.
     #[track_caller]
     pub fn of<F, Pointer>(set_up: &F, has_inputs: bool) -> Result<Self, &'static str> {
-        const { assert!(size_of::<Pointer>() == size_of::<usize>()) };
-        let is_pointer = typeid::of::<F>() == typeid::of::<Pointer>();
+        let address = offset_of::<F, Pointer>(set_up);
+        let has_state = address.is_none() && size_of::<F>() > 0;
         let is_closure = type_name::<F>()
             .trim_end_matches('>')
             .ends_with("{{closure}}");
-        let mut address = None;
-        if is_pointer {
-            // SAFETY: `F` is a function pointer, which has the size of an address.
-            let absolute: usize = unsafe { std::mem::transmute_copy(set_up) };
-            // Each run loads the executable at another place.
-            address = Some(absolute.wrapping_sub(environment as *const () as usize));
-        } else if size_of::<F>() > 0 && !is_closure {
+        if has_state && !is_closure {
             return Err("could be any function, so its template is not kept; \
                         identify it with Stage::fingerprint");
-        } else if size_of::<F>() > 0 && !has_inputs {
+        } else if has_state && !has_inputs {
             return Err("captures variables, so its template is not kept; \
                         describe them with Stage::input");
         }
@@ -64,7 +59,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         membrane_proofs,
         init_properties,
         coordinators,
-        wiring,
+        topology,
         late,
         arcless,
         apart,
@@ -82,7 +77,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         digest.update(bytes);
     };
     let counts = (coordinators.len(), inputs.len());
-    add(format!("{:?}", (environment(), counts, wiring, apart)).as_bytes());
+    add(format!("{:?}", (environment(), counts, topology, apart)).as_bytes());
     add(format!("{:?}", (agents, properties, membrane_proofs)).as_bytes());
     add(format!("{:?}", (init_properties, late, arcless, undelivered)).as_bytes());
     add(format!("{:?}", (is_stock, defers_init, starts_at, limits)).as_bytes());

@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::blueprint::Ticket;
-use crate::Cast;
-use crate::runtime::{block_on, spawn};
+use super::snapshot::PoolReturn;
+use crate::cast::Cast;
+use crate::internals::process::runtime::{block_on, spawn};
 
 /// Conductors in the state of a [`Template`](crate::Template), for one test alone.
 ///
@@ -13,22 +13,18 @@ use crate::runtime::{block_on, spawn};
 /// idle pooled conductor goes back to the pool, and any other stops in the background.
 #[must_use = "the lease ends when it is dropped"]
 pub struct Lease<T = ()> {
-    tenancy: Tenancy,
-    output: Arc<T>,
+    pub(super) guard: LeaseGuard,
+    pub(super) output: Arc<T>,
 }
 
 /// The part of a lease that ends it. It exists from the moment that conductors are supplied, so
 /// they are not lost if nobody waits for them any more.
-pub(crate) struct Tenancy {
+pub(crate) struct LeaseGuard {
     pub cast: Cast,
-    pub ticket: Option<Ticket>,
+    pub pool_return: Option<PoolReturn>,
 }
 
 impl<T> Lease<T> {
-    pub(crate) fn new(tenancy: Tenancy, output: Arc<T>) -> Self {
-        Self { tenancy, output }
-    }
-
     /// What the set-up returned.
     pub fn output(&self) -> &T {
         &self.output
@@ -36,14 +32,14 @@ impl<T> Lease<T> {
 
     /// A handle for other threads, which works until the lease ends.
     pub fn cast(&self) -> Cast {
-        self.tenancy.cast.clone()
+        self.guard.cast.clone()
     }
 
     /// Ends the lease, and waits while its conductors stop, any zome that still runs is ended, and
     /// their data is removed.
     pub fn discard(self) {
-        if let Some(troupe) = self.tenancy.cast.revoke() {
-            block_on(async move { troupe.retire().await });
+        if let Some(group) = self.guard.cast.revoke() {
+            block_on(async move { group.shut_down().await });
         }
     }
 }
@@ -52,26 +48,28 @@ impl<T> Deref for Lease<T> {
     type Target = Cast;
 
     fn deref(&self) -> &Cast {
-        &self.tenancy.cast
+        &self.guard.cast
     }
 }
 
-impl Drop for Tenancy {
+impl Drop for LeaseGuard {
     fn drop(&mut self) {
-        let Some(troupe) = self.cast.revoke() else {
+        let Some(group) = self.cast.revoke() else {
             return;
         };
-        let troupe = match (Arc::try_unwrap(troupe), self.ticket.take()) {
-            (Ok(idle), Some(ticket)) if !idle.is_spoiled() => return ticket.hand_back(idle),
+        let group = match (Arc::try_unwrap(group), self.pool_return.take()) {
+            (Ok(idle), Some(pool_return)) if !idle.is_unresettable() => {
+                return pool_return.hand_back(idle);
+            }
             (Ok(idle), _) => Arc::new(idle),
             (Err(busy), _) => busy,
         };
-        spawn(async move { troupe.retire().await });
+        spawn(async move { group.shut_down().await });
     }
 }
 
 impl<T> std::fmt::Debug for Lease<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Lease").field(&self.tenancy.cast).finish()
+        f.debug_tuple("Lease").field(&self.guard.cast).finish()
     }
 }

@@ -1,36 +1,35 @@
 //! Templates: built once, kept on disk, and turned into conductors.
 
-mod blueprint;
+mod async_set_up;
 mod build;
 mod identity;
 mod lease;
 mod pool;
-mod relay;
+mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use async_set_up::set_up_here;
 use futures::future::BoxFuture;
+pub(crate) use identity::{SetUpIdentity, key_of};
+pub use lease::Lease;
+use lease::LeaseGuard;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use snapshot::Snapshot;
 
-use blueprint::Blueprint;
-pub(crate) use identity::{SetUpIdentity, key_of};
-pub use lease::Lease;
-use lease::Tenancy;
-pub(crate) use relay::relay;
-
-use crate::Cast;
-use crate::cache::Key;
+use crate::cast::Cast;
 use crate::error::{BoxError, Result, StageError};
+use crate::internals::cache::{Cache, Key};
+use crate::internals::process::runtime::{block_on, run};
 use crate::plan::Plan;
-use crate::runtime::{block_on, run};
 
 /// The state that a set-up left, and `T`, what it returned. Cloning is cheap.
 pub struct Template<T = ()> {
-    blueprint: Arc<Blueprint>,
+    snapshot: Arc<Snapshot>,
     unvalidated: BTreeSet<String>,
     output: Arc<T>,
     was_built: bool,
@@ -70,27 +69,28 @@ impl<T> Template<T> {
         Ok(self.wrap(self.supply(false).await?))
     }
 
-    fn supply(&self, pooled: bool) -> BoxFuture<'static, Result<Tenancy>> {
-        let (blueprint, unvalidated) = (self.blueprint.clone(), self.unvalidated.clone());
+    fn supply(&self, pooled: bool) -> BoxFuture<'static, Result<LeaseGuard>> {
+        let (snapshot, unvalidated) = (self.snapshot.clone(), self.unvalidated.clone());
         Box::pin(run(async move {
-            let (troupe, ticket) = match pooled {
-                true => blueprint.lease(&unvalidated).await?,
-                false => (blueprint.dedicated(&unvalidated).await?, None),
+            let (group, pool_return) = match pooled {
+                true => snapshot.lease(&unvalidated).await?,
+                false => (snapshot.dedicated(&unvalidated).await?, None),
             };
-            let cast = Cast::new(troupe, blueprint.heads().to_vec());
-            Ok(Tenancy { cast, ticket })
+            let cast = Cast::new(group, snapshot.heads().to_vec());
+            Ok(LeaseGuard { cast, pool_return })
         }))
     }
 
-    fn wrap(&self, tenancy: Tenancy) -> Lease<T> {
-        Lease::new(tenancy, self.output.clone())
+    fn wrap(&self, guard: LeaseGuard) -> Lease<T> {
+        let output = self.output.clone();
+        Lease { guard, output }
     }
 }
 
 impl<T> Clone for Template<T> {
     fn clone(&self) -> Self {
         Self {
-            blueprint: self.blueprint.clone(),
+            snapshot: self.snapshot.clone(),
             unvalidated: self.unvalidated.clone(),
             output: self.output.clone(),
             was_built: self.was_built,
@@ -113,7 +113,7 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
     key: Option<Key>,
     set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
 ) -> Result<Template<T>> {
-    type Slot = Arc<Mutex<Option<Arc<Blueprint>>>>;
+    type Slot = Arc<Mutex<Option<Arc<Snapshot>>>>;
     static LOADED: Mutex<BTreeMap<(PathBuf, Key), Slot>> = Mutex::new(BTreeMap::new());
 
     let plan = Arc::new(plan);
@@ -122,7 +122,7 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
         was_built = true;
         build::build(plan.clone(), set_up)
     };
-    let blueprint = match key {
+    let snapshot = match key {
         None => build()?,
         Some(key) => {
             let place = (plan.cache.folder.clone(), key.clone());
@@ -134,8 +134,8 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
         }
     };
     Ok(Template {
-        output: Arc::new(build::decode(&blueprint.output)?),
-        blueprint,
+        output: Arc::new(build::decode(&snapshot.output)?),
+        snapshot,
         unvalidated,
         was_built,
     })
@@ -144,10 +144,10 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
 fn load_or_build(
     plan: &Arc<Plan>,
     key: &Key,
-    build: impl FnOnce() -> Result<Arc<Blueprint>>,
-) -> Result<Arc<Blueprint>> {
-    let cache = &plan.cache;
-    let read = |copy| Blueprint::read(plan.clone(), copy).map(Arc::new);
+    build: impl FnOnce() -> Result<Arc<Snapshot>>,
+) -> Result<Arc<Snapshot>> {
+    let cache = Cache(plan.cache.clone());
+    let read = |copy| Snapshot::read(plan.clone(), copy).map(Arc::new);
     if let Err(error) = cache.prepare() {
         warn_unusable(&error);
         return build();
@@ -161,11 +161,11 @@ fn load_or_build(
     if let Some(copy) = cache.load(key)? {
         return read(copy);
     }
-    let blueprint = build()?;
-    if let Err(error) = cache.publish(key, blueprint.path()) {
+    let snapshot = build()?;
+    if let Err(error) = cache.publish(key, snapshot.path()) {
         warn_unusable(&error);
     }
-    Ok(blueprint)
+    Ok(snapshot)
 }
 
 fn warn_unusable(error: &StageError) {

@@ -9,12 +9,12 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{Result, StageError};
 
-/// How many conductors may idle for each seat, where items are whole networks.
-const CONDUCTORS_PER_SEAT: usize = 2;
+/// How many conductors may idle for each permit, where items are whole networks.
+const CONDUCTORS_PER_PERMIT: usize = 2;
 
 pub(crate) struct Pool<K, T> {
     size: usize,
-    seats: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     /// Oldest first, each with its number of conductors.
     idle: Mutex<VecDeque<(K, usize, T)>>,
 }
@@ -23,15 +23,15 @@ impl<K: PartialEq, T> Pool<K, T> {
     pub fn new(size: usize) -> Self {
         Self {
             size,
-            seats: Arc::new(Semaphore::new(size)),
+            permits: Arc::new(Semaphore::new(size)),
             idle: Mutex::default(),
         }
     }
 
     /// Waits for the right to hold a lease.
-    pub async fn seat(&self, limit: Duration) -> Result<OwnedSemaphorePermit> {
-        match tokio::time::timeout(limit, self.seats.clone().acquire_owned()).await {
-            Ok(Ok(seat)) => Ok(seat),
+    pub async fn permit(&self, limit: Duration) -> Result<OwnedSemaphorePermit> {
+        match tokio::time::timeout(limit, self.permits.clone().acquire_owned()).await {
+            Ok(Ok(permit)) => Ok(permit),
             _ => Err(StageError::PoolExhausted(self.size)),
         }
     }
@@ -50,7 +50,7 @@ impl<K: PartialEq, T> Pool<K, T> {
         idle.push_back((kind, conductors, item));
         let is_crowded = |idle: &VecDeque<(K, usize, T)>| {
             let conductors: usize = idle.iter().map(|(_, count, _)| count).sum();
-            idle.len() > self.size || conductors > CONDUCTORS_PER_SEAT * self.size
+            idle.len() > self.size || conductors > CONDUCTORS_PER_PERMIT * self.size
         };
         let mut surplus = Vec::new();
         while idle.len() > 1 && is_crowded(&idle) {
@@ -88,10 +88,10 @@ mod tests {
     #[tokio::test]
     async fn a_lease_too_many_waits_and_then_fails() {
         let pool = Pool::<(), ()>::new(1);
-        let first = pool.seat(Duration::ZERO).await.unwrap();
-        let second = pool.seat(Duration::from_millis(1)).await;
+        let first = pool.permit(Duration::ZERO).await.unwrap();
+        let second = pool.permit(Duration::from_millis(1)).await;
         assert!(matches!(second, Err(StageError::PoolExhausted(1))));
         drop(first);
-        assert!(pool.seat(Duration::ZERO).await.is_ok());
+        assert!(pool.permit(Duration::ZERO).await.is_ok());
     }
 }

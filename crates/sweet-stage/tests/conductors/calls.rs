@@ -24,10 +24,10 @@ fn each_kind_of_failure_has_its_own_type() {
         };
     }
     assert_fails!(notes.attempt("add_note", ""), CallError::Rejected { .. });
-    assert_fails!(notes.attempt("add_note", 7), CallError::BadInput);
+    assert_fails!(notes.attempt("add_note", 7), CallError::BadInput { .. });
     assert_fails!(
         notes.attempt_raw("add_note", vec![0xc1]),
-        CallError::BadInput
+        CallError::BadInput { .. }
     );
     assert_fails!(
         notes.attempt("remove_note", &nowhere),
@@ -169,26 +169,26 @@ async fn the_async_forms_do_as_the_blocking_ones() {
 }
 
 #[test]
-fn bad_input_says_why() {
+fn two_bad_inputs_each_keep_their_reason_after_a_later_call() {
     let lease = lease();
     let notes = lease.zome("notes");
+    let first = notes.attempt("add_note", 7);
+    let second = notes.call::<_, ()>("reply", ()).unwrap_err();
+    notes.attempt("add_note", true).assert_err();
+
     let reason = "invalid type: integer `7`, expected a string";
-    let outcome = notes.attempt("add_note", 7);
-
-    let error = notes.call::<_, ()>("reply", ()).unwrap_err();
-    let cause = "(alice called notes::reply: invalid type: unit value, expected a tuple of size 2)";
-    assert!(error.to_string().ends_with(cause), "{error}");
-    assert_eq!(format!("{error:?}"), format!("BadInput {cause}"));
-
-    assert_eq!(outcome.bad_input(), Some(reason));
-    assert!(failure_of(|| outcome.assert_ok()).ends_with(reason));
-
-    let refused = notes.call::<_, ()>("add_note", "").unwrap_err();
     assert_eq!(
-        format!("{refused:?}"),
-        r#"Rejected { reason: "a note is never empty" }"#
+        first.assert_err().to_string(),
+        format!("the zome could not decode the input (alice called notes::add_note: {reason})")
     );
-    assert_eq!(error.to_string(), "the zome could not decode the input");
+    assert!(failure_of(|| first.assert_ok()).ends_with(reason));
+
+    let reason = "invalid type: unit value, expected a tuple of size 2";
+    assert_eq!(
+        second.to_string(),
+        format!("the zome could not decode the input (alice called notes::reply: {reason})")
+    );
+    assert!(format!("{second:?}").contains(reason), "{second:?}");
 }
 
 #[test]

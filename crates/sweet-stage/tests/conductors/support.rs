@@ -63,9 +63,3 @@ pub fn failure_of(assertion: impl FnOnce()) -> String {
     let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(assertion));
     *panic.expect_err("it should fail").downcast().unwrap()
 }
-
-/// Programs may hold these across `catch_unwind`.
-const _: fn() = || {
-    fn crosses<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>() {}
-    crosses::<(sweet_stage::Stage, sweet_stage::Template)>();
-};

@@ -1,7 +1,7 @@
 //! Zome functions, dances by name, and a step that the language does not have.
 
-use dance_test::holons_model::{HolonNode, HolonWriteRequest, ResponseBody};
 use dance_test::prelude::*;
+use holons_model::{HolonNode, HolonWriteRequest, ResponseBody};
 
 use super::{Case, book, person};
 

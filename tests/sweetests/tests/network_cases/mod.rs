@@ -1,8 +1,8 @@
 //! Cases with several agents.
 
-use dance_test::holons_model::LinkKind;
 use dance_test::prelude::*;
 use holons_happ::PROBES_ZOME;
+use holons_model::LinkKind;
 
 type Case = Result<DancesTestCase, HolonError>;
 

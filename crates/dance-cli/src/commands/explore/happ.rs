@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::happ as tools;
-use dance_test::Lane;
-use dance_test::happ::{Exploration, ExplorationReport};
+use dance_report::Lane;
+use happ_cases::tools;
+use happ_explore::{Exploration, ExplorationReport};
 
 use super::{Args, FAILURES_FOLDER};
 use crate::args::require_paths;
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let spinner = terminal::spinner("reading");
     let (exploration, failures) = exploration(&args)?;
     let progress = spinner.clone();
-    let report = tools::on_set_up(exploration, terminal::progress(&spinner))
+    let report = happ_explore::tools::on_set_up(exploration, terminal::progress(&spinner))
         .on_progress(move |cases, findings| {
             progress.set_message(format!("cases: {cases}, findings: {findings}"))
         })
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     if !args.reports.takes_stdout() {
         terminal::print(&text(&args, &report, &failures))?;
     }
-    args.reports.write(&tools::as_run(&report))?;
+    args.reports.write(&happ_explore::tools::as_run(&report))?;
     Ok(Exit::of(report.has_passed()))
 }
 
@@ -72,7 +72,7 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     }
     let app = tools::open(args.happ.as_deref(), manifest.as_deref())?;
     let failures = (args.failures.clone())
-        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(tools::folder_name(&app)));
+        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(happ_explore::tools::folder_name(&app)));
     let mut exploration = Exploration::new(app)
         .seed(args.seed)
         .only(args.only.iter().map(|it| it.trim()))

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::{Exploration, Lane, PackageSet};
+use dance_report::Lane;
+use holon_explore::Exploration;
+use holon_schema::package::PackageSet;
 
 use super::{Args, FAILURES_FOLDER};
 use crate::args::{no_conductor, require_paths, with_packages};

@@ -7,7 +7,7 @@ mod holons;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dance_test::__private::parse_duration;
+use dance_engine::case_file::parse_duration;
 
 use crate::args::{SpaceArgs, no_conductor};
 use crate::exit::{Error, Exit};

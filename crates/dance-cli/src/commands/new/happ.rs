@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use dance_test::__private::happ::{Starter, open_bare, starter};
-use dance_test::__private::reports::words::counted;
+use dance_report::words::counted;
+use happ_cases::tools::{Starter, open_bare, starter};
 
 use crate::args::require_paths;
 use crate::exit::{Error, Exit};

@@ -3,9 +3,8 @@
 #[cfg(feature = "happ")]
 mod happ;
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::exit::{Error, Exit};
 use crate::terminal::{self, plain};
@@ -78,7 +77,7 @@ fn create(folder: &Path) -> io::Result<()> {
     fs::write(at("tests/books.yaml"), include_str!("books.yaml"))?;
     fs::write(
         at("tests/.case-file.schema.json"),
-        dance_test::CASE_FILE_SCHEMA,
+        holon_cases::case_file::CASE_FILE_SCHEMA,
     )?;
     ["tests", "schema.json"]
         .into_iter()

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use dance_test::Verdict::{self, Failed, Passed, TimedOut};
-use dance_test::happ::{App, Suite};
+use dance_report::Verdict;
+use dance_report::Verdict::{Failed, Passed, TimedOut};
+use happ_cases::{App, Suite};
 
 use super::judge::{Outcome, judge};
 use super::zome;

@@ -1,6 +1,6 @@
 //! Whether a control ended as it must.
 
-use dance_test::{CaseReport, Verdict};
+use dance_report::{CaseReport, Verdict};
 
 /// A control's name, and what went wrong with it.
 pub type Outcome = (String, Result<(), String>);

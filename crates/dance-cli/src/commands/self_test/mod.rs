@@ -9,9 +9,9 @@ mod zome;
 use std::sync::Arc;
 use std::time::Duration;
 
-use dance_test::holons_client::DanceTransport;
-use dance_test::holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
-use dance_test::prelude::*;
+use holon_cases::prelude::*;
+use holons_client::DanceTransport;
+use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 
 use self::judge::{Outcome, judge};
 use crate::args::SpaceArgs;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_test::__private::happ as tools;
+use happ_cases::tools;
 use serde::Serialize;
 use sweet_stage::holochain::HOLOCHAIN_VERSION;
 use sweet_stage::{Cast, Endpoint, Origins};

@@ -8,7 +8,8 @@ use crate::exit::Error;
 
 #[cfg(feature = "conductor")]
 pub fn start(args: &Args) -> Result<(Cast, Owner), Error> {
-    use dance_test::{Bootstrap, PackageSet, init_test_runtime};
+    use holon_cases::prelude::{Bootstrap, init_test_runtime};
+    use holon_schema::package::PackageSet;
 
     use crate::args::{require_paths, with_packages};
 

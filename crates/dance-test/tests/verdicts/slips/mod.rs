@@ -4,8 +4,9 @@ mod case_files;
 mod fixtures;
 mod outright;
 
+use dance_engine::case_file::CaseFileError;
 use dance_test::prelude::*;
-use dance_test::{CaseFile, CaseFileError};
+use holon_cases::case_file::CaseFile;
 
 use crate::support::honest;
 

@@ -1,10 +1,11 @@
 //! Required links that a delete can take away.
 
+use dance_source::Diagnostic;
+
 use super::kind::{Family, Kind};
 use super::linter::Linter;
 use super::relationship::{ENDS, is_relationship};
 use super::schema::Part;
-use crate::import::Diagnostic;
 
 const SEMANTIC: &str = "DeletionSemantic";
 

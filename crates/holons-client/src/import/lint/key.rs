@@ -1,11 +1,11 @@
 //! Keys that repeat, or that say something else than their descriptors do.
 
+use dance_source::{Diagnostic, quoted};
+
 use super::kind::Kind;
 use super::linter::Linter;
 use super::relationship::{ENDS, is_relationship};
 use super::schema::Part;
-use crate::import::Diagnostic;
-use crate::import::diagnostic::quoted;
 
 pub(super) fn check_unique<'s>(linter: &Linter<'s>, part: Part<'s>) {
     match part.namesake() {

@@ -1,11 +1,11 @@
 //! Key rules, and the keys that they give the package's instances.
 
+use dance_source::quoted;
 use holons_core::Template;
 
 use super::kind::Family;
 use super::linter::Linter;
 use super::schema::Part;
-use crate::import::diagnostic::quoted;
 
 const PARAMETERS: &str = "TemplateParameters";
 

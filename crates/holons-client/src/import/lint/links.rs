@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use dance_source::quoted;
+
 use super::bound::Bound;
 use super::kind::{Family, Kind};
 use super::linter::Linter;
 use super::schema::Part;
-use crate::import::diagnostic::quoted;
 use crate::import::holon::DESCRIBED_BY;
 
 /// A descriptor may inherit these.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use dance_source::{Diagnostic, suggest};
 use holons_core::Constraint;
 use holons_model::ToPropertyName;
 
@@ -12,7 +13,6 @@ use super::kind::{EVERY_PROPERTY, Family, Kind};
 use super::schema::{Part, Schema};
 use crate::import::limits::COMPARISONS;
 use crate::import::problem::Span;
-use crate::import::{Diagnostic, suggest};
 
 /// A part's owners, who share its faults, are those that name it in one of these.
 const OWNERS: [(&str, &str); 5] = [

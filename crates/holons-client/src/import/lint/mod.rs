@@ -24,13 +24,14 @@ mod unevaluated;
 mod value_type;
 mod values;
 
+use dance_source::Diagnostic;
 use holons_model::ContentSet;
-
-use super::parse::parse_files;
-use super::problem::Problems;
-use super::{Diagnostic, ImportError};
 use linter::Linter;
 use schema::{Part, Schema};
+
+use super::ImportError;
+use super::parse::parse_files;
+use super::problem::Problems;
 
 type Check = for<'s> fn(&Linter<'s>, Part<'s>);
 

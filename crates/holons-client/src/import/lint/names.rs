@@ -1,11 +1,12 @@
 //! Names that clash, or that cannot be written.
 
+use dance_source::quoted;
+
 use super::holon_type::LISTS;
 use super::kind::{Kind, ROOTS};
 use super::linter::{Linter, normal};
 use super::relationship::is_relationship;
 use super::schema::Part;
-use crate::import::diagnostic::quoted;
 
 /// A holon that has one of these is taken for part of a schema.
 const STRUCTURAL: [&str; 2] = ["Extends", "ComponentOf"];

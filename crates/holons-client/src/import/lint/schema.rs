@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use dance_source::quoted;
 use holons_model::BaseValue;
 
 use super::kind::{Family, Kind, ROOTS, Root};
-use crate::import::diagnostic::quoted;
 use crate::import::holon::{DESCRIBED_BY, ParsedHolon};
 use crate::import::problem::Span;
 

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use dance_source::quoted;
+
 use super::kind::Family;
 use super::linter::Linter;
 use super::schema::Part;
-use crate::import::diagnostic::quoted;
 
 pub(super) fn check_membership<'s>(linter: &Linter<'s>, part: Part<'s>) {
     for link in ["ComponentOf", "RuleOf"] {

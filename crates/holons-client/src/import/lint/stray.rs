@@ -1,9 +1,9 @@
 //! Fields of an import file that nothing reads.
 
+use dance_source::{Diagnostic, quoted};
+
 use super::linter::{Linter, normal};
 use super::schema::Part;
-use crate::import::Diagnostic;
-use crate::import::diagnostic::quoted;
 use crate::import::fields::Stray;
 
 pub(super) fn in_file(stray: &Stray, is_own: bool) -> Diagnostic {

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use dance_source::{Diagnostic, quoted};
 use holons_core::Measure;
 use holons_model::{Rule, ValueKind};
 
@@ -12,8 +13,6 @@ use super::constraint::{bounds_members, is_constraint};
 use super::kind::{Family, Kind, ROOTS};
 use super::linter::Linter;
 use super::schema::Part;
-use crate::import::Diagnostic;
-use crate::import::diagnostic::quoted;
 use crate::import::problem::Span;
 
 /// The members of descriptors, constraints and key rules that we read, or that are only prose.

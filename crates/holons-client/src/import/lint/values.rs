@@ -1,13 +1,12 @@
 //! The properties of schema content: declared, present, and of the right kind.
 
+use dance_source::{Diagnostic, quoted};
 use holons_model::{BaseValue, ValueKind};
 
 use super::declarations::Declarations;
 use super::kind::{EVERY_DESCRIPTOR, Family, Kind};
 use super::linter::Linter;
 use super::schema::Part;
-use crate::import::Diagnostic;
-use crate::import::diagnostic::quoted;
 
 /// Nothing fails here without these. MAP refuses a descriptor that lacks one, if its Core validates them.
 const DISPENSABLE: [&str; 4] = [

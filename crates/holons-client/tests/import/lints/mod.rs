@@ -7,8 +7,7 @@ mod relationships;
 mod value_types;
 mod values;
 
-use holons_client::DiagnosticLevel;
-
+use dance_source::DiagnosticLevel;
 use post::warnings_after;
 
 /// Edits, the holon that gets the one warning, and a part of its message.

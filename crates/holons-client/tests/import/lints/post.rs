@@ -9,7 +9,8 @@
 
 use std::sync::LazyLock;
 
-use holons_client::{Diagnostic, lint_descriptors};
+use dance_source::Diagnostic;
+use holons_client::lint_descriptors;
 use serde_json::{Value, json};
 
 use crate::package::{bundled_core, without_notes};

@@ -1,4 +1,5 @@
-use holons_client::{Diagnostic, DiagnosticLevel, lint_descriptors};
+use dance_source::{Diagnostic, DiagnosticLevel};
+use holons_client::lint_descriptors;
 
 use crate::package::{bundled_core, test_schema, without_notes};
 use crate::support::{content, file_of, only, underlined};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sweet_stage::holochain::prelude::{ActionHash, ActionType};
-use sweet_stage::{StageError, Verdict, block_on};
+use sweet_stage::{PeerValidation, StageError, block_on};
 
 use super::town;
 use crate::board::{ask, assert_says, board, break_a_system_rule, post, posts};
@@ -166,7 +166,7 @@ fn a_rule_that_panics_leaves_the_action_unjudged_and_the_agents_apart() {
     };
     assert_eq!(arrival.action_hash, hash);
     assert!(
-        matches!(arrival.verdict, Verdict::Failed { .. }),
+        matches!(arrival.verdict, PeerValidation::Failed { .. }),
         "{arrival}"
     );
     let agreed = lease.wait_until_agreed(Duration::MAX);

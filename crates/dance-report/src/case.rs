@@ -1,0 +1,270 @@
+//! The report of one case, which its events add up to.
+
+use std::time::Duration;
+
+use dance_source::Origin;
+use serde::{Deserialize, Serialize};
+
+use crate::timeline::Timeline;
+use crate::{CaseEvent, CoreUsed, Failure, HolonGraph, Lane};
+
+/// Follows a warning that has failed a case.
+pub const STRICT_HINT: &str = "this is a warning, which only a strict run fails on";
+
+/// How a case ended. Only `Passed` is a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Verdict {
+    /// Every step was played and checked.
+    Passed,
+    /// A step went otherwise than planned, or the case could not be played.
+    Failed,
+    /// The author said not to play it.
+    Skipped,
+    /// It ran past its deadline.
+    TimedOut,
+    /// It cannot be played on the memory lane.
+    NeedsConductor,
+}
+
+/// What became of one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StepStatus {
+    /// The case ended before it.
+    NotRun,
+    /// It went as planned.
+    Passed,
+    /// The case ended in it.
+    Failed,
+}
+
+/// One step of a case, and what became of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StepReport {
+    /// The name of its `DanceTestStep` variant; on a hApp, its word.
+    pub kind: String,
+    /// What it does.
+    pub description: String,
+    /// Where the author wrote it.
+    pub origin: Origin,
+    /// What became of it.
+    pub status: StepStatus,
+    /// How long it took.
+    pub elapsed: Duration,
+    /// How many zome calls it made, those of its checks included.
+    pub zome_calls: u64,
+}
+
+/// The result of one case. `Display` gives the text that a person reads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[must_use = "a report checks nothing until its verdict is read; call `assert_passed`"]
+pub struct CaseReport {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) lane: Option<Lane>,
+    pub(crate) verdict: Verdict,
+    pub(crate) reason: Option<String>,
+    pub(crate) steps: Vec<StepReport>,
+    pub(crate) failure: Option<Failure>,
+    pub(crate) log: Vec<String>,
+    pub(crate) graph: Option<HolonGraph>,
+    pub(crate) elapsed: Duration,
+    pub(crate) rerun: Option<String>,
+    #[serde(default, skip_serializing_if = "Timeline::is_empty")]
+    pub(crate) timeline: Timeline,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) core: Option<CoreUsed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) warnings: Vec<Failure>,
+}
+
+impl CaseReport {
+    /// The report that `events` add up to. Without a `Finished` event the case has failed.
+    pub fn from_events(events: impl IntoIterator<Item = CaseEvent>) -> Self {
+        let mut report = Self {
+            name: String::new(),
+            description: String::new(),
+            lane: None,
+            verdict: Verdict::Failed,
+            reason: None,
+            steps: Vec::new(),
+            failure: None,
+            log: Vec::new(),
+            graph: None,
+            elapsed: Duration::ZERO,
+            rerun: None,
+            timeline: Timeline::default(),
+            core: None,
+            warnings: Vec::new(),
+        };
+        events.into_iter().for_each(|event| report.fold(event));
+        report
+    }
+
+    /// The report of a case that failed before it could be played.
+    pub fn unplayed(name: impl Into<String>, failure: Failure) -> Self {
+        Self {
+            name: name.into(),
+            failure: Some(failure),
+            ..Self::from_events([])
+        }
+    }
+
+    fn fold(&mut self, event: CaseEvent) {
+        match event {
+            CaseEvent::Planned {
+                name,
+                description,
+                lane,
+                steps,
+                core,
+            } => {
+                self.core = core;
+                (self.name, self.description, self.lane, self.steps) =
+                    (name, description, lane, steps);
+            }
+            CaseEvent::SpaceReady {} => {}
+            CaseEvent::StepAdded { step } => self.steps.push(step),
+            CaseEvent::Happened { timeline } => self.timeline.extend(timeline),
+            CaseEvent::StepStarted { number } => {
+                if let Some(step) = self.step_mut(number) {
+                    step.status = StepStatus::Failed;
+                }
+            }
+            CaseEvent::StepEnded {
+                number,
+                status,
+                elapsed,
+                zome_calls,
+            } => {
+                if let Some(step) = self.step_mut(number) {
+                    (step.status, step.elapsed, step.zome_calls) = (status, elapsed, zome_calls);
+                }
+            }
+            CaseEvent::Logged { line } => self.log.push(line),
+            CaseEvent::Failed { failure } => self.failure = Some(failure),
+            CaseEvent::Warned { warning } => self.warnings.push(warning),
+            CaseEvent::GraphRead { graph } => self.graph = Some(graph),
+            CaseEvent::Finished {
+                verdict,
+                reason,
+                elapsed,
+            } => {
+                (self.verdict, self.reason, self.elapsed) = (verdict, reason, elapsed);
+            }
+        }
+    }
+
+    fn step_mut(&mut self, number: usize) -> Option<&mut StepReport> {
+        self.steps.get_mut(number.checked_sub(1)?)
+    }
+
+    /// The case's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the case shows.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Where the case was to run, if that was settled.
+    pub fn lane(&self) -> Option<Lane> {
+        self.lane
+    }
+
+    /// The Core Schema that the case was to run on, if it is a case of holons and has one.
+    pub fn core(&self) -> Option<&CoreUsed> {
+        self.core.as_ref()
+    }
+
+    /// What is legal in the case, but almost surely a slip.
+    pub fn warnings(&self) -> &[Failure] {
+        &self.warnings
+    }
+
+    /// How the case ended.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Why the case was skipped, or needs a conductor.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Every step, played or not.
+    pub fn steps(&self) -> &[StepReport] {
+        &self.steps
+    }
+
+    /// Why the case failed or timed out.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// The lines that this case, and no other, logged.
+    pub fn log(&self) -> &[String] {
+        &self.log
+    }
+
+    /// What the case left in the space, if the `Bootstrap` asked for it.
+    pub fn graph(&self) -> Option<&HolonGraph> {
+        self.graph.as_ref()
+    }
+
+    /// How long the case took, with the start of its space.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The command that plays the case again.
+    pub fn rerun(&self) -> Option<&str> {
+        self.rerun.as_deref()
+    }
+
+    /// Sets the command that plays the case again.
+    pub fn with_rerun(mut self, command: impl Into<String>) -> Self {
+        self.rerun = Some(command.into());
+        self
+    }
+
+    /// The same report, with advice on its failure.
+    pub fn with_hint(mut self, hint: String) -> Self {
+        self.failure = self.failure.map(|it| it.with_hint(hint));
+        self
+    }
+
+    /// The same report, with one more warning.
+    pub fn with_warning(mut self, warning: Failure) -> Self {
+        self.warnings.push(warning);
+        self
+    }
+
+    /// For a case that no test command would play again.
+    pub fn without_rerun(mut self) -> Self {
+        self.rerun = None;
+        self
+    }
+
+    /// Panics with the report and its Core unless the case passed. A skip is not a pass. Warnings go
+    /// to standard error, where libtest does not hide them.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        let core = self.core.as_ref().map(|it| format!("\n   on {it}"));
+        let core = core.unwrap_or_default();
+        assert!(self.verdict == Verdict::Passed, "\n{self}{core}");
+        self.tell_warnings();
+    }
+
+    pub fn tell_warnings(&self) {
+        if !self.warnings.is_empty() {
+            tell_uncaptured(self);
+        }
+    }
+}
+
+/// libtest captures `eprintln!`, and would show it only for a failure.
+pub fn tell_uncaptured(text: impl std::fmt::Display) {
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
+}

@@ -1,0 +1,198 @@
+//! What a run reached of a hApp. It is part of the stored JSON report.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct Coverage {
+    pub functions: Vec<FunctionCoverage>,
+    pub types: Vec<TypeCoverage>,
+    pub refusals: Vec<RefusalSeen>,
+    pub never_called: Vec<String>,
+    /// Those that were never called too.
+    pub never_succeeded: Vec<String>,
+    pub never_created: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct FunctionCoverage {
+    pub role: String,
+    pub zome: String,
+    pub name: String,
+    /// Its name, with its zome or role if another has that name.
+    pub title: String,
+    pub calls: u64,
+    pub succeeded: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct TypeCoverage {
+    pub role: String,
+    pub zome: String,
+    pub is_link: bool,
+    pub name: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub writes: Writes,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct Writes {
+    pub created: u64,
+    pub updated_by_author: u64,
+    pub updated_by_another: u64,
+    pub deleted_by_author: u64,
+    pub deleted_by_another: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct RefusalSeen {
+    pub function: String,
+    /// `function`, `validation` or `peer`.
+    pub by: String,
+    pub reason: String,
+    pub count: u64,
+}
+
+/// The first columns are text, and the rest figures.
+pub struct Table {
+    pub heads: &'static [&'static str],
+    pub text_columns: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Coverage {
+    /// Those that have a row.
+    pub fn tables(&self) -> Vec<Table> {
+        let functions = self.functions.iter().map(|it| {
+            vec![
+                it.title.clone(),
+                it.calls.to_string(),
+                it.succeeded.to_string(),
+            ]
+        });
+        let types = self.types.iter().map(|it| {
+            let update = |count: u64| {
+                if it.is_link {
+                    "-".to_owned()
+                } else {
+                    count.to_string()
+                }
+            };
+            vec![
+                it.title.clone(),
+                it.writes.created.to_string(),
+                update(it.writes.updated_by_author),
+                update(it.writes.updated_by_another),
+                it.writes.deleted_by_author.to_string(),
+                it.writes.deleted_by_another.to_string(),
+            ]
+        });
+        let refusals = self.refusals.iter().map(|it| {
+            vec![
+                it.function.clone(),
+                it.count.to_string(),
+                it.by.clone(),
+                it.reason.clone(),
+            ]
+        });
+        let table = |heads, text_columns, rows| Table {
+            heads,
+            text_columns,
+            rows,
+        };
+        let mut tables = vec![
+            table(&["function", "called", "succeeded"], 1, functions.collect()),
+            table(
+                &[
+                    "type",
+                    "created",
+                    "updated",
+                    "by another",
+                    "deleted",
+                    "by another",
+                ],
+                1,
+                types.collect(),
+            ),
+            table(
+                &["refusal in", "times", "by", "reason"],
+                4,
+                refusals.collect(),
+            ),
+        ];
+        tables.retain(|it| !it.rows.is_empty());
+        tables
+    }
+
+    /// What was never reached, a line for each kind.
+    pub fn gaps(&self) -> Vec<String> {
+        let failing = self
+            .functions
+            .iter()
+            .filter(|it| it.calls > 0 && it.succeeded == 0);
+        let created = || self.types.iter().filter(|it| it.writes.created > 0);
+        let unchanged = created().filter(|it| {
+            !it.is_link && it.writes.updated_by_author + it.writes.updated_by_another == 0
+        });
+        let undeleted =
+            created().filter(|it| it.writes.deleted_by_author + it.writes.deleted_by_another == 0);
+        let lists = [
+            ("never called", self.never_called.clone()),
+            (
+                "called, but never succeeded",
+                failing.map(|it| it.title.clone()).collect(),
+            ),
+            ("never created", self.never_created.clone()),
+            (
+                "created, but never updated",
+                unchanged.map(|it| it.title.clone()).collect(),
+            ),
+            (
+                "created, but never deleted",
+                undeleted.map(|it| it.title.clone()).collect(),
+            ),
+        ];
+        let lists = lists.into_iter().filter(|it| !it.1.is_empty());
+        lists
+            .map(|(what, names)| format!("{what}: {}", names.join(", ")))
+            .collect()
+    }
+
+    pub fn headline(&self) -> String {
+        let (never, all) = (self.never_succeeded.len(), self.functions.len());
+        let plural = if all == 1 { "" } else { "s" };
+        format!("{never} of {all} function{plural} never succeeded")
+    }
+}
+
+/// The tables and the gaps, as plain text.
+impl std::fmt::Display for Coverage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for table in self.tables() {
+            let heads = Vec::from_iter(table.heads.iter().map(|it| (*it).to_owned()));
+            let rows = || std::iter::once(&heads).chain(&table.rows);
+            let width = |column: usize| rows().map(|it| it[column].chars().count()).max();
+            let widths = Vec::from_iter((0..heads.len()).filter_map(width));
+            for row in rows() {
+                let cells =
+                    row.iter()
+                        .zip(&widths)
+                        .enumerate()
+                        .map(|(column, (cell, width))| {
+                            match (dance_source::plain(cell), column < table.text_columns) {
+                                (cell, true) => format!("  {cell:<width$}"),
+                                (cell, false) => format!("  {cell:>width$}"),
+                            }
+                        });
+                writeln!(f, "{}", String::from_iter(cells).trim_end())?;
+            }
+            writeln!(f)?;
+        }
+        (self.gaps().iter()).try_for_each(|it| writeln!(f, "  {}", dance_source::plain(it)))
+    }
+}

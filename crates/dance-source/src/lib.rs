@@ -1,0 +1,18 @@
+//! Users' files and the places in them: reading text and YAML, and diagnostics that point at a line.
+
+mod agents;
+mod diagnostic;
+mod escape;
+mod file;
+mod origin;
+mod source_text;
+mod suggest;
+pub mod yaml;
+
+pub use agents::{AgentListFault, agent_list_faults};
+pub use diagnostic::{Diagnostic, DiagnosticLevel, quoted, render_all};
+pub use escape::{plain, plain_lines, with_symbols};
+pub use file::{FileError, MAX_FILE_BYTES, read_text_file};
+pub use origin::Origin;
+pub use source_text::{SourceText, content_start};
+pub use suggest::suggest;

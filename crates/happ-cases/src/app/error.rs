@@ -1,0 +1,16 @@
+//! Why a hApp cannot be tested at all.
+
+use dance_source::Diagnostic;
+use sweet_stage::StageError;
+
+/// Why an [`App`](super::App) cannot be opened, or given a setting.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AppError {
+    /// A bundle, a manifest or a zome is missing, malformed or for another Holochain.
+    #[error(transparent)]
+    Happ(#[from] StageError),
+    /// Everything that is wrong in `dance.yaml`.
+    #[error("{}", dance_source::render_all(.0))]
+    Settings(Vec<Diagnostic>),
+}

@@ -1,0 +1,201 @@
+//! A hApp with what each of its stages is given.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::PathBuf;
+
+use dance_source::Diagnostic;
+use sweet_stage::holochain::prelude::Timestamp;
+use sweet_stage::{Coordinator, Happ, Limits, Stage};
+
+use super::catalog::Catalog;
+use super::rules::{Allowance, Invariant};
+use super::{AppError, sources};
+
+/// A hApp under test, with its settings. Cloning is cheap, and clones share the types that any of
+/// them has learnt, so keep one in a `static`.
+#[derive(Clone)]
+pub struct App {
+    pub happ: Happ,
+    pub catalog: Catalog,
+    /// Every file that it was read from.
+    pub(crate) files: Vec<PathBuf>,
+    /// The zomes' own files, as far as they are known.
+    pub(crate) wasms: Vec<PathBuf>,
+    /// Says that a zome was built for another release, on which it may still work.
+    pub(crate) release_warning: Option<String>,
+    /// The agents that the settings name, who need not be in a case.
+    pub mentioned: BTreeSet<String>,
+    pub allowances: Vec<Allowance>,
+    pub invariants: Vec<Invariant>,
+    pub(crate) starts_at: Option<Timestamp>,
+    pub seed: u64,
+    pub(crate) limits: Limits,
+    pub(crate) is_live: bool,
+    properties: BTreeMap<String, serde_json::Value>,
+    /// By agent and role.
+    membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
+    init_properties: BTreeMap<(String, String), serde_json::Value>,
+    coordinators: Vec<Coordinator>,
+    arcless: BTreeSet<String>,
+}
+
+impl App {
+    /// A hApp that is already read, with no settings.
+    pub fn new(happ: Happ) -> Result<Self, AppError> {
+        Ok(Self {
+            release_warning: happ.release_warning()?,
+            catalog: Catalog::of(&happ)?,
+            files: happ.files().to_vec(),
+            wasms: sources::wasm_files(&happ),
+            happ,
+            mentioned: BTreeSet::new(),
+            allowances: Vec::new(),
+            invariants: Vec::new(),
+            starts_at: None,
+            seed: 0,
+            limits: Limits::default(),
+            is_live: false,
+            properties: BTreeMap::new(),
+            membrane_proofs: BTreeMap::new(),
+            init_properties: BTreeMap::new(),
+            coordinators: Vec::new(),
+            arcless: BTreeSet::new(),
+        })
+    }
+
+    /// Replaces the DNA properties of a role. [`sweet_stage::key_of`] gives an agent's key.
+    #[must_use]
+    pub fn properties(mut self, role: impl Into<String>, properties: serde_json::Value) -> Self {
+        self.properties.insert(role.into(), properties);
+        self
+    }
+
+    /// Gives an agent its membrane proof for a role, in each case that has the agent.
+    #[must_use]
+    pub fn membrane_proof(
+        mut self,
+        agent: impl Into<String>,
+        role: impl Into<String>,
+        proof: impl Into<Vec<u8>>,
+    ) -> Self {
+        (self.membrane_proofs).insert((agent.into(), role.into()), proof.into());
+        self
+    }
+
+    /// Gives an agent what its `init` reads with `get_init_properties`, in a role.
+    #[must_use]
+    pub fn init_properties(
+        mut self,
+        agent: impl Into<String>,
+        role: impl Into<String>,
+        properties: serde_json::Value,
+    ) -> Self {
+        (self.init_properties).insert((agent.into(), role.into()), properties);
+        self
+    }
+
+    /// Has an agent store nothing of others, as on a phone, in each case that has the agent.
+    #[must_use]
+    pub fn without_arc(mut self, agent: impl Into<String>) -> Self {
+        self.arcless.insert(agent.into());
+        self
+    }
+
+    /// Where the clock starts, in each case that does not say. The default is 2027-01-01T00:00:00Z.
+    #[must_use]
+    pub fn starts_at(mut self, time: Timestamp) -> Self {
+        self.starts_at = Some(time);
+        self
+    }
+
+    /// What `random_bytes` draws from, in each case that does not say. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// What a zome may use before it is taken for a runaway.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Plays cases on Holochain's own call path and transport, on loopback. A case that needs a
+    /// scripted network is skipped, and says why. An exploration is always scripted.
+    #[must_use]
+    pub fn live_network(mut self) -> Self {
+        self.is_live = true;
+        self
+    }
+
+    /// Adds a coordinator zome that the hApp does not ship.
+    pub fn coordinator(mut self, coordinator: Coordinator) -> Result<Self, AppError> {
+        let (role, code) = self.happ.check_coordinator(&coordinator)?;
+        self.catalog.add(&role, code)?;
+        self.coordinators.push(coordinator);
+        Ok(self)
+    }
+
+    /// What may make a verdict mislead: zomes that are older than their sources, or that were built
+    /// for another release of Holochain.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let release = self
+            .release_warning
+            .iter()
+            .map(|it| Diagnostic::warning(it.replace("\n ", "")));
+        release
+            .chain(sources::staleness(&self.happ, &self.wasms))
+            .collect()
+    }
+
+    pub fn has_arc(&self, agent: &str) -> bool {
+        !self.arcless.contains(agent)
+    }
+
+    /// The agents that have a setting of their own.
+    pub fn singled_out(&self) -> BTreeSet<&String> {
+        let places = self
+            .membrane_proofs
+            .keys()
+            .chain(self.init_properties.keys());
+        places.map(|it| &it.0).chain(&self.arcless).collect()
+    }
+
+    /// These agents with their settings, not yet joined in a network.
+    pub(crate) fn stage(&self, agents: &[String]) -> Stage {
+        let stage = Stage::new(self.happ.clone()).agents(agents);
+        let mut stage = stage.init_at_first_call().limits(self.limits);
+        for (role, properties) in &self.properties {
+            stage = stage.properties(role, properties.clone());
+        }
+        for ((agent, role), proof) in self
+            .membrane_proofs
+            .iter()
+            .filter(|it| agents.contains(&it.0.0))
+        {
+            stage = stage.membrane_proof(agent, role, proof.clone());
+        }
+        for ((agent, role), it) in self
+            .init_properties
+            .iter()
+            .filter(|it| agents.contains(&it.0.0))
+        {
+            stage = stage.init_properties(agent, role, it);
+        }
+        let arcless = agents.iter().filter(|it| !self.has_arc(it));
+        let stage = arcless.fold(stage, Stage::without_arc);
+        self.coordinators
+            .iter()
+            .cloned()
+            .fold(stage, Stage::coordinator)
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("App").field(&self.happ).finish()
+    }
+}

@@ -1,0 +1,73 @@
+//! A hApp's entry types and link types, and what they are called.
+
+use serde::{Deserialize, Serialize};
+
+use super::catalog::Zome;
+use super::sources::link_type_names;
+use super::state::App;
+
+/// An entry type or a link type, as an action has it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TypeId {
+    pub(crate) role: String,
+    /// Among the role's integrity zomes.
+    pub(crate) zome: u8,
+    pub is_link: bool,
+    pub(crate) index: u8,
+}
+
+impl App {
+    /// Role by role and zome by zome.
+    pub(crate) fn types(&self) -> Vec<(TypeId, &Zome)> {
+        let mut types = Vec::new();
+        for role in self.happ.roles() {
+            for (zome, place) in self.integrity_zomes(role).zip(0..=u8::MAX) {
+                let counts = [zome.entry_types().len(), zome.link_type_count()];
+                for (count, is_link) in counts.into_iter().zip([false, true]) {
+                    let id = |index| TypeId {
+                        role: role.to_owned(),
+                        zome: place,
+                        is_link,
+                        index,
+                    };
+                    types.extend((0..=u8::MAX).take(count).map(|it| (id(it), zome)));
+                }
+            }
+        }
+        types
+    }
+
+    /// A link type whose source is not at hand goes by its number.
+    pub fn type_name(&self, id: &TypeId) -> String {
+        let (zome, index) = (self.integrity_zomes(&id.role).nth(id.zome.into()), id.index);
+        let name = zome.and_then(|zome| match id.is_link {
+            true => self.link_types(zome).get(usize::from(index))?.clone(),
+            false => Some(zome.entry_types().get(usize::from(index))?.name.clone()),
+        });
+        name.unwrap_or_else(|| format!("#{index}"))
+    }
+
+    /// As in `entry Post` and `link AllPosts`.
+    pub(crate) fn type_title(&self, id: &TypeId) -> String {
+        let kind = if id.is_link { "link" } else { "entry" };
+        format!("{kind} {}", self.type_name(id))
+    }
+
+    /// Each is named only if the zome's sources are found.
+    pub(crate) fn link_types<'a>(&self, zome: &'a Zome) -> &'a [Option<String>] {
+        zome.link_types.get_or_init(|| {
+            let count = zome.link_type_count();
+            let holds_it = |bytes: Vec<u8>| *bytes == *zome.code.wasm;
+            let file = (self.wasms.iter()).find(|it| std::fs::read(it).is_ok_and(holds_it));
+            match file.and_then(|it| link_type_names(it, count)) {
+                Some(names) => names.into_iter().map(Some).collect(),
+                None => vec![None; count],
+            }
+        })
+    }
+
+    fn integrity_zomes(&self, role: &str) -> impl Iterator<Item = &Zome> {
+        let zomes = self.catalog.zomes.iter().map(|it| &**it);
+        zomes.filter(move |it| it.role == role && it.code.is_integrity)
+    }
+}

@@ -1,0 +1,131 @@
+//! Adds up what cases reached of a hApp.
+
+use std::collections::BTreeMap;
+
+use dance_report::stored::happ_coverage::{
+    Coverage, FunctionCoverage, RefusalSeen, TypeCoverage, Writes,
+};
+
+use crate::app::{App, TypeId, Zome};
+use crate::play::{Story, WriteKind};
+
+/// Of one function. A reason may hold any text, so without a limit there is no end to them.
+const REASONS_KEPT: usize = 12;
+const OTHER_REASONS: &str = "(other reasons)";
+
+#[derive(Default)]
+pub struct Tally {
+    /// By role, zome and function: the calls, and those that succeeded.
+    calls: BTreeMap<[String; 3], (u64, u64)>,
+    writes: BTreeMap<TypeId, Writes>,
+    /// By function, and then by who refused and why.
+    refusals: BTreeMap<String, BTreeMap<(&'static str, String), u64>>,
+}
+
+impl Tally {
+    /// Takes the story's calls and refusals out of it, and counts its writes from the place `first`.
+    pub fn absorb(&mut self, story: &mut Story, first: usize) {
+        for (function, reason) in std::mem::take(&mut story.refused_writes) {
+            self.refused(&function, "peer", &reason);
+        }
+        for call in std::mem::take(&mut story.calls) {
+            let key = [&call.role, &call.zome, &call.function].map(String::clone);
+            let counts = self.calls.entry(key).or_default();
+            *counts = (counts.0 + 1, counts.1 + u64::from(call.refusal.is_none()));
+            if let Some(refusal) = &call.refusal {
+                let by = if refusal.is_by_validation {
+                    "validation"
+                } else {
+                    "function"
+                };
+                self.refused(&call.function, by, &refusal.reason);
+            }
+        }
+        for write in story.writes.iter().skip(first) {
+            let Some(subject) = &write.content.subject else {
+                continue;
+            };
+            let counts = self.writes.entry(subject.clone()).or_default();
+            let is_own = (story.original_of(write)).is_none_or(|it| it.author == write.author);
+            *match (write.content.kind, is_own) {
+                (WriteKind::Create | WriteKind::CreateLink, _) => &mut counts.created,
+                (WriteKind::Update, true) => &mut counts.updated_by_author,
+                (WriteKind::Update, false) => &mut counts.updated_by_another,
+                (WriteKind::Delete | WriteKind::DeleteLink, true) => &mut counts.deleted_by_author,
+                (WriteKind::Delete | WriteKind::DeleteLink, false) => {
+                    &mut counts.deleted_by_another
+                }
+                (WriteKind::OpenChain | WriteKind::CloseChain | WriteKind::Genesis, _) => continue,
+            } += 1;
+        }
+    }
+
+    pub fn calls(&self) -> u64 {
+        self.calls.values().map(|it| it.0).sum()
+    }
+
+    fn refused(&mut self, function: &str, by: &'static str, reason: &str) {
+        let reasons = self.refusals.entry(function.to_owned()).or_default();
+        let mut key = (by, reason.to_owned());
+        if reasons.len() >= REASONS_KEPT && !reasons.contains_key(&key) {
+            key.1 = OTHER_REASONS.to_owned();
+        }
+        *reasons.entry(key).or_default() += 1;
+    }
+
+    pub fn coverage(&self, app: &App) -> Coverage {
+        let functions = Vec::from_iter(app.catalog.offered().map(|(zome, name)| {
+            let key = [&*zome.role, &zome.code.name, name].map(str::to_owned);
+            let (calls, succeeded) = self.calls.get(&key).copied().unwrap_or_default();
+            let (title, [role, zome, name]) = (app.catalog.title(zome, name), key);
+            FunctionCoverage {
+                role,
+                zome,
+                name,
+                title,
+                calls,
+                succeeded,
+            }
+        }));
+        let ids = app.types();
+        let row = |(id, zome): &(TypeId, &Zome)| {
+            let mut title = app.type_title(id);
+            if ids
+                .iter()
+                .any(|it| it.0 != *id && app.type_title(&it.0) == title)
+            {
+                title = format!("{title} of {}", app.catalog.zome_title(zome));
+            }
+            TypeCoverage {
+                role: id.role.clone(),
+                zome: zome.code.name.clone(),
+                is_link: id.is_link,
+                name: app.type_name(id),
+                title,
+                writes: self.writes.get(id).copied().unwrap_or_default(),
+            }
+        };
+        let types = Vec::from_iter(ids.iter().map(row));
+        let refusals = self.refusals.iter().flat_map(|(function, reasons)| {
+            reasons.iter().map(|((by, reason), count)| RefusalSeen {
+                function: function.clone(),
+                by: (*by).to_owned(),
+                reason: reason.clone(),
+                count: *count,
+            })
+        });
+        let never = |count: fn(&FunctionCoverage) -> u64| {
+            let unreached = functions.iter().filter(|it| count(it) == 0);
+            unreached.map(|it| it.title.clone()).collect()
+        };
+        let uncreated = types.iter().filter(|it| it.writes.created == 0);
+        Coverage {
+            never_called: never(|it| it.calls),
+            never_succeeded: never(|it| it.succeeded),
+            never_created: uncreated.map(|it| it.title.clone()).collect(),
+            refusals: refusals.collect(),
+            functions,
+            types,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The check `deleted_but_listed`: an item that an entry's create added to a list is there both
+//! before and after that entry's delete.
+
+use std::collections::BTreeMap;
+
+use super::breach::Breach;
+use super::family::Family;
+use super::naming::{is_named_as_a_history, mentions};
+use crate::check_kind::CheckKind;
+use crate::play::{Made, Player, Write, WriteKind};
+use crate::value::{Value, cut, is_same, leaves, list_items, show};
+
+#[derive(Default)]
+pub(super) struct Lists {
+    listings: Vec<Listing>,
+    /// By step: the parts of the input of each call that deleted.
+    deletes: BTreeMap<usize, Vec<Value>>,
+}
+
+struct Listing {
+    step: usize,
+    agent: String,
+    function: String,
+    input: Value,
+    items: Vec<Value>,
+    /// How many of the case's writes the agent had.
+    held: usize,
+}
+
+impl Lists {
+    pub(super) fn judge(&mut self, player: &Player, made: &Made) -> Option<Breach> {
+        let (story, function) = (&player.story, &made.call.function);
+        if (story.writes_of(made.step).iter()).any(|it| it.is(WriteKind::Delete)) {
+            self.deletes.insert(made.step, leaves(&made.input));
+        }
+        let now = Listing {
+            step: made.step,
+            agent: made.agent.clone(),
+            function: function.clone(),
+            input: made.input.clone(),
+            items: list_items(made.result.as_ref().ok()?),
+            held: story
+                .writes
+                .iter()
+                .filter(|it| it.is_held_by(&made.agent))
+                .count(),
+        };
+        let is_held = |it: &Write| {
+            story
+                .writes_of(it.step)
+                .iter()
+                .all(|it| it.is_held_by(&made.agent))
+        };
+        let deletes = story.writes.iter().filter(|it| it.is(WriteKind::Delete));
+        let breach = deletes
+            .filter(|it| it.step < made.step && is_held(it))
+            .find_map(|delete| {
+                let item = self.left_by(player, delete, &now)?;
+                let breach = breach(player, function, delete, item)?;
+                // Given a hash of the wrong type, a function cannot know where that is listed.
+                let is_astray = breach.is_misaimed && !deletes_its_own_type(player, delete);
+                let is_history = is_named_as_a_history(function, breach.entry_type.as_ref()?);
+                (!is_astray && !is_history).then_some(breach)
+            });
+        self.listings.push(now);
+        breach
+    }
+
+    /// An item of `now` that `delete` should have taken away.
+    fn left_by<'a>(&self, player: &Player, delete: &Write, now: &'a Listing) -> Option<&'a Value> {
+        let last_before = |step: usize| {
+            let is_like =
+                |it: &Listing| it.function == now.function && is_same(&it.input, &now.input);
+            self.listings
+                .iter()
+                .rfind(|it| it.step < step && is_like(it))
+        };
+        let (story, before) = (&player.story, last_before(delete.step)?);
+        let family = Family::deleted_by(story, delete, self.deletes.get(&delete.step)?)?;
+        if family.is_named_in(&now.input) || family.is_linked_by_others() {
+            return None;
+        }
+        // An item that does not have the entry's hash is its own if nothing else can have added it.
+        let at_first = last_before(family.first_step()).filter(|it| {
+            let own = family.writes() + story.writes_of(delete.step).len();
+            it.agent == now.agent && it.held + own == now.held && !family.has_made_a_path()
+        });
+        let is_added = |item: &Value| at_first.is_some_and(|it| !it.items.contains(item));
+        let mut kept = now.items.iter().filter(|it| before.items.contains(it));
+        kept.find(|it| family.is_stood_for_by(it) || is_added(it))
+    }
+}
+
+fn deletes_its_own_type(player: &Player, delete: &Write) -> bool {
+    let deletes =
+        (player.story.writes_of(delete.step).iter()).filter(|it| it.is(WriteKind::Delete));
+    let mut types = deletes.filter_map(|it| it.content.subject.as_ref());
+    types.any(|it| mentions(&delete.function, &player.app.type_name(it)))
+}
+
+fn breach(player: &Player, list: &str, delete: &Write, item: &Value) -> Option<Breach> {
+    let (subject, function) = (delete.content.subject.as_ref()?, &delete.function);
+    let sentence = format!(
+        "{list} still lists an {} after {function} has deleted it, so users go on seeing what is gone.",
+        player.app.type_title(subject)
+    );
+    let item = cut(&show(item, &player.story.names), 200);
+    let mut breach = Breach::of(CheckKind::DeletedButListed, function, sentence)
+        .about(&player.app, subject)
+        .detail(format!("the item is {item}"))
+        .caused_by(format!("{function} {subject:?}"));
+    breach.witness = Some(list.to_owned());
+    Some(breach)
+}

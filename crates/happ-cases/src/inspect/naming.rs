@@ -1,0 +1,66 @@
+//! What a function's name says of it.
+
+use convert_case::{Case, Casing};
+
+const READING: [&str; 11] = [
+    "get", "list", "is", "has", "can", "find", "search", "fetch", "query", "count", "whoami",
+];
+/// As in `get_or_create_room`, which says that it may write.
+const JOINING: [&str; 2] = ["or", "and"];
+const PERSONAL: [&str; 8] = ["my", "mine", "me", "i", "own", "self", "whoami", "random"];
+const HISTORICAL: [&str; 11] = [
+    "revision", "version", "history", "log", "activity", "chain", "deleted", "delete", "archived",
+    "trashed", "audit",
+];
+
+/// In lower case.
+pub fn words(name: &str) -> Vec<String> {
+    name.to_case(Case::Snake)
+        .split('_')
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Whether `name` has the words of `noun` in a row, in the singular or the plural.
+pub fn mentions(name: &str, noun: &str) -> bool {
+    let is_form = |(word, of): (&String, &String)| {
+        let ending = word.strip_prefix(of.as_str());
+        ending.is_some_and(|it| ["", "s", "es"].contains(&it))
+            || (of.strip_suffix('y')).is_some_and(|stem| word.strip_suffix("ies") == Some(stem))
+    };
+    let noun = words(noun);
+    (words(name).windows(noun.len())).any(|run| run.iter().zip(&noun).all(is_form))
+}
+
+pub(crate) fn is_named_as_a_read(function: &str) -> bool {
+    let words = words(function);
+    READING.contains(&&*words[0]) && !words.iter().any(|it| JOINING.contains(&&**it))
+}
+
+/// Its answer is for the asker alone.
+pub fn is_named_as_personal(function: &str) -> bool {
+    words(function).iter().any(|it| PERSONAL.contains(&&**it))
+}
+
+/// It is meant to give entries of this type that are no longer current.
+pub(super) fn is_named_as_a_history(function: &str, entry_type: &str) -> bool {
+    (HISTORICAL.iter()).any(|it| mentions(function, it) && !mentions(entry_type, it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_read_by_its_whole_words() {
+        let reads = ["get_note", "listNotes", "whoami", "is_open"];
+        assert_eq!(reads.map(is_named_as_a_read), [true; 4]);
+        let others = ["get_or_create_room", "issue_ticket", "listen", "forget", ""];
+        assert_eq!(others.map(is_named_as_a_read), [false; 5]);
+        assert!(is_named_as_personal("list_my_notes") && !is_named_as_personal("list_memos"));
+        assert!(is_named_as_a_history("get_all_revisions", "note"));
+        assert!(!is_named_as_a_history("get_all_activities", "activity"));
+        assert!(mentions("list_diary_entries", "DiaryEntry") && mentions("box_id", "Box"));
+        assert!(!mentions("list_entries", "DiaryEntry") && !mentions("get_notebook", "Note"));
+    }
+}

@@ -1,0 +1,274 @@
+//! Makes a call, and keeps what it wrote and signalled.
+
+use std::sync::Arc;
+
+use dance_engine::player::Checked;
+use dance_report::Failure;
+use dance_report::timeline::MomentKind;
+use sweet_stage::holochain::prelude::{CapSecret, EntryType, Record};
+use sweet_stage::{Agent, CallError, Outcome};
+use zome_probe::Shape;
+
+use super::incidents::Ended;
+use super::player::Player;
+use super::refusal::Refusal;
+use super::story::CallNote;
+use super::write::{Content, Write};
+use crate::app::Zome;
+use crate::encode::encode;
+use crate::step::Call;
+use crate::trace::without_frames;
+use crate::value::{Value, bytes_of, cut, pack, unpack};
+
+/// Of a zome's own text.
+const ERROR_LETTERS: usize = 2000;
+
+/// A call that has been made.
+pub struct Made {
+    pub step: usize,
+    pub result: Result<Value, CallError>,
+    pub call: Call,
+    pub(crate) input: Value,
+    /// Whose cell it ran in.
+    pub agent: String,
+    pub(crate) zome: Arc<Zome>,
+    pub(super) outcome: Outcome,
+    /// Under it a function trapped, was not there, or could not decode its input.
+    has_slipped: bool,
+    /// The cell's `init` failed, so the function never ran.
+    is_of_init: bool,
+}
+
+impl Player {
+    pub fn call(&mut self, call: &Call) -> Checked<Made> {
+        let agent = self.agent(call.on.as_ref().unwrap_or(&call.by))?;
+        let role = call
+            .role
+            .as_ref()
+            .map(|it| self.cell(&agent, it))
+            .transpose()?;
+        let found = self
+            .app
+            .catalog
+            .find(&call.function, call.zome.as_deref(), role.as_deref());
+        let zome = found.map_err(|it| Failure::new(it.into_message()))?.clone();
+        let role = role.as_ref().unwrap_or(&zome.role);
+        let mut handle = agent.zome_in(role, &zome.code.name);
+        if let Some(on) = &call.on {
+            if *on != call.by && !self.story.reaches(&call.by, on) {
+                let why = format!(
+                    "{} cannot call {on}: a partition lies between them, or one is offline",
+                    call.by
+                );
+                return Err(Failure::new(why).into());
+            }
+            handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
+        }
+        let failed_init = self.initialise(&agent, role, &zome.code.name)?;
+        let shape = if call.is_scheduled {
+            Arc::new(Shape::Unit)
+        } else {
+            zome.input(&call.function)
+        };
+        let input = self.sound(encode(
+            &call.function,
+            call.input.as_ref(),
+            &shape,
+            &self.story.names,
+        ))?;
+        let (payload, place) = (
+            pack(&input),
+            [Some(agent.name()), call.on.as_ref().map(|_| &*call.by)],
+        );
+        self.note(
+            MomentKind::Call,
+            place,
+            &call.function,
+            Some(input.clone()).filter(|it| !it.is_nil()),
+        );
+        self.zome_calls += 1;
+        let is_of_init = failed_init.is_some();
+        let outcome = failed_init.unwrap_or_else(|| match call.is_scheduled {
+            true => handle.run_scheduled(&call.function),
+            false => handle.attempt_raw(&call.function, payload),
+        });
+        let result = match outcome.result().as_deref().map(unpack) {
+            Ok(value) => Ok(value.ok_or_else(|| {
+                Failure::new("the result is nested past the limit of 128 levels")
+            })?),
+            Err(error) => Err(error.clone()),
+        };
+        let mut made = Made {
+            step: self.story.step,
+            result,
+            call: call.clone(),
+            input,
+            agent: agent.name().to_owned(),
+            zome,
+            outcome,
+            has_slipped: false,
+            is_of_init,
+        };
+        self.keep(&made);
+        self.collect_signals_of(&call.function, self.story.step, 1)?;
+        made.has_slipped = self.collect_incidents(Some(Ended {
+            agent: &made.agent,
+            zome: &made.zome.code.name,
+            function: &call.function,
+            error: made.result.as_ref().err(),
+        }))?;
+        Ok(made)
+    }
+
+    pub(crate) fn name(&mut self, made: &Made, name: &str) {
+        if let Ok(result) = &made.result {
+            self.story.names.bind(name, result.clone());
+        }
+    }
+
+    /// Gives the names that a step has for its call's result and writes.
+    pub fn name_all(&mut self, made: &Made, name: Option<&str>) {
+        name.into_iter().for_each(|name| self.name(made, name));
+        if let Some(name) = made
+            .call
+            .writes_name
+            .as_ref()
+            .filter(|_| made.result.is_ok())
+        {
+            self.read_writes_of(made);
+            let writes = self.story.writes_of(made.step).iter();
+            let writes = writes.map(Write::as_value).collect();
+            self.story.names.bind(name, writes);
+        }
+    }
+
+    /// On a live network, nothing says what a remote call wrote.
+    pub(super) fn read_writes_of(&mut self, made: &Made) {
+        if (self.story.writes_of(made.step).iter()).any(|it| it.author != made.agent) {
+            self.needs_control("looks at what a remote call wrote");
+        }
+    }
+
+    fn secret(&self, call: &Call) -> Checked<Option<CapSecret>> {
+        let Some(term) = &call.secret else {
+            return Ok(None);
+        };
+        let value = self.value(term)?;
+        let secret = bytes_of(&value).and_then(|it| CapSecret::try_from(it).ok());
+        match secret.is_some() || value.is_nil() {
+            true => Ok(secret),
+            false => self.sound(Err(term.slip(format!(
+                "a capability secret is 64 bytes, and {term} is not"
+            )))),
+        }
+    }
+
+    fn keep(&mut self, made: &Made) {
+        for (record, role) in made.outcome.written().iter().zip(made.outcome.roles()) {
+            self.keep_write(made, role.as_ref().unwrap_or(&made.zome.role), record);
+        }
+        let place = [Some(&*made.agent), None];
+        match &made.result {
+            Ok(Value::Nil) => {}
+            Ok(result) => self.note(MomentKind::Result, place, "", Some(result.clone())),
+            Err(error) => self.note(MomentKind::Refusal, place, made.describe(error), None),
+        }
+        self.story.calls.push(CallNote {
+            role: made.zome.role.clone(),
+            zome: made.zome.code.name.clone(),
+            function: made.call.function.clone(),
+            refusal: made.refusal(),
+        });
+    }
+
+    fn keep_write(&mut self, made: &Made, role: &str, record: &Record) {
+        let (mut content, original) = Content::of(record, self.app.catalog.base_role(role));
+        let (kind, hash, step) = (content.kind.word(), record.action_address(), made.step);
+        let names = &mut self.story.names;
+        names.label(hash.get_raw_39(), format!("<the {kind} of step {step}>"));
+        if let Some((entry, _)) = &content.entry {
+            names.label(entry.get_raw_39(), format!("<the entry of step {step}>"));
+        }
+        let entry_type = match (record.action().entry_type(), &content.subject) {
+            (Some(EntryType::App(_)), Some(id)) => self.app.type_name(id),
+            (Some(EntryType::CapGrant), _) => "CapGrant".to_owned(),
+            (Some(EntryType::CapClaim), _) => "CapClaim".to_owned(),
+            _ => String::new(),
+        };
+        let (agents, key) = (self.agents(), record.action().author());
+        let author = agents.iter().find(|it| it.key() == key);
+        let (author, text) = (
+            author.map_or("", Agent::name),
+            format!("{kind} {entry_type}"),
+        );
+        self.note(MomentKind::Write, [Some(author), None], text, None);
+        let earlier = original.as_ref().and_then(|it| self.story.write(it));
+        content.subject = (content.subject).or_else(|| earlier?.content.subject.clone());
+        self.story.writes.push(Write {
+            step,
+            caller: made.agent.clone(),
+            function: made.call.function.clone(),
+            author: author.to_owned(),
+            hash: hash.clone(),
+            content,
+            original,
+            receivers: Default::default(),
+        });
+    }
+}
+
+impl Made {
+    pub(crate) fn decoded<T: serde::de::DeserializeOwned>(&self) -> Result<T, CallError> {
+        self.outcome.decoded()
+    }
+
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        Some(Refusal::of(self.result.as_ref().err()?, &self.input))
+    }
+
+    /// Whether the function itself ran, and nothing under it slipped.
+    pub(super) fn has_failed_by_itself(&self) -> bool {
+        !self.has_slipped && !self.is_of_init
+    }
+
+    pub(super) fn is_refused_by_init(&self) -> bool {
+        self.is_of_init && !self.has_slipped
+    }
+
+    /// The error, in the words of a case.
+    pub(crate) fn describe(&self, error: &CallError) -> String {
+        let text = match error {
+            _ if self.is_of_init => format!(
+                "{}'s `init` failed, so the call never ran: {error}",
+                self.agent
+            ),
+            CallError::BadInput {
+                reason: Some(reason),
+                ..
+            } => format!("the zome could not decode the input: {reason}"),
+            CallError::Rejected { reason, .. } => format!("rejected by validation: {reason}"),
+            CallError::Trap { message, .. } => {
+                format!("the zome trapped, as it does on a panic: {message}")
+            }
+            _ => without_frames(&error.to_string()),
+        };
+        cut(&text, ERROR_LETTERS)
+    }
+
+    /// Where in the zome's source the error came from, as far as that is known.
+    pub(super) fn source_line(&self) -> Option<String> {
+        match (self.outcome.raised_at(), &self.result) {
+            (Some(raised), Err(CallError::Guest { .. } | CallError::Other { .. })) => {
+                Some(format!("raised at {}", self.zome.place_of(raised)))
+            }
+            _ => {
+                let function = if self.is_of_init {
+                    "init"
+                } else {
+                    &self.call.function
+                };
+                (self.zome.line_of(function)).map(|it| format!("{function} is at {it}"))
+            }
+        }
+    }
+}

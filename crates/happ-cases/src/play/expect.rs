@@ -1,0 +1,208 @@
+//! Holds a call, and an agent's signals, to what the case expects.
+
+use dance_engine::player::Checked;
+use dance_report::Failure;
+use sweet_stage::{Agent, CallError, PeerValidation};
+
+use super::call::Made;
+use super::player::{Player, staged};
+use crate::pattern::{Pattern, mismatch};
+use crate::step::{Call, Ending, Expect};
+use crate::term::Term;
+use crate::value::{Value, is_same, show};
+
+impl Player {
+    pub(crate) fn require_success<'a>(&self, made: &'a Made) -> Checked<&'a Value> {
+        made.result.as_ref().map_err(|error| {
+            let failure = Failure::new(made.describe(error)).explained_by(made.source_line());
+            self.explained(failure, made)
+        })
+    }
+
+    pub(crate) fn expect(&mut self, made: &Made, expected: &Expect) -> Checked {
+        let failure = match expected {
+            Expect::Signals(pattern) => {
+                return self.expect_signals(&made.agent, Some(made.step), pattern);
+            }
+            Expect::Success => return self.require_success(made).map(drop),
+            Expect::SameForAll if self.agents().len() == 1 => Some(Failure::new(
+                "the case has one agent, so this checks nothing",
+            )),
+            Expect::SameForAll => return self.expect_the_same(made, &self.agents()),
+            Expect::Ending(ending) => {
+                let failure = self.wrong_ending(made, ending);
+                self.has_seen_a_fault |= failure.is_some() && !made.has_failed_by_itself();
+                failure
+            }
+            Expect::Returns(pattern) => {
+                self.mismatch("result", pattern, self.require_success(made)?)?
+            }
+            Expect::Writes(pattern) => {
+                self.read_writes_of(made);
+                let writes = self.story.writes_of(made.step).iter();
+                self.mismatch(
+                    "writes",
+                    pattern,
+                    &writes.map(|it| it.content.kind.word()).collect(),
+                )?
+            }
+        };
+        failure.map_or(Ok(()), |it| Err(self.explained(it, made)))
+    }
+
+    /// Has another agent make the same call.
+    pub(crate) fn call_as(&mut self, agent: &str, call: &Call) -> Checked<Made> {
+        let by = agent.to_owned();
+        self.call(&Call { by, ..call.clone() })
+    }
+
+    pub(crate) fn expect_the_same(&mut self, made: &Made, agents: &[Agent]) -> Checked {
+        let first = self.require_success(made)?;
+        for agent in agents.iter().filter(|it| it.name() != made.call.by) {
+            let other = self.call_as(agent.name(), &made.call)?;
+            let result = self.require_success(&other)?;
+            if !is_same(first, result) {
+                let [first, result] = [first, result].map(|it| show(it, &self.story.names));
+                let expected = format!("{first}, as {} got", made.agent);
+                let what = format!("{}'s result", other.agent);
+                return Err(self.explained(Failure::mismatch(what, expected, result), &other));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the agent's signals: those of one step, or else all that no check has taken.
+    pub(super) fn expect_signals(
+        &mut self,
+        agent: &str,
+        step: Option<usize>,
+        pattern: &Term,
+    ) -> Checked {
+        self.agent(agent)?;
+        self.collect_signals(self.story.step)?;
+        let unread = self.story.unread.entry(agent.to_owned()).or_default();
+        let taken = unread.extract_if(.., |it| step.is_none_or(|step| it.0 == step));
+        let signals = taken.map(|it| it.1).collect();
+        let failure = self.mismatch("signals", pattern, &signals)?;
+        failure.map_or(Ok(()), |it| Err(self.with_troubles(it)))
+    }
+
+    pub(super) fn expect_refusals(
+        &mut self,
+        agent: &str,
+        count: usize,
+        text: Option<&str>,
+    ) -> Checked {
+        let mut refusals = staged(self.agent(agent)?.refusals())?;
+        refusals.retain(|it| match (&it.verdict, text) {
+            (PeerValidation::Refused { reason, .. }, Some(text)) => self.says(reason, text),
+            _ => true,
+        });
+        if refusals.len() == count {
+            (self.aftermath.counted).extend(refusals.into_iter().map(|it| it.action_hash));
+            return Ok(());
+        }
+        let saying = text
+            .map(|it| format!(", saying {it:?}"))
+            .unwrap_or_default();
+        let what = format!("actions that {agent} refused{saying}");
+        let mut failure = Failure::mismatch(what, count, refusals.len());
+        failure.hints = self.story.unseen_by(agent, self.app.has_arc(agent));
+        Err(self.with_troubles(failure))
+    }
+
+    /// A hash in `reason` may go by its name in `text`.
+    fn says(&self, reason: &str, text: &str) -> bool {
+        reason.contains(text) || self.story.names.in_text(reason).contains(text)
+    }
+
+    fn mismatch(&self, what: &str, pattern: &Term, found: &Value) -> Checked<Option<Failure>> {
+        let pattern = self.sound(Pattern::of(pattern, &self.story.names))?;
+        Ok(mismatch(what, &pattern, found, &self.story.names))
+    }
+
+    fn wrong_ending(&self, made: &Made, ending: &Ending) -> Option<Failure> {
+        let saying = |text: &Option<String>| {
+            text.as_ref()
+                .map(|it| format!(", saying {it:?}"))
+                .unwrap_or_default()
+        };
+        let expected = match ending {
+            Ending::Rejected(text) => format!("rejected by validation{}", saying(text)),
+            Ending::Fails(text) => format!("a failure{}", saying(text)),
+            Ending::Unauthorized => "not authorised".to_owned(),
+        };
+        let error = match &made.result {
+            Ok(result) => {
+                let found = format!("success, returning {}", show(result, &self.story.names));
+                return Some(Failure::mismatch("outcome", expected, found));
+            }
+            Err(error) => error,
+        };
+        let is_own = made.outcome.raised_at().is_some();
+        let (refusal, own_error) = match error {
+            CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
+                (Some(reason), None)
+            }
+            _ if !made.has_failed_by_itself() => (None, None),
+            CallError::Guest { message, .. } | CallError::Host { message, .. } => {
+                (None, Some(message))
+            }
+            CallError::Other { message, .. } if is_own => (None, Some(message)),
+            _ => (None, None),
+        };
+        let says = |reason: Option<&String>, text: &Option<String>| {
+            reason.is_some_and(|reason| text.as_ref().is_none_or(|text| self.says(reason, text)))
+        };
+        let is_unauthorized = matches!(error, CallError::Unauthorized { .. });
+        let (holds, hint) = match ending {
+            Ending::Unauthorized => (is_unauthorized, None),
+            _ if is_unauthorized => (
+                false,
+                Some("for a call that no grant covers, write `unauthorized: true`"),
+            ),
+            Ending::Rejected(text) => {
+                let hint = own_error.map(|_| "the function itself failed, before any validation; `fails_saying` checks that");
+                (says(refusal, text), hint)
+            }
+            // Neither has refused this call, so only their own words count.
+            Ending::Fails(text @ Some(_))
+                if made.is_refused_by_init()
+                    || matches!(error, CallError::MissingDependency { .. }) =>
+            {
+                (says(Some(&error.to_string()), text), None)
+            }
+            Ending::Fails(text) => {
+                let hint = "only a refusal by validation, or the function's own error, counts as its failure: not a panic, an unknown function or a bad input, however deep";
+                (
+                    says(refusal.or(own_error), text),
+                    refusal.or(own_error).is_none().then_some(hint),
+                )
+            }
+        };
+        let mut failure =
+            (!holds).then(|| Failure::mismatch("outcome", expected, made.describe(error)))?;
+        failure.hints.extend(
+            made.source_line()
+                .into_iter()
+                .chain(hint.map(str::to_owned)),
+        );
+        Some(failure)
+    }
+
+    fn explained(&self, mut failure: Failure, made: &Made) -> Box<Failure> {
+        let may_lack_data = !matches!(
+            made.result,
+            Err(CallError::BadInput { .. }
+                | CallError::Rejected { .. }
+                | CallError::Unauthorized { .. })
+        );
+        if may_lack_data {
+            failure.hints.extend(
+                self.story
+                    .unseen_by(&made.agent, self.app.has_arc(&made.agent)),
+            );
+        }
+        self.with_troubles(failure)
+    }
+}

@@ -1,0 +1,150 @@
+//! One action that a call wrote.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sweet_stage::holochain::prelude::{
+    ActionData, ActionHash, AnyLinkableHash, Entry, EntryHash, EntryType, EntryVisibility, Record,
+};
+
+use crate::app::TypeId;
+use crate::value::{Value, unpack};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Write {
+    pub(crate) step: usize,
+    /// Whose cell was called. A remote call writes as another agent.
+    pub(crate) caller: String,
+    pub(crate) function: String,
+    pub author: String,
+    pub hash: ActionHash,
+    pub content: Content,
+    /// What it updates or deletes.
+    pub original: Option<ActionHash>,
+    /// Who has been given it, and whether they could judge it.
+    pub(super) receivers: BTreeMap<String, bool>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Content {
+    pub kind: WriteKind,
+    /// None for Holochain's own types. A delete has that of its original.
+    pub subject: Option<TypeId>,
+    pub is_private: bool,
+    /// The value is null unless it is the hApp's own MessagePack.
+    pub(crate) entry: Option<(EntryHash, Value)>,
+    /// Of a new link.
+    pub(crate) target: Option<AnyLinkableHash>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum WriteKind {
+    Create,
+    Update,
+    Delete,
+    CreateLink,
+    DeleteLink,
+    OpenChain,
+    CloseChain,
+    Genesis,
+}
+
+impl WriteKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Delete => "delete",
+            Self::CreateLink => "create_link",
+            Self::DeleteLink => "delete_link",
+            Self::OpenChain => "open_chain",
+            Self::CloseChain => "close_chain",
+            Self::Genesis => "genesis",
+        }
+    }
+}
+
+impl Write {
+    pub fn is(&self, kind: WriteKind) -> bool {
+        self.content.kind == kind
+    }
+
+    pub fn entry(&self) -> Option<&Value> {
+        self.content.entry.as_ref().map(|it| &it.1)
+    }
+
+    /// Whether the agent wrote it, or has judged it.
+    pub(crate) fn is_held_by(&self, agent: &str) -> bool {
+        self.author == agent || self.receivers.get(agent) == Some(&true)
+    }
+
+    /// As `writes_as` names it.
+    pub fn as_value(&self) -> Value {
+        self.content.as_value(&self.hash)
+    }
+
+    /// The same, of any record.
+    pub fn value_of(record: &Record) -> Value {
+        Content::of(record, "").0.as_value(record.action_address())
+    }
+}
+
+impl Content {
+    fn as_value(&self, hash: &ActionHash) -> Value {
+        let (entry_hash, entry) = self.entry.clone().unzip();
+        let fields = [
+            ("hash", hash.get_raw_39().into()),
+            (
+                "entry_hash",
+                entry_hash.map_or(Value::Nil, |it| it.get_raw_39().into()),
+            ),
+            ("entry", entry.unwrap_or(Value::Nil)),
+        ];
+        Value::Map(fields.map(|(name, it)| (name.into(), it)).into())
+    }
+
+    /// Of a record in a cell of `role`, and what it updates or deletes.
+    pub(super) fn of(record: &Record, role: &str) -> (Self, Option<ActionHash>) {
+        let action = record.action();
+        let id = |zome: u8, index: u8, is_link: bool| TypeId {
+            role: role.to_owned(),
+            zome,
+            is_link,
+            index,
+        };
+        let mut subject = match action.entry_type() {
+            Some(EntryType::App(it)) => Some(id(it.zome_index.0, it.entry_index.0, false)),
+            _ => None,
+        };
+        let mut target = None;
+        let (kind, original) = match &action.data {
+            ActionData::Create(_) => (WriteKind::Create, None),
+            ActionData::Update(it) => (WriteKind::Update, Some(&it.original_action_address)),
+            ActionData::Delete(it) => (WriteKind::Delete, Some(&it.deletes_address)),
+            ActionData::CreateLink(it) => {
+                subject = Some(id(it.zome_index.0, it.link_type.0, true));
+                target = Some(it.target_address.clone());
+                (WriteKind::CreateLink, None)
+            }
+            ActionData::DeleteLink(it) => (WriteKind::DeleteLink, Some(&it.link_add_address)),
+            ActionData::OpenChain(_) => (WriteKind::OpenChain, None),
+            ActionData::CloseChain(_) => (WriteKind::CloseChain, None),
+            ActionData::Dna(_)
+            | ActionData::AgentValidationPkg(_)
+            | ActionData::InitZomesComplete(_) => (WriteKind::Genesis, None),
+        };
+        let value = match record.entry().as_option() {
+            Some(Entry::App(bytes)) => unpack(bytes.bytes()),
+            _ => None,
+        };
+        let visibility = action.entry_type().map(EntryType::visibility);
+        let content = Self {
+            kind,
+            subject,
+            is_private: visibility == Some(&EntryVisibility::Private),
+            entry: (action.entry_hash()).map(|it| (it.clone(), value.unwrap_or(Value::Nil))),
+            target,
+        };
+        (content, original.cloned())
+    }
+}

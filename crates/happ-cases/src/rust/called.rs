@@ -1,0 +1,113 @@
+//! The checks on a call.
+
+use std::rc::Rc;
+
+use dance_report::Failure;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::stage::Stage;
+use crate::play::Made;
+use crate::step::{Ending, Expect};
+
+/// A call that has been made. Each check that does not hold ends the case, at its own line.
+///
+/// A pattern is any value that serialises. A map or struct matches the fields that it has; a list
+/// matches in order and length; and [`any_order`](super::any_order) and its like say the rest.
+#[derive(Clone)]
+pub struct Called {
+    pub(super) stage: Rc<Stage>,
+    pub(super) made: Rc<Made>,
+}
+
+impl Called {
+    /// The result, as the zome's own type or as a `serde_json::Value`.
+    #[track_caller]
+    pub fn value<T: DeserializeOwned>(&self) -> T {
+        self.stage.with(|player| {
+            player.require_success(&self.made)?;
+            Ok(self
+                .made
+                .decoded()
+                .map_err(|why| Failure::new(why.to_string()))?)
+        })
+    }
+
+    /// Has reports call the result `$name`, and a hash in it `$name.hash`.
+    pub fn named(self, name: &str) -> Self {
+        self.stage.player.borrow_mut().name(&self.made, name);
+        self
+    }
+
+    /// The call succeeded, and its result matches.
+    #[track_caller]
+    pub fn returns(self, pattern: impl Serialize) -> Self {
+        let pattern = self.stage.term(pattern, true);
+        self.expect(&Expect::Returns(pattern))
+    }
+
+    /// Exactly these were written, in any cell, as in `["create", "create_link"]`.
+    #[track_caller]
+    pub fn writes(self, kinds: &[&str]) -> Self {
+        let pattern = self.stage.term(kinds, true);
+        self.expect(&Expect::Writes(pattern))
+    }
+
+    /// The list of what it signalled to its own agent matches.
+    #[track_caller]
+    pub fn signals(self, pattern: impl Serialize) -> Self {
+        let pattern = self.stage.term(pattern, true);
+        self.expect(&Expect::Signals(pattern))
+    }
+
+    /// Every other agent makes the same call now, and gets the same result.
+    #[track_caller]
+    pub fn same_for_all(self) -> Self {
+        self.expect(&Expect::SameForAll)
+    }
+
+    /// Validation refused it, with a reason that contains `text`.
+    #[track_caller]
+    pub fn rejected(self, text: &str) -> Self {
+        let text = self.stage.telling(text);
+        self.ends(Ending::Rejected(Some(text)))
+    }
+
+    /// Validation refused it, for any reason.
+    #[track_caller]
+    pub fn is_rejected(self) -> Self {
+        self.ends(Ending::Rejected(None))
+    }
+
+    /// It failed, by validation or by its own error, with a reason that contains `text`.
+    #[track_caller]
+    pub fn fails_saying(self, text: &str) -> Self {
+        let text = self.stage.telling(text);
+        self.ends(Ending::Fails(Some(text)))
+    }
+
+    /// It failed, by validation or by its own error. A trap or an input that does not decode is neither.
+    #[track_caller]
+    pub fn fails(self) -> Self {
+        self.ends(Ending::Fails(None))
+    }
+
+    /// No capability grant let the caller in.
+    #[track_caller]
+    pub fn unauthorized(self) -> Self {
+        self.ends(Ending::Unauthorized)
+    }
+
+    #[track_caller]
+    fn ends(self, ending: Ending) -> Self {
+        (self.stage.unclaimed.borrow_mut()).take_if(|it| Rc::ptr_eq(it, &self.made));
+        self.expect(&Expect::Ending(ending))
+    }
+
+    #[track_caller]
+    fn expect(self, expected: &Expect) -> Self {
+        self.stage
+            .with(|player| player.expect(&self.made, expected));
+        self
+    }
+}

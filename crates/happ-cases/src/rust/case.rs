@@ -1,0 +1,99 @@
+//! A case's name, agents and code.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use dance_source::Origin;
+use sweet_stage::holochain::prelude::Timestamp;
+
+use super::scene::Scene;
+use super::stage::Stage;
+use crate::runner::{Body, Booking};
+use crate::step::Script;
+use crate::venue::Venue;
+
+/// One case, for [`App::play`](crate::App::play) or a [`Suite`](crate::Suite).
+#[derive(Clone)]
+#[must_use = "a case checks nothing until it is played"]
+pub struct Case {
+    script: Script,
+    body: Option<Body>,
+}
+
+impl Case {
+    /// A case for one agent, `alice`, with no steps yet.
+    #[track_caller]
+    pub fn new(name: impl Into<String>) -> Self {
+        let script = Script::new(name.into(), Origin::caller());
+        Self { script, body: None }
+    }
+
+    /// Gives each of these a conductor, on which nothing arrives until the case says so.
+    pub fn agents(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.script.agents = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Lets an agent write what its own conductor would refuse.
+    pub fn without_self_validation(mut self, agent: impl Into<String>) -> Self {
+        self.script.unvalidated.push(agent.into());
+        self
+    }
+
+    /// How long the steps may take in all. The default is two minutes.
+    pub fn deadline(mut self, deadline: Duration) -> Self {
+        self.script.deadline = Some(deadline);
+        self
+    }
+
+    /// Where its clock starts. The default is the [hApp's](crate::App::starts_at).
+    pub fn starts_at(mut self, time: Timestamp) -> Self {
+        self.script.starts_at = Some(time);
+        self
+    }
+
+    /// What its zomes' `random_bytes` draws from. The default is the [hApp's](crate::App::seed).
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.script.seed = Some(seed);
+        self
+    }
+
+    /// Says that the case breaks these checks or invariants on purpose, as in `["callback_failed"]`.
+    #[track_caller]
+    pub fn allow(mut self, checks: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let origin = Origin::caller();
+        (self.script.allowed).extend(checks.into_iter().map(|it| (it.into(), origin.clone())));
+        self
+    }
+
+    /// Leaves the case unplayed, which is counted and is no pass.
+    pub fn skip(mut self, reason: impl Into<String>) -> Self {
+        self.script.skip_reason = Some(reason.into());
+        self
+    }
+
+    /// The code that plays it. The first step or check that fails ends that code, and so does a panic.
+    pub fn steps(mut self, steps: impl Fn(&Scene) + Send + Sync + 'static) -> Self {
+        let origin = self.script.origin.clone();
+        self.body = Some(Arc::new(move |player, judge, progress| {
+            Stage::host(player, Some(judge), progress, &origin, |stage| {
+                steps(&Scene { stage })
+            });
+        }));
+        self
+    }
+
+    pub(crate) fn booking(self, venue: Arc<Venue>) -> Booking {
+        Booking {
+            body: self.body,
+            ..Booking::new(venue, self.script)
+        }
+    }
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Case").field(&self.script.name).finish()
+    }
+}

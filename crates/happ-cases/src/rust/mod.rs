@@ -1,0 +1,15 @@
+//! Cases as Rust code. Each step is played as the code reaches it, so a result is a real value
+//! that the next input can be built from.
+
+mod agent;
+mod called;
+mod case;
+mod patterns;
+mod scene;
+mod stage;
+
+pub use agent::Agent;
+pub use called::Called;
+pub use case::Case;
+pub use patterns::{any_order, at_least, at_most, contains, exactly, length, not};
+pub use scene::{Scene, play_apart};

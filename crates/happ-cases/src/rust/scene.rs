@@ -1,0 +1,95 @@
+//! The steps that concern the whole network.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use dance_engine::player::Progress;
+use dance_report::{CaseReport, Failure};
+use dance_source::Origin;
+use sweet_stage::holochain::prelude::Timestamp;
+
+use super::agent::Agent;
+use super::stage::Stage;
+use crate::play::{Player, staged};
+use crate::step::Word;
+
+/// The network of a case that is being played.
+pub struct Scene {
+    pub(super) stage: Rc<Stage>,
+}
+
+impl Scene {
+    /// The agent of this name.
+    #[track_caller]
+    pub fn agent(&self, name: &str) -> Agent {
+        let found = self.stage.with(|player| {
+            let found = player.agents().into_iter().find(|it| it.name() == name);
+            Ok(found.ok_or_else(|| Failure::new(format!("the case has no agent {name:?}")))?)
+        });
+        Agent::new(self.stage.clone(), &found)
+    }
+
+    /// All the agents, in the case's order: `let [alice, bob] = d.agents()`.
+    #[track_caller]
+    pub fn agents<const N: usize>(&self) -> [Agent; N] {
+        let all: [_; N] = self.stage.with(|player| {
+            let wrong = |all: Vec<_>| Failure::mismatch("the case's agents", N, all.len());
+            Ok(player.agents().try_into().map_err(wrong)?)
+        });
+        all.map(|it| Agent::new(self.stage.clone(), &it))
+    }
+
+    /// Delivers everything among agents that reach each other, and waits until it is validated.
+    #[track_caller]
+    pub fn await_agreement(&self) {
+        self.stage.play(Word::AwaitAgreement);
+    }
+
+    /// Moves the clock, and runs what was scheduled for that time, in order.
+    #[track_caller]
+    pub fn advance_time(&self, by: Duration) {
+        self.stage.play(Word::AdvanceTime(by));
+    }
+
+    /// The clock's time, at which the next step begins.
+    #[track_caller]
+    pub fn now(&self) -> Timestamp {
+        self.stage.with(|player| {
+            player.needs_control("is followed by a look at the clock");
+            staged(player.cast.now())
+        })
+    }
+
+    /// From now on, agents reach only those of their own group. Each must be in one.
+    #[track_caller]
+    pub fn partition(&self, groups: &[&[&Agent]]) {
+        let names = |group: &&[&Agent]| group.iter().map(|it| it.name().to_owned()).collect();
+        self.stage
+            .play(Word::Partition(groups.iter().map(names).collect()));
+    }
+
+    /// Lets all agents reach each other again, those that went offline too. It delivers nothing.
+    #[track_caller]
+    pub fn heal(&self) {
+        self.stage.play(Word::Heal);
+    }
+}
+
+/// Runs code in a case that is under way, and gives its first failure. No report has its steps.
+pub fn play_apart(
+    player: Rc<RefCell<Player>>,
+    origin: &Origin,
+    code: impl FnOnce(&Scene),
+) -> Option<Failure> {
+    let (sender, events) = channel();
+    Stage::host(player, None, Progress::apart(sender), origin, |stage| {
+        code(&Scene { stage })
+    });
+    let mut failure = CaseReport::from_events(events.try_iter())
+        .failure()?
+        .clone();
+    failure.origin.get_or_insert_with(|| origin.clone());
+    Some(failure)
+}

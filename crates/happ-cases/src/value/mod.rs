@@ -1,0 +1,15 @@
+//! What zomes take and give, as MessagePack, and how people see it.
+
+mod names;
+mod show;
+mod view;
+
+pub(crate) use names::{NOW, hashes_in};
+pub use names::{Name, Names};
+pub use rmpv::Value;
+pub(crate) use show::show;
+pub use view::{
+    bytes_of, cut, hash_in, is_record, is_same, key_text, leaves, list_items, members, tells,
+    unpack,
+};
+pub(crate) use view::{is_same_key, pack, to_json};

@@ -1,0 +1,116 @@
+//! One finding, as it is told.
+
+use std::fmt;
+use std::path::Path;
+
+use dance_report::CaseReport;
+use dance_report::stored::findings::Found;
+use dance_source::plain;
+use happ_cases::inspect::allowance_line;
+
+use crate::inquiry::Discovery;
+use crate::write::title;
+
+/// One fault of the hApp, with the shortest case that was found to show it.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    title: String,
+    pub(super) found: Found,
+    pub(super) report: CaseReport,
+    /// What became of its file.
+    remark: Option<String>,
+}
+
+impl Finding {
+    pub(super) fn of(
+        Discovery {
+            proof,
+            functions,
+            scopes,
+            ..
+        }: Discovery,
+    ) -> Self {
+        let remark = proof.file.as_ref().map(|file| match (file, proof.is_new) {
+            (Ok(file), true) => format!("saved as {}", file.display()),
+            (Ok(file), false) => format!("saved by an earlier run as {}", file.display()),
+            (Err(why), _) => why.clone(),
+        });
+        let (title, file) = (title(&proof.breach), proof.file.and_then(Result::ok));
+        let found = Found {
+            allowance: allowance_line(&proof.breach.check, &scopes),
+            check: proof.breach.check,
+            functions,
+            sentence: proof.breach.sentence,
+            details: proof.breach.details,
+            source: proof.breach.source,
+            case: proof.text,
+            steps: proof.report.steps().len(),
+            file: file.map(|it| it.to_string_lossy().into_owned()),
+        };
+        Self {
+            title,
+            found,
+            report: proof.report,
+            remark,
+        }
+    }
+
+    /// The check that fails, such as `trap`, or the name of an invariant.
+    pub fn check(&self) -> &str {
+        &self.found.check
+    }
+
+    /// The function at fault. It is empty for an invariant in Rust.
+    pub fn function(&self) -> &str {
+        self.found.functions.first().map_or("", String::as_str)
+    }
+
+    /// The text of its case file.
+    pub fn case(&self) -> &str {
+        &self.found.case
+    }
+
+    /// How that case fails.
+    pub fn report(&self) -> &CaseReport {
+        &self.report
+    }
+
+    /// Where the case is saved, if it is.
+    pub fn file(&self) -> Option<&Path> {
+        self.found.file.as_deref().map(Path::new)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let found = &self.found;
+        writeln!(f, "finding: {}", plain(&self.title))?;
+        (found.source.iter()).try_for_each(|it| writeln!(f, "  --> {}", plain(it)))?;
+        let others = (found.functions.len() > 1)
+            .then(|| format!("it also shows in {}", found.functions[1..].join(", ")));
+        for line in [&found.sentence]
+            .into_iter()
+            .chain(&found.details)
+            .chain(&others)
+        {
+            writeln!(f, "  {}", plain(line))?;
+        }
+        writeln!(f)?;
+        let steps = found
+            .case
+            .lines()
+            .skip_while(|it| it.trim() != "steps:")
+            .skip(1);
+        for line in steps {
+            writeln!(f, "{}", plain(line.strip_prefix("  ").unwrap_or(line)))?;
+        }
+        (self.remark.iter()).try_for_each(|it| write!(f, "\n  {}", plain(it)))?;
+        (found.allowance.iter()).try_for_each(|it| {
+            write!(
+                f,
+                "\n  if it is intended, add this line under `allow:` in dance.yaml:\n    {}",
+                plain(it)
+            )
+        })
+    }
+}

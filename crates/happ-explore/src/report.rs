@@ -1,0 +1,233 @@
+//! What an exploration tells.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use dance_report::stored::findings::Explored;
+use dance_report::stored::happ_coverage::Coverage;
+use dance_report::stored::{HappFigures, Package, Policy, Run};
+use dance_report::words::{counted, duration};
+use dance_report::{CaseEvent, CaseReport, Lane, Verdict, html, json, junit, stored};
+use dance_source::{Diagnostic, plain};
+
+use crate::finding::Finding;
+
+/// The result of an exploration. `Display` gives the text that a person reads.
+#[derive(Clone, Debug)]
+#[must_use = "a report checks nothing until it is read; call `assert_passed`"]
+pub struct ExplorationReport {
+    pub(super) name: String,
+    pub(super) figures: HappFigures,
+    pub(super) seed: u64,
+    pub(super) agents: Vec<String>,
+    pub(super) cases: u64,
+    pub(super) calls: u64,
+    pub(super) elapsed: Duration,
+    pub(super) coverage: Coverage,
+    pub(super) not_compared: Vec<String>,
+    /// The functions of which a call did not return.
+    pub(super) hanging: Vec<String>,
+    pub(super) replayed: usize,
+    pub(super) findings: Vec<Finding>,
+    /// Of the saved cases that are no finding.
+    pub(super) replays: Vec<CaseReport>,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl ExplorationReport {
+    /// Those of saved cases first, and then in the order in which they were found.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// How many generated cases were played.
+    pub fn cases(&self) -> u64 {
+        self.cases
+    }
+
+    /// How many zome calls those made.
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    /// The functions of which the run says nothing, since no call of them succeeded.
+    pub fn never_succeeded(&self) -> &[String] {
+        &self.coverage.never_succeeded
+    }
+
+    /// What could not be played or shown again, and each allowance that nothing needed.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Whether there is no finding, no saved case failed, every call returned and some call succeeded.
+    pub fn has_passed(&self) -> bool {
+        self.findings.is_empty()
+            && self.failed_replays().next().is_none()
+            && self.problem().is_none()
+    }
+
+    /// Panics with the report unless it [has passed](Self::has_passed).
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        assert!(self.has_passed(), "\n{self}");
+    }
+
+    /// Writes JUnit XML, with a failed test for each finding.
+    pub fn write_junit(&self, mut out: impl Write) -> io::Result<()> {
+        junit::write(&self.as_run(), &mut out)
+    }
+
+    /// Writes the JSON report that `dance explore --happ PATH --json` does.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        json::write(&self.as_run(), &mut out)
+    }
+
+    /// Writes one offline page, with each finding's timeline and the coverage.
+    pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
+        html::write(&self.as_run(), &mut out)
+    }
+
+    fn failed_replays(&self) -> impl Iterator<Item = &CaseReport> {
+        let all = self.replays.iter();
+        all.filter(|it| matches!(it.verdict(), Verdict::Failed | Verdict::TimedOut))
+    }
+
+    fn problem(&self) -> Option<String> {
+        if !self.hanging.is_empty() {
+            return Some(format!(
+                "a call did not return: {}",
+                self.hanging.join(", ")
+            ));
+        }
+        let is_idle = self.coverage.functions.iter().all(|it| it.succeeded == 0);
+        (is_idle && self.findings.is_empty())
+            .then(|| "no call succeeded, so nothing was checked".to_owned())
+    }
+
+    pub(crate) fn as_run(&self) -> Run {
+        let reports = self
+            .findings
+            .iter()
+            .map(|it| &it.report)
+            .chain(&self.replays);
+        let mut cases = Vec::from_iter(reports.map(stored::Case::from));
+        if self.problem().is_none() && self.findings.is_empty() {
+            let name = format!(
+                "{} from seed {}",
+                counted(self.cases as usize, "generated case"),
+                self.seed
+            );
+            cases.push((&self.as_one_case(name)).into());
+        }
+        let exploration = Explored {
+            seed: self.seed,
+            agents: self.agents.clone(),
+            cases: self.cases,
+            calls: self.calls,
+            replayed: self.replayed as u64,
+            findings: self.findings.iter().map(|it| it.found.clone()).collect(),
+            not_compared: self.not_compared.clone(),
+        };
+        let package = Package {
+            name: self.name.clone(),
+            sound: true,
+            diagnostics: self.warnings.iter().map(Into::into).collect(),
+            cases,
+            happ: Some(HappFigures {
+                coverage: Some(self.coverage.clone()),
+                exploration: Some(exploration),
+                ..self.figures.clone()
+            }),
+            ..Package::default()
+        };
+        let policy = Policy {
+            needs_cases: false,
+            filter: None,
+        };
+        let mut run = Run::new(
+            "explore",
+            Lane::Conductor,
+            vec![package],
+            policy,
+            self.elapsed,
+        );
+        (run.passed, run.problem) = (self.has_passed(), self.problem());
+        run
+    }
+
+    /// So that a dashboard has a test to show for a clean run.
+    fn as_one_case(&self, name: String) -> CaseReport {
+        let (description, lane, steps) = (self.coverage.headline(), None, Vec::new());
+        let (verdict, reason, elapsed) = (Verdict::Passed, None, self.elapsed);
+        CaseReport::from_events([
+            CaseEvent::Planned {
+                core: None,
+                name,
+                description,
+                lane,
+                steps,
+            },
+            CaseEvent::Finished {
+                verdict,
+                reason,
+                elapsed,
+            },
+        ])
+    }
+}
+
+/// Its last line sums it up.
+impl fmt::Display for ExplorationReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{}, with {}\n",
+            plain(&self.name),
+            plain(&self.agents.join(", "))
+        )?;
+        write!(f, "{}", self.coverage)?;
+        if self.agents.len() == 1 {
+            writeln!(
+                f,
+                "  not checked, for want of a peer: honest_write_refused, agents_disagree, changed_by_another"
+            )?;
+        }
+        if !self.not_compared.is_empty() {
+            let names = self.not_compared.join(", ");
+            writeln!(
+                f,
+                "  not compared, as they depend on who asks or when: {}",
+                plain(&names)
+            )?;
+        }
+        (self.warnings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
+        let mut unpassed = self
+            .replays
+            .iter()
+            .filter(|it| it.verdict() != Verdict::Passed);
+        unpassed.try_for_each(|it| writeln!(f, "\n{it}"))?;
+        (self.findings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
+        (self.problem().iter()).try_for_each(|it| writeln!(f, "\nerror: {}", plain(it)))?;
+        let mut parts = vec![match self.findings.len() {
+            0 => "no findings".to_owned(),
+            count => counted(count, "finding"),
+        }];
+        let (replayed, failed) = (self.replayed, self.failed_replays().count());
+        parts.extend(
+            (replayed > 0).then(|| format!("{} replayed", counted(replayed, "saved case"))),
+        );
+        parts.extend((failed > 0).then(|| format!("{failed} of them failed in another way")));
+        parts.push(self.coverage.headline());
+        write!(
+            f,
+            "\n{} (seed {}, {}, {}, {})",
+            parts.join("; "),
+            self.seed,
+            counted(self.cases as usize, "case"),
+            counted(self.calls as usize, "call"),
+            duration(self.elapsed.as_secs_f64()),
+        )
+    }
+}

@@ -1,0 +1,34 @@
+//! The execution phase: plays steps against a runtime, beside the model, and compares the two.
+
+mod advice;
+mod compare;
+mod custom;
+mod executors;
+mod holons;
+mod matching;
+#[cfg(test)]
+mod network_tests;
+mod player;
+mod possible;
+mod preflight;
+mod rehearsal;
+mod saved;
+mod slips;
+mod values;
+mod watch;
+
+pub(crate) use custom::Executors;
+pub use custom::{StepContext, StepExecutor};
+use dance_engine::player::Checked;
+use dance_report::Failure;
+pub use holons::ExecutionHolons;
+pub(crate) use player::Player;
+pub(crate) use preflight::preflight;
+
+/// Fails if anything differs.
+fn agree(differences: Vec<dance_report::Difference>) -> Checked {
+    if differences.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::differing(differences).into())
+}

@@ -1,0 +1,13 @@
+//! Plain values that tests are given, or give.
+
+mod call_error;
+mod delivery;
+mod disagreement;
+mod incident;
+mod limits;
+
+pub use call_error::{CallError, RaisedAt};
+pub use delivery::{Arrival, Delivery, PeerValidation};
+pub use disagreement::{Disagreement, Missing};
+pub use incident::{CallbackFailure, Incident, IncidentKind, Site};
+pub use limits::Limits;

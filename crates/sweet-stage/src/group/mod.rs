@@ -1,0 +1,228 @@
+//! The running conductors behind one lease, and the agents on them.
+
+mod agreement;
+mod apps;
+mod baseline;
+mod delivery;
+mod gaps;
+mod ids;
+mod network;
+mod reset;
+mod settle;
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use baseline::Baseline;
+use futures::future::{join_all, try_join_all};
+use holochain::prelude::{CellId, Timestamp};
+use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
+pub(crate) use ids::{AgentIds, Head};
+use parking_lot::Mutex;
+pub(crate) use reset::Reset;
+use tempfile::TempDir;
+
+use crate::error::Result;
+use crate::happ::{Coordinator, ZomeCode};
+use crate::internals::compiled::{all_compiled, compiled, supply};
+use crate::internals::conductor::{Database, Node, Settings};
+use crate::internals::process::runtime::run;
+use crate::internals::process::scratch;
+use crate::internals::routing::{NetworkState, Router};
+use crate::plan::{Plan, Topology};
+
+pub(crate) struct ConductorGroup {
+    pub plan: Arc<Plan>,
+    pub ids: Arc<AgentIds>,
+    pub router: Arc<Router>,
+    rendezvous: Option<DynSweetRendezvous>,
+    /// Held while conductors stop and start; true once they have stopped for good.
+    is_shut_down: tokio::sync::Mutex<bool>,
+    baseline: Mutex<Baseline>,
+    /// The cells whose agents a live network has introduced to each other.
+    introduced: Mutex<HashSet<CellId>>,
+    /// The coordinators that the lease has added, for an agent who joins later.
+    added: Mutex<Vec<Coordinator>>,
+    /// Held through a delivery.
+    pub delivering: tokio::sync::Mutex<()>,
+    folder: TempDir,
+}
+
+/// The data folder of one conductor, in a group's folder or a template's.
+pub(crate) fn conductor_folder(parent: &Path, conductor: usize) -> PathBuf {
+    parent.join(conductor.to_string())
+}
+
+impl ConductorGroup {
+    /// Starts empty conductors, then installs and initialises the hApp for all who are not late.
+    pub async fn create(plan: Arc<Plan>) -> Result<Self> {
+        let (folder, rendezvous) = (scratch::folder()?, rendezvous(&plan, !plan.apart).await);
+        let starts = (0..plan.conductor_count()).map(|conductor| {
+            let root = conductor_folder(folder.path(), conductor);
+            let settings = settings(&plan, conductor, &rendezvous, &BTreeSet::new());
+            let names = plan.agents_on(conductor).map(|it| &*plan.agents[it]);
+            let names: Vec<_> = names.collect();
+            async move { Node::create(&root, settings, &names).await }
+        });
+        let compiling = plan.clone();
+        // On a scripted network Holochain's own ribosome only validates.
+        let is_scripted = plan.topology == Topology::Scripted;
+        let is_wanted = move |it: &ZomeCode| it.is_integrity || !is_scripted;
+        let compiling = run(async move { all_compiled(&compiling, is_wanted).await });
+        let (nodes, zomes) = (try_join_all(starts).await?, compiling.await?);
+        try_join_all(nodes.iter().map(|node| supply(node, &zomes))).await?;
+        let state = NetworkState::at_the_start(&plan);
+        let mut group = Self::of(plan, Arc::default(), state, nodes, rendezvous, folder)?;
+        group.install_all().await?;
+        Ok(group)
+    }
+
+    /// Starts conductors on `folder`, a copy of a template.
+    pub async fn restore(
+        plan: Arc<Plan>,
+        ids: Arc<AgentIds>,
+        state: NetworkState,
+        folder: TempDir,
+        unvalidated: &BTreeSet<String>,
+    ) -> Result<Self> {
+        let rendezvous = rendezvous(&plan, true).await;
+        let starts = (0..plan.conductor_count()).map(|conductor| {
+            let root = conductor_folder(folder.path(), conductor);
+            let settings = settings(&plan, conductor, &rendezvous, unvalidated);
+            async move { Node::start(&root, settings).await }
+        });
+        let nodes = try_join_all(starts).await?;
+        let group = Self::of(plan, ids, state, nodes, rendezvous, folder)?;
+        group.introduce().await?;
+        group.load_zomes().await?;
+        Ok(group)
+    }
+
+    fn of(
+        plan: Arc<Plan>,
+        ids: Arc<AgentIds>,
+        state: NetworkState,
+        nodes: Vec<Arc<Node>>,
+        rendezvous: Option<DynSweetRendezvous>,
+        folder: TempDir,
+    ) -> Result<Self> {
+        let router = Router::new(plan.clone(), nodes, state)?;
+        Ok(Self {
+            baseline: Mutex::new(Baseline::of(&router)),
+            router,
+            plan,
+            ids,
+            rendezvous,
+            is_shut_down: Default::default(),
+            introduced: Mutex::default(),
+            added: Mutex::default(),
+            delivering: Default::default(),
+            folder,
+        })
+    }
+
+    /// The conductor on which an agent lives.
+    pub fn node(&self, agent: usize) -> Arc<Node> {
+        self.router.node(agent)
+    }
+
+    pub fn nodes(&self) -> Vec<Arc<Node>> {
+        self.router.nodes()
+    }
+
+    /// Readies an agent's conductor for calls that do not come through the router.
+    pub async fn expose(&self, agent: usize) -> Result<Arc<Node>> {
+        let node = self.node(agent);
+        if self.plan.topology == Topology::Scripted && !node.is_exposed() {
+            let mut zomes = all_compiled(&self.plan, |_| true).await?;
+            let added = self.added.lock().clone();
+            for coordinator in self.plan.coordinators.iter().chain(&added) {
+                zomes.push(compiled(&self.plan, &coordinator.code).await?);
+            }
+            supply(&node, &zomes).await?;
+            // From now on this conductor's ops are stamped by another clock.
+            self.baseline.lock().moment = Timestamp::MIN;
+        }
+        node.expose();
+        Ok(node)
+    }
+
+    /// The head of every chain, clones included, by agent.
+    pub async fn heads(&self) -> Result<Vec<Head>> {
+        let mut heads = Vec::new();
+        for agent in (0..self.plan.agents.len()).filter(|it| self.has_joined(*it)) {
+            for (_, cell) in self.cells(agent).await? {
+                let head = self.node(agent).head(&cell).await?;
+                heads.extend(head.map(|(action, length)| Head { action, length }));
+            }
+        }
+        Ok(heads)
+    }
+
+    /// The DHT database of each DNA on each conductor.
+    pub fn databases(&self) -> Vec<Database> {
+        let nodes = self.nodes().into_iter();
+        let each = nodes.flat_map(|node| node.dnas().into_iter().map(move |it| node.database(&it)));
+        each.collect()
+    }
+
+    pub async fn has_scheduled_functions(&self) -> Result<bool> {
+        for database in self.databases() {
+            if database.has_scheduled_functions().await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Lets the functions run that were held still for the template's copy.
+    pub async fn resume_schedules(&self) -> Result<()> {
+        for database in self.databases() {
+            database.resume_schedule().await?;
+        }
+        Ok(())
+    }
+
+    /// Whether none of its conductors can be reset.
+    pub fn is_unresettable(&self) -> bool {
+        self.nodes().iter().all(|node| node.is_unresettable())
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// Stops every conductor for good, and removes their data.
+    pub async fn shut_down(&self) {
+        *self.is_shut_down.lock().await = true;
+        join_all(self.nodes().iter().map(|node| node.stop())).await;
+        scratch::remove(self.folder());
+    }
+}
+
+/// Each live network has its own: two copies of one agent that met would be a chain fork.
+async fn rendezvous(plan: &Plan, meets: bool) -> Option<DynSweetRendezvous> {
+    match plan.topology == Topology::Live && meets {
+        true => Some(SweetLocalRendezvous::new().await),
+        false => None,
+    }
+}
+
+fn address_of(rendezvous: &Option<DynSweetRendezvous>) -> Option<String> {
+    Some(rendezvous.as_ref()?.bootstrap_addr().to_owned())
+}
+
+/// Agents that share a conductor share its settings, so the first stands for all.
+fn settings(
+    plan: &Plan,
+    conductor: usize,
+    rendezvous: &Option<DynSweetRendezvous>,
+    unvalidated: &BTreeSet<String>,
+) -> Settings {
+    Settings {
+        rendezvous: address_of(rendezvous),
+        self_validation: !unvalidated.contains(&plan.agents[conductor]),
+        has_arc: plan.has_arc(conductor),
+    }
+}

@@ -1,0 +1,168 @@
+//! Packs a hApp, and reads its roles and zomes out of the bundle.
+
+use std::path::PathBuf;
+
+use holochain::prelude::{
+    AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
+    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt,
+};
+use mr_bundle::{Bundle, ResourceBytes};
+use sha2::{Digest, Sha256};
+
+use super::bundle::{self, Unpacked};
+use super::wasm::{ZomeCode, read_exports};
+use crate::error::{Result, StageError};
+use crate::release::Mismatch;
+
+pub(super) struct Contents {
+    pub packed: Vec<u8>,
+    pub digest: [u8; 32],
+    pub roles: Vec<Role>,
+    pub mismatches: Vec<Mismatch>,
+    /// Whether its manifest names a bootstrap or a relay server.
+    pub names_servers: bool,
+    pub files: Vec<PathBuf>,
+}
+
+/// Turns a bundle into the bytes of its file.
+#[derive(Clone, Copy)]
+pub(super) enum Packing {
+    Compressed,
+    Stored,
+}
+
+pub(super) struct Role {
+    pub name: String,
+    pub dna: Vec<u8>,
+    pub zomes: Vec<ZomeCode>,
+}
+
+impl Contents {
+    pub fn of(unpacked: Unpacked, origin: &str) -> Result<Self> {
+        match unpacked {
+            Unpacked::Happ(bundle, packed) => Self::describe(&bundle, packed, origin),
+            Unpacked::Dna(dna) => Self::around(dna, 0, Packing::Compressed, origin),
+        }
+    }
+
+    pub fn around(
+        dna: DnaBundle,
+        clone_limit: u32,
+        packing: Packing,
+        origin: &str,
+    ) -> Result<Self> {
+        const FILE: &str = "role.dna";
+        let name = dna.manifest().0.name();
+        let manifest = AppManifestCurrent {
+            name: name.clone(),
+            description: None,
+            roles: vec![AppRoleManifest {
+                name,
+                provisioning: Some(CellProvisioning::default()),
+                dna: AppRoleDnaManifest {
+                    path: Some(FILE.into()),
+                    modifiers: DnaModifiersOpt::none(),
+                    installed_hash: None,
+                    clone_limit,
+                },
+            }],
+            allow_deferred_memproofs: false,
+            bootstrap_url: None,
+            relay_url: None,
+        };
+        Self::pack(manifest.into(), vec![(FILE.into(), dna)], packing, origin)
+    }
+
+    pub fn pack(
+        manifest: AppManifest,
+        dnas: Vec<(String, DnaBundle)>,
+        packing: Packing,
+        origin: &str,
+    ) -> Result<Self> {
+        let mut resources: Vec<(String, ResourceBytes)> = Vec::new();
+        for (name, dna) in dnas {
+            resources.push((name, packing.pack(&*dna, origin)?.into()));
+        }
+        let bundle = Bundle::new(manifest, resources).map_err(|e| StageError::bundle(origin, e))?;
+        let packed = packing.pack(&bundle, origin)?;
+        Self::describe(&bundle.into(), packed, origin)
+    }
+
+    fn describe(bundle: &AppBundle, packed: Vec<u8>, origin: &str) -> Result<Self> {
+        let mut roles: Vec<Role> = Vec::new();
+        for role in bundle.manifest().app_roles() {
+            let origin = format!("{origin}, role {:?}", role.name);
+            if roles.iter().any(|earlier| earlier.name == role.name) {
+                return Err(StageError::bundle(&origin, "the name is used twice"));
+            }
+            let dna = role.dna.path.and_then(|file| bundle.get_resource(&file));
+            let dna = dna.ok_or_else(|| StageError::bundle(&origin, "its DNA is not bundled"))?;
+            roles.push(Role {
+                name: role.name,
+                zomes: zomes_of(dna.as_ref(), &origin)?,
+                dna: dna.as_ref().to_vec(),
+            });
+            let zomes = roles.iter().flat_map(|role| &role.zomes);
+            if zomes.map(|it| it.wasm.len() as u64).sum::<u64>() > bundle::MAX_UNPACKED_BYTES {
+                return Err(bundle::too_large(&origin));
+            }
+        }
+        if roles.is_empty() {
+            return Err(StageError::bundle(origin, "the hApp has no role"));
+        }
+        let validated = bundle.manifest().clone().validate();
+        validated.map_err(|error| StageError::bundle(origin, error))?;
+        // Coordinators first: their hdk is the version that an author knows.
+        let zomes = roles.iter().flat_map(|role| role.zomes.iter().rev());
+        let AppManifest::V0(manifest) = bundle.manifest();
+        Ok(Self {
+            names_servers: manifest.bootstrap_url.is_some() || manifest.relay_url.is_some(),
+            files: Vec::new(),
+            mismatches: zomes
+                .flat_map(|it| Mismatch::of(&it.name, &it.wasm))
+                .collect(),
+            digest: Sha256::digest(&packed).into(),
+            packed,
+            roles,
+        })
+    }
+}
+
+impl Packing {
+    fn pack(self, bundle: &impl serde::Serialize, origin: &str) -> Result<Vec<u8>> {
+        match self {
+            Self::Stored => bundle::store(bundle, origin),
+            Self::Compressed => mr_bundle::pack(bundle)
+                .map(Vec::from)
+                .map_err(|it| StageError::bundle(origin, it)),
+        }
+    }
+}
+
+fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
+    let dna = bundle::unpack_dna(dna, origin)?;
+    let DnaManifest::V0(manifest) = &dna.manifest().0;
+    let mut zomes = Vec::new();
+    for (index, zome) in manifest.all_zomes().enumerate() {
+        let file = zome.resource_id();
+        let missing = || StageError::bundle(origin, format!("{file} is not bundled"));
+        let code = ZomeCode {
+            name: zome.name.to_string(),
+            wasm: dna.get_resource(&file).ok_or_else(missing)?.as_ref().into(),
+            is_integrity: index < manifest.integrity.zomes.len(),
+        };
+        check_module(&code, origin)?;
+        zomes.push(code);
+    }
+    Ok(zomes)
+}
+
+pub(super) fn check_module(code: &ZomeCode, origin: &str) -> Result<()> {
+    read_exports(&code.wasm).map(drop).map_err(|error| {
+        let reason = format!(
+            "zome {:?} is not a WASM module, or is cut short: {error}; build it again",
+            code.name
+        );
+        StageError::bundle(origin, reason)
+    })
+}

@@ -1,0 +1,179 @@
+//! A hApp, read from a bundle or packed from manifests.
+
+mod bundle;
+mod contents;
+mod manifest;
+mod project;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bundle::Unpacked;
+use contents::{Contents, Packing, Role, check_module};
+use holochain::prelude::DnaBundle;
+use manifest::{pack_dna, parse_happ};
+use mr_bundle::Manifest;
+use project::{Parts, Project};
+pub use wasm::{Coordinator, ZomeCode, exported_functions};
+
+use crate::error::{Result, StageError};
+use crate::release::{self, Mismatch};
+
+/// A packed hApp. Cloning is cheap.
+///
+/// A lone DNA becomes a hApp with one role, named after the DNA. Its `clone_limit` is that of the
+/// `happ.yaml` beside or above it that names it, or else Holochain's default: no clone.
+#[derive(Clone)]
+pub struct Happ(Arc<Contents>);
+
+impl Happ {
+    /// Reads a `.happ`, `.dna` or `.webhapp` file. Or else packs, from the WASM that they name, a
+    /// `happ.yaml`, a `dna.yaml`, or a project's folder with `workdir/happ.yaml`.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let (mut project, origin) = (Project::default(), &path.as_ref().display().to_string());
+        let contents = match project.read(path.as_ref())? {
+            Parts::Packed(Unpacked::Dna(dna)) => {
+                let clone_limit = project.clone_limit(path.as_ref(), &dna)?;
+                Contents::around(dna, clone_limit, Packing::Compressed, origin)?
+            }
+            Parts::LooseDna(dna) => {
+                let clone_limit = project.clone_limit(path.as_ref(), &dna)?;
+                Contents::around(dna, clone_limit, Packing::Stored, origin)?
+            }
+            Parts::Packed(unpacked) => Contents::of(unpacked, origin)?,
+            Parts::Loose(manifest, dnas) => {
+                Contents::pack(manifest, dnas, Packing::Stored, origin)?
+            }
+        };
+        let files = project.files;
+        Ok(Self(Arc::new(Contents { files, ..contents })))
+    }
+
+    /// Reads the bytes of a `.happ`, `.dna` or `.webhapp` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let unpacked = bundle::unpack(bytes, "bundle")?;
+        Contents::of(unpacked, "bundle").map(|it| Self(it.into()))
+    }
+
+    /// Packs a hApp from the text of `happ.yaml`, of each `dna.yaml`, and the zomes' WASM.
+    ///
+    /// `dnas` and `wasms` are keyed by the file name at the end of each `path` in the manifests,
+    /// as in `("notes.dna", dna_yaml)` and `("notes.wasm", bytes)`.
+    pub fn from_manifests(
+        happ_yaml: &str,
+        dnas: &[(&str, &str)],
+        wasms: &[(&str, &[u8])],
+    ) -> Result<Self> {
+        const ORIGIN: &str = "happ.yaml";
+        let manifest = parse_happ(happ_yaml, ORIGIN)?;
+        let mut packed = Vec::new();
+        for file in manifest.resource_ids() {
+            let dna = supplied_dna(supplied(dnas, &file, ORIGIN)?, wasms, &file)?;
+            packed.push((file, dna));
+        }
+        Contents::pack(manifest, packed, Packing::Compressed, ORIGIN).map(|it| Self(it.into()))
+    }
+
+    /// Packs a hApp of one role from the text of a `dna.yaml` and the zomes' WASM.
+    pub fn from_dna_manifest(dna_yaml: &str, wasms: &[(&str, &[u8])]) -> Result<Self> {
+        let dna = supplied_dna(dna_yaml, wasms, "dna.yaml")?;
+        Contents::around(dna, 0, Packing::Compressed, "dna.yaml").map(|it| Self(it.into()))
+    }
+
+    /// The bytes of the `.happ` file.
+    pub fn to_bytes(&self) -> &[u8] {
+        &self.0.packed
+    }
+
+    /// The names of the roles, in the manifest's order.
+    pub fn roles(&self) -> Vec<&str> {
+        self.0.roles.iter().map(|role| &*role.name).collect()
+    }
+
+    /// The zomes of a role, integrity zomes first.
+    pub fn zomes(&self, role: &str) -> Result<&[ZomeCode]> {
+        Ok(&self.role(role)?.zomes)
+    }
+
+    /// The bytes of a role's `.dna` file.
+    pub fn dna_bytes(&self, role: &str) -> Result<&[u8]> {
+        Ok(&self.role(role)?.dna)
+    }
+
+    /// The files that [`from_path`](Self::from_path) read: bundles, manifests and WASM.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0.files
+    }
+
+    /// A warning if a zome was built for another release of Holochain, or an error if it cannot
+    /// work at all. The caller tells the user, so no stage warns of it again.
+    pub fn release_warning(&self) -> Result<Option<String>> {
+        release::take_warning(self.mismatches())
+    }
+
+    /// Checks that `coordinator` fits this hApp, and gives the role that it joins and its code.
+    pub fn check_coordinator(&self, coordinator: &Coordinator) -> Result<(String, ZomeCode)> {
+        let Coordinator { role, code, .. } = self.resolve_coordinator(coordinator.clone())?;
+        Ok((role.unwrap_or_default(), code))
+    }
+
+    pub(crate) fn names_servers(&self) -> bool {
+        self.0.names_servers
+    }
+
+    pub(crate) fn digest(&self) -> &[u8] {
+        &self.0.digest
+    }
+
+    /// The zomes that were built for another release of Holochain than ours.
+    pub(crate) fn mismatches(&self) -> &[Mismatch] {
+        &self.0.mismatches
+    }
+
+    /// Checks that `coordinator` fits this hApp, and names its role.
+    pub(crate) fn resolve_coordinator(&self, mut coordinator: Coordinator) -> Result<Coordinator> {
+        let first = &self.0.roles[0].name;
+        let zomes = self.zomes(coordinator.role.get_or_insert_with(|| first.clone()))?;
+        let integrity = || zomes.iter().filter(|z| z.is_integrity).map(|z| &*z.name);
+        let name = &coordinator.code.name;
+        if integrity().any(|taken| taken == name) {
+            return Err(StageError::Invalid(format!(
+                "the coordinator {name:?} has the name of an integrity zome"
+            )));
+        }
+        for wanted in &coordinator.dependencies {
+            if !integrity().any(|name| name == wanted) {
+                return Err(StageError::unknown("integrity zome", wanted, integrity()));
+            }
+        }
+        check_module(&coordinator.code, "coordinator")?;
+        release::check(Mismatch::of(name, &coordinator.code.wasm).as_slice())?;
+        Ok(coordinator)
+    }
+
+    fn role(&self, name: &str) -> Result<&Role> {
+        let found = self.0.roles.iter().find(|role| role.name == name);
+        found.ok_or_else(|| StageError::unknown("role", name, self.roles()))
+    }
+}
+
+impl std::fmt::Debug for Happ {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Happ").field(&self.roles()).finish()
+    }
+}
+
+fn supplied<'a, T: ?Sized>(files: &[(&str, &'a T)], name: &str, origin: &str) -> Result<&'a T> {
+    let found = files.iter().find(|(file, _)| *file == name);
+    found.map(|(_, contents)| *contents).ok_or_else(|| {
+        let given: Vec<_> = files.iter().map(|(file, _)| file).collect();
+        StageError::bundle(origin, format!("needs {name:?}, but was given {given:?}"))
+    })
+}
+
+fn supplied_dna(yaml: &str, wasms: &[(&str, &[u8])], origin: &str) -> Result<DnaBundle> {
+    pack_dna(yaml, origin, |name, _| {
+        Ok(supplied(wasms, name, origin)?.to_vec())
+    })
+}

@@ -1,0 +1,31 @@
+//! One running conductor: how it is configured, started, filled and reset.
+
+mod calls;
+mod cells;
+mod clock;
+mod config;
+mod database;
+mod entropy;
+mod install;
+mod interrupt;
+mod journal;
+mod keystore;
+mod mark;
+mod merge;
+mod modules;
+mod node;
+mod ops;
+mod peers;
+mod schedule;
+mod secrets;
+mod threads;
+
+pub(crate) use config::Settings;
+pub(crate) use database::Database;
+pub(crate) use install::{add_coordinator, install};
+pub(crate) use mark::Mark;
+pub(crate) use modules::Loaded;
+pub(crate) use node::{Node, SETTLE_LIMIT};
+pub(crate) use ops::{Op, Unaccepted};
+pub(crate) use peers::AgentInfo;
+pub(crate) use schedule::next_due;

@@ -1,0 +1,67 @@
+//! The functions of one call that wait for each other, and what they use together.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use parking_lot::Mutex;
+
+use crate::data::Site;
+
+#[derive(Default)]
+pub(crate) struct CallStack {
+    /// The outermost first.
+    sites: Mutex<Vec<Site>>,
+    memory_bytes: AtomicUsize,
+    /// Why every function on the stack must trap. An error would be quoted, and so grow, at each level.
+    abort_reason: Mutex<Option<String>>,
+}
+
+/// Takes a function off the stack when it is dropped.
+pub(super) struct Frame(Arc<CallStack>);
+
+impl CallStack {
+    pub fn innermost(&self) -> Option<Site> {
+        self.sites.lock().last().cloned()
+    }
+
+    /// The error has the functions on a stack that is full, each once.
+    pub(super) fn push(self: &Arc<Self>, site: &Site, limit: usize) -> Result<Frame, Vec<String>> {
+        let mut sites = self.sites.lock();
+        if sites.len() < limit {
+            sites.push(site.clone());
+            return Ok(Frame(self.clone()));
+        }
+        let mut functions: Vec<String> = Vec::new();
+        for site in sites.iter() {
+            if !functions.contains(&site.function) {
+                functions.push(site.function.clone());
+            }
+        }
+        Err(functions)
+    }
+
+    /// Says whether `bytes` more fit under `limit`, and takes them if so.
+    pub(super) fn take_memory(&self, bytes: usize, limit: usize) -> bool {
+        let more = |used: usize| used.checked_add(bytes).filter(|it| *it <= limit);
+        let order = Ordering::Relaxed;
+        self.memory_bytes.fetch_update(order, order, more).is_ok()
+    }
+
+    pub(super) fn return_memory(&self, bytes: usize) {
+        self.memory_bytes.fetch_sub(bytes, Ordering::Relaxed);
+    }
+
+    pub(super) fn abort(&self, reason: String) {
+        self.abort_reason.lock().get_or_insert(reason);
+    }
+
+    pub(super) fn abort_reason(&self) -> Option<String> {
+        self.abort_reason.lock().clone()
+    }
+}
+
+impl Drop for Frame {
+    fn drop(&mut self) {
+        self.0.sites.lock().pop();
+    }
+}

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use dance_engine::case_file::DEFAULT_DEADLINE;
-use dance_engine::player::{Checked, Outline, Performance, Playable, Progress, Refusal, Stopper};
+use dance_engine::player::{Checked, Outline, RunningCase, Playable, Progress, NotPlayed, Stopper};
 use dance_engine::{log, player};
 use dance_report::{CaseEvent, CaseReport, Failure, STRICT_HINT, Verdict};
 use dance_source::{agent_list_faults, suggest};
@@ -155,12 +155,12 @@ impl Playable for Booking {
         }
     }
 
-    fn refusal(&self) -> Option<Refusal> {
+    fn why_not_played(&self) -> Option<NotPlayed> {
         let script = &self.script;
         let wrong =
-            |why: String| Some(Refusal::Failed(Failure::new(why).at(script.origin.clone())));
+            |why: String| Some(NotPlayed::Failed(Failure::new(why).at(script.origin.clone())));
         if let Some(reason) = &script.skip_reason {
-            return Some(Refusal::Unplayed(Verdict::Skipped, reason.clone()));
+            return Some(NotPlayed::Ignored(Verdict::Skipped, reason.clone()));
         }
         if let Some(fault) = agent_list_faults(&script.agents).next() {
             return wrong(fault.to_string());
@@ -173,14 +173,14 @@ impl Playable for Booking {
         }
         check(&self.venue.app, script)
             .err()
-            .map(|it| Refusal::Failed(*it))
+            .map(|it| NotPlayed::Failed(*it))
     }
 
     fn deadline(&self) -> Duration {
         self.script.deadline.unwrap_or(DEFAULT_DEADLINE)
     }
 
-    fn open<'a>(&'a self, _: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>> {
+    fn open<'a>(&'a self, _: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>> {
         let template = self
             .venue
             .template(&self.script, self.shares_setup, self.network);
@@ -215,7 +215,7 @@ impl Playable for Booking {
     }
 }
 
-impl Performance for Show<'_> {
+impl RunningCase for Show<'_> {
     fn stopper(&self) -> Stopper {
         let (lease, app) = (Arc::downgrade(&self.lease), self.booking.venue.app.clone());
         Box::new(move || {
@@ -256,16 +256,16 @@ impl Performance for Show<'_> {
         self.player.borrow().named(failure)
     }
 
-    fn heads_the_log(&self) -> bool {
+    fn logs_each_step(&self) -> bool {
         false
     }
 
-    fn news(&mut self) -> Option<CaseEvent> {
+    fn take_event(&mut self) -> Option<CaseEvent> {
         let timeline = self.player.borrow_mut().news();
         Some(CaseEvent::Happened { timeline })
     }
 
-    fn improvise(&mut self, progress: Progress) {
+    fn play_unplanned_steps(&mut self, progress: Progress) {
         if let Some(body) = &self.booking.body {
             body(self.player.clone(), self.judge.clone(), progress);
         }

@@ -135,7 +135,7 @@ impl Suite {
     pub(crate) fn first_playable(&self) -> Option<&Booking> {
         let chosen: HashSet<&str> = self.cases.names().collect();
         (self.bookings.iter())
-            .find(|it| chosen.contains(&*it.script.name) && it.refusal().is_none())
+            .find(|it| chosen.contains(&*it.script.name) && it.why_not_played().is_none())
     }
 
     fn book(&mut self, booking: Booking) {
@@ -149,7 +149,7 @@ impl Suite {
         self.bookings.push(booking.clone());
         let planned: Arc<dyn Playable> = Arc::new(booking.clone());
         let entry = Entry::new(name, Some(origin), move || Ok(planned.clone()));
-        (self.cases).add(entry.among(kin).conducted_by(move || conduct(&booking)));
+        (self.cases).add(entry.in_group(kin).played_by(move || conduct(&booking)));
     }
 }
 

@@ -16,7 +16,7 @@ const STEPS_RETRIED: usize = 200;
 const OTHER_SEEDS: (usize, usize) = (2, 8);
 
 pub(crate) fn conduct(booking: &Booking) -> CaseReport {
-    match booking.venue.app.is_live && booking.refusal().is_none() {
+    match booking.venue.app.is_live && booking.why_not_played().is_none() {
         true => live(booking),
         false => scripted(booking),
     }

@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use dance_engine::player::{Checked, Outline, Performance, Playable, Record, Refusal, Stopper};
+use dance_engine::player::{Checked, NotPlayed, Outline, Playable, Record, RunningCase, Stopper};
 use dance_engine::{player, rerun_command};
 use dance_report::{
-    CaseEvent, CaseReport, CoreUsed, Failure, HolonGraph, STRICT_HINT, StepReport, StepStatus,
-    Verdict,
+    CaseEvent, CaseReport, CoreUsed, Failure, STRICT_HINT, StepReport, StepStatus, Verdict,
 };
 use holons_model::HolonError;
 use tracing::Span;
@@ -117,7 +116,7 @@ impl Playable for Booking {
         }
     }
 
-    fn refusal(&self) -> Option<Refusal> {
+    fn why_not_played(&self) -> Option<NotPlayed> {
         preflight(&self.case, &self.bootstrap.venue, &self.bootstrap.executors)
     }
 
@@ -125,7 +124,7 @@ impl Playable for Booking {
         self.case.deadline.unwrap_or(self.bootstrap.deadline)
     }
 
-    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>> {
+    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>> {
         let Self { case, bootstrap } = self;
         let opened = bootstrap.venue.for_case(case).open();
         let runtime = opened.map_err(|error| Failure::new(error.to_string()))?;
@@ -151,7 +150,7 @@ struct Playing<'a> {
     seen: Seen,
 }
 
-impl Performance for Playing<'_> {
+impl RunningCase for Playing<'_> {
     fn stopper(&self) -> Stopper {
         let space = Arc::downgrade(&self.player.runtime.space);
         Box::new(move || {
@@ -206,8 +205,9 @@ impl Performance for Playing<'_> {
         events
     }
 
-    fn graph(&self) -> Checked<Option<HolonGraph>> {
+    fn final_state(&self) -> Checked<Option<CaseEvent>> {
         let is_wanted = self.booking.bootstrap.reads_graph;
-        is_wanted.then(|| self.player.read_graph()).transpose()
+        let graph = is_wanted.then(|| self.player.read_graph()).transpose()?;
+        Ok(graph.map(|graph| CaseEvent::GraphRead { graph }))
     }
 }

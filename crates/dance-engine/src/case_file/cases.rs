@@ -6,10 +6,11 @@ use std::time::Duration;
 use dance_source::yaml::{Fields, MAX_VALUES, Node, Reader, shown};
 use dance_source::{Diagnostic, agent_list_faults};
 
+use super::duplicates::Likeness;
+use super::duplicates::Twins;
 use super::rows::Row;
 use super::setup_files::Setup;
-use super::twins::{Likeness, Twins};
-use super::vocabulary::{Idleness, WrittenStep};
+use super::vocabulary::{Redundancy, WrittenStep};
 use super::{Heading, Vocabulary, Written};
 
 /// One case, or one row of one, and the seed that generated it, if any.
@@ -42,11 +43,11 @@ pub(super) fn read_listed<V: Vocabulary>(
         };
         let (name, likeness) = (fields.need("name"), Likeness::of(&fields));
         let rows = Row::all::<V>(reader, &fields);
-        let mut null_column = Row::null_in_all(&rows).map(Idleness::NullColumn);
+        let mut null_column = Row::null_in_all(&rows).map(Redundancy::NullColumn);
         for row in rows {
             let title = row.title(name.and_then(|it| reader.name(it)).unwrap_or_default());
             let twin = twins.meet(&title, &likeness, row.columns());
-            let idle = null_column.take().or(twin.map(Idleness::Twin));
+            let idle = null_column.take().or(twin.map(Redundancy::Twin));
             let Some(case) = read_case(reader, &setups, [file, &fields], &row, title.clone(), idle)
             else {
                 return too_many_values(reader, node);
@@ -78,7 +79,7 @@ fn read_case<V: Vocabulary>(
     [file, case]: [&Fields<'_>; 2],
     row: &Row<'_>,
     name: String,
-    idleness: Option<Idleness>,
+    redundancy: Option<Redundancy>,
 ) -> Option<FileCase<V>> {
     let field = |name: &str| {
         let own = case.get(name).map(|it| row.fill(it));
@@ -115,7 +116,7 @@ fn read_case<V: Vocabulary>(
             setup: &setup,
             steps: &steps,
             columns: row.columns().map(|it| it.0).collect(),
-            idleness,
+            redundancy,
         },
     );
     row.report_unused();

@@ -9,7 +9,9 @@ use super::read::{Content, Reading};
 use super::setup_uses::SetupUses;
 use super::{CaseFileError, Vocabulary};
 
+/// What the case files at one path hold.
 pub struct Found<C> {
+    /// Those of every file that could be read.
     pub cases: Vec<C>,
     /// The files that cannot be read, by the name that their cases would start with. A set-up
     /// file stands here for all the case files that its errors stop.
@@ -34,6 +36,7 @@ impl<C> Default for Found<C> {
     }
 }
 
+/// Whether the file's extension is that of YAML.
 pub fn is_yaml(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")

@@ -1,6 +1,8 @@
 //! Case files, as far as they are the same for every subject.
 
+mod agent_step;
 mod cases;
+mod duplicates;
 mod error;
 mod find;
 mod read;
@@ -11,12 +13,13 @@ mod setup_uses;
 mod step;
 #[cfg(test)]
 mod tests;
-mod twins;
 mod vocabulary;
+mod write;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use agent_step::{AgentStep, AgentVerb};
 pub use cases::{parse_duration, read_cases};
 use dance_source::Diagnostic;
 pub use error::CaseFileError;
@@ -25,8 +28,10 @@ pub use read::read_file;
 pub use save::save_case_file;
 pub use step::{Step, Words};
 pub(crate) use vocabulary::Heading;
-pub use vocabulary::{Idleness, Vocabulary, Written};
+pub use vocabulary::{Redundancy, Vocabulary, Written};
+pub use write::{StepFields, write_case, write_steps};
 
+/// What every case file may have at its top.
 pub const FILE_FIELDS: &[&str] = &["version", "setup_from", "setup", "cases"];
 /// What a package's or a hApp's settings may be called.
 pub const MANIFEST_NAMES: [&str; 2] = ["dance.yaml", "dance.yml"];

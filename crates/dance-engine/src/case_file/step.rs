@@ -3,12 +3,18 @@
 use dance_source::yaml::{Fields, Kind, Node, Reader};
 
 /// Each word of a subject, with the fields that may stand beside it.
-pub type Words = &'static [(&'static str, &'static [&'static str])];
+pub type Words = &'static [Word];
+type Word = (&'static str, &'static [&'static str]);
 
+/// One step of a case file, before a subject gives it a meaning.
 pub struct Step<'a> {
+    /// Which step it is, as in `call`.
     pub word: &'a str,
+    /// Where that word stands.
     pub key: &'a Node,
+    /// What follows the word. It is blank if the word stands alone.
     pub subject: Node,
+    /// The fields beside the word.
     pub fields: Fields<'a>,
 }
 
@@ -16,7 +22,7 @@ type Member<'a> = (&'a Node, Option<&'a Node>);
 
 impl<'a> Step<'a> {
     /// Finds the one word among a step's members, wherever it stands.
-    pub fn recognise(reader: &'a Reader<'a>, node: &'a Node, words: Words) -> Option<Self> {
+    pub fn recognise(reader: &'a Reader<'a>, node: &'a Node, words: &[Word]) -> Option<Self> {
         let members: Vec<Member<'_>> = match &node.kind {
             Kind::Map(pairs) if !pairs.is_empty() => pairs
                 .iter()
@@ -50,6 +56,14 @@ impl<'a> Step<'a> {
         })
     }
 
+    /// Gives `step` if the word stands alone, as it must.
+    pub fn without_value<T>(&self, reader: &Reader<'_>, step: T) -> Option<T> {
+        match self.subject.is_blank() || self.subject.is_null() {
+            true => Some(step),
+            false => reader.refuse(&self.subject, format!("`{}` takes no value", self.word)),
+        }
+    }
+
     /// The values of a step that cannot be read. Any of them may be a name that it gives.
     pub fn texts(node: &Node) -> Vec<&str> {
         match &node.kind {
@@ -59,7 +73,7 @@ impl<'a> Step<'a> {
     }
 }
 
-fn report_unknown(reader: &Reader<'_>, members: &[Member<'_>], words: Words) {
+fn report_unknown(reader: &Reader<'_>, members: &[Member<'_>], words: &[Word]) {
     let is_field = |text| words.iter().any(|it| it.1.contains(&text));
     let words: Vec<_> = words.iter().map(|it| it.0).collect();
     let nearest = |text| reader.suggest(text, words.iter().copied());

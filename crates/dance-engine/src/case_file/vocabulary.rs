@@ -36,19 +36,22 @@ pub struct Heading {
 
 /// One case, with its row's values in place.
 pub struct Written<'a> {
+    /// Its name, its agents and the like.
     pub heading: Heading,
     /// Any other field, unless it is absent or null.
     pub field: &'a dyn Fn(&str) -> Option<Node>,
     /// The steps of the file's set-up files and then of its `setup`, which come before the case's.
     pub setup: &'a [WrittenStep<'a>],
+    /// The case's own steps.
     pub steps: &'a [WrittenStep<'a>],
     /// The names of the row's columns.
     pub columns: Vec<&'a str>,
-    pub idleness: Option<Idleness>,
+    /// Why it adds nothing to its file, if that is so.
+    pub redundancy: Option<Redundancy>,
 }
 
 /// Why a case adds less than it seems to, as only the rest of its file shows.
-pub enum Idleness {
+pub enum Redundancy {
     /// The earlier case or row of this title plays just the same.
     Twin(String),
     /// This column is null in every row, so what it stands in is never played.

@@ -34,14 +34,17 @@ impl Dice {
         self.below(100) < chance
     }
 
+    /// One of the options, if there is any.
     pub fn pick<'a, T>(&mut self, options: &'a [T]) -> Option<&'a T> {
         options.get(self.below(options.len()))
     }
 
+    /// One of the options.
     pub fn one_of<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
         options[self.below(N)]
     }
 
+    /// One of the options, each as likely as its weight. None if all weigh nothing.
     pub fn weighted<T: Copy>(&mut self, options: &[(T, usize)]) -> Option<T> {
         let mut drawn = self.below(options.iter().map(|(_, weight)| weight).sum());
         for &(option, weight) in options {

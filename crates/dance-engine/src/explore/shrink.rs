@@ -16,8 +16,10 @@ pub type Attempt<'a, A> = &'a mut dyn FnMut(&[A]) -> bool;
 pub trait Explorable {
     /// A case with every outcome worked out.
     type Plan;
+    /// One thing that a case does, which can be dropped or made simpler.
     type Action: Clone + Debug;
 
+    /// What the plan does, in order.
     fn actions(plan: &Self::Plan) -> Vec<Self::Action>;
 
     /// A well-formed plan in place of `old`, of those `actions` that still make sense.

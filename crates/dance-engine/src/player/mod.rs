@@ -1,16 +1,16 @@
 //! Plays a case on a thread of its own, under a deadline.
 
-mod performance;
+mod case_thread;
+mod deadline;
 mod playable;
 mod progress;
-mod watch;
 
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use case_thread::panic_text;
 use dance_report::{CaseEvent, CaseReport, Failure, Verdict};
-pub use performance::panic_text;
-pub use playable::{Checked, Outline, Performance, Playable, Refusal};
+pub use playable::{Checked, NotPlayed, Outline, Playable, RunningCase};
 pub use progress::{Progress, Stopper};
 
 /// Is shown each event of a case, as it happens.
@@ -21,13 +21,13 @@ pub fn play(case: Arc<dyn Playable>, observers: &[Observer]) -> CaseReport {
     let outline = case.outline();
     let steps = outline.steps.as_slice().into();
     let mut record = Record::begin(outline, Instant::now(), observers);
-    match case.refusal() {
+    match case.why_not_played() {
         None => {
-            let verdict = watch::watch(case, steps, &mut |event| record.emit(event));
+            let verdict = deadline::watch(case, steps, &mut |event| record.emit(event));
             record.finish(verdict, None)
         }
-        Some(Refusal::Unplayed(verdict, reason)) => record.finish(verdict, Some(reason)),
-        Some(Refusal::Failed(failure)) => record.fail(Verdict::Failed, failure),
+        Some(NotPlayed::Ignored(verdict, reason)) => record.finish(verdict, Some(reason)),
+        Some(NotPlayed::Failed(failure)) => record.fail(Verdict::Failed, failure),
     }
 }
 
@@ -39,6 +39,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
+    /// Emits the case's first event.
     pub fn begin(outline: Outline, started: Instant, observers: &'a [Observer]) -> Self {
         let mut record = Self {
             events: Vec::new(),

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use dance_report::{CaseEvent, CoreUsed, Failure, HolonGraph, Lane, StepReport, Verdict};
+use dance_report::{CaseEvent, CoreUsed, Failure, Lane, StepReport, Verdict};
 
 use super::{Progress, Stopper};
 
@@ -12,20 +12,22 @@ pub type Checked<T = ()> = Result<T, Box<Failure>>;
 
 /// A planned case, together with where it is to run.
 pub trait Playable: Send + Sync {
+    /// What a report shows of it before it is played.
     fn outline(&self) -> Outline;
 
     /// What is settled before anything boots.
-    fn refusal(&self) -> Option<Refusal>;
+    fn why_not_played(&self) -> Option<NotPlayed>;
 
     /// How long the steps may take in all.
     fn deadline(&self) -> Duration;
 
     /// Makes the case's space ready. `cancelled` is set when its time is up.
-    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn Performance + 'a>>;
+    fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>>;
 }
 
 /// A case as it plays. Dropping it gives its space back.
-pub trait Performance {
+pub trait RunningCase {
+    /// What ends the case if it runs past its deadline.
     fn stopper(&self) -> Stopper;
 
     /// Plays the step at this place of the outline, from 0.
@@ -38,17 +40,17 @@ pub trait Performance {
     fn named(&self, failure: Failure) -> Failure;
 
     /// What the case left in its space, if that is wanted.
-    fn graph(&self) -> Checked<Option<HolonGraph>> {
+    fn final_state(&self) -> Checked<Option<CaseEvent>> {
         Ok(None)
     }
 
     /// Whether the log has a line for every step, whatever the step logs itself.
-    fn heads_the_log(&self) -> bool {
+    fn logs_each_step(&self) -> bool {
         true
     }
 
     /// What the last step has to tell, whether or not it passed.
-    fn news(&mut self) -> Option<CaseEvent> {
+    fn take_event(&mut self) -> Option<CaseEvent> {
         None
     }
 
@@ -58,21 +60,28 @@ pub trait Performance {
     }
 
     /// Plays steps that the outline does not have, and tells `progress` of each.
-    fn improvise(&mut self, _progress: Progress) {}
+    fn play_unplanned_steps(&mut self, _progress: Progress) {}
 }
 
 /// A case as reports show it, with no step run.
 #[derive(Default)]
 pub struct Outline {
+    /// The case's name.
     pub name: String,
+    /// What it shows.
     pub description: String,
+    /// Where it is to run, if its subject has a choice.
     pub lane: Option<Lane>,
+    /// The steps that are known beforehand.
     pub steps: Vec<StepReport>,
+    /// The Core Schema that it is to run on, if it has one.
     pub core: Option<CoreUsed>,
 }
 
 /// Why the case is not played.
-pub enum Refusal {
-    Unplayed(Verdict, String),
+pub enum NotPlayed {
+    /// It is skipped, or cannot run here, for this reason.
+    Ignored(Verdict, String),
+    /// It is wrong as it is written.
     Failed(Failure),
 }

@@ -19,6 +19,7 @@ pub(super) struct Controls {
     pub(super) stopper: OnceLock<Stopper>,
 }
 
+/// Sends the events of one case's steps.
 #[derive(Clone)]
 pub struct Progress {
     events: Sender<CaseEvent>,
@@ -49,6 +50,7 @@ impl Progress {
         Self::new(events, Arc::default())
     }
 
+    /// Passes an event on. It is lost if the case has been given up.
     pub fn send(&self, event: CaseEvent) {
         drop(self.events.send(event));
     }

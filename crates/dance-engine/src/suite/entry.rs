@@ -9,7 +9,7 @@ use dance_report::{CaseReport, Failure, Lane, Verdict};
 use dance_source::Origin;
 
 use crate::player;
-use crate::player::{Checked, Observer, Outline, Playable, Record, Refusal, panic_text};
+use crate::player::{Checked, NotPlayed, Observer, Outline, Playable, Record, panic_text};
 
 /// A deadline that is short for the sake of steps is not meant for a fixture on a busy machine.
 const LEAST_TIME_TO_PLAN: Duration = Duration::from_secs(3);
@@ -20,11 +20,15 @@ type Planned = Checked<Arc<dyn Playable>>;
 /// What holds for every case of a suite, even one that cannot be planned.
 #[derive(Clone)]
 pub struct Conditions {
+    /// Where they run, if their subject has a choice.
     pub lane: Option<Lane>,
+    /// How long planning one may take.
     pub deadline: Duration,
+    /// Each is shown every event.
     pub observers: Vec<Observer>,
 }
 
+/// One case of a suite.
 #[derive(Clone)]
 pub struct Entry {
     pub(super) name: String,
@@ -32,13 +36,14 @@ pub struct Entry {
     /// It stands for cases whose names are unknown, so no filter leaves it out.
     pub(super) hides_cases: bool,
     /// The same for cases that are quickest one after another.
-    pub(super) kin: String,
+    pub(super) group: String,
     plan: Arc<dyn Fn() -> Planned + Send + Sync>,
     /// For a case whose verdict may take more than one play.
-    conduct: Option<Arc<dyn Fn() -> CaseReport + Send + Sync>>,
+    custom_play: Option<Arc<dyn Fn() -> CaseReport + Send + Sync>>,
 }
 
 impl Entry {
+    /// A case that `plan` makes when its turn comes.
     pub fn new(
         name: String,
         origin: Option<Origin>,
@@ -48,23 +53,26 @@ impl Entry {
             name,
             origin,
             hides_cases: false,
-            kin: String::new(),
+            group: String::new(),
             plan: Arc::new(plan),
-            conduct: None,
+            custom_play: None,
         }
     }
 
-    pub fn among(self, kin: String) -> Self {
-        Self { kin, ..self }
+    /// Cases of one group are played one after another, since they share a template.
+    pub fn in_group(self, group: String) -> Self {
+        Self { group, ..self }
     }
 
-    pub fn conducted_by(self, conduct: impl Fn() -> CaseReport + Send + Sync + 'static) -> Self {
+    /// Has `custom_play` give the report, in place of a single play.
+    pub fn played_by(self, custom_play: impl Fn() -> CaseReport + Send + Sync + 'static) -> Self {
         Self {
-            conduct: Some(Arc::new(conduct)),
+            custom_play: Some(Arc::new(custom_play)),
             ..self
         }
     }
 
+    /// Stands for a case that could not be made.
     pub fn failing(name: String, failure: Failure) -> Self {
         Self::new(name, None, move || Err(failure.clone().into()))
     }
@@ -72,8 +80,8 @@ impl Entry {
     pub(super) fn play(&self, conditions: &Conditions) -> CaseReport {
         let started = Instant::now();
         let (verdict, mut failure) = match self.planned(conditions) {
-            Ok(case) => match &self.conduct {
-                Some(conduct) => return conduct(),
+            Ok(case) => match &self.custom_play {
+                Some(custom_play) => return custom_play(),
                 None => return player::play(case, &conditions.observers),
             },
             Err((verdict, failure)) => (verdict, *failure),
@@ -89,8 +97,8 @@ impl Entry {
 
     /// Whether the case is skipped, or needs a conductor that it will not get.
     pub(super) fn goes_unplayed(&self, conditions: &Conditions) -> bool {
-        let refusal = self.planned(conditions).map(|case| case.refusal());
-        matches!(refusal, Ok(Some(Refusal::Unplayed(..))))
+        let why_not_played = self.planned(conditions).map(|case| case.why_not_played());
+        matches!(why_not_played, Ok(Some(NotPlayed::Ignored(..))))
     }
 
     /// Runs the fixture on a thread of its own, which is left behind if it hangs.

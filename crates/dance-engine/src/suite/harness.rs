@@ -11,6 +11,7 @@ use super::CaseList;
 use crate::rerun_command;
 
 impl CaseList {
+    /// Plays each case as one test of libtest, with its options and output.
     pub fn main_with(self, mut arguments: Arguments) -> ExitCode {
         arguments.test_threads = arguments.test_threads.or(self.threads);
         let (suite, core) = (Arc::new(self), Arc::new(OnceLock::new()));

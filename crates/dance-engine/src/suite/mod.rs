@@ -1,8 +1,8 @@
 //! Named cases that are played side by side, each with a verdict of its own.
 
-mod agenda;
 mod entry;
 mod harness;
+mod queue;
 
 use std::collections::HashSet;
 use std::num::NonZero;
@@ -10,11 +10,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use agenda::Agenda;
 use dance_report::{CaseReport, Failure, SuiteReport, tell_uncaptured};
 use dance_source::Origin;
 pub use entry::{Conditions, Entry};
 use parking_lot::Mutex;
+use queue::CaseQueue;
 
 use crate::case_file::Found;
 use crate::rerun_command;
@@ -27,12 +27,16 @@ pub struct CaseList {
     conditions: Conditions,
     entries: Vec<Entry>,
     taken: HashSet<String>,
+    /// A case is played only if its name contains each of these.
     pub filters: Vec<String>,
+    /// How many cases play at once. The default is one for each core.
     pub threads: Option<usize>,
+    /// Each is given every report, as its case ends.
     pub listeners: Vec<Listener>,
 }
 
 impl CaseList {
+    /// A list with no cases yet.
     pub fn new(conditions: Conditions) -> Self {
         Self {
             conditions,
@@ -44,6 +48,7 @@ impl CaseList {
         }
     }
 
+    /// Adds a case. It fails if an earlier one has its name.
     pub fn add(&mut self, mut entry: Entry) {
         if !self.taken.insert(entry.name.clone()) {
             let mut failure = Failure::new("an earlier case of the suite has the same name");
@@ -75,6 +80,7 @@ impl CaseList {
         found.cases
     }
 
+    /// Keeps the cases of these names, and each that stands for a file that cannot be read.
     pub fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
         self.entries.retain(|it| it.hides_cases || keep(&it.name));
     }
@@ -89,16 +95,17 @@ impl CaseList {
         (self.entries.iter()).filter(move |it| it.hides_cases || matches(it))
     }
 
+    /// Plays the cases, and gives their reports in the order listed.
     pub fn run(&self) -> SuiteReport {
         let entries: Vec<_> = self.chosen().collect();
         let reports: Vec<_> = entries.iter().map(|_| OnceLock::new()).collect();
-        let (agenda, rerun) = (
-            Mutex::new(Agenda::new(entries.iter().map(|it| &*it.kin))),
+        let (queue, rerun) = (
+            Mutex::new(CaseQueue::new(entries.iter().map(|it| &*it.group))),
             rerun_command(),
         );
         let work = || {
-            let mut kin = None;
-            let mut next = || agenda.lock().next(&mut kin);
+            let mut group = None;
+            let mut next = || queue.lock().next(&mut group);
             while let Some(index) = next() {
                 let entry = entries[index];
                 // A listener or an observer that panics leaves its case with no verdict.

@@ -2,9 +2,9 @@
 
 mod bounded;
 mod fields;
-mod quote;
 mod scalar;
 mod tree;
+mod write;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
@@ -12,9 +12,9 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 pub use fields::Fields;
-pub use quote::quote;
 pub use scalar::Scalar;
 pub use tree::{Kind, MAX_VALUES, Node, Place};
+pub use write::{list, mapping, quote};
 
 use crate::{Diagnostic, Origin, SourceText, suggest};
 

@@ -1,6 +1,6 @@
 //! What is settled about a case before anything boots.
 
-use dance_engine::player::Refusal;
+use dance_engine::player::NotPlayed;
 use dance_report::{Failure, Lane, Verdict};
 use holons_happ::COORDINATOR_ZOME;
 
@@ -14,16 +14,16 @@ pub(crate) fn preflight(
     case: &DancesTestCase,
     venue: &Venue,
     executors: &Executors,
-) -> Option<Refusal> {
+) -> Option<NotPlayed> {
     if let Some(reason) = &case.skip_reason {
-        return Some(Refusal::Unplayed(Verdict::Skipped, reason.clone()));
+        return Some(NotPlayed::Ignored(Verdict::Skipped, reason.clone()));
     }
     if let Some(failure) = malformed(case, executors).or_else(|| rehearse(case, venue)) {
-        return Some(Refusal::Failed(failure));
+        return Some(NotPlayed::Failed(failure));
     }
     let reason =
         conductor_need(case, executors).filter(|_| matches!(venue.lane, Ok(Lane::Memory)))?;
-    Some(Refusal::Unplayed(Verdict::NeedsConductor, reason))
+    Some(NotPlayed::Ignored(Verdict::NeedsConductor, reason))
 }
 
 fn malformed(case: &DancesTestCase, executors: &Executors) -> Option<Failure> {

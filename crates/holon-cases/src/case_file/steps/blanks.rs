@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use dance_engine::case_file::Idleness;
+use dance_engine::case_file::Redundancy;
 use dance_source::yaml::{Kind, Node, Scalar, shown};
 
 use super::{Planner, Step};
@@ -40,9 +40,9 @@ impl Planner<'_> {
         }
     }
 
-    pub(super) fn doubt_idleness(&mut self, idleness: &Idleness) {
-        let mut doubt = match idleness {
-            Idleness::Twin(twin) => Slip::NoEffect.told(
+    pub(super) fn doubt_idleness(&mut self, redundancy: &Redundancy) {
+        let mut doubt = match redundancy {
+            Redundancy::Twin(twin) => Slip::NoEffect.told(
                 format!(
                     "{} plays just what {} does",
                     shown(&self.script.name),
@@ -50,7 +50,7 @@ impl Planner<'_> {
                 ),
                 "change what was meant to differ, or remove one",
             ),
-            Idleness::NullColumn(name) => Slip::CannotFail.told(
+            Redundancy::NullColumn(name) => Slip::CannotFail.told(
                 format!("the column {} is null in every row", shown(name)),
                 "give it a value in one row, or write the step without it",
             ),

@@ -42,7 +42,7 @@ impl Vocabulary for Script {
             setup,
             steps,
             columns,
-            idleness,
+            redundancy,
         } = written;
         let needs_conductor = field("needs_conductor").and_then(|it| reader.boolean(&it));
         let mut planner = Planner {
@@ -78,7 +78,7 @@ impl Vocabulary for Script {
         steps
             .iter()
             .for_each(|step| planner.step(step.reader, step));
-        idleness.iter().for_each(|it| planner.doubt_idleness(it));
+        redundancy.iter().for_each(|it| planner.doubt_idleness(it));
         planner.script
     }
 }

@@ -1,10 +1,13 @@
-//! Text as YAML that reads back as the same text.
+//! Writes YAML that reads back as it was meant.
 
 use std::fmt::Write;
 
 use super::scalar::Scalar;
 
-/// Unquoted if no reader could take it for anything else.
+/// YAML takes a longer key only after a `?`.
+const LONGEST_PLAIN_KEY: usize = 200;
+
+/// A text, unquoted if no reader could take it for anything else.
 pub fn quote(text: &str) -> String {
     let is_simple = text.starts_with(char::is_alphabetic)
         && !text.ends_with(' ')
@@ -24,4 +27,18 @@ pub fn quote(text: &str) -> String {
         };
     }
     quoted + "\""
+}
+
+/// A list on one line, of items that are YAML already.
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("[{}]", Vec::from_iter(items).join(", "))
+}
+
+/// A mapping on one line, of keys and values that are YAML already.
+pub fn mapping(pairs: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> String {
+    let pairs = pairs.into_iter().map(|(key, value)| match key.as_ref() {
+        key if key.len() > LONGEST_PLAIN_KEY => format!("? {key} : {value}"),
+        key => format!("{key}: {value}"),
+    });
+    format!("{{{}}}", Vec::from_iter(pairs).join(", "))
 }

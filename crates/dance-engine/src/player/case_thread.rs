@@ -8,7 +8,7 @@ use dance_report::{CaseEvent, Failure, StepReport};
 use super::{Checked, Playable, Progress};
 use crate::log;
 
-pub(super) fn perform(case: &dyn Playable, steps: &[StepReport], mut progress: Progress) {
+pub(super) fn run_case(case: &dyn Playable, steps: &[StepReport], mut progress: Progress) {
     let (controls, lines) = (progress.controls.clone(), progress.clone());
     let opened = match guarded(|| case.open(&controls.cancelled)) {
         Ok(opened) => opened,
@@ -21,7 +21,7 @@ pub(super) fn perform(case: &dyn Playable, steps: &[StepReport], mut progress: P
     progress.send(CaseEvent::SpaceReady {});
     let has_passed = steps.iter().enumerate().all(|(index, step)| {
         progress.begin(step, player.zome_calls());
-        if player.heads_the_log() {
+        if player.logs_each_step() {
             log::note(format!("step {}: {}", index + 1, step.description));
         }
         let failure = guarded(|| player.step(index)).err();
@@ -29,21 +29,21 @@ pub(super) fn perform(case: &dyn Playable, steps: &[StepReport], mut progress: P
             .filter(|_| !progress.is_cancelled())
             .map(|it| player.named(*it));
         player
-            .news()
+            .take_event()
             .into_iter()
             .for_each(|event| progress.send(event));
         progress.end(failure, player.zome_calls())
     });
     if has_passed {
-        player.improvise(progress.clone());
+        player.play_unplanned_steps(progress.clone());
         let events = guarded(|| Ok(player.conclude()))
             .unwrap_or_else(|failure| vec![CaseEvent::Failed { failure: *failure }]);
         events.into_iter().for_each(|event| progress.send(event));
     }
     if !progress.is_cancelled()
-        && let Ok(Some(graph)) = guarded(|| player.graph())
+        && let Ok(Some(event)) = guarded(|| player.final_state())
     {
-        progress.send(CaseEvent::GraphRead { graph });
+        progress.send(event);
     }
 }
 
@@ -54,6 +54,7 @@ fn guarded<T>(action: impl FnOnce() -> Checked<T>) -> Checked<T> {
     })
 }
 
+/// The message of a panic that was caught.
 pub fn panic_text(panic: &(dyn Any + Send)) -> &str {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     text.or_else(|| panic.downcast_ref::<&str>().copied())

@@ -9,7 +9,7 @@ use dance_report::{CaseEvent, Failure, StepReport, StepStatus, Verdict};
 use tracing::Span;
 
 use super::Playable;
-use super::performance::perform;
+use super::case_thread::run_case;
 use super::progress::{Controls, Progress};
 
 /// Building a template takes a minute or so, and a case may have to wait for others to.
@@ -31,7 +31,7 @@ pub(super) fn watch(
     // Should the thread not start, the channel closes with no step passed, which is a failure.
     let span = Span::current();
     let progress = Progress::new(sender, own_controls);
-    let _ = thread.spawn(move || span.in_scope(|| perform(&*case, &own_steps, progress)));
+    let _ = thread.spawn(move || span.in_scope(|| run_case(&*case, &own_steps, progress)));
 
     let (mut since, mut limit) = (Instant::now(), START_LIMIT);
     let mut origins = Vec::from_iter(steps.iter().map(|step| step.origin.clone()));

@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use dance_report::{CoreUsed, Failure};
 use holons_model::{Finding, Rule};
 
-use crate::seen::{broken_bound, member_of};
-
 pub const CORE_HINT: &str = "the bundled Core is a subset of MAP's; if this key is in \
     MAP's Core, give that with --core, as `core` in dance.yaml, or with `Bootstrap::with_core`";
 
@@ -15,12 +13,11 @@ pub(super) fn cause_of(failure: &Failure, findings: &[Finding]) -> Option<String
     let message = failure.message.as_deref().unwrap_or_default();
     let told = findings.iter().filter(|it| message.contains(&it.message));
     // A renamed property is undeclared in every case, and missing only where it is required.
-    let is_renamed = told.clone().any(|it| undeclared_property(it).is_some());
+    let is_renamed = told.clone().any(|it| it.undeclared_property.is_some());
     let told = told.filter(|it| !is_renamed || it.rule() != Some(Rule::RequiredPropertyPresence));
     let broken = BTreeSet::from_iter(told.map(|it| {
-        let about = undeclared_property(it).or(member_of(it));
-        let about = about.or(it.descriptor_identity.as_deref());
-        (&it.rule_key, about, broken_bound(it))
+        let about = it.member().or(it.descriptor_identity.as_deref());
+        (&it.rule_key, about, it.bound)
     }));
     if !broken.is_empty() {
         let expected = BTreeSet::from_iter(failure.differences.iter().map(|it| &it.expected));
@@ -30,13 +27,6 @@ pub(super) fn cause_of(failure: &Failure, findings: &[Finding]) -> Option<String
     let is_about_holons = differences.clone().all(|it| it.holon.is_some());
     let differences = Vec::from_iter(differences.map(|it| (&it.member, &it.expected, &it.found)));
     (is_about_holons || !message.is_empty()).then(|| format!("{message}{differences:?}"))
-}
-
-/// Such a finding is about the whole holon, and names the property only in words.
-fn undeclared_property(finding: &Finding) -> Option<&str> {
-    let rest = finding.message.rsplit_once(" has the property ")?.1;
-    let name = rest.split_once(", which ")?.0;
-    (finding.rule() == Some(Rule::NoUndescribedProperties)).then_some(name)
 }
 
 /// Adds the advice to use MAP's Core, if the bundled one lacks what looks like a descriptor's key.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use holons_model::{CommitStatus, Finding, FindingSubject, HolonErrorKind, Rule};
+use holons_model::{BrokenBound, CommitStatus, Finding, FindingSubject, HolonErrorKind, Rule};
 
 use crate::language::DanceTestStep;
 use crate::model::{DraftId, Model, Node, Phase};
@@ -76,7 +76,7 @@ impl Seen {
             let (Some(key), Some(breach)) = (&finding.descriptor_identity, breach(finding)) else {
                 continue;
             };
-            let member = member_of(finding).map(str::to_owned);
+            let member = finding.member().map(str::to_owned);
             let had = member.clone().filter(|_| breach != Breach::Absent);
             self.members.extend(had.map(|it| (key.clone(), it)));
             self.types.insert(key.clone());
@@ -143,27 +143,10 @@ impl Seen {
     }
 }
 
-/// The property or relationship that a finding is about.
-pub(crate) fn member_of(finding: &Finding) -> Option<&str> {
-    let (FindingSubject::Property { name, .. }
-    | FindingSubject::Value { property: name, .. }
-    | FindingSubject::Relationship { name, .. }) = &finding.subject
-    else {
-        return None;
-    };
-    Some(name)
-}
-
-/// A finding tells only in words which bound is broken, as in "the least allowed is 1".
-pub(crate) fn broken_bound(finding: &Finding) -> Option<&str> {
-    finding.message.rsplit_once("; ").map(|it| it.1)
-}
-
 fn breach(finding: &Finding) -> Option<Breach> {
-    let ending = broken_bound(finding);
-    let (side, inverse_side) = match ending.is_some_and(|it| it.starts_with("the least")) {
-        true => (Breach::Below, Breach::Deserted),
-        false => (Breach::Above, Breach::Crowded),
+    let (side, inverse_side) = match finding.bound {
+        Some(BrokenBound::Min(_)) => (Breach::Below, Breach::Deserted),
+        Some(BrokenBound::Max(_)) | None => (Breach::Above, Breach::Crowded),
     };
     let is_of_a_member = matches!(
         finding.subject,

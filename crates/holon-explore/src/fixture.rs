@@ -117,10 +117,7 @@ impl Writer {
                 relationship(name.as_str())
             )),
             Action::Custom { name, .. } => plain(format!("{name:?}, (), &[]")),
-            Action::ActAs(agent)
-            | Action::GoOffline(agent)
-            | Action::GoOnline(agent)
-            | Action::Restart(agent) => plain(format!("{agent:?}")),
+            Action::Agent(step) => plain(format!("{:?}", step.agent)),
             Action::ExpectRefusals(count) => plain(count.to_string()),
             any_action!(
                 AwaitAgreement

@@ -128,11 +128,8 @@ pub(super) fn verb(action: &Action) -> &'static str {
         Action::Expect(..) => "expect",
         Action::ExpectType(..) => "expect_type",
         Action::Query(..) => "query",
-        Action::ActAs(_) => "act_as",
+        Action::Agent(step) => step.verb.word(),
         Action::AwaitAgreement => "await_agreement",
-        Action::GoOffline(_) => "go_offline",
-        Action::GoOnline(_) => "go_online",
-        Action::Restart(_) => "restart",
         Action::ExpectRefusals(_) => "expect_refusals",
         any_action!(calling | LoadSet | LoadCore | Print) => "custom",
     }

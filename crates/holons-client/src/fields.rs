@@ -1,7 +1,9 @@
 //! Typed reads of the properties that the runtime gives a meaning to.
 
 use holons_core::ReadableHolon;
-use holons_model::{BaseValue, CorePropertyTypeName, HolonError, PropertyMap, key_of};
+use holons_model::{
+    BaseValue, CorePropertyTypeName, Finding, HolonError, PropertyMap, decode, key_of,
+};
 
 /// A holon's properties. A value of the wrong kind is an error, never a default.
 pub(crate) struct Fields {
@@ -33,6 +35,15 @@ impl Fields {
         let name = CorePropertyTypeName::StartUtf8ByteOffset;
         self.typed(name, "an integer of 0 or more", |value| {
             value.as_i64()?.try_into().ok()
+        })
+    }
+
+    pub fn finding(&self) -> Result<Option<Finding>, HolonError> {
+        self.typed(CorePropertyTypeName::Finding, "a finding", |value| {
+            let BaseValue::BytesValue(bytes) = value else {
+                return None;
+            };
+            decode(&bytes.0).ok()
         })
     }
 

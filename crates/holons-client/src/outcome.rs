@@ -94,5 +94,6 @@ fn load_error(holon: &HolonReference) -> Result<LoadError, HolonError> {
         filename: fields.optional_text(Property::Filename)?,
         offset: fields.offset()?,
         unresolved_key: fields.optional_text(Property::UnresolvedKey)?,
+        finding: fields.finding()?,
     })
 }

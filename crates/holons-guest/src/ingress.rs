@@ -70,8 +70,9 @@ pub(crate) fn admit(
 }
 
 fn parse(name: &str, dance_type: DanceType, body: RequestBody) -> Result<Dance, HolonError> {
+    use DanceRequest as Name;
     use DanceType::{DeleteMethod, QueryMethod, Standalone};
-    use {DanceRequest as Name, RequestBody as Body};
+    use RequestBody as Body;
 
     Ok(match (name, dance_type, body) {
         (Name::COMMIT, Standalone, Body::None) => Dance::Commit,

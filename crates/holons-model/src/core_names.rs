@@ -50,6 +50,8 @@ named_enum! {
         LoaderHolonKey,
         /// The key that a load could not find.
         UnresolvedKey,
+        /// The finding behind a load error, as MessagePack.
+        Finding,
     }
 }
 

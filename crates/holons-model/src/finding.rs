@@ -148,6 +148,32 @@ pub enum FindingSubject {
     },
 }
 
+/// The inclusive bound that a length, a number or a count lies beyond.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum BrokenBound {
+    /// It is less than this.
+    Min(i64),
+    /// It is more than this.
+    Max(i64),
+}
+
+impl BrokenBound {
+    /// The bound that `found` breaks, if it breaks one.
+    pub fn of(found: i64, min: Option<i64>, max: Option<i64>) -> Option<Self> {
+        let below = min.filter(|min| found < *min).map(Self::Min);
+        below.or(max.filter(|max| found > *max).map(Self::Max))
+    }
+}
+
+impl fmt::Display for BrokenBound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Min(min) => write!(f, "the least allowed is {min}"),
+            Self::Max(max) => write!(f, "the most allowed is {max}"),
+        }
+    }
+}
+
 /// One reason to reject a commit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
@@ -163,6 +189,15 @@ pub struct Finding {
     pub descriptor_identity: Option<String>,
     /// The finding in words.
     pub message: String,
+    /// The bound that is broken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<BrokenBound>,
+    /// The property that the type does not declare. MAP makes the whole holon the subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undeclared_property: Option<String>,
+    /// If an inverse's bound is broken, the name of the subject's relationship from its other end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opposite_name: Option<String>,
 }
 
 impl Finding {
@@ -173,10 +208,32 @@ impl Finding {
                 code: rule.code().to_owned(),
             },
             rule_key: Some(rule.key()),
+            ..Self::unresolved(subject, message)
+        }
+    }
+
+    /// A finding that `subject` cannot be checked.
+    pub fn unresolved(subject: FindingSubject, message: String) -> Self {
+        Self {
+            kind: FindingKind::UnresolvedLocalDependency,
+            rule_key: None,
             severity: Severity::Error,
             subject,
             descriptor_identity: None,
             message,
+            bound: None,
+            undeclared_property: None,
+            opposite_name: None,
+        }
+    }
+
+    /// The property or relationship that the finding is about.
+    pub fn member(&self) -> Option<&str> {
+        match &self.subject {
+            FindingSubject::Holon { .. } => self.undeclared_property.as_deref(),
+            FindingSubject::Property { name, .. }
+            | FindingSubject::Value { property: name, .. }
+            | FindingSubject::Relationship { name, .. } => Some(name),
         }
     }
 

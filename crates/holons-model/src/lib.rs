@@ -23,7 +23,7 @@ pub use dance::{
 };
 pub use descriptor::{EffectiveDescriptor, EffectiveProperty, EffectiveRelationship, ValueKind};
 pub use error::{HolonError, HolonErrorKind};
-pub use finding::{Finding, FindingKind, FindingSubject, Rule, Severity};
+pub use finding::{BrokenBound, Finding, FindingKind, FindingSubject, Rule, Severity};
 pub use id::{HolonId, LocalId, TemporaryId, TxId};
 pub use load::{
     ContentSet, FileData, LoadBundle, LoadError, LoadRecord, LoadRelationship, LoadSet,

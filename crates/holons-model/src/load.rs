@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{HolonErrorKind, PropertyMap, RelationshipName};
+use crate::{Finding, HolonErrorKind, PropertyMap, RelationshipName};
 
 /// Import files, not yet parsed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +75,24 @@ pub struct LoadError {
     pub offset: Option<u64>,
     /// The key that the record refers to and that no holon has.
     pub unresolved_key: Option<String>,
+    /// What validation found, if that is the error.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<Finding>,
+}
+
+impl LoadError {
+    /// An error that is not yet placed in any record.
+    pub fn new(kind: HolonErrorKind, message: impl ToString) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+            key: None,
+            filename: None,
+            offset: None,
+            unresolved_key: None,
+            finding: None,
+        }
+    }
 }
 
 impl fmt::Display for LoadError {

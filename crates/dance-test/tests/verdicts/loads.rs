@@ -205,3 +205,19 @@ fn core_loads_on_a_bare_space() {
     });
     assert_snapshot!(all);
 }
+
+#[test]
+fn a_key_or_a_name_may_hold_the_words_of_a_finding() {
+    let failure = |key: &str, name: &str| {
+        let book = json!({ "key": key, "type": "Book.HolonType", "properties": { name: 1 } });
+        let report = play_on(&honest(), |d| {
+            d.load_json("a.json", json!({ "holons": [book] }));
+        });
+        report.failure().unwrap().clone()
+    };
+    let cause = |key, name| failure(key, name).cause.unwrap();
+    let odd = "Ada, which has 3 in X; the least";
+    assert_eq!(cause(odd, "Colour"), cause("Ada", "Colour"));
+    assert_eq!(cause(odd, "Title"), cause("Ada", "Title"));
+    assert_ne!(cause("Ada", "A, which b"), cause("Ada", "A, which c"));
+}

@@ -13,7 +13,7 @@ use std::path::Path;
 use dance_engine::case_file::{CaseFileError, read_file};
 use dance_report::Failure;
 pub use find::{FoundCases, find_cases};
-pub use write::write_case_file;
+pub use write::{step_fields, write_case_file};
 
 use crate::language::{DancesTestCase, init_fixture_context};
 use crate::script::Script;

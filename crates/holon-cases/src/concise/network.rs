@@ -1,5 +1,7 @@
 //! Several agents, each on a conductor of its own.
 
+use dance_engine::case_file::AgentVerb;
+
 use super::Dance;
 use crate::script::Action;
 
@@ -42,7 +44,7 @@ impl Dance {
     /// The statements that follow are this agent's, in its own active transaction.
     #[track_caller]
     pub fn act_as(&self, agent: impl Into<String>) {
-        self.add(Action::ActAs(agent.into()));
+        self.add(Action::Agent(AgentVerb::ActAs.on(agent)));
     }
 
     /// Waits until every online agent has judged every write that any of them holds.
@@ -54,20 +56,20 @@ impl Dance {
     /// Cuts an agent off from the others. It can still read what it holds, and write.
     #[track_caller]
     pub fn go_offline(&self, agent: impl Into<String>) {
-        self.add(Action::GoOffline(agent.into()));
+        self.add(Action::Agent(AgentVerb::GoOffline.on(agent)));
     }
 
     /// Joins an offline agent to the others again.
     #[track_caller]
     pub fn go_online(&self, agent: impl Into<String>) {
-        self.add(Action::GoOnline(agent.into()));
+        self.add(Action::Agent(AgentVerb::GoOnline.on(agent)));
     }
 
     /// Restarts an agent from its own disk. What it had not saved is lost, and it has a new
     /// transaction open.
     #[track_caller]
     pub fn restart(&self, agent: impl Into<String>) {
-        self.add(Action::Restart(agent.into()));
+        self.add(Action::Agent(AgentVerb::Restart.on(agent)));
     }
 
     /// The acting agent has validated and refused this many actions of other agents.

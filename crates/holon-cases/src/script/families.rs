@@ -19,7 +19,7 @@ macro_rules! any_action {
         any_action!(Call | Dance | Custom)
     };
     (directing) => {
-        any_action!(ActAs | AwaitAgreement | GoOffline | GoOnline | Restart | ExpectRefusals)
+        any_action!(Agent | AwaitAgreement | ExpectRefusals)
     };
     ($variant:ident) => {
         $crate::script::Action::$variant { .. }

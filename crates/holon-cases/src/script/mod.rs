@@ -10,6 +10,7 @@ mod plan;
 use std::time::Duration;
 
 pub use compile::Compiler;
+use dance_engine::case_file::AgentStep;
 use dance_source::Origin;
 use holons_core::TransientReference;
 use holons_model::{
@@ -93,11 +94,8 @@ pub enum Action {
         expected: ExpectedResult,
     },
     Dance(DanceRequest, ExpectedResult),
-    ActAs(String),
+    Agent(AgentStep),
     AwaitAgreement,
-    GoOffline(String),
-    GoOnline(String),
-    Restart(String),
     ExpectRefusals(usize),
     Custom {
         name: String,

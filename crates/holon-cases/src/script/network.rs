@@ -1,5 +1,6 @@
 //! Plans what a script says of its agents.
 
+use dance_engine::case_file::{AgentStep, AgentVerb};
 use holons_model::HolonError;
 
 use super::compile::Compiler;
@@ -18,11 +19,13 @@ impl Compiler {
     pub(super) fn direct_agents(&mut self, action: &Action) -> Option<Result<(), HolonError>> {
         let (case, ledger) = (&mut self.case, &mut self.ledger);
         Some(match action {
-            Action::ActAs(agent) => case.add_act_as_step(ledger, agent, None),
+            Action::Agent(AgentStep { verb, agent }) => match verb {
+                AgentVerb::ActAs => case.add_act_as_step(ledger, agent, None),
+                AgentVerb::GoOffline => case.add_go_offline_step(ledger, agent, None),
+                AgentVerb::GoOnline => case.add_go_online_step(ledger, agent, None),
+                AgentVerb::Restart => case.add_restart_step(ledger, agent, None),
+            },
             Action::AwaitAgreement => case.add_await_agreement_step(ledger, None),
-            Action::GoOffline(agent) => case.add_go_offline_step(ledger, agent, None),
-            Action::GoOnline(agent) => case.add_go_online_step(ledger, agent, None),
-            Action::Restart(agent) => case.add_restart_step(ledger, agent, None),
             Action::ExpectRefusals(count) => case.add_ensure_refusal_count_step(*count, None),
             any_action!(
                 making | editing | loading | checking | calling | Begin | Commit | Delete

@@ -1,5 +1,6 @@
 //! Moves that direct the agents of a network.
 
+use dance_engine::case_file::AgentVerb;
 use holon_cases::model::{Network, Sight};
 use holon_cases::script::{Action, Ref};
 
@@ -16,7 +17,7 @@ enum Contested {
 impl Generator<'_> {
     pub(super) fn switch_agent(&mut self) -> Option<()> {
         let agent = self.other_agent()?;
-        self.direct(Action::ActAs(agent))
+        self.direct(Action::Agent(AgentVerb::ActAs.on(agent)))
     }
 
     /// Waits, if that would bring anyone anything, and compares what has arrived.
@@ -34,19 +35,19 @@ impl Generator<'_> {
         let absent = self.offline();
         if !absent.is_empty() && self.dice.percent(70) {
             let agent = self.dice.pick(&absent)?.clone();
-            return self.direct(Action::GoOnline(agent));
+            return self.direct(Action::Agent(AgentVerb::GoOnline.on(agent)));
         }
         // A write that is on its way stays in doubt for as long as the agent is offline.
         if self.dice.percent(80) {
             self.settle();
         }
         let agent = self.dice.pick(&self.recipe.agents)?.clone();
-        self.direct(Action::GoOffline(agent))
+        self.direct(Action::Agent(AgentVerb::GoOffline.on(agent)))
     }
 
     pub(super) fn restart(&mut self) -> Option<()> {
         let agent = self.dice.pick(&self.recipe.agents)?.clone();
-        self.direct(Action::Restart(agent))?;
+        self.direct(Action::Agent(AgentVerb::Restart.on(agent)))?;
         self.check_space();
         Some(())
     }
@@ -62,9 +63,9 @@ impl Generator<'_> {
             true => Contested::Holon(self.shared_holon()?),
             false => Contested::Key(self.plain_key()),
         };
-        self.direct(Action::GoOffline(rival.clone()));
+        self.direct(Action::Agent(AgentVerb::GoOffline.on(&rival)));
         self.contend(contested.clone());
-        self.direct(Action::ActAs(rival));
+        self.direct(Action::Agent(AgentVerb::ActAs.on(rival)));
         self.contend(contested.clone());
         self.reunite();
         self.check_space();
@@ -134,7 +135,7 @@ impl Generator<'_> {
     pub(super) fn converge(&mut self) {
         self.reunite();
         for agent in &self.recipe.agents {
-            self.direct(Action::ActAs(agent.clone()));
+            self.direct(Action::Agent(AgentVerb::ActAs.on(agent)));
             // An invariant counts as a write, for which the next check must wait.
             self.settle();
             self.direct(Action::ExpectRefusals(0));
@@ -154,7 +155,7 @@ impl Generator<'_> {
 
     fn reunite(&mut self) {
         for agent in self.offline() {
-            self.direct(Action::GoOnline(agent));
+            self.direct(Action::Agent(AgentVerb::GoOnline.on(agent)));
         }
         self.settle();
     }

@@ -1,5 +1,6 @@
 //! What a case of several agents can state with certainty.
 
+use dance_engine::case_file::{AgentStep, AgentVerb};
 use holon_cases::model::{Hazard, Model, Sight};
 use holon_cases::script::{Action, Var, any_action};
 
@@ -30,13 +31,15 @@ impl Planner<'_> {
             return false;
         };
         match action {
-            Action::ActAs(agent) => network.agents[network.acting].name != *agent,
-            Action::GoOffline(agent) => network.is_online(agent),
-            Action::GoOnline(agent) => !network.is_online(agent),
+            Action::Agent(AgentStep { verb, agent }) => match verb {
+                AgentVerb::ActAs => network.agents[network.acting].name != *agent,
+                AgentVerb::GoOffline => network.is_online(agent),
+                AgentVerb::GoOnline => !network.is_online(agent),
+                AgentVerb::Restart => true,
+            },
             Action::AwaitAgreement => network.online().len() > 1,
             // No generated case writes what a peer should refuse.
             Action::ExpectRefusals(count) => *count == 0,
-            Action::Restart(_) => true,
             any_action!(
                 making | editing | loading | checking | calling | Begin | Commit | Delete
             ) => false,

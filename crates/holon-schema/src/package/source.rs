@@ -89,12 +89,11 @@ impl Content {
     /// An error at the place where the target is written.
     pub(super) fn error_at(&self, used: &Use<'_>, message: String) -> Diagnostic {
         let unresolved = LoadError {
-            kind: HolonErrorKind::HolonNotFound,
-            message: String::new(),
             key: Some(used.key.to_owned()),
             filename: Some(used.file.to_owned()),
             offset: used.offset,
             unresolved_key: Some(used.target.to_owned()),
+            ..LoadError::new(HolonErrorKind::HolonNotFound, "")
         };
         let placed = explain_load_errors(&[unresolved], &self.files, []).pop();
         let mut error = placed.unwrap_or_else(|| Diagnostic::error(""));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use dance_source::{Diagnostic, SourceText, suggest};
-use holons_model::{ContentSet, LoadError};
+use holons_model::{ContentSet, LoadError, Rule};
 
 use super::advice;
 use super::holon::ParsedHolon;
@@ -89,18 +89,17 @@ pub fn explain_load_errors<'k>(
 
 /// The property or relationship that `error` says the holon's type does not declare.
 fn member_at_fault<'p>(error: &LoadError, holon: &'p ParsedHolon) -> Option<(&'p str, &'p Span)> {
-    let properties = holon
-        .property_spans
-        .iter()
-        .map(|(name, at)| ("property", name.as_str(), &at.name));
-    let relationships = holon
-        .name_spans
-        .iter()
-        .map(|(name, at)| ("relationship", name.as_str(), at));
-    let (said, _) = error.message.rsplit_once(", which ")?;
-    let is_named = |kind: &str, name: &str| said.ends_with(&format!(" has the {kind} {name}"));
-    let mut members = properties.chain(relationships);
-    members.find_map(|(kind, name, span)| is_named(kind, name).then_some((name, span)))
+    let finding = error.finding.as_ref()?;
+    if let Some(wanted) = &finding.undeclared_property {
+        let mut properties = holon.property_spans.iter();
+        let (name, at) = properties.find(|(name, _)| name.as_str() == wanted)?;
+        return Some((name.as_str(), &at.name));
+    }
+    let is_undeclared = finding.rule() == Some(Rule::AdditionalRelationshipPolicy);
+    let wanted = finding.member().filter(|_| is_undeclared)?;
+    let mut relationships = holon.name_spans.iter();
+    let (name, at) = relationships.find(|(name, _)| name.as_str() == wanted)?;
+    Some((name.as_str(), at))
 }
 
 /// Spells out two keys that may print alike: one has a combining accent or an unusual space.

@@ -22,6 +22,7 @@ fn error_in(record: usize, unresolved_key: Option<&str>) -> LoadError {
         filename: Some("a.json".into()),
         offset: record.offset,
         unresolved_key: unresolved_key.map(Into::into),
+        finding: None,
     }
 }
 

@@ -50,6 +50,7 @@ fn a_skipped_load_leaves_the_transaction_open_for_a_corrected_one() -> Outcome {
         filename: Some("people.json".into()),
         offset: Some(12),
         unresolved_key: Some("Persn.HolonType".into()),
+        finding: None,
     };
     assert_eq!(skipped.errors, [expected]);
     assert_eq!(tx.staged_references(), [own]);

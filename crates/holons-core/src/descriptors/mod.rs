@@ -15,10 +15,9 @@ mod value_rule;
 
 use std::rc::Rc;
 
-use holons_model::{BaseValue, HolonError, RelationshipName};
-
 pub use constraint::{Bound, Constraint, ConstraintFault};
 pub use graph::HolonGraph;
+use holons_model::{BaseValue, HolonError, RelationshipName};
 pub(crate) use incoming::Incoming;
 pub use measure::Measure;
 pub(crate) use memo::Memo;

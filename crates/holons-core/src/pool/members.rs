@@ -111,9 +111,10 @@ impl FromIterator<HolonReferenceWire> for Members {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+
+    use super::*;
 
     proptest! {
         #![proptest_config(ProptestConfig {

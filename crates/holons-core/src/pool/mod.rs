@@ -6,13 +6,12 @@ mod members;
 
 use std::collections::{BTreeMap, HashMap};
 
+use backlinks::Backlinks;
+pub(crate) use holon::{Links, PooledHolon, links_from};
 use holons_model::{
     HolonError, HolonReferenceWire, LocalId, MapString, PropertyName, PropertyValue,
     RelationshipName, TemporaryId, TxId,
 };
-
-use backlinks::Backlinks;
-pub(crate) use holon::{Links, PooledHolon, links_from};
 pub(crate) use members::Members;
 
 /// Which of a transaction's two pools is meant.

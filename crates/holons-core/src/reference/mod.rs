@@ -8,12 +8,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use holons_model::{HolonReferenceWire, LocalId, TemporaryId};
-
-use crate::TransactionContext;
-use crate::pool::Phase;
 pub use phases::{SmartReference, StagedReference, TransientReference};
 pub use readable::{HolonNodeModel, ReadableHolon};
 pub use writable::WritableHolon;
+
+use crate::TransactionContext;
+use crate::pool::Phase;
 
 /// Where a holon is, within one transaction's view.
 #[derive(Clone, Copy)]

@@ -6,12 +6,12 @@ mod saved;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use cache::Cache;
+pub(crate) use cache::SavedLinks;
 use holons_model::{HolonError, LocalId};
 use parking_lot::Mutex;
 
 use crate::{DanceInitiator, HolonService, TransactionContext, TransactionManager};
-use cache::Cache;
-pub(crate) use cache::SavedLinks;
 
 /// Owns what the transactions of one space share: the service, the initiator and the caches.
 ///

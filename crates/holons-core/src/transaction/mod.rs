@@ -16,18 +16,18 @@ use std::fmt;
 use std::sync::Arc;
 
 use holons_model::{HolonError, HolonReferenceWire, LocalId, TemporaryId, TxId};
+use lifecycle::Lifecycle;
+pub use lookup::Lookup;
+pub use manager::TransactionManager;
+pub use mutation::Mutation;
 use parking_lot::{Mutex, ReentrantMutex};
+pub use session::SessionScope;
 
 use crate::pool::{Phase, Pool};
 use crate::reference::{Located, Place};
 use crate::{
     HolonReference, HolonSpaceManager, SmartReference, StagedReference, TransientReference,
 };
-use lifecycle::Lifecycle;
-pub use lookup::Lookup;
-pub use manager::TransactionManager;
-pub use mutation::Mutation;
-pub use session::SessionScope;
 
 /// One unit of work: transient holons, a Nursery of staged ones, and the way to the space.
 ///

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use holons_model::{HolonError, RelationshipName, Rule};
+use holons_model::{BrokenBound, HolonError, RelationshipName};
 
-use super::{Assessment, Lineages, SpaceGraph, Validator, as_count, broken_bound};
+use super::{Assessment, Lineages, SpaceGraph, Validator, as_count};
 use crate::descriptors::{DESCRIBED_BY, Descriptors, Incoming};
 
 /// The relationships that must point at an instance, each with its inverse's minimum.
@@ -60,10 +60,10 @@ impl<G: SpaceGraph> Validator<'_, G> {
                 self.sources(incoming.descriptor, name, inverse, it.holon)?
                     .len(),
             );
-            if let Some(bound) = broken_bound(count, Some(*min), None) {
-                let text = format!("has {count} in {inverse}, the inverse of {name}; {bound}");
+            if let Some(bound) = BrokenBound::of(count, Some(*min), None) {
+                let text = format!("has {count} in {inverse}, the inverse of {name}");
                 let subject = it.relationship(inverse.as_str(), None);
-                it.report(Rule::RelationshipCardinality, subject, &text);
+                it.report_count(subject, &text, bound, Some(name));
             }
         }
         Ok(())
@@ -89,16 +89,16 @@ impl<G: SpaceGraph> Validator<'_, G> {
             for member in self.graph.copied(it.holon, name)? {
                 let sources = self.sources(declared.descriptor, name, inverse, member)?;
                 let count = as_count(sources.len());
-                if let Some(bound) = broken_bound(count, Some(ends.inverse_min), None)
+                if let Some(bound) = BrokenBound::of(count, Some(ends.inverse_min), None)
                     && !sources.contains(&self.graph.lineage(it.holon)?)
                     && self.needs_sources(member, declared.descriptor)?
                 {
                     let member = self.graph.identity(member);
                     let text = format!(
-                        "no longer has {member} in {name}, which leaves {member} {count} in {inverse}; {bound}"
+                        "no longer has {member} in {name}, which leaves {member} {count} in {inverse}"
                     );
                     let subject = it.relationship(name, Some(member));
-                    it.report(Rule::RelationshipCardinality, subject, &text);
+                    it.report_count(subject, &text, bound, Some(inverse.as_str()));
                 }
             }
         }

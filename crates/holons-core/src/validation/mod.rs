@@ -9,13 +9,12 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use holons_model::{
-    Finding, FindingKind, FindingSubject, HolonError, Rule, Severity, StagedHolon, ValidationState,
-    key_of,
+    BrokenBound, Finding, FindingSubject, HolonError, Rule, StagedHolon, ValidationState, key_of,
 };
-
-use crate::descriptors::{DESCRIBED_BY, Descriptors, HolonGraph, Memo, is_schema_fault};
 use inverses::Minimums;
 pub(crate) use inverses::current_sources;
+
+use crate::descriptors::{DESCRIBED_BY, Descriptors, HolonGraph, Memo, is_schema_fault};
 
 /// What validation needs to know of a space, beyond its descriptors.
 pub trait SpaceGraph: HolonGraph {
@@ -150,21 +149,30 @@ impl<'v, G: SpaceGraph> Validator<'v, G> {
 
 impl<H> Assessment<'_, H> {
     /// Adds a finding whose message is the holon's identity followed by `text`.
-    fn report(&mut self, rule: Rule, subject: FindingSubject, text: &str) {
-        let message = format!("{} {text}", self.identity);
+    fn report(&mut self, rule: Rule, subject: FindingSubject, text: &str) -> &mut Finding {
+        let (message, index) = (format!("{} {text}", self.identity), self.findings.len());
         self.findings
             .push(Finding::violation(rule, subject, message));
+        &mut self.findings[index]
+    }
+
+    /// Adds a finding that a relationship, or its opposite, has too few or too many members.
+    fn report_count(
+        &mut self,
+        subject: FindingSubject,
+        text: &str,
+        bound: BrokenBound,
+        opposite_name: Option<&str>,
+    ) {
+        let text = format!("{text}; {bound}");
+        let finding = self.report(Rule::RelationshipCardinality, subject, &text);
+        finding.bound = Some(bound);
+        finding.opposite_name = opposite_name.map(str::to_owned);
     }
 
     fn unresolved(&mut self, subject: FindingSubject, fault: &HolonError) {
-        self.findings.push(Finding {
-            kind: FindingKind::UnresolvedLocalDependency,
-            rule_key: None,
-            severity: Severity::Error,
-            subject,
-            descriptor_identity: None,
-            message: format!("{} cannot be checked: {fault}", self.identity),
-        });
+        let message = format!("{} cannot be checked: {fault}", self.identity);
+        self.findings.push(Finding::unresolved(subject, message));
     }
 
     fn whole(&self) -> FindingSubject {
@@ -179,15 +187,6 @@ impl<H> Assessment<'_, H> {
             name: name.to_owned(),
             target_identity,
         }
-    }
-}
-
-/// If `found` is outside the inclusive bounds, the bound that it breaks, in words.
-fn broken_bound(found: i64, min: Option<i64>, max: Option<i64>) -> Option<String> {
-    match (min, max) {
-        (Some(min), _) if found < min => Some(format!("the least allowed is {min}")),
-        (_, Some(max)) if found > max => Some(format!("the most allowed is {max}")),
-        _ => None,
     }
 }
 

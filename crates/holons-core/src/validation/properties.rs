@@ -1,12 +1,17 @@
 //! The rules about properties and their values.
 
-use holons_model::{BaseValue, FindingSubject, HolonError, PropertyName, Rule, ValueKind};
+use holons_model::{
+    BaseValue, BrokenBound, FindingSubject, HolonError, PropertyName, Rule, ValueKind,
+};
 
-use super::{Assessment, SpaceGraph, Validator, broken_bound};
+use super::{Assessment, SpaceGraph, Validator};
 use crate::descriptors::{TypeShape, ValueRule};
 
 /// How many variants of an enum a message lists.
 const VARIANTS_SHOWN: usize = 12;
+
+/// The rule that a value breaks, how it does so in words, and the bound if it breaks one.
+type ValueFault = (Rule, String, Option<BrokenBound>);
 
 impl<G: SpaceGraph> Validator<'_, G> {
     pub(super) fn check_properties(
@@ -38,8 +43,9 @@ impl<G: SpaceGraph> Validator<'_, G> {
                 holon_identity: it.identity.clone(),
                 property: name.to_string(),
             };
-            if let Some((broken, text)) = check_value(value, &rule) {
-                it.report(broken, subject(it), &format!("has a {name} that {text}"));
+            if let Some((broken, text, bound)) = check_value(value, &rule) {
+                let text = format!("has a {name} that {text}");
+                it.report(broken, subject(it), &text).bound = bound;
             } else if let Some(fault) = &rule.unusable_constraint {
                 it.unresolved(subject(it), fault);
             }
@@ -74,11 +80,12 @@ impl<G: SpaceGraph> Validator<'_, G> {
     ) {
         let descriptor = self.graph.identity(descriptor);
         let text = format!("has the property {name}, which {descriptor} does not declare");
-        it.report(Rule::NoUndescribedProperties, it.whole(), &text);
+        let finding = it.report(Rule::NoUndescribedProperties, it.whole(), &text);
+        finding.undeclared_property = Some(name.to_string());
     }
 }
 
-fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
+fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<ValueFault> {
     let (broken, expected) = match (rule.kind, value) {
         (ValueKind::String, BaseValue::StringValue(_)) => {
             return check_size(value, rule, Rule::StringLength, " characters long");
@@ -107,21 +114,16 @@ fn check_value(value: &BaseValue, rule: &ValueRule) -> Option<(Rule, String)> {
         BaseValue::EnumValue(_) => "an enum value",
         BaseValue::BytesValue(_) => "bytes",
     };
-    Some((broken, format!("is {found}, and must be {expected}")))
+    Some((broken, format!("is {found}, and must be {expected}"), None))
 }
 
-fn check_size(
-    value: &BaseValue,
-    rule: &ValueRule,
-    broken: Rule,
-    unit: &str,
-) -> Option<(Rule, String)> {
+fn check_size(value: &BaseValue, rule: &ValueRule, broken: Rule, unit: &str) -> Option<ValueFault> {
     let size = rule.measure?.of(value)?;
-    let bound = broken_bound(size, rule.min, rule.max)?;
-    Some((broken, format!("is {size}{unit}; {bound}")))
+    let bound = BrokenBound::of(size, rule.min, rule.max)?;
+    Some((broken, format!("is {size}{unit}; {bound}"), Some(bound)))
 }
 
-fn check_token(token: &str, rule: &ValueRule) -> Option<(Rule, String)> {
+fn check_token(token: &str, rule: &ValueRule) -> Option<ValueFault> {
     if rule.has_variant(token) {
         return None;
     }
@@ -138,5 +140,5 @@ fn check_token(token: &str, rule: &ValueRule) -> Option<(Rule, String)> {
         "is {token:?}, and must be one of [{}{more}]",
         shown.join(", ")
     );
-    Some((Rule::EnumTokenMembership, text))
+    Some((Rule::EnumTokenMembership, text, None))
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use holons_model::{HolonError, RelationshipName, Rule};
+use holons_model::{BrokenBound, HolonError, RelationshipName, Rule};
 
-use super::{Assessment, SpaceGraph, Validator, as_count, broken_bound};
+use super::{Assessment, SpaceGraph, Validator, as_count};
 use crate::descriptors::{DESCRIBED_BY, RelationshipShape, TypeShape};
 
 impl<G: SpaceGraph> Validator<'_, G> {
@@ -77,13 +77,13 @@ impl<G: SpaceGraph> Validator<'_, G> {
                     self.sources(declared.descriptor, name, inverse, target)?
                         .len(),
                 );
-                if let Some(bound) = broken_bound(sources, None, ends.inverse_max) {
+                if let Some(bound) = BrokenBound::of(sources, None, ends.inverse_max) {
                     let target = self.graph.identity(target);
                     let text = format!(
-                        "has {target} in {name}, which gives {target} {sources} in {inverse}; {bound}"
+                        "has {target} in {name}, which gives {target} {sources} in {inverse}"
                     );
                     let subject = it.relationship(name, Some(target));
-                    it.report(Rule::RelationshipCardinality, subject, &text);
+                    it.report_count(subject, &text, bound, Some(inverse.as_str()));
                 }
             }
         }
@@ -122,10 +122,10 @@ impl<G: SpaceGraph> Validator<'_, G> {
             }
             let name = declared.name.as_str();
             let members = as_count(self.graph.related(it.holon, name)?.len());
-            if let Some(bound) = broken_bound(members, Some(declared.min), declared.max) {
+            if let Some(bound) = BrokenBound::of(members, Some(declared.min), declared.max) {
                 let subject = it.relationship(name, None);
-                let text = format!("has {members} in {name}; {bound}");
-                it.report(Rule::RelationshipCardinality, subject, &text);
+                let text = format!("has {members} in {name}");
+                it.report_count(subject, &text, bound, None);
             }
         }
         Ok(())

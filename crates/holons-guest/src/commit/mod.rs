@@ -10,7 +10,6 @@ use holons_model::{
     Finding, HolonError, HolonReferenceWire, LocalId, RelationshipsWire, ResponseBody, StagedHolon,
     StagedState, TxId, ValidationState,
 };
-
 pub(crate) use links::nul_refusal;
 
 use crate::context::{Failure, GuestContext, Properties};

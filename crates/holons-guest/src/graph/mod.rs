@@ -10,12 +10,11 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use binding::NamedVersions;
+pub(crate) use edits::Edit;
 use holons_model::{
     HolonError, HolonReferenceWire, LocalId, RelationshipName, StagedHolon, StagedState, TxId,
 };
-
-use binding::NamedVersions;
-pub(crate) use edits::Edit;
 use lineages::StagedVersions;
 use saved::SavedTable;
 

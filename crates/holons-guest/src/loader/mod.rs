@@ -6,13 +6,13 @@ mod stage;
 
 use holons_core::{Descriptors, is_schema_fault};
 use holons_model::{CommitStatus, HolonError, LoadSet, LoadStatus, ResponseBody, SessionStateWire};
+use report::Report;
 
 use crate::commit::{self, Attempt};
 use crate::context::{Failure, FreshIds, GuestContext};
 use crate::graph::{Graph, Holon};
 use crate::ingress::{MAX_HOLONS_PER_DANCE, MAX_REFERENCES_PER_DANCE, within_limit};
 use crate::storage::HolonStore;
-use report::Report;
 
 /// Refuses a load that one call cannot take, before even the space holon is written.
 pub(crate) fn check_size(

@@ -2,7 +2,8 @@
 
 use holons_model::{
     CorePropertyTypeName as Property, CoreRelationshipTypeName, HolonError, HolonErrorKind,
-    HolonReferenceWire, LoadError, LoadSet, LoadStatus, RelationshipsWire, StagedHolon, key_of,
+    HolonReferenceWire, LoadError, LoadSet, LoadStatus, MapBytes, RelationshipsWire, StagedHolon,
+    encode, key_of,
 };
 
 use super::load_status;
@@ -60,26 +61,20 @@ impl Report {
         error: &HolonError,
         unresolved: Option<&str>,
     ) {
-        self.add(Some(record), Some(key), error.kind(), error, unresolved);
+        self.add(Some(record), Some(key), || LoadError {
+            unresolved_key: unresolved.map(str::to_owned),
+            ..LoadError::new(error.kind(), error)
+        });
     }
 
-    fn add(
-        &mut self,
-        record: Option<usize>,
-        key: Option<&str>,
-        kind: HolonErrorKind,
-        message: &dyn ToString,
-        unresolved: Option<&str>,
-    ) {
+    fn add(&mut self, record: Option<usize>, key: Option<&str>, error: impl FnOnce() -> LoadError) {
         self.error_count += 1;
         if self.errors.len() < MAX_ERRORS_LISTED {
             self.errors.push(LoadError {
-                kind,
-                message: message.to_string(),
                 key: key.map(str::to_owned),
                 filename: record.and_then(|it| self.filename(it)).map(str::to_owned),
                 offset: record.and_then(|it| self.places.get(it)?.1),
-                unresolved_key: unresolved.map(str::to_owned),
+                ..error()
             });
         }
     }
@@ -89,17 +84,20 @@ impl Report {
         self.status = load_status(attempt.status());
         self.committed = attempt.saved.len();
         self.violations = attempt.violation_count();
-        let mut add = |position: usize, kind, message: &dyn ToString| {
+        let mut add = |position: usize, error: &dyn Fn() -> LoadError| {
             let key = key_of(&nursery[position].property_map).map(|key| key.as_str());
-            self.add(position.checked_sub(self.first), key, kind, message, None);
+            self.add(position.checked_sub(self.first), key, error);
         };
         for (position, _, findings) in &attempt.assessments {
             for finding in findings {
-                add(*position, HolonErrorKind::ValidationError, finding);
+                add(*position, &|| LoadError {
+                    finding: Some(finding.clone()),
+                    ..LoadError::new(HolonErrorKind::ValidationError, finding)
+                });
             }
         }
         for (position, error) in attempt.node_errors.iter().chain(&attempt.link_errors) {
-            add(*position, error.kind(), error);
+            add(*position, &|| LoadError::new(error.kind(), error));
         }
     }
 
@@ -152,6 +150,9 @@ fn describe(number: usize, error: LoadError) -> Properties {
     }
     if let Some(offset) = error.offset {
         properties.count(Property::StartUtf8ByteOffset, offset);
+    }
+    if let Some(Ok(bytes)) = error.finding.as_ref().map(encode) {
+        properties.set(Property::Finding, MapBytes(bytes));
     }
     properties
 }

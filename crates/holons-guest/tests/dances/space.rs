@@ -392,6 +392,7 @@ impl Response {
                 filename: text("Filename"),
                 offset: text("StartUtf8ByteOffset").map(|it| it.parse().unwrap()),
                 unresolved_key: text("UnresolvedKey"),
+                finding: None,
             }
         };
         self.members("HasLoadError").iter().map(read).collect()

@@ -10,7 +10,7 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dance_engine::case_file::{Step, Vocabulary, Written};
+use dance_engine::case_file::{AgentVerb, Step, Vocabulary, Written};
 use dance_source::yaml::{Node, Reader};
 
 use super::vocabulary::{BYTES, CASE_FIELDS, HOLON_ID, STEPS};
@@ -129,25 +129,24 @@ impl<'a> Planner<'a> {
             "expect" => return self.expect(step),
             "abandon" => Action::Abandon(self.holon(subject)?),
             "delete" => Action::Delete(self.holon(subject)?),
-            "begin" => self.alone(step, Action::Begin)?,
+            "begin" => step.without_value(self.reader, Action::Begin)?,
             "commit" => self.commit(step)?,
             "load" => self.load(step)?,
-            "load_core" => self.alone(step, Action::LoadCore)?,
+            "load_core" => step.without_value(self.reader, Action::LoadCore)?,
             "expect_type" => self.expect_type(step)?,
             "expect_count" => Action::ExpectCount(self.reader.count(subject)?),
-            "expect_saved" => self.alone(step, Action::ExpectSaved)?,
+            "expect_saved" => step.without_value(self.reader, Action::ExpectSaved)?,
             "query" => self.query(step)?,
-            "print_saved" => self.alone(step, Action::Print)?,
+            "print_saved" => step.without_value(self.reader, Action::Print)?,
             "call" => self.call(step)?,
             "dance" => self.dance(step)?,
             "custom" => self.custom(step)?,
-            "act_as" => Action::ActAs(self.agent(subject)?),
-            "await_agreement" => self.alone(step, Action::AwaitAgreement)?,
-            "go_offline" => Action::GoOffline(self.agent(subject)?),
-            "go_online" => Action::GoOnline(self.agent(subject)?),
-            "restart" => Action::Restart(self.agent(subject)?),
+            "await_agreement" => step.without_value(self.reader, Action::AwaitAgreement)?,
             "expect_refusals" => Action::ExpectRefusals(self.reader.count(subject)?),
-            _ => return self.make(step),
+            word => match AgentVerb::of(word) {
+                Some(verb) => Action::Agent(verb.on(self.agent(subject)?)),
+                None => return self.make(step),
+            },
         };
         self.push(step.key, action);
         Some(())
@@ -155,14 +154,6 @@ impl<'a> Planner<'a> {
 
     fn push(&mut self, at: &Node, action: Action) -> Var {
         self.script.push(self.reader.origin(at), action)
-    }
-
-    fn alone(&self, step: &Step<'_>, action: Action) -> Option<Action> {
-        if step.subject.is_blank() || step.subject.is_null() {
-            return Some(action);
-        }
-        let message = format!("`{}` takes no value", step.word);
-        self.reader.refuse(&step.subject, message)
     }
 
     fn agent(&self, node: &Node) -> Option<String> {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use dance_engine::case_file::StepFields;
+use dance_source::yaml::{list, mapping, quote};
 use holons_model::{ContentSet, decode};
 use rmpv::Value;
 use serde::Serialize;
 
-use super::text::{bytes, list, mapping, member, one, text, value};
-use super::{Lines, Writer, Written, unwritable};
+use super::text::{bytes, member, one, value};
+use super::{Writer, Written, unwritable};
 use crate::case_file::vocabulary::{BYTES, DISPOSITIONS, EDGES, HOLON_ID, UNRESOLVED};
 use crate::language::{
     Bounds, Claim, DescriptorClaim, ExpectedFinding, ExpectedFindingSubject as Subject,
@@ -23,7 +25,7 @@ fn word<T: PartialEq>(words: &[(&'static str, T)], meaning: &T) -> &'static str 
 }
 
 impl Writer {
-    pub(super) fn commit(&self, plan: &CommitPlan) -> Written<Lines> {
+    pub(super) fn commit(&self, plan: &CommitPlan) -> Written<StepFields> {
         let fields = [
             self.by_holon("saves", &plan.saves, |it| word(&DISPOSITIONS, it).into())?,
             self.by_holon("cannot_save", &plan.cannot_save, ToString::to_string)?,
@@ -69,11 +71,11 @@ impl Writer {
         })
     }
 
-    pub(super) fn result(&self, expected: &ExpectedResult) -> Written<Lines> {
+    pub(super) fn result(&self, expected: &ExpectedResult) -> Written<StepFields> {
         Ok(match expected {
             ExpectedResult::Succeeds => Vec::new(),
             ExpectedResult::Returns(it) => vec![("returns", self.payload(it)?)],
-            ExpectedResult::FailsSaying(it) => vec![("fails_saying", text(it))],
+            ExpectedResult::FailsSaying(it) => vec![("fails_saying", quote(it))],
         })
     }
 
@@ -91,7 +93,7 @@ impl Writer {
             Value::Boolean(truth) => truth.to_string(),
             Value::Integer(number) => number.to_string(),
             Value::F64(number) if number.is_finite() => format!("{number:?}"),
-            Value::String(it) if it.is_str() => text(it.as_str().unwrap_or_default()),
+            Value::String(it) if it.is_str() => quote(it.as_str().unwrap_or_default()),
             Value::Binary(it) => one(BYTES, bytes(it)),
             Value::Array(items) => list(
                 items
@@ -108,7 +110,7 @@ impl Writer {
                 fields => {
                     let fields = fields.iter().map(|(name, value)| {
                         let unnamed = || unwritable("a field whose name is not text");
-                        Ok((text(name.as_str().ok_or_else(unnamed)?), self.data(value)?))
+                        Ok((quote(name.as_str().ok_or_else(unnamed)?), self.data(value)?))
                     });
                     mapping(fields.collect::<Written<Vec<_>>>()?)
                 }
@@ -132,12 +134,12 @@ fn finding(finding: &ExpectedFinding) -> String {
 }
 
 /// The files go into the case file, so that it stands alone.
-pub(super) fn load(files: &ContentSet, expected: &ExpectedLoad) -> Lines {
+pub(super) fn load(files: &ContentSet, expected: &ExpectedLoad) -> StepFields {
     let files = files.files_to_load.iter();
     let files = files.map(|it| {
         mapping([
-            ("file", text(&it.filename)),
-            ("json", text(&it.raw_contents)),
+            ("file", quote(&it.filename)),
+            ("json", quote(&it.raw_contents)),
         ])
     });
     let mut lines = vec![("load", list(files))];
@@ -154,10 +156,10 @@ pub(super) fn load(files: &ContentSet, expected: &ExpectedLoad) -> Lines {
 
 fn load_error(error: &ExpectedLoadError) -> String {
     let mut fields = vec![("kind", error.kind.to_string())];
-    fields.extend(error.key.as_deref().map(|it| ("key", text(it))));
-    fields.extend(error.file.as_deref().map(|it| ("file", text(it))));
+    fields.extend(error.key.as_deref().map(|it| ("key", quote(it))));
+    fields.extend(error.file.as_deref().map(|it| ("file", quote(it))));
     if !error.mentions.is_empty() {
-        fields.push(("mentions", list(error.mentions.iter().map(|it| text(it)))));
+        fields.push(("mentions", list(error.mentions.iter().map(|it| quote(it)))));
     }
     mapping(fields)
 }
@@ -170,8 +172,8 @@ fn bounds(bounds: &Bounds) -> String {
 pub(super) fn type_claim(claim: &DescriptorClaim) -> Line {
     // The reader drops one `#`.
     let key = |key: &str| match key.starts_with('#') {
-        true => text(&format!("#{key}")),
-        false => text(key),
+        true => quote(&format!("#{key}")),
+        false => quote(key),
     };
     match claim {
         DescriptorClaim::Properties(names) => (
@@ -186,7 +188,7 @@ pub(super) fn type_claim(claim: &DescriptorClaim) -> Line {
             ("value_types", one(member(name.as_str()), key(value_type)))
         }
         DescriptorClaim::Variants { property, variants } => {
-            let variants = list(variants.iter().map(|it| text(it)));
+            let variants = list(variants.iter().map(|it| quote(it)));
             ("variants", one(member(property.as_str()), variants))
         }
         DescriptorClaim::Relationship {

@@ -5,26 +5,26 @@ mod text;
 
 use std::collections::{HashMap, HashSet};
 
+use dance_engine::case_file::{StepFields, write_case};
+use dance_source::yaml::{list, quote};
 use holons_model::HolonError;
-use text::{list, member, one, text, value};
+use text::{member, one, value};
 
 use crate::script::{Action, Ref, Script, Statement, Var, any_action};
 
-/// A step's word and its fields, each with its value as YAML.
-type Lines = Vec<(&'static str, String)>;
 type Written<T> = Result<T, HolonError>;
 
 /// The text of a file with this one case.
 pub fn write_case_file(script: &Script, seed: Option<u64>) -> Written<String> {
     let texts =
-        |names: &[String]| (!names.is_empty()).then(|| list(names.iter().map(|it| text(it))));
+        |names: &[String]| (!names.is_empty()).then(|| list(names.iter().map(|it| quote(it))));
     let description = Some(&script.description).filter(|it| !it.trim().is_empty());
     let allowed = script.remarks.allowed.iter();
     let allowed = Vec::from_iter(allowed.map(|it| it.word().to_owned()));
     let settings = [
-        ("description", description.map(|it| text(it))),
+        ("description", description.map(|it| quote(it))),
         ("seed", seed.map(|it| it.to_string())),
-        ("skip", script.skip_reason.as_deref().map(text)),
+        ("skip", script.skip_reason.as_deref().map(quote)),
         (
             "deadline",
             script.deadline.map(|it| format!("{}s", it.as_secs_f64())),
@@ -37,24 +37,16 @@ pub fn write_case_file(script: &Script, seed: Option<u64>) -> Written<String> {
         ("without_self_validation", texts(&script.unvalidated)),
         ("allow", texts(&allowed)),
     ];
-    let mut file = format!("version: 1\ncases:\n  - name: {}\n", text(&script.name));
-    for (name, value) in settings {
-        file.extend(value.map(|value| format!("    {name}: {value}\n")));
-    }
-    file += "    steps:\n";
-    let mut writer = Writer::default();
+    Ok(write_case(&script.name, settings, &step_fields(script)?))
+}
+
+/// The steps of the case, as its file has them.
+pub fn step_fields(script: &Script) -> Written<Vec<StepFields>> {
+    let (mut writer, mut steps) = (Writer::default(), Vec::new());
     for statement in &script.statements {
-        for lines in writer.statement(statement)? {
-            for (index, (name, value)) in lines.iter().enumerate() {
-                let dash = if index == 0 { '-' } else { ' ' };
-                file += &match (value.is_empty(), lines.len()) {
-                    (true, 1) => format!("      - {name}\n"),
-                    _ => format!("      {dash} {name}: {value}\n"),
-                };
-            }
-        }
+        steps.extend(writer.statement(statement)?);
     }
-    Ok(file)
+    Ok(steps)
 }
 
 #[derive(Default)]
@@ -68,7 +60,7 @@ fn unwritable(what: &str) -> HolonError {
 }
 
 impl Writer {
-    fn statement(&mut self, statement: &Statement) -> Written<Vec<Lines>> {
+    fn statement(&mut self, statement: &Statement) -> Written<Vec<StepFields>> {
         if let Action::ExpectType(descriptor, expected) = &statement.action {
             let descriptor = self.descriptor(descriptor)?;
             let step = |it| {
@@ -97,7 +89,7 @@ impl Writer {
                 editing | loading | checking | calling | directing | Begin | Commit | Delete
             ) => return None,
         };
-        let key = key.filter(|it| it.len() <= 60 && text(it) == **it && !self.taken.contains(*it));
+        let key = key.filter(|it| it.len() <= 60 && quote(it) == **it && !self.taken.contains(*it));
         let mut name = key.map_or_else(|| format!("holon{}", statement.id), String::clone);
         while !self.taken.insert(name.clone()) {
             name.push('_');
@@ -114,13 +106,13 @@ impl Writer {
     fn holon(&self, holon: &Ref) -> Written<String> {
         match holon {
             Ref::Holon(holon) => self.variable(*holon),
-            Ref::Key(key) => Ok(one("key", text(key))),
+            Ref::Key(key) => Ok(one("key", quote(key))),
         }
     }
 
     fn descriptor(&self, holon: &Ref) -> Written<String> {
         match holon {
-            Ref::Key(key) if !key.starts_with('#') && !self.taken.contains(key) => Ok(text(key)),
+            Ref::Key(key) if !key.starts_with('#') && !self.taken.contains(key) => Ok(quote(key)),
             _ => self.holon(holon),
         }
     }
@@ -130,18 +122,18 @@ impl Writer {
         names.map(list)
     }
 
-    fn action(&self, action: &Action) -> Written<Lines> {
-        let key = |key: &Option<String>| key.as_deref().map_or_else(|| "null".to_owned(), text);
+    fn action(&self, action: &Action) -> Written<StepFields> {
+        let key = |key: &Option<String>| key.as_deref().map_or_else(|| "null".to_owned(), quote);
         let edit = |holon, field, value| Ok(vec![("edit", self.holon(holon)?), (field, value)]);
         let line = match action {
             Action::Transient(it) => ("transient", key(it)),
             Action::Stage(it) => ("stage", key(it)),
             Action::StageFrom(holon) => ("stage_from", self.holon(holon)?),
             Action::CloneAs(holon, key) => {
-                return Ok(vec![("clone", self.holon(holon)?), ("key", text(key))]);
+                return Ok(vec![("clone", self.holon(holon)?), ("key", quote(key))]);
             }
             Action::Update(holon) => ("update", self.holon(holon)?),
-            Action::Lookup(key) => ("lookup", text(key)),
+            Action::Lookup(key) => ("lookup", quote(key)),
             Action::With(holon, name, it) => {
                 return edit(holon, "with", one(member(name.as_str()), value(it)));
             }
@@ -193,15 +185,15 @@ impl Writer {
             } => {
                 let (input, result) = (self.payload(input)?, self.result(expected)?);
                 let lines = vec![
-                    ("call", text(function)),
-                    ("zome", text(zome)),
+                    ("call", quote(function)),
+                    ("zome", quote(zome)),
                     ("input", input),
                 ];
                 return Ok([lines, result].concat());
             }
             Action::Dance(request, expected) => {
                 let lines = vec![
-                    ("dance", text(&request.dance_name)),
+                    ("dance", quote(&request.dance_name)),
                     ("acts_on", self.serialized(&request.dance_type)?),
                     ("body", self.serialized(&request.body)?),
                 ];
@@ -214,16 +206,13 @@ impl Writer {
             } => {
                 let (payload, holons) = (self.serialized(payload)?, self.all(holons)?);
                 return Ok(vec![
-                    ("custom", text(name)),
+                    ("custom", quote(name)),
                     ("payload", payload),
                     ("holons", holons),
                 ]);
             }
-            Action::ActAs(agent) => ("act_as", text(agent)),
+            Action::Agent(step) => return Ok(step.fields()),
             Action::AwaitAgreement => ("await_agreement", String::new()),
-            Action::GoOffline(agent) => ("go_offline", text(agent)),
-            Action::GoOnline(agent) => ("go_online", text(agent)),
-            Action::Restart(agent) => ("restart", text(agent)),
             Action::ExpectRefusals(count) => ("expect_refusals", count.to_string()),
         };
         Ok(vec![line])

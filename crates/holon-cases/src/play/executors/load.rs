@@ -6,9 +6,8 @@ use dance_report::Difference;
 use holons_client::{
     LoadOutcome, TransactionAction, explain_load_errors, flatten_load_set, parse_content_set,
 };
-use holons_model::{ContentSet, LoadError, LoadSet, LoadStatus, TemporaryId};
+use holons_model::{ContentSet, Finding, LoadError, LoadSet, LoadStatus, TemporaryId};
 
-use super::load_findings::findings_of;
 use super::rejection::listed;
 use crate::language::{DanceTestStep, ExpectedLoad, ExpectedLoadError, refuse_staged_members};
 use crate::model::{Model, Node, Phase, SPACE, StatedOutcomes};
@@ -51,7 +50,7 @@ impl Player<'_> {
         };
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
         let records = parse_content_set(files).map_err(holons_model::HolonError::from)?;
-        self.findings.extend(findings_of(&outcome.errors, &records));
+        self.findings.extend(broken_rules(&outcome));
         let statuses = expected.statuses();
         let mut differences = Vec::new();
         if !statuses.contains(&outcome.status) {
@@ -112,7 +111,7 @@ impl Player<'_> {
             return Ok(());
         };
         let outcome = LoadOutcome::read(&response.into_reference()?)?;
-        self.findings.extend(findings_of(&outcome.errors, &records));
+        self.findings.extend(broken_rules(&outcome));
         let mut differences = Vec::from_iter(figure("status", status, outcome.status));
         differences.extend(figure_differences(figures, &outcome));
         agree(differences).map_err(|failure| failure.explained_by(&outcome.errors))?;
@@ -167,6 +166,11 @@ impl Player<'_> {
         }
         agree(self.transaction_differences()?)
     }
+}
+
+fn broken_rules(outcome: &LoadOutcome) -> impl Iterator<Item = Finding> {
+    let findings = outcome.errors.iter().filter_map(|it| it.finding.clone());
+    findings.filter(|it| it.rule().is_some())
 }
 
 /// The figures of a load that saves all of `set`, and this many holons that steps staged.

@@ -8,7 +8,6 @@ mod edits;
 mod graph;
 mod lifecycle;
 mod load;
-mod load_findings;
 mod network;
 mod rejection;
 

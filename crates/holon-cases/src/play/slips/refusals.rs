@@ -1,7 +1,7 @@
 //! Expected errors that any error would meet, or that come of a misspelling.
 
 use dance_source::suggest;
-use holons_model::{HolonErrorKind, LoadError, Rule};
+use holons_model::{HolonErrorKind, LoadError};
 
 use crate::language::{DanceTestStep, Doubt, ExpectedLoad, ExpectedResult, Slip};
 use crate::model::NameKind;
@@ -103,8 +103,8 @@ impl Player<'_> {
         errors: &[LoadError],
     ) -> Option<Doubt> {
         let mentions = || expected.errors.iter().flat_map(|it| &it.mentions);
-        let rule = format!("({}, ", Rule::NoUndescribedProperties);
-        if mentions().next().is_none() && errors.iter().any(|it| it.message.contains(&rule)) {
+        let mut findings = errors.iter().filter_map(|it| it.finding.as_ref());
+        if mentions().next().is_none() && findings.any(|it| it.undeclared_property.is_some()) {
             return Some(Slip::OtherCause.told(
                 "the load is refused for a property that the holon's type does not declare",
                 "correct its name, or say that the error `mentions` it",

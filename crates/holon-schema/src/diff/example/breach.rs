@@ -128,7 +128,12 @@ impl Breach {
     pub(super) fn explains_finding(&self, finding: &Finding) -> bool {
         match self.sign {
             Sign::Broken(rule) => {
-                finding.rule() == Some(rule) && self.is_named_in(&finding.message)
+                let (opposite, holon_type) = (&finding.opposite_name, &finding.descriptor_identity);
+                let names = [
+                    finding.member().or(holon_type.as_deref()),
+                    opposite.as_deref(),
+                ];
+                finding.rule() == Some(rule) && names.contains(&Some(&self.name))
             }
             Sign::AnyRuleOfTheValue => {
                 matches!(&finding.subject, FindingSubject::Value { property, .. } if *property == self.name)

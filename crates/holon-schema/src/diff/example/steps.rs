@@ -1,7 +1,8 @@
 //! An example as a script, and as the steps of a case file.
 
+use dance_engine::case_file::{StepFields, write_steps};
 use dance_source::Origin;
-use holon_cases::case_file::write_case_file;
+use holon_cases::case_file::step_fields;
 use holon_cases::script::{Action, CommitPlan, Ref, Script};
 use holons_model::{PropertyName, RelationshipName};
 
@@ -65,26 +66,22 @@ pub(super) fn script(holons: &[Planned<'_>]) -> Script {
 
 /// The steps, with the edits of one holon folded into one step, as a person would write them.
 pub(super) fn written(script: &Script) -> Option<String> {
-    let file = write_case_file(script, None).ok()?;
-    let (_, steps) = file.split_once("    steps:\n")?;
-    let (mut lines, mut subject) = (Vec::<String>::new(), "");
-    for line in steps.lines().map(str::trim_start) {
-        if let Some(step) = line.strip_prefix("- ") {
-            let (word, holon) = step.split_once(": ").unwrap_or((step, ""));
-            if word != "edit" || holon != subject {
-                lines.push(line.to_owned());
-            }
-            subject = holon;
+    let mut steps = Vec::<StepFields>::new();
+    for step in step_fields(script).ok()? {
+        let (Some(last), [("edit", holon), (field, value)]) = (steps.last_mut(), &step[..]) else {
+            steps.push(step);
+            continue;
+        };
+        if last.first()?.1 != *holon {
+            steps.push(step);
             continue;
         }
-        let (last, line) = (lines.last_mut()?, format!("  {line}"));
-        match line.split_once('{') {
-            Some((field, members)) if last.starts_with(field) && last.ends_with('}') => {
-                last.pop();
-                *last += &format!(", {members}");
-            }
-            _ => lines.push(line),
+        // Two mappings under one field become one.
+        let (last_field, members) = last.last_mut()?;
+        match (members.strip_suffix('}'), value.strip_prefix('{')) {
+            (Some(open), Some(more)) if last_field == field => *members = format!("{open}, {more}"),
+            _ => last.push((field, value.clone())),
         }
     }
-    Some(lines.join("\n") + "\n")
+    Some(write_steps(&steps, 0))
 }

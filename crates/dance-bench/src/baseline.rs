@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use dance_test::conductor_support::production_happ;
 use dance_test::prelude::*;
 use dance_test::sweet_stage::holochain::prelude::{DnaBundle, DnaFile, DnaModifiersOpt};
 use dance_test::sweet_stage::holochain::sweettest::{
     SweetCell, SweetConductor, SweetConductorBatch, SweetConductorHandle, await_consistency_s,
 };
+use holon_cases::space::production_happ;
 use holons_client::{
     CommitOutcome, DanceTransport, LoadOutcome, TrustChannel, client_space_manager,
     parse_content_set,

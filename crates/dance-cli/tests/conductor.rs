@@ -127,7 +127,7 @@ fn any_happ_is_served_with_a_conductor_for_each_agent() {
     let desk = Desk::empty();
     desk.write(
         "any.happ",
-        dance_test::conductor_support::production_happ().to_bytes(),
+        holon_cases::space::production_happ().to_bytes(),
     );
     let mut server = Server::start(desk, &["--happ", "any.happ", "--agents", "ann, bob"]);
     let ready = server.ready();

@@ -1,25 +1,14 @@
 //! For tests that call the zomes directly, to see which action was written or which callback
 //! refused it.
-//!
-//! ```no_run
-//! use dance_test::conductor_support::*;
-//!
-//! # async fn test() {
-//! let backend = lease_probe_enabled_conductor().await;
-//! let not_a_node = holons_model::MapBytes(vec![0]);
-//! let outcome = backend.probes().attempt("probe_create_nodes", [not_a_node]);
-//! outcome.assert_rejected("MAP-PVL-1001: malformed HolonNode (decode failed)");
-//! outcome.assert_wrote_nothing();
-//! # }
-//! ```
 
 use std::borrow::Borrow;
 use std::sync::Arc;
 
-use holons_happ::{COORDINATOR_ZOME, INTEGRITY_ZOME, PROBES_WASM, PROBES_ZOME, ROLE};
+use holon_cases::space::{probes_coordinator, production_happ};
+use holons_happ::{COORDINATOR_ZOME, PROBES_ZOME, ROLE};
 use sweet_stage::holochain::conductor::ConductorHandle;
 use sweet_stage::holochain::prelude::{AgentPubKey, CellId};
-use sweet_stage::{CallError, Cast, Coordinator, Happ, Lease, Stage, StageError, Zome};
+use sweet_stage::{CallError, Cast, Lease, Stage, StageError, Zome};
 
 const AGENT: &str = "alice";
 const PVL_PREFIX: &str = "MAP-PVL-";
@@ -80,19 +69,6 @@ impl MockConductorConfig {
     pub fn cast(&self) -> &Cast {
         self.leased.cast()
     }
-}
-
-/// The packed holons hApp, as `npm run build:happ` writes it.
-///
-/// # Panics
-/// If the embedded manifests and zomes do not make a hApp.
-pub fn production_happ() -> Happ {
-    holon_cases::space::holons_happ()
-}
-
-/// The test-only coordinator that writes with no preflight, so that Integrity itself is reached.
-pub fn probes_coordinator() -> Coordinator {
-    Coordinator::new(PROBES_ZOME, PROBES_WASM).depends_on(INTEGRITY_ZOME)
 }
 
 /// A conductor with the production hApp and nothing else.

@@ -26,21 +26,13 @@ pub mod conductor_support;
 #[cfg(feature = "happ")]
 pub mod happ;
 
-pub use dance_report::{
-    CaseEvent, CoreUsed, Difference, GraphHolon, HolonGraph, StepReport, StepStatus,
-};
-pub use holon_cases::concise::{
-    Expectation, HolonArg, PlannedCall, PlannedCommit, PlannedDance, PlannedLoad, PlannedQuery,
-    PlannedStep,
-};
+pub use dance_report::{CaseEvent, CoreUsed, StepStatus};
+pub use holon_cases::concise::HolonArg;
 pub use holon_cases::play::ExecutionHolons;
 #[doc(inline)]
 pub use holon_cases::prelude::{self, *};
-pub use holon_cases::runner::IntoCase;
-pub use holon_cases::space::{LoadFigures, SharedStorage};
-pub use holon_explore::{
-    Counterexample, Exploration, ExplorationReport, ExploreError, Move, Reached, sample_schema,
-};
+pub use holon_cases::space::SharedStorage;
+pub use holon_explore::{Exploration, ExploreError, Move, sample_schema};
 pub use holon_schema::package::{Package, check_packages};
 /// Conductors for any hApp, and through it Holochain's own types.
 #[cfg(feature = "happ")]

@@ -27,13 +27,15 @@ use crate::space::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Ven
 /// ```
 #[derive(Clone)]
 pub struct Bootstrap {
+    #[doc(hidden)]
     pub venue: Venue,
-    pub deadline: Duration,
-    pub executors: Executors,
-    pub observers: Vec<Observer>,
-    pub reads_graph: bool,
-    pub is_strict: bool,
+    pub(crate) deadline: Duration,
+    pub(crate) executors: Executors,
+    pub(crate) observers: Vec<Observer>,
+    pub(crate) reads_graph: bool,
+    pub(crate) is_strict: bool,
     /// Gathers what the cases that pass have exercised.
+    #[doc(hidden)]
     pub witness: Option<Arc<Mutex<Seen>>>,
 }
 
@@ -219,6 +221,7 @@ impl Bootstrap {
     }
 
     /// The same bootstrap with its files read once, for a run of very many cases.
+    #[doc(hidden)]
     pub fn pinned(mut self) -> Result<Self, BootstrapError> {
         for source in self.venue.core.iter_mut().chain(&mut self.venue.packages) {
             *source = source.pinned()?;

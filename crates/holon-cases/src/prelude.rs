@@ -20,17 +20,17 @@ pub use crate::concise::{Dance, PlannedHolon};
 pub use crate::dance_case;
 pub use crate::language::{
     BOOK_DESCRIPTOR_KEY, BOOK_KEY, BOOK_PERSON_INVERSE_METRICS, BOOK_TO_PERSON_RELATIONSHIP,
-    CORE_SCHEMA_METRICS, CoreSchemaLoadMetrics, DanceTestStep, DancesTestCase, EDITOR_FOR,
-    ENSURE_DB_EMPTY, EdgePresence, ExpectedCommitCandidate, ExpectedCommitStatus,
-    ExpectedDescriptor, ExpectedDisposition, ExpectedFinding, ExpectedFindingSubject, ExpectedLoad,
-    ExpectedLoadError, ExpectedLoadStatus, ExpectedPersistedGraph, ExpectedRejectedHolon,
-    ExpectedResult, ExpectedRetryParticipant, ExpectedSnapshot, FixtureBindings, FixtureHeadIndex,
-    FixtureHolonCounts, FixtureHolons, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY,
-    PUBLISHED_BY, PUBLISHER_KEY, Payload, PersistedSubject, SavedId, Slip, SnapshotId,
-    SourceSnapshot, TestCaseInit, TestHolonState, TestReference, TestSessionState,
-    init_fixture_context,
+    CORE_SCHEMA_METRICS, DancesTestCase, EDITOR_FOR, ENSURE_DB_EMPTY, FixtureBindings,
+    FixtureHolons, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY, PUBLISHED_BY, PUBLISHER_KEY,
+    Slip, TestCaseInit, init_fixture_context,
 };
 pub use crate::play::{StepContext, StepExecutor};
 pub use crate::runner::{play_dance_test_case, run_dance_test_case};
-pub use crate::space::{BootstrapError, TestRuntime};
+pub use crate::space::BootstrapError;
+pub use crate::steps::{
+    EdgePresence, ExpectedCommitCandidate, ExpectedCommitStatus, ExpectedDescriptor,
+    ExpectedDisposition, ExpectedFinding, ExpectedFindingSubject, ExpectedLoad, ExpectedLoadError,
+    ExpectedLoadStatus, ExpectedPersistedGraph, ExpectedRejectedHolon, ExpectedResult,
+    ExpectedRetryParticipant, Payload, PersistedSubject, SavedId, TestReference,
+};
 pub use crate::suite::Suite;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use holons_model::{BrokenBound, CommitStatus, Finding, FindingSubject, HolonErrorKind, Rule};
 
-use crate::language::DanceTestStep;
 use crate::model::{DraftId, Model, Node, Phase};
+use crate::steps::DanceTestStep;
 
 #[derive(Default)]
 pub struct Seen {

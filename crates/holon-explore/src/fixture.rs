@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dance_source::Origin;
-use holon_cases::language::{Claim, ExpectedFindingSubject};
 use holon_cases::script::{Action, CommitPlan, Ref, Script, Statement, Var, any_action};
+use holon_cases::steps::{Claim, ExpectedFindingSubject};
 
 use crate::literals::{load, members, property, relationship, text, value};
 use crate::reached::verb;
@@ -37,7 +37,7 @@ pub(super) fn write_fixture(script: &mut Script) -> String {
         statement.origin = Origin::new("fixture", HEAD_LINES + lines.len() as u32, 9);
     }
     let mut source = format!(
-        "use holon_cases::prelude::*;\n\n\
+        "use dance_test::prelude::*;\n\n\
          pub fn fixture() -> Result<DancesTestCase, HolonError> {{\n    Dance::plan({:?}, |d| {{\n",
         script.name
     );

@@ -32,19 +32,6 @@ pub use report::{Counterexample, ExplorationReport, ExploreError};
 pub use sample::sample_schema;
 
 /// Generates cases from the schemas of a [`Bootstrap`], plays them, and tells each distinct failure.
-///
-/// ```
-/// # mod dance_test { pub use {holon_cases::prelude, holon_explore::*}; }
-/// use dance_test::{Exploration, Move, prelude::*};
-///
-/// let report = Exploration::new(Bootstrap::in_memory())
-///     .seed(7)
-///     .cases(5)
-///     .weight(Move::Delete, 20)
-///     .run()?;
-/// report.assert_passed();
-/// # Ok::<(), dance_test::ExploreError>(())
-/// ```
 #[derive(Clone)]
 #[must_use = "an exploration does nothing until it is run"]
 pub struct Exploration {

@@ -1,6 +1,6 @@
 //! Names, values and files as a generated fixture spells them.
 
-use holon_cases::language::{DescriptorClaim, ExpectedLoad};
+use holon_cases::steps::{DescriptorClaim, ExpectedLoad};
 use holons_model::{BaseValue, ContentSet, ToPropertyName};
 
 pub(super) fn load(files: &ContentSet, expected: &ExpectedLoad) -> String {

@@ -18,7 +18,7 @@ pub use import::{
 pub use load_set::flatten_load_set;
 pub use outcome::{CommitOutcome, LoadOutcome};
 pub use runtime::Runtime;
-pub use service::{ClientHolonService, client_space_manager, query_relationships};
+pub use service::{client_space_manager, query_relationships};
 pub use session::RuntimeSession;
 pub use trust_channel::{DanceTransport, TrustChannel};
 

@@ -38,7 +38,7 @@ pub fn query_relationships(
 
 /// Performs each operation as one dance, and checks that the reply answers the request.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ClientHolonService;
+struct ClientHolonService;
 
 impl HolonService for ClientHolonService {
     fn commit(&self, context: &Arc<TransactionContext>) -> Result<TransientReference, HolonError> {

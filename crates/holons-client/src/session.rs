@@ -8,17 +8,11 @@ use holons_model::{HolonError, TxId};
 use parking_lot::Mutex;
 use tracing::debug;
 
-/// Holds one space's transactions, active and archived, until it is dropped.
+/// Holds one space's transactions, open or closed, until they are released.
 #[derive(Debug)]
 pub struct RuntimeSession {
     space_manager: Arc<HolonSpaceManager>,
-    transactions: Mutex<BTreeMap<TxId, Held>>,
-}
-
-#[derive(Debug)]
-struct Held {
-    context: Arc<TransactionContext>,
-    is_archived: bool,
+    transactions: Mutex<BTreeMap<TxId, Arc<TransactionContext>>>,
 }
 
 impl RuntimeSession {
@@ -35,40 +29,22 @@ impl RuntimeSession {
         &self.space_manager
     }
 
-    /// Opens a transaction, and holds it as active.
+    /// Opens a transaction, and holds it.
     pub fn begin_transaction(&self) -> Arc<TransactionContext> {
         let context = self.space_manager.open_transaction();
         debug!(tx = context.tx_id().0, "began a transaction");
-        let held = Held {
-            context: context.clone(),
-            is_archived: false,
-        };
-        self.transactions.lock().insert(context.tx_id(), held);
+        self.transactions
+            .lock()
+            .insert(context.tx_id(), context.clone());
         context
     }
 
-    /// An active or archived transaction.
+    /// A transaction that it holds.
     pub fn transaction(&self, tx_id: TxId) -> Result<Arc<TransactionContext>, HolonError> {
-        let transactions = self.transactions.lock();
-        let context = transactions.get(&tx_id).map(|held| held.context.clone());
+        let context = self.transactions.lock().get(&tx_id).cloned();
         context.ok_or_else(|| {
             HolonError::InvalidParameter(format!("this session has no transaction {tx_id}"))
         })
-    }
-
-    /// The transactions that are not archived, oldest first.
-    pub fn active_transactions(&self) -> Vec<TxId> {
-        let transactions = self.transactions.lock();
-        let active = transactions.iter().filter(|(_, held)| !held.is_archived);
-        active.map(|(tx_id, _)| *tx_id).collect()
-    }
-
-    /// Takes a transaction off the active list. It is still found, and is no more or less open.
-    /// An unknown id is ignored.
-    pub fn archive(&self, tx_id: TxId) {
-        if let Some(held) = self.transactions.lock().get_mut(&tx_id) {
-            held.is_archived = true;
-        }
     }
 
     /// Lets go of a transaction, which is freed once no reference into it remains.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use holons_model::{CollectionState, HolonError, RelationshipName, ToRelationshipName};
+use holons_model::{CollectionState, HolonError, RelationshipName};
 
 use crate::HolonReference;
 
@@ -16,11 +16,6 @@ pub struct HolonCollection {
 impl HolonCollection {
     pub(crate) fn new(state: CollectionState, members: Vec<HolonReference>) -> Self {
         Self { state, members }
-    }
-
-    /// The phase of the holon that the members belong to.
-    pub fn state(&self) -> CollectionState {
-        self.state
     }
 
     /// The members.
@@ -49,24 +44,9 @@ impl HolonCollection {
 pub struct RelationshipMap(pub(crate) BTreeMap<RelationshipName, HolonCollection>);
 
 impl RelationshipMap {
-    /// The relationship of that name, if the holon has it.
-    pub fn get(&self, name: impl ToRelationshipName) -> Option<&HolonCollection> {
-        self.0.get(&name.to_relationship_name())
-    }
-
     /// Each relationship with its members. One that an edit emptied is included.
     pub fn iter(&self) -> impl Iterator<Item = (&RelationshipName, &HolonCollection)> {
         self.0.iter()
-    }
-
-    /// How many relationships there are.
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// Whether there are no relationships.
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 }
 

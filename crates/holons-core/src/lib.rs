@@ -22,5 +22,5 @@ pub use reference::{
 };
 pub use service::{DanceInitiator, HolonService};
 pub use space::HolonSpaceManager;
-pub use transaction::{Lookup, Mutation, SessionScope, TransactionContext, TransactionManager};
+pub use transaction::{Lookup, Mutation, SessionScope, TransactionContext};
 pub use validation::{SpaceGraph, Validator};

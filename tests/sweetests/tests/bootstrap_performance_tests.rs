@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dance_test::prelude::*;
+use holon_cases::space::TestRuntime;
 use holons_client::DanceTransport;
 use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope, encode};
 

@@ -2,6 +2,7 @@
 //! these tests drive the runtime itself.
 
 use dance_test::prelude::*;
+use holon_cases::space::TestRuntime;
 use holons_client::{CommitOutcome, HolonAction, MapCommand, TransactionAction};
 use holons_happ::{COORDINATOR_ZOME, PROBES_WASM, PROBES_ZOME};
 use holons_model::{CommitStatus, LinkKind, LocalId, StoredSmartLink};

@@ -1,6 +1,7 @@
 //! What the hApp ships, and what a conductor will dispatch.
 
 use dance_test::conductor_support::*;
+use holon_cases::space::{probes_coordinator, production_happ};
 use holons_guest::ZOME_FUNCTIONS;
 use holons_happ::{COORDINATOR_ZOME, INTEGRITY_ZOME, PROBES_WASM, ROLE};
 use holons_model::{DanceResponseEnvelope, LocalId, encode};

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use dance_test::conductor_support::*;
+use holon_cases::space::{probes_coordinator, production_happ};
 use holons_happ::{COORDINATOR_ZOME, PROBES_ZOME};
 use holons_model::*;
 use sweet_stage::holochain::prelude::{ActionData, ActionType};

@@ -63,7 +63,7 @@ fn serialised_cases_with_every_kind_of_step_open_whole_and_play() {
         let case: DancesTestCase = serde_json::from_str(line).unwrap();
         let again = serde_json::to_value(&case).unwrap();
         assert_keeps(&line.parse().unwrap(), &again, &[], &case.name);
-        kinds.extend(case.steps.iter().map(DanceTestStep::kind));
+        kinds.extend(case.steps.iter().map(|it| it.kind()));
         verdicts.push(play_dance_test_case(case, &bootstrap).verdict());
     }
     assert_eq!(kinds.len(), 33);

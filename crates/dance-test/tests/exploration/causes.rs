@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use dance_test::prelude::*;
-use dance_test::{Exploration, ExplorationReport, Move};
+use dance_test::{Exploration, Move};
+use holon_explore::ExplorationReport;
 
 use crate::{also_sabotaged, sabotaged};
 

@@ -1,7 +1,7 @@
 //! A failing control for each statement that only reads.
 
-use dance_test::Expectation;
 use dance_test::prelude::*;
+use holon_cases::concise::Expectation;
 use insta::assert_snapshot;
 
 use crate::support::*;

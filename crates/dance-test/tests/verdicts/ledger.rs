@@ -1,8 +1,10 @@
 //! The ledger's counts, and the states of its tokens.
 
 use dance_test::prelude::ExpectedCommitStatus::{Complete, Incomplete, Rejected};
-use dance_test::prelude::TestHolonState::*;
 use dance_test::prelude::*;
+use holon_cases::steps::TestHolonState::*;
+use holon_cases::steps::{DanceTestStep, SnapshotId, TestHolonState};
+use serde_json::json;
 
 use crate::loads::{add_load_set, hand_built_set};
 use crate::support::*;
@@ -10,21 +12,13 @@ use crate::support::*;
 /// Transient, staged, and saved with the space.
 fn counts(init: &TestCaseInit) -> [i64; 3] {
     let ledger = &init.fixture_holons;
-    let counts = ledger.counts();
-    let each = [
-        ledger.count_transient(),
-        ledger.count_staged(),
-        ledger.count_saved(),
-    ]
-    .map(|it| it.0);
-    assert_eq!(each, [counts.transient, counts.staged, counts.saved + 1]);
-    each
+[ledger.count_transient(), ledger.count_staged(), ledger.count_saved()].map(|it| it.0)
 }
 
 fn states(token: &TestReference) -> [TestHolonState; 2] {
     [
-        token.source_snapshot().state(),
-        token.expected_snapshot().state(),
+        token.source.state,
+        token.expected.state,
     ]
 }
 
@@ -33,7 +27,7 @@ fn state_now(init: &mut TestCaseInit, token: &TestReference) -> TestHolonState {
     let (mut case, mut ledger) = (init.test_case.clone(), init.fixture_holons.clone());
     let error = Some(HolonErrorKind::Misc);
     let token = case.add_stage_holon_step(&mut ledger, token.clone(), error, None);
-    token.unwrap().source_snapshot().state()
+    token.unwrap().source.state
 }
 
 /// Plans the steps, and shows that the space counts what the ledger does.
@@ -185,10 +179,12 @@ fn every_snapshot_leads_to_its_holons_last() -> Planned {
     init.test_case
         .finalize(&init.fixture_context, &init.fixture_holons)?;
 
-    let id = |token: &TestReference| token.expected_snapshot().id();
-    assert_eq!(third.source_snapshot().id(), id(&second));
+    let id = |token: &TestReference| token.expected.id;
+    assert_eq!(third.source.id, id(&second));
     let index = &init.test_case.test_session_state.fixture_head_index;
-    let heads = [&first, &second, &third, &other, &failed].map(|it| index.head_of(id(it)));
+    let index: Vec<Option<SnapshotId>> = serde_json::from_value(json!(index)).unwrap();
+    let head_of = |it| index[json!(id(it)).as_u64().unwrap() as usize];
+    let heads = [&first, &second, &third, &other, &failed].map(head_of);
     let last = Some(id(&third));
     assert_eq!(heads, [last, last, last, Some(id(&other)), None]);
     Ok(())

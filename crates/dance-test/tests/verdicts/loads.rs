@@ -1,9 +1,9 @@
 //! A failing control for each thing that an author can state about a load.
 
-use dance_test::PlannedLoad;
 use dance_test::prelude::ExpectedLoadStatus::{Complete, Rejected, Skipped};
 use dance_test::prelude::HolonErrorKind::{DuplicateError, HolonNotFound, ValidationError};
 use dance_test::prelude::*;
+use holon_cases::concise::PlannedLoad;
 use insta::assert_snapshot;
 use serde_json::json;
 

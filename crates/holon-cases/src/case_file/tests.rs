@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 
 use super::vocabulary::{CASE_FIELDS, DISPOSITIONS, STEPS, rules};
 use super::{CASE_FILE_SCHEMA, write_case_file};
-use crate::language::{ExpectedResult, Payload, Remarks, Slip};
+use crate::language::{Remarks, Slip};
 use crate::script::{Action, Ref, Script};
+use crate::steps::{ExpectedResult, Payload};
 
 const SAMPLE: &str = include_str!("../../../dance-test/tests/files/version-1/sample.yaml");
 

@@ -2,7 +2,7 @@
 
 use holons_model::Rule;
 
-use crate::language::{EdgePresence, ExpectedDisposition};
+use crate::steps::{EdgePresence, ExpectedDisposition};
 
 #[rustfmt::skip]
 pub(super) const CASE_FIELDS: &[&str] = &[

@@ -4,8 +4,8 @@ use holons_model::{DanceRequest, HolonErrorKind};
 use serde::Serialize;
 
 use super::{Dance, PlannedHolon, PlannedStep};
-use crate::language::{ExpectedResult, Payload};
 use crate::script::Action;
+use crate::steps::{ExpectedResult, Payload};
 
 /// A zome call. Unless told otherwise, it must succeed.
 pub struct PlannedCall(PlannedStep);

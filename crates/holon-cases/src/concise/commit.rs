@@ -3,8 +3,8 @@
 use holons_model::{HolonErrorKind, Rule};
 
 use super::{Dance, PlannedHolon, PlannedStep};
-use crate::language::{ExpectedDisposition, ExpectedFinding, ExpectedFindingSubject};
 use crate::script::{Action, CommitPlan, Var};
+use crate::steps::{ExpectedDisposition, ExpectedFinding, ExpectedFindingSubject};
 
 /// A commit. Unless told otherwise, it must be `Complete`.
 pub struct PlannedCommit(PlannedStep);

@@ -3,8 +3,8 @@
 use holons_model::{HolonErrorKind, ToBaseValue, ToPropertyName, ToRelationshipName};
 
 use super::{Dance, HolonArg, PlannedStep};
-use crate::language::{Claim, EdgePresence, ExpectedDescriptor};
 use crate::script::{Action, Ref};
+use crate::steps::{Claim, EdgePresence, ExpectedDescriptor};
 
 /// Statements about one holon, in any phase. Each call is a step of its own.
 pub struct Expectation {

@@ -3,8 +3,8 @@
 use holons_model::{HolonErrorKind, ToBaseValue, ToPropertyName, ToRelationshipName};
 
 use super::{Dance, PlannedStep};
-use crate::language::SavedId;
 use crate::script::{Action, Ref, Var};
+use crate::steps::SavedId;
 
 /// A holon of the case. It stays valid through commits, and always means the holon as it is now.
 #[derive(Clone)]

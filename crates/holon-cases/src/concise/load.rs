@@ -7,8 +7,8 @@ use holons_core::TransientReference;
 use holons_model::{ContentSet, FileData, HolonErrorKind};
 
 use super::{Dance, PlannedStep};
-use crate::language::{ExpectedLoad, ExpectedLoadError, ExpectedLoadStatus};
 use crate::script::Action;
+use crate::steps::{ExpectedLoad, ExpectedLoadError, ExpectedLoadStatus};
 
 /// A load of import files. Unless told otherwise, it must save every record.
 pub struct PlannedLoad(PlannedStep);

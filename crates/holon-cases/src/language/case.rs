@@ -8,7 +8,8 @@ use holons_core::{TransactionContext, TransientReference};
 use holons_model::{HolonError, SerializableHolonPool};
 use serde::{Deserialize, Serialize};
 
-use super::{DanceTestStep, FixtureHeadIndex, FixtureHolons, Remarks, Slip};
+use super::{FixtureHolons, Remarks, Slip};
+use crate::steps::{DanceTestStep, FixtureHeadIndex};
 
 /// A case: steps to play in order against a space of its own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -88,7 +89,7 @@ impl DancesTestCase {
     }
 
     /// Whether the case is frozen, and so can be played.
-    pub fn is_finalized(&self) -> bool {
+    pub(crate) fn is_finalized(&self) -> bool {
         self.finalized
     }
 

@@ -1,6 +1,6 @@
 //! The constants that MAP's fixtures use.
 
-use super::ExpectedLoadStatus;
+use crate::steps::ExpectedLoadStatus;
 
 /// The key of the sample book.
 pub const BOOK_KEY: &str =

@@ -7,7 +7,8 @@ use holons_client::client_space_manager;
 use holons_core::TransactionContext;
 use holons_model::{MapString, RelationshipName};
 
-use super::{DancesTestCase, FixtureHolons, TestReference};
+use super::{DancesTestCase, FixtureHolons};
+use crate::steps::TestReference;
 
 /// A new case, with all that its adders need.
 pub struct TestCaseInit {

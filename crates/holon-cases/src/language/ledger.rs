@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use holons_model::{HolonError, MapInteger};
 
-use super::{
-    DanceTestStep, ExpectedSnapshot, FixtureHeadIndex, SnapshotId, SourceSnapshot, TestHolonState,
-    TestReference,
-};
 use crate::model::Model;
+use crate::steps::{
+    DanceTestStep, FixtureHeadIndex, Snapshot, SnapshotId, TestHolonState, TestReference,
+};
 
 /// The holons that a case has planned so far. It knows no schema and reaches no space.
 #[derive(Clone, Debug)]
@@ -21,17 +20,6 @@ pub struct FixtureHolons {
     owners: Vec<Option<usize>>,
     /// The newest snapshot of each logical holon.
     heads: Vec<SnapshotId>,
-}
-
-/// How many planned holons are in each phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FixtureHolonCounts {
-    /// Transient holons.
-    pub transient: i64,
-    /// Live staged holons.
-    pub staged: i64,
-    /// Live lineages that commits saved, without the space.
-    pub saved: i64,
 }
 
 /// What a step does to the holon that it is given.
@@ -62,31 +50,22 @@ impl FixtureHolons {
     /// 1 for the space, plus the live lineages that commits saved. What a load saves is the
     /// author's to add, and what a delete cascades to is the author's to subtract.
     pub fn count_saved(&self) -> MapInteger {
-        MapInteger(1 + self.counts().saved)
+        MapInteger(1 + self.model.lineages_saved_by_case().count() as i64)
     }
 
     /// How many holons are staged and live.
     pub fn count_staged(&self) -> MapInteger {
-        MapInteger(self.counts().staged)
+        self.count(TestHolonState::Staged)
     }
 
     /// How many holons are transient.
     pub fn count_transient(&self) -> MapInteger {
-        MapInteger(self.counts().transient)
+        self.count(TestHolonState::Transient)
     }
 
-    /// How many holons are in each phase.
-    pub fn counts(&self) -> FixtureHolonCounts {
-        let in_state = |state| {
-            (0..self.heads.len())
-                .filter(|holon| self.model.state_of(*holon) == Some(state))
-                .count()
-        };
-        FixtureHolonCounts {
-            transient: in_state(TestHolonState::Transient) as i64,
-            staged: in_state(TestHolonState::Staged) as i64,
-            saved: self.model.lineages_saved_by_case().count() as i64,
-        }
+    fn count(&self, state: TestHolonState) -> MapInteger {
+        let holons = (0..self.heads.len()).filter(|it| self.model.state_of(*it) == Some(state));
+        MapInteger(holons.count() as i64)
     }
 
     pub(crate) fn catch_up(&mut self, steps: &[DanceTestStep]) {
@@ -126,15 +105,10 @@ impl FixtureHolons {
     /// A token for the newest snapshot of the holon that `token` names.
     pub(crate) fn head_token(&self, token: &TestReference) -> Result<TestReference, HolonError> {
         let source = self.source(self.holon_of(token)?)?;
-        let expected = ExpectedSnapshot {
-            id: source.id,
-            holon: source.holon,
-            state: source.state,
-        };
         Ok(TestReference {
             ledger: self.id,
             source,
-            expected,
+            expected: source,
         })
     }
 
@@ -161,14 +135,9 @@ impl FixtureHolons {
     /// Mints the token of a step that makes a holon from nothing.
     pub(crate) fn mint_new(&mut self, state: TestHolonState, fails: bool) -> TestReference {
         let expected = self.snapshot(self.heads.len(), state, fails);
-        let source = SourceSnapshot {
-            id: expected.id,
-            holon: expected.holon,
-            state,
-        };
         TestReference {
             ledger: self.id,
-            source,
+            source: expected,
             expected,
         }
     }
@@ -182,16 +151,16 @@ impl FixtureHolons {
         )
     }
 
-    fn source(&self, holon: usize) -> Result<SourceSnapshot, HolonError> {
+    fn source(&self, holon: usize) -> Result<Snapshot, HolonError> {
         match (self.heads.get(holon), self.model.state_of(holon)) {
-            (Some(&id), Some(state)) => Ok(SourceSnapshot { id, holon, state }),
+            (Some(&id), Some(state)) => Ok(Snapshot { id, holon, state }),
             _ => Err(HolonError::InvalidParameter(
                 "the step that made this holon is no longer in the case".to_owned(),
             )),
         }
     }
 
-    fn snapshot(&mut self, holon: usize, state: TestHolonState, fails: bool) -> ExpectedSnapshot {
+    fn snapshot(&mut self, holon: usize, state: TestHolonState, fails: bool) -> Snapshot {
         let id = SnapshotId(self.owners.len());
         self.owners.push((!fails).then_some(holon));
         if !fails {
@@ -200,6 +169,6 @@ impl FixtureHolons {
                 None => self.heads.push(id),
             }
         }
-        ExpectedSnapshot { id, holon, state }
+        Snapshot { id, holon, state }
     }
 }

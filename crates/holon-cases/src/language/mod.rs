@@ -11,8 +11,6 @@ pub(crate) use adders::refuse_staged_members;
 pub use case::{DancesTestCase, TestSessionState};
 pub use constants::*;
 pub use init::{FixtureBindings, TestCaseInit, init_fixture_context};
-pub use ledger::{FixtureHolonCounts, FixtureHolons};
+pub use ledger::FixtureHolons;
 pub use slips::Slip;
 pub(crate) use slips::{Doubt, Remarks};
-
-pub use crate::steps::*;

@@ -23,7 +23,7 @@ pub enum Sight {
 
 #[derive(Clone, Debug)]
 pub struct Write {
-    pub author: AgentId,
+    pub(crate) author: AgentId,
     pub(crate) effect: Effect,
     /// For each agent.
     pub sight: Vec<Sight>,

@@ -5,8 +5,8 @@ use dance_source::suggest;
 use holons_model::HolonErrorKind;
 
 use super::player::Player;
-use crate::language::DanceTestStep;
 use crate::model::Node;
+use crate::steps::DanceTestStep;
 
 impl Player<'_> {
     /// Adds the nearest key, if `key` is not one that a lookup can find.

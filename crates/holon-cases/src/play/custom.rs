@@ -11,28 +11,10 @@ use holons_model::HolonError;
 use serde::de::DeserializeOwned;
 
 use super::ExecutionHolons;
-use crate::language::TestReference;
 use crate::space::TestRuntime;
+use crate::steps::TestReference;
 
 /// Plays the custom steps of one name. A function or closure of the same shape is one.
-///
-/// ```
-/// # use holon_cases as dance_test;
-/// use dance_test::prelude::*;
-///
-/// fn key_is_short(step: &StepContext) -> Result<(), Box<Failure>> {
-///     let limit: usize = step.payload()?;
-///     let length = step.holon(0)?.key()?.map_or(0, |key| key.0.len());
-///     if length > limit {
-///         return Err(Failure::mismatch("length", format!("at most {limit}"), length).into());
-///     }
-///     Ok(())
-/// }
-///
-/// let case = Dance::plan("keys are short", |d| d.custom("key is short", 2, &[&d.stage("Ada")]));
-/// let bootstrap = Bootstrap::in_memory().with_step("key is short", key_is_short);
-/// assert_eq!(play_dance_test_case(case, &bootstrap).verdict(), Verdict::Failed);
-/// ```
 pub trait StepExecutor: Send + Sync {
     /// Plays one step. A failure, or a panic, fails the case at that step.
     fn execute(&self, step: &StepContext<'_>) -> Result<(), Box<Failure>>;

@@ -7,9 +7,9 @@ use dance_engine::{log, replace_ids};
 use holons_core::{HolonReference, TransactionContext};
 use holons_model::{HolonError, HolonReferenceWire, LocalId};
 
-use crate::language::TestReference;
 use crate::model::{DraftId, Model, Node, VersionId};
 use crate::space::Provisioned;
+use crate::steps::TestReference;
 
 /// Maps tokens to what really came back. Holons pair by identity, never by key.
 pub struct ExecutionHolons {
@@ -32,7 +32,7 @@ impl ExecutionHolons {
     }
 
     /// The holon that `token` names, as it is now. A saved one is bound to `context`.
-    pub fn resolve(
+    pub(crate) fn resolve(
         &self,
         token: &TestReference,
         context: &Arc<TransactionContext>,

@@ -12,10 +12,10 @@ use holons_model::{CommitStatus, Finding, HolonError};
 use super::compare::figure;
 use super::watch::Watch;
 use super::{Checked, ExecutionHolons, Executors, agree};
-use crate::language::{DanceTestStep, DancesTestCase, TestReference};
+use crate::language::DancesTestCase;
 use crate::model::{NameKind, Node, Phase};
 use crate::space::TestRuntime;
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, TestReference, any_step};
 
 pub(crate) struct Player<'a> {
     pub(super) case: &'a DancesTestCase,

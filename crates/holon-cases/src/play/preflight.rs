@@ -6,9 +6,9 @@ use holons_happ::COORDINATOR_ZOME;
 
 use super::Executors;
 use super::rehearsal::rehearse;
-use crate::language::{DanceTestStep, DancesTestCase};
+use crate::language::DancesTestCase;
 use crate::space::Venue;
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, any_step};
 
 pub(crate) fn preflight(
     case: &DancesTestCase,

@@ -4,10 +4,10 @@ use dance_report::Failure;
 use holons_client::{flatten_load_set, parse_content_set};
 use holons_model::{LoadSet, LoadStatus};
 
-use crate::language::{DanceTestStep, DancesTestCase, init_fixture_context};
+use crate::language::{DancesTestCase, init_fixture_context};
 use crate::model::{DraftId, Hazard, Model, Network, Node, StatedOutcomes, Write};
 use crate::space::{Venue, core_for_case};
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, any_step};
 
 struct Rehearsal<'a> {
     case: &'a DancesTestCase,

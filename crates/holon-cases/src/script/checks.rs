@@ -6,7 +6,7 @@ use holons_model::{HolonError, HolonErrorKind, MapInteger, QueryExpression};
 
 use super::compile::{Compiler, mistake};
 use super::{Action, CommitPlan, Var, any_action};
-use crate::language::{
+use crate::steps::{
     ExpectedCommitCandidate, ExpectedDisposition, ExpectedPersistedGraph, ExpectedRejectedHolon,
 };
 

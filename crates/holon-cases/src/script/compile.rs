@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use holons_model::{BaseValue, HolonError, HolonErrorKind, MapInteger, MapString, PropertyMap};
 
 use super::{Action, Ref, Script, Statement, Var, any_action};
-use crate::language::{
-    DancesTestCase, ExpectedResult, FixtureHolons, Payload, PersistedSubject, TestReference,
-};
+use crate::language::{DancesTestCase, FixtureHolons};
+use crate::steps::{ExpectedResult, Payload, PersistedSubject, TestReference};
 
 /// Plans one statement at a time.
 #[derive(Clone)]

@@ -19,9 +19,10 @@ use holons_model::{
 pub(crate) use plan::why_unplanned;
 
 pub use crate::any_action;
-use crate::language::{
+use crate::language::Remarks;
+use crate::steps::{
     Claim, ExpectedCommitStatus, ExpectedDescriptor, ExpectedDisposition, ExpectedFinding,
-    ExpectedLoad, ExpectedLoadStatus, ExpectedResult, Payload, Remarks,
+    ExpectedLoad, ExpectedLoadStatus, ExpectedResult, Payload,
 };
 
 /// A holon of a script: the id of the statement that makes it.

@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use holons_client::parse_content_set;
 use holons_model::{ContentSet, FileData, LoadRecord, LoadSet};
 
-use crate::language::{DanceTestStep, DancesTestCase};
+use crate::language::DancesTestCase;
+use crate::steps::DanceTestStep;
 
 static TODAYS: LazyLock<Arc<ContentSet>> =
     LazyLock::new(|| embedded("core-schema", holons_happ::core_schema_files()));

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use holons_happ::{DNAS, HAPP_MANIFEST, WASMS};
+use holons_happ::{DNAS, HAPP_MANIFEST, INTEGRITY_ZOME, PROBES_WASM, PROBES_ZOME, WASMS};
 use holons_model::{HolonError, encode};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -41,23 +41,32 @@ pub(super) fn restore(
     Ok((Arc::new(space), template.output().clone()))
 }
 
-pub fn holons_happ() -> Happ {
+/// The packed holons hApp, as `npm run build:happ` writes it.
+///
+/// # Panics
+/// If the embedded manifests and zomes do not make a hApp.
+pub fn production_happ() -> Happ {
     static HAPP: LazyLock<Result<Happ, StageError>> =
         LazyLock::new(|| Happ::from_manifests(HAPP_MANIFEST, DNAS, WASMS));
     let packed = HAPP.as_ref().cloned();
     packed.unwrap_or_else(|error| panic!("cannot pack the holons hApp: {error}"))
 }
 
+/// The test-only coordinator that writes with no preflight, so that Integrity itself is reached.
+pub fn probes_coordinator() -> Coordinator {
+    Coordinator::new(PROBES_ZOME, PROBES_WASM).depends_on(INTEGRITY_ZOME)
+}
+
 fn coordinators(venue: &Venue) -> impl Iterator<Item = Coordinator> {
     let zomes = venue.coordinators.iter();
-    zomes.map(|(name, wasm)| Coordinator::new(name, wasm).depends_on(holons_happ::INTEGRITY_ZOME))
+    zomes.map(|(name, wasm)| Coordinator::new(name, wasm).depends_on(INTEGRITY_ZOME))
 }
 
 fn template(
     venue: &Venue,
     prepared: &Prepared,
 ) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
-    let mut stage = Stage::new(holons_happ()).fingerprint(fingerprint(prepared)?);
+    let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
     if let Some(agents) = &venue.agents {
         stage = match venue.is_live {
             Some(false) => stage.agents(agents).scripted_after_set_up(),

@@ -22,7 +22,7 @@ pub(crate) use backend::{CallFailure, Network, Space};
 pub(crate) use bundled::core_for_case;
 pub use bundled::{core_for, is_bundled};
 #[cfg(feature = "conductor")]
-pub use conductor::holons_happ;
+pub use conductor::{probes_coordinator, production_happ};
 use dance_report::Lane;
 use dance_source::agent_list_faults;
 pub use error::BootstrapError;
@@ -46,7 +46,7 @@ type StorageWrapper = Arc<dyn Fn(SharedStorage) -> SharedStorage + Send + Sync>;
 pub type SharedStorage = Arc<dyn Storage + Send + Sync>;
 
 /// The lane that a user has named.
-pub fn parse_lane(text: &str) -> Result<Lane, BootstrapError> {
+pub(crate) fn parse_lane(text: &str) -> Result<Lane, BootstrapError> {
     match text.trim().to_ascii_lowercase().as_str() {
         "memory" => Ok(Lane::Memory),
         "conductor" => Ok(Lane::Conductor),

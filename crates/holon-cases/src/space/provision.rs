@@ -73,7 +73,6 @@ pub(super) fn provision(
             holons: outcome.committed,
             links: outcome.links_created,
         });
-        runtime.session().archive(context.tx_id());
     }
     let space = match runtime.session().space_manager().space_holon_id() {
         Some(space) => space,

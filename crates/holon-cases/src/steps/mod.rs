@@ -8,8 +8,6 @@ mod token;
 
 pub use expected::*;
 pub use step::DanceTestStep;
-pub use token::{
-    ExpectedSnapshot, FixtureHeadIndex, SnapshotId, SourceSnapshot, TestHolonState, TestReference,
-};
+pub use token::{FixtureHeadIndex, Snapshot, SnapshotId, TestHolonState, TestReference};
 
 pub use crate::any_step;

@@ -25,38 +25,14 @@ pub enum TestHolonState {
     Deleted,
 }
 
-macro_rules! snapshot {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub struct $name {
-            pub(crate) id: SnapshotId,
-            pub(crate) holon: usize,
-            pub(crate) state: TestHolonState,
-        }
-
-        impl $name {
-            /// Which snapshot this is.
-            pub fn id(&self) -> SnapshotId {
-                self.id
-            }
-
-            /// The holon's phase in it.
-            pub fn state(&self) -> TestHolonState {
-                self.state
-            }
-        }
-    };
-}
-
-snapshot! {
-    /// What a step acts on.
-    SourceSnapshot
-}
-
-snapshot! {
-    /// What a step should leave.
-    ExpectedSnapshot
+/// A planned holon before or after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Which snapshot this is.
+    pub id: SnapshotId,
+    pub(crate) holon: usize,
+    /// The holon's phase in it.
+    pub state: TestHolonState,
 }
 
 /// An opaque name for a holon, minted by an adder. However old, it means that holon as it is now.
@@ -65,22 +41,17 @@ pub struct TestReference {
     /// Tells the ledgers of one process apart, so it means nothing once stored.
     #[serde(skip)]
     pub(crate) ledger: u64,
-    pub(crate) source: SourceSnapshot,
-    pub(crate) expected: ExpectedSnapshot,
+    /// What the step that made the token acts on.
+    #[doc(hidden)]
+    pub source: Snapshot,
+    /// What that step should leave.
+    #[doc(hidden)]
+    pub expected: Snapshot,
 }
 
 impl TestReference {
-    /// What the step that minted the token acts on.
-    pub fn source_snapshot(&self) -> &SourceSnapshot {
-        &self.source
-    }
-
-    /// What that step should leave.
-    pub fn expected_snapshot(&self) -> &ExpectedSnapshot {
-        &self.expected
-    }
-
     /// The logical holon that the token names.
+    #[doc(hidden)]
     pub fn holon(&self) -> usize {
         self.expected.holon
     }
@@ -96,14 +67,6 @@ impl fmt::Display for TestReference {
     }
 }
 
-/// Leads from any snapshot of a holon to its last.
+/// By snapshot, the last one of the same holon. It is part of a stored case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FixtureHeadIndex(pub(crate) Vec<Option<SnapshotId>>);
-
-impl FixtureHeadIndex {
-    /// The last snapshot of the holon that `snapshot` belongs to. The result of a step that is
-    /// expected to fail belongs to none.
-    pub fn head_of(&self, snapshot: SnapshotId) -> Option<SnapshotId> {
-        self.0.get(snapshot.0).copied().flatten()
-    }
-}

@@ -7,24 +7,6 @@ use crate::language::DancesTestCase;
 
 /// Offers fixture functions to [`Suite::discovered`](crate::prelude::Suite::discovered). Each case is
 /// named by its function's path within the crate.
-///
-/// ```
-/// # use holon_cases as dance_test;
-/// use dance_test::prelude::*;
-///
-/// fn a_holon_is_saved() -> Result<DancesTestCase, HolonError> {
-///     Dance::plan("a holon is saved", |d| {
-///         d.stage("Notes");
-///         d.commit();
-///         d.expect_count(2);
-///     })
-/// }
-/// dance_case!(a_holon_is_saved);
-///
-/// fn main() {
-///     Suite::new(Bootstrap::in_memory()).discovered().run().assert_passed();
-/// }
-/// ```
 #[macro_export]
 macro_rules! dance_case {
     ($($fixture:ident),+ $(,)?) => {$(

@@ -11,7 +11,6 @@ use dance_engine::player::Checked;
 use dance_engine::suite::{CaseList, Conditions, Entry};
 use dance_report::{CaseReport, Failure, SuiteReport};
 use dance_source::Origin;
-pub use discovery::DiscoveredCase;
 use libtest_mimic::Arguments;
 
 use crate::bootstrap::Bootstrap;
@@ -111,6 +110,7 @@ impl Suite {
         self.scripts(scripts)
     }
 
+    #[doc(hidden)]
     pub fn scripts(mut self, scripts: Vec<Script>) -> Self {
         for script in scripts {
             let (name, origin) = (script.name.clone(), script.origin.clone());
@@ -204,15 +204,6 @@ impl Suite {
     ///
     /// The run fails if a case does, or if none passes; but a name filter that matches no case
     /// is no failure, as `cargo test NAME` gives it to every target.
-    ///
-    /// ```no_run
-    /// # use holon_cases as dance_test;
-    /// use dance_test::prelude::*;
-    ///
-    /// fn main() -> std::process::ExitCode {
-    ///     Suite::new(Bootstrap::from_env()).discovered().case_files("tests/cases").main()
-    /// }
-    /// ```
     #[must_use = "return this from `main`, or a failure will not fail the run"]
     pub fn main(self) -> ExitCode {
         self.cases.main_with(Arguments::from_args())

@@ -1,7 +1,7 @@
 //! Moves that only read. They go through the client's caches, which `expect_saved` does not.
 
-use holon_cases::language::Claim;
 use holon_cases::script::{Action, Ref};
+use holon_cases::steps::Claim;
 use holons_model::ToRelationshipName;
 
 use super::Generator;

@@ -1,7 +1,7 @@
 //! What validation must find in the live staged holons.
 
-use holon_cases::language::{ExpectedFinding, ExpectedFindingSubject};
 use holon_cases::model::{DraftId, Model, Node, VersionId};
+use holon_cases::steps::{ExpectedFinding, ExpectedFindingSubject};
 use holons_model::Rule;
 
 use super::outlook::{as_staged, heads, lineage, live, members, occurrences, sources};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use holon_cases::language::{ExpectedLoad, ExpectedLoadError};
 use holon_cases::model::{Node, StatedOutcomes};
+use holon_cases::steps::{ExpectedLoad, ExpectedLoadError};
 use holons_client::parse_content_set;
 use holons_model::{ContentSet, HolonErrorKind, LoadRecord, LoadStatus};
 

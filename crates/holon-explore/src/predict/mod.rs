@@ -18,11 +18,10 @@ mod tests;
 
 use dance_source::Origin;
 pub(super) use findings::Finding;
-use holon_cases::language::{
-    DanceTestStep, DancesTestCase, ExpectedDisposition, init_fixture_context,
-};
+use holon_cases::language::{DancesTestCase, init_fixture_context};
 use holon_cases::model::{DraftId, Model, Node, StatedOutcomes};
 use holon_cases::script::{Action, CommitPlan, Compiler, Ref, Script, Statement, Var};
+use holon_cases::steps::{DanceTestStep, ExpectedDisposition};
 use holons_model::{CommitStatus, HolonError};
 
 use crate::catalog::{Catalog, Shape};

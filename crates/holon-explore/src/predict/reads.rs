@@ -1,8 +1,8 @@
 //! What a statement that only reads must see.
 
-use holon_cases::language::{Claim, ExpectedDescriptor};
 use holon_cases::model::{NameKind, Node};
 use holon_cases::script::{Action, Ref, any_action};
+use holon_cases::steps::{Claim, ExpectedDescriptor};
 
 use super::Planner;
 

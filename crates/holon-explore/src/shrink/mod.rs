@@ -66,11 +66,7 @@ impl Explorable for Catalog {
 }
 
 pub(super) fn makes_a_holon(action: &Action) -> bool {
-    use Action::{CloneAs, Lookup, Stage, StageFrom, Transient, Update};
-    matches!(
-        action,
-        Transient(_) | Stage(_) | StageFrom(_) | CloneAs(..) | Update(_) | Lookup(_)
-    )
+    matches!(action, any_action!(making))
 }
 
 /// The actions with holon `into` doing the work of holon `from`.

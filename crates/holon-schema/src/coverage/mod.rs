@@ -20,10 +20,9 @@ pub struct Witness(Arc<Mutex<Seen>>);
 impl Witness {
     /// `bootstrap`, with its cases watched.
     pub fn watch(&self, bootstrap: &Bootstrap) -> Bootstrap {
-        Bootstrap {
-            witness: Some(self.0.clone()),
-            ..bootstrap.clone()
-        }
+        let mut watched = bootstrap.clone();
+        watched.witness = Some(self.0.clone());
+        watched
     }
 
     /// What they reached of the last package that `bootstrap` loads.

@@ -9,21 +9,21 @@ use super::schema::{Schema, Source};
 use crate::package::Package;
 
 /// The version of the JSON of a description, and of a diff.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// A package to describe, or one side of a diff.
 #[derive(Serialize)]
 pub struct Inspected {
-    pub name: String,
-    pub path: String,
-    pub core: Option<CoreUsed>,
+    pub(crate) name: String,
+    pub(crate) path: String,
+    pub(crate) core: Option<CoreUsed>,
     #[serde(skip)]
-    pub bootstrap: Bootstrap,
+    pub(crate) bootstrap: Bootstrap,
     #[serde(skip)]
-    pub schema: Schema,
+    pub(crate) schema: Schema,
     /// What it relies on that is not evaluated: the holon's key, and the warning.
     #[serde(skip)]
-    pub unevaluated: Vec<(String, String)>,
+    pub(crate) unevaluated: Vec<(String, String)>,
 }
 
 impl Inspected {
@@ -61,7 +61,7 @@ impl Inspected {
         }))
     }
 
-    pub fn core_in_words(&self) -> String {
+    pub(crate) fn core_in_words(&self) -> String {
         super::words::or_none(self.core.as_ref())
     }
 }

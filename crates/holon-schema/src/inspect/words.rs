@@ -8,7 +8,7 @@ use super::schema::{Cardinality, ValueType};
 /// How many names a line lists before it counts the rest.
 const NAMES_SHOWN: usize = 12;
 
-pub fn kind(kind: ValueKind) -> String {
+pub(crate) fn kind(kind: ValueKind) -> String {
     match kind {
         ValueKind::Any => "any value".to_owned(),
         other => other.to_string().to_lowercase(),
@@ -16,7 +16,7 @@ pub fn kind(kind: ValueKind) -> String {
 }
 
 /// What a value type allows, as in `integer, 1 to 5`.
-pub fn rule(value: &ValueType) -> String {
+pub(crate) fn rule(value: &ValueType) -> String {
     let mut text = kind(value.kind);
     if value.kind == ValueKind::Enum {
         text += &format!(" [{}]", value.variants.join(", "));
@@ -42,7 +42,7 @@ pub fn rule(value: &ValueType) -> String {
 }
 
 /// What a length counts.
-pub fn unit(measure: Measure) -> Option<&'static str> {
+pub(crate) fn unit(measure: Measure) -> Option<&'static str> {
     match measure {
         Measure::Scalars => Some("scalar values"),
         Measure::Graphemes => Some("grapheme clusters"),
@@ -52,7 +52,7 @@ pub fn unit(measure: Measure) -> Option<&'static str> {
     }
 }
 
-pub fn binding(binds_lineage: bool) -> &'static str {
+pub(crate) fn binding(binds_lineage: bool) -> &'static str {
     if binds_lineage { "Lineage" } else { "Version" }
 }
 
@@ -67,22 +67,22 @@ pub(super) fn bounds(min: Option<i64>, max: Option<i64>) -> String {
     }
 }
 
-pub fn cardinality(Cardinality { min, max }: Cardinality) -> String {
+pub(crate) fn cardinality(Cardinality { min, max }: Cardinality) -> String {
     bounds((min != 0).then_some(min), max)
 }
 
-pub fn value(value: &BaseValue) -> String {
+pub(crate) fn value(value: &BaseValue) -> String {
     value
         .as_str()
         .map_or_else(|| value.to_string(), |text| format!("{text:?}"))
 }
 
-pub fn or_none(it: Option<impl ToString>) -> String {
+pub(crate) fn or_none(it: Option<impl ToString>) -> String {
     it.map_or_else(|| "none".to_owned(), |it| it.to_string())
 }
 
 /// The first few names, and a count of the rest.
-pub fn some_of(names: &[impl AsRef<str>]) -> String {
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
     let (shown, rest) = names.split_at(names.len().min(NAMES_SHOWN));
     let shown = Vec::from_iter(shown.iter().map(AsRef::as_ref)).join(", ");
     match rest.len() {

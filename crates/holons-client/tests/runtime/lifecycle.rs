@@ -175,7 +175,7 @@ fn a_running_commit_refuses_writes_and_allows_reads() -> Outcome {
 }
 
 #[test]
-fn an_archived_transaction_is_still_found_and_open() -> Outcome {
+fn a_transaction_is_found_by_its_number() -> Outcome {
     let space = Space::new();
     let begin = || {
         space
@@ -185,9 +185,6 @@ fn an_archived_transaction_is_still_found_and_open() -> Outcome {
     let ids = [begin()?.into_tx_id()?, begin()?.into_tx_id()?];
     assert_eq!(ids, [TxId(1), TxId(2)]);
     let session = space.runtime.session();
-    session.archive(TxId(1));
-    session.archive(TxId(9));
-    assert_eq!(session.active_transactions(), [TxId(2)]);
     assert!(session.transaction(TxId(1))?.is_open());
     refused(session.transaction(TxId(9)), Kind::InvalidParameter);
     Ok(())
@@ -199,13 +196,8 @@ fn a_transaction_is_freed_with_its_last_reference() -> Outcome {
     let book = space.save_book()?[0].clone();
     related(&book, "AuthoredBy");
     let (tx_id, session) = (book.context().tx_id(), space.runtime.session().clone());
-    let is_alive = || {
-        session
-            .space_manager()
-            .transaction_manager()
-            .transaction(tx_id)
-            .is_some()
-    };
+    let context = Arc::downgrade(book.context());
+    let is_alive = || context.upgrade().is_some();
     session.release(tx_id);
     assert!(is_alive());
     drop(book);

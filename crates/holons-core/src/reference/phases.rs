@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use holons_model::{
-    Finding, HolonError, LocalId, SavedHolon, StagedState, TemporaryId, TransientHolon, TxId,
+    Finding, HolonError, LocalId, SavedHolon, StagedState, TemporaryId, TransientHolon,
     ValidationState,
 };
 
@@ -59,11 +59,6 @@ macro_rules! pooled_reference {
                 &self.id
             }
 
-            /// The transaction that holds the holon.
-            pub fn tx_id(&self) -> TxId {
-                self.context.tx_id()
-            }
-
             fn read<T>(&self, read: impl FnOnce(&PooledHolon) -> T) -> Result<T, HolonError> {
                 self.context.read(Phase::$phase, &self.id, read)
             }
@@ -107,11 +102,6 @@ impl StagedReference {
     /// Where the holon stands.
     pub fn staged_state(&self) -> Result<StagedState, HolonError> {
         self.read(|holon| holon.state.clone())
-    }
-
-    /// For an update, the saved version that it was staged from.
-    pub fn versioned_source_id(&self) -> Result<Option<LocalId>, HolonError> {
-        self.read(|holon| holon.source.clone())
     }
 
     /// What the last commit attempt made of the holon.

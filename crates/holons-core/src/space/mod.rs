@@ -4,14 +4,15 @@ mod cache;
 mod saved;
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use cache::Cache;
 pub(crate) use cache::SavedLinks;
-use holons_model::{HolonError, LocalId};
+use holons_model::{HolonError, LocalId, TxId};
 use parking_lot::Mutex;
 
-use crate::{DanceInitiator, HolonService, TransactionContext, TransactionManager};
+use crate::{DanceInitiator, HolonService, TransactionContext};
 
 /// Owns what the transactions of one space share: the service, the initiator and the caches.
 ///
@@ -22,7 +23,8 @@ pub struct HolonSpaceManager {
     pub(crate) initiator: Option<Arc<dyn DanceInitiator>>,
     pub(crate) cache: Mutex<Cache>,
     space_id: OnceLock<LocalId>,
-    transactions: TransactionManager,
+    /// How many transactions it has opened.
+    opened: AtomicU64,
 }
 
 impl HolonSpaceManager {
@@ -38,18 +40,14 @@ impl HolonSpaceManager {
             initiator,
             cache: Mutex::default(),
             space_id: space_id.map(OnceLock::from).unwrap_or_default(),
-            transactions: TransactionManager::default(),
+            opened: AtomicU64::new(0),
         })
     }
 
     /// Opens a transaction. Several may be open together.
     pub fn open_transaction(self: &Arc<Self>) -> Arc<TransactionContext> {
-        self.transactions.open(self)
-    }
-
-    /// The transactions that are still in use.
-    pub fn transaction_manager(&self) -> &TransactionManager {
-        &self.transactions
+        let tx_id = TxId(self.opened.fetch_add(1, Ordering::Relaxed) + 1);
+        Arc::new(TransactionContext::new(tx_id, self.clone()))
     }
 
     /// The space holon, once it is known.

@@ -4,7 +4,6 @@ mod edit;
 mod graph;
 mod lifecycle;
 mod lookup;
-mod manager;
 mod mutation;
 mod reading;
 mod removal;
@@ -18,7 +17,6 @@ use std::sync::Arc;
 use holons_model::{HolonError, HolonReferenceWire, LocalId, TemporaryId, TxId};
 use lifecycle::Lifecycle;
 pub use lookup::Lookup;
-pub use manager::TransactionManager;
 pub use mutation::Mutation;
 use parking_lot::{Mutex, ReentrantMutex};
 pub use session::SessionScope;
@@ -58,7 +56,7 @@ impl State {
 }
 
 impl TransactionContext {
-    fn new(tx_id: TxId, space: Arc<HolonSpaceManager>) -> Self {
+    pub(crate) fn new(tx_id: TxId, space: Arc<HolonSpaceManager>) -> Self {
         // A pool built where no dance is possible gets imported where one is, with its ids.
         let origin = if space.initiator.is_some() { "" } else { "f" };
         let state = State {
@@ -203,12 +201,6 @@ impl TransactionContext {
     fn staged(self: &Arc<Self>, id: TemporaryId) -> StagedReference {
         let context = self.clone();
         StagedReference { context, id }
-    }
-}
-
-impl Drop for TransactionContext {
-    fn drop(&mut self) {
-        self.space.transaction_manager().forget(self.tx_id);
     }
 }
 

@@ -14,4 +14,5 @@ mod schema_rules;
 mod space;
 mod updates;
 mod value_rules;
+#[path = "../common/watched.rs"]
 mod watched;

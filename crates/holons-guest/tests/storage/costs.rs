@@ -1,10 +1,9 @@
 //! What each operation reads, counted by a test double around the memory storage.
 
-use std::cell::Cell;
+use holons_guest::{HolonStore, MemoryStorage};
+use holons_model::LocalId;
 
-use holons_guest::{HolonStore, MemoryStorage, Storage, StoredLink};
-use holons_model::{HolonError, LinkKind, LinkWrite, LocalId, StoredAction};
-
+use crate::watched::{Read, Watched};
 use crate::{keyed, liked_by, likes, root, version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,65 +13,19 @@ struct Reads {
     links: usize,
 }
 
-struct Counting<'a>(&'a MemoryStorage, Cell<Reads>);
-
-impl Storage for Counting<'_> {
-    fn get_actions(&self, ids: &[LocalId]) -> Result<Vec<Option<StoredAction>>, HolonError> {
-        self.1.update(|reads| Reads {
-            actions: reads.actions + ids.len(),
-            ..reads
-        });
-        self.0.get_actions(ids)
-    }
-
-    fn get_links(
-        &self,
-        kind: LinkKind,
-        base: &LocalId,
-        prefix: &[u8],
-    ) -> Result<Vec<StoredLink>, HolonError> {
-        let found = self.0.get_links(kind, base, prefix)?;
-        self.1.update(|reads| Reads {
-            link_queries: reads.link_queries + 1,
-            links: reads.links + found.len(),
-            ..reads
-        });
-        Ok(found)
-    }
-
-    fn create_node(&self, entry: &[u8]) -> Result<LocalId, HolonError> {
-        self.0.create_node(entry)
-    }
-
-    fn update_node(&self, root: &LocalId, entry: &[u8]) -> Result<LocalId, HolonError> {
-        self.0.update_node(root, entry)
-    }
-
-    fn delete_node(&self, id: &LocalId) -> Result<(), HolonError> {
-        self.0.delete_node(id)
-    }
-
-    fn anchor(&self, path: &str) -> Result<LocalId, HolonError> {
-        self.0.anchor(path)
-    }
-
-    fn create_link(&self, link: LinkWrite<'_>) -> Result<LocalId, HolonError> {
-        self.0.create_link(link)
-    }
-
-    fn delete_link(&self, link_id: &LocalId) -> Result<(), HolonError> {
-        self.0.delete_link(link_id)
-    }
-
-    fn max_actions_per_call(&self) -> usize {
-        self.0.max_actions_per_call()
-    }
-}
-
 fn reads_of<T>(storage: &MemoryStorage, operation: impl FnOnce(&HolonStore) -> T) -> Reads {
-    let counting = Counting(storage, Cell::default());
-    operation(&HolonStore::new(&counting));
-    counting.1.get()
+    let watched = Watched::new(storage);
+    operation(&HolonStore::new(&watched));
+    let reads = watched.reads.into_inner();
+    let actions = reads
+        .iter()
+        .filter(|it| matches!(it, Read::Node(_)))
+        .count();
+    Reads {
+        actions,
+        link_queries: reads.len() - actions,
+        links: watched.links_found.get(),
+    }
 }
 
 /// A hub that likes 100 holons, of which one is deleted and has a second version.

@@ -4,6 +4,8 @@ mod calls;
 mod costs;
 mod lineages;
 mod links;
+#[path = "../common/watched.rs"]
+mod watched;
 
 use holons_guest::{HolonStore, MemoryStorage};
 use holons_model::{

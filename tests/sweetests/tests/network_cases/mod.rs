@@ -160,7 +160,7 @@ pub fn a_restart_keeps_what_was_complete() -> Case {
 }
 
 /// Writes a link with a tag that is no SmartLink's. Reading its source's links would fail on it.
-pub fn forge_link(d: &Dance, holon: &PlannedHolon) -> dance_test::PlannedCall {
+pub fn forge_link(d: &Dance, holon: &PlannedHolon) -> holon_cases::concise::PlannedCall {
     let link = (
         LinkKind::SmartLink,
         holon.id(),

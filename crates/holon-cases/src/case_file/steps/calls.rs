@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
 use crate::case_file::vocabulary::{BYTES, HOLON_ID};
-use crate::language::{ExpectedResult, Payload};
 use crate::script::Action;
+use crate::steps::{ExpectedResult, Payload};
 
 impl Planner<'_> {
     pub(super) fn call(&self, step: &Step<'_>) -> Option<Action> {

@@ -5,8 +5,8 @@ use dance_source::yaml::{Fields, Node};
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
 use crate::case_file::vocabulary::EDGES;
-use crate::language::Claim;
 use crate::script::{Action, Ref};
+use crate::steps::Claim;
 
 impl Planner<'_> {
     /// Each claim is a statement of its own, so that a failure names its line.

@@ -6,8 +6,8 @@ use holons_model::CommitStatus;
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
 use crate::case_file::vocabulary::{DISPOSITIONS, rules};
-use crate::language::{ExpectedFinding, ExpectedFindingSubject as Subject};
 use crate::script::{Action, CommitPlan, Var};
+use crate::steps::{ExpectedFinding, ExpectedFindingSubject as Subject};
 
 const FINDING_FIELDS: [&str; 6] = ["rule", "at", "property", "value", "relationship", "holon"];
 

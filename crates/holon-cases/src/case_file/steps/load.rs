@@ -6,8 +6,8 @@ use holons_model::{ContentSet, FileData, LoadStatus};
 
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
-use crate::language::{ExpectedLoad, ExpectedLoadError};
 use crate::script::Action;
+use crate::steps::{ExpectedLoad, ExpectedLoadError};
 
 impl Planner<'_> {
     pub(super) fn load(&mut self, step: &Step<'_>) -> Option<Action> {

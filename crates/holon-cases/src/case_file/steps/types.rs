@@ -4,8 +4,8 @@ use dance_source::yaml::{Fields, Node, Scalar};
 
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
-use crate::language::{Bounds, DescriptorClaim, ExpectedDescriptor};
 use crate::script::Action;
+use crate::steps::{Bounds, DescriptorClaim, ExpectedDescriptor};
 
 impl Planner<'_> {
     pub(super) fn expect_type(&self, step: &Step<'_>) -> Option<Action> {

@@ -11,11 +11,11 @@ use serde::Serialize;
 use super::text::{bytes, member, one, value};
 use super::{Writer, Written, unwritable};
 use crate::case_file::vocabulary::{BYTES, DISPOSITIONS, EDGES, HOLON_ID, UNRESOLVED};
-use crate::language::{
+use crate::script::{CommitPlan, Ref, Var};
+use crate::steps::{
     Bounds, Claim, DescriptorClaim, ExpectedFinding, ExpectedFindingSubject as Subject,
     ExpectedLoad, ExpectedLoadError, ExpectedResult, Payload,
 };
-use crate::script::{CommitPlan, Ref, Var};
 
 type Line = (&'static str, String);
 

@@ -4,9 +4,10 @@ use holons_model::{DanceRequest, HolonError, HolonErrorKind, MapInteger, QueryEx
 use serde::Serialize;
 
 use super::refuse;
-use crate::language::{
-    Claim, DancesTestCase, ExpectedDescriptor, ExpectedPersistedGraph, ExpectedRejectedHolon,
-    ExpectedResult, FixtureHolons, Payload, PersistedSubject, TestReference,
+use crate::language::{DancesTestCase, FixtureHolons};
+use crate::steps::{
+    Claim, ExpectedDescriptor, ExpectedPersistedGraph, ExpectedRejectedHolon, ExpectedResult,
+    Payload, PersistedSubject, TestReference,
 };
 
 impl DancesTestCase {

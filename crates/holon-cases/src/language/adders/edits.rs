@@ -4,7 +4,8 @@ use holons_model::{HolonError, HolonErrorKind, PropertyMap, RelationshipName};
 
 use super::{joined, refuse};
 use crate::language::ledger::Outcome;
-use crate::language::{DancesTestCase, FixtureHolons, TestReference};
+use crate::language::{DancesTestCase, FixtureHolons};
+use crate::steps::TestReference;
 
 impl DancesTestCase {
     /// Sets each of `properties`, in name order.
@@ -17,24 +18,11 @@ impl DancesTestCase {
         expected_error: Option<HolonErrorKind>,
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            Outcome::Edits,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            WithProperties {
-                step_token: token.clone(),
-                properties
-            },
-            expected_error,
-            description,
-            "set {name}'s {}",
-            joined(properties.keys())
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, Outcome::Edits, expected_error, description,
+            WithProperties { properties },
+            |name| format!("set {name}'s {}", joined(properties.keys()))
+        }
     }
 
     /// Removes each of `properties`, whatever its value.
@@ -47,24 +35,11 @@ impl DancesTestCase {
         expected_error: Option<HolonErrorKind>,
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            Outcome::Edits,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            RemoveProperties {
-                step_token: token.clone(),
-                properties
-            },
-            expected_error,
-            description,
-            "remove {name}'s {}",
-            joined(properties.keys())
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, Outcome::Edits, expected_error, description,
+            RemoveProperties { properties },
+            |name| format!("remove {name}'s {}", joined(properties.keys()))
+        }
     }
 
     /// Adds `holons_to_add` to a relationship, in one command.
@@ -79,24 +54,11 @@ impl DancesTestCase {
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
         let (holons_to_add, targets) = self.targets(fixture_holons, &holons_to_add)?;
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            Outcome::Edits,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            AddRelatedHolons {
-                step_token: token.clone(),
-                relationship_name,
-                holons_to_add
-            },
-            expected_error,
-            description,
-            "add {targets} to {name}'s {relationship_name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, Outcome::Edits, expected_error, description,
+            AddRelatedHolons { relationship_name, holons_to_add },
+            |name| format!("add {targets} to {name}'s {relationship_name}")
+        }
     }
 
     /// Removes `holons_to_remove` from a relationship, in one command.
@@ -111,24 +73,11 @@ impl DancesTestCase {
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
         let (holons_to_remove, targets) = self.targets(fixture_holons, &holons_to_remove)?;
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            Outcome::Edits,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            RemoveRelatedHolons {
-                step_token: token.clone(),
-                relationship_name,
-                holons_to_remove
-            },
-            expected_error,
-            description,
-            "remove {targets} from {name}'s {relationship_name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, Outcome::Edits, expected_error, description,
+            RemoveRelatedHolons { relationship_name, holons_to_remove },
+            |name| format!("remove {targets} from {name}'s {relationship_name}")
+        }
     }
 
     /// Replaces the holon's descriptor. The runner works out from the schema which defaults that
@@ -148,25 +97,11 @@ impl DancesTestCase {
         }
         self.prepare(fixture_holons)?;
         let descriptor = fixture_holons.head_token(&descriptor)?;
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            Outcome::Edits,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            WithDescriptor {
-                step_token: token.clone(),
-                descriptor,
-                expected_defaults
-            },
-            expected_error,
-            description,
-            "describe {name} by {}",
-            fixture_holons.name_of(&descriptor)
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, Outcome::Edits, expected_error, description,
+            WithDescriptor { descriptor, expected_defaults },
+            |name| format!("describe {name} by {}", fixture_holons.name_of(&descriptor))
+        }
     }
 
     /// Moves each target to its head, and lists their names.

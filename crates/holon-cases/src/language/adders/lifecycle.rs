@@ -5,7 +5,8 @@ use holons_model::{HolonError, HolonErrorKind, MapInteger, MapString, PropertyMa
 
 use super::refuse;
 use crate::language::ledger::Outcome;
-use crate::language::{DancesTestCase, FixtureHolons, TestHolonState, TestReference};
+use crate::language::{DancesTestCase, FixtureHolons};
+use crate::steps::{TestHolonState, TestReference};
 
 const STAGES: Outcome = Outcome::Creates(TestHolonState::Staged);
 
@@ -68,22 +69,11 @@ impl DancesTestCase {
         expected_error: Option<HolonErrorKind>,
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            STAGES,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            StageHolon {
-                step_token: token.clone()
-            },
-            expected_error,
-            description,
-            "stage {name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, STAGES, expected_error, description,
+            StageHolon {},
+            |name| format!("stage {name}")
+        }
     }
 
     /// Stages a copy of a staged or saved holon under `new_key`, as a lineage of its own.
@@ -96,23 +86,11 @@ impl DancesTestCase {
         expected_error: Option<HolonErrorKind>,
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            STAGES,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            StageNewFromClone {
-                step_token: token.clone(),
-                new_key
-            },
-            expected_error,
-            description,
-            "clone {name} as {new_key}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, STAGES, expected_error, description,
+            StageNewFromClone { new_key },
+            |name| format!("clone {name} as {new_key}")
+        }
     }
 
     /// Stages an update of a saved holon.
@@ -155,24 +133,11 @@ impl DancesTestCase {
     ) -> Result<TestReference, HolonError> {
         let (version_count, expected_staging_error) = namesakes.unzip();
         let expected_staging_error = expected_staging_error.flatten();
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            STAGES,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            StageNewVersion {
-                step_token: token.clone(),
-                version_count,
-                expected_staging_error
-            },
-            expected_error,
-            description,
-            "update {name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, STAGES, expected_error, description,
+            StageNewVersion { version_count, expected_staging_error },
+            |name| format!("update {name}")
+        }
     }
 
     /// Gives up a staged holon, which also leaves the relationships of other staged holons.
@@ -185,22 +150,11 @@ impl DancesTestCase {
         description: Option<String>,
     ) -> Result<TestReference, HolonError> {
         let outcome = Outcome::Becomes(TestHolonState::Abandoned);
-        let (token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            outcome,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            AbandonStagedChanges {
-                step_token: token.clone()
-            },
-            expected_error,
-            description,
-            "abandon {name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(token)
+        act_on! {
+            self, fixture_holons, step_token, outcome, expected_error, description,
+            AbandonStagedChanges {},
+            |name| format!("abandon {name}")
+        }
     }
 
     /// Deletes a saved holon's whole lineage, at once and without a commit.
@@ -213,20 +167,12 @@ impl DancesTestCase {
         description: Option<String>,
     ) -> Result<(), HolonError> {
         let outcome = Outcome::Becomes(TestHolonState::Deleted);
-        let (step_token, name) = self.act_on(
-            fixture_holons,
-            &step_token,
-            outcome,
-            expected_error.is_some(),
-        )?;
-        let step = step!(
-            DeleteHolon { step_token },
-            expected_error,
-            description,
-            "delete {name}"
-        );
-        self.record(fixture_holons, step);
-        Ok(())
+        act_on! {
+            self, fixture_holons, step_token, outcome, expected_error, description,
+            DeleteHolon {},
+            |name| format!("delete {name}")
+        }
+        .map(drop)
     }
 
     /// Finds the one live head with `key`, which must also be the key of `stub_reference`.

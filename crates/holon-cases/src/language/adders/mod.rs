@@ -3,13 +3,26 @@
 /// Builds a step with the fields that all steps share.
 macro_rules! step {
     ($variant:ident { $($fields:tt)* }, $error:expr, $description:expr, $($default:tt)+) => {
-        $crate::language::DanceTestStep::$variant {
+        $crate::steps::DanceTestStep::$variant {
             expected_error: $error,
             description: Option::unwrap_or_else($description, || format!($($default)+)),
             origin: dance_source::Origin::caller(),
             $($fields)*
         }
     };
+}
+
+/// Records a step that acts on the holon of `$token`, and gives the step's own token.
+macro_rules! act_on {
+    ($case:ident, $ledger:ident, $token:ident, $outcome:expr, $error:ident, $description:ident,
+     $variant:ident { $($field:ident),* }, |$name:ident| $default:expr) => {{
+        $case.prepare($ledger)?;
+        let token = $ledger.mint($ledger.holon_of(&$token)?, $outcome, $error.is_some())?;
+        let ($name, step_token) = ($ledger.name_of(&$token), token.clone());
+        let step = step!($variant { step_token, $($field),* }, $error, $description, "{}", $default);
+        $case.record($ledger, step);
+        Ok(token)
+    }};
 }
 
 mod checks;
@@ -21,8 +34,8 @@ mod transactions;
 use holons_model::HolonError;
 pub(crate) use transactions::refuse_staged_members;
 
-use super::ledger::Outcome;
-use super::{DanceTestStep, DancesTestCase, FixtureHolons, TestReference};
+use super::{DancesTestCase, FixtureHolons};
+use crate::steps::DanceTestStep;
 
 impl DancesTestCase {
     /// Makes sure that the case takes steps, and that its ledger has seen all of them.
@@ -31,19 +44,6 @@ impl DancesTestCase {
         self.adopt(ledger)?;
         ledger.catch_up(&self.steps);
         Ok(())
-    }
-
-    /// Mints the token of a step that acts on `token`'s holon, and gives that holon's name.
-    fn act_on(
-        &mut self,
-        ledger: &mut FixtureHolons,
-        token: &TestReference,
-        outcome: Outcome,
-        fails: bool,
-    ) -> Result<(TestReference, String), HolonError> {
-        self.prepare(ledger)?;
-        let holon = ledger.holon_of(token)?;
-        Ok((ledger.mint(holon, outcome, fails)?, ledger.name_of(token)))
     }
 
     fn record(&mut self, ledger: &mut FixtureHolons, step: DanceTestStep) {

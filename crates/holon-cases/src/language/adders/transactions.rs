@@ -9,9 +9,10 @@ use holons_model::{
 
 use super::{joined, refuse};
 use crate::language::ledger::Outcome;
-use crate::language::{
-    DancesTestCase, ExpectedCommitCandidate, ExpectedCommitStatus, ExpectedDisposition,
-    ExpectedLoad, ExpectedLoadStatus, ExpectedRetryParticipant, FixtureHolons, TestHolonState,
+use crate::language::{DancesTestCase, FixtureHolons};
+use crate::steps::{
+    ExpectedCommitCandidate, ExpectedCommitStatus, ExpectedDisposition, ExpectedLoad,
+    ExpectedLoadStatus, ExpectedRetryParticipant, TestHolonState,
 };
 
 impl DancesTestCase {

@@ -4,12 +4,13 @@ use dance_report::Failure;
 use holons_model::{DanceRequest, DanceResponse, HolonErrorKind, LocalId, decode, encode};
 use rmpv::Value;
 
-use crate::language::{DanceTestStep, ExpectedResult, Payload, Slip, TestReference};
+use crate::language::Slip;
 use crate::model::Node;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, StepContext, agree};
 use crate::space::CallFailure;
+use crate::steps::{DanceTestStep, ExpectedResult, Payload, TestReference};
 
 impl Player<'_> {
     pub(super) fn call_zome(

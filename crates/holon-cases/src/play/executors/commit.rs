@@ -7,13 +7,13 @@ use holons_client::{CommitOutcome, TransactionAction};
 use holons_core::{HolonReference, StagedReference};
 use holons_model::{CommitStatus, HolonError, HolonErrorKind, StagedState};
 
-use crate::language::{
-    DanceTestStep, ExpectedCommitCandidate, ExpectedDisposition, ExpectedRetryParticipant,
-};
 use crate::model::{CommitEffect, DraftId, Node, Phase};
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, agree};
+use crate::steps::{
+    DanceTestStep, ExpectedCommitCandidate, ExpectedDisposition, ExpectedRetryParticipant,
+};
 
 /// How many errors each entry of the Nursery has had so far.
 type ErrorCounts = HashMap<DraftId, usize>;

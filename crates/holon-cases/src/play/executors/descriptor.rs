@@ -4,13 +4,13 @@ use dance_report::{Difference, Failure};
 use dance_source::suggest;
 use holons_model::{BaseValue, EffectiveDescriptor, ValueKind};
 
-use crate::language::{Bounds, DescriptorClaim, ExpectedDescriptor, PersistedSubject};
 use crate::model::{Model, Node};
 use crate::play::Checked;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::possible::{inverse_of_type, is_one_variant};
 use crate::play::values::show_value;
+use crate::steps::{Bounds, DescriptorClaim, ExpectedDescriptor, PersistedSubject};
 
 const UNDECLARED: &str = "not declared";
 

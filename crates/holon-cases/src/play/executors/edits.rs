@@ -5,11 +5,11 @@ use holons_client::HolonAction;
 use holons_core::ReadableHolon;
 use holons_model::{HolonErrorKind, PropertyMap, ToBaseValue, ToPropertyName};
 
-use crate::language::{DanceTestStep, TestReference};
 use crate::model::Node;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, agree};
+use crate::steps::{DanceTestStep, TestReference};
 
 impl Player<'_> {
     /// Applies `actions` in order, up to the first error, then compares the holon.

@@ -6,15 +6,15 @@ use holons_client::query_relationships;
 use holons_core::{HolonReference, ReadableHolon};
 use holons_model::{HolonError, QueryExpression, RelationshipName};
 
-use crate::language::{
-    Claim, DanceTestStep, EdgePresence, ExpectedPersistedGraph, PersistedSubject, TestReference,
-};
 use crate::model::{NameKind, Node, Provenance};
 use crate::play::advice::nearest_other;
 use crate::play::compare::{LISTED_IN_FULL, Member, figure};
 use crate::play::player::Player;
 use crate::play::values::show_value;
 use crate::play::{Checked, agree};
+use crate::steps::{
+    Claim, DanceTestStep, EdgePresence, ExpectedPersistedGraph, PersistedSubject, TestReference,
+};
 
 impl Player<'_> {
     pub(super) fn ensure_count(&self, expected: i64) -> Checked {

@@ -5,11 +5,11 @@ use holons_client::{HolonAction, MapCommand, MapResult, TransactionAction};
 use holons_core::{HolonReference, ReadableHolon};
 use holons_model::{HolonError, HolonErrorKind, MapString, PropertyMap};
 
-use crate::language::{DanceTestStep, TestReference};
 use crate::model::{Node, VersionId};
 use crate::play::compare::{Member, figure};
 use crate::play::player::Player;
 use crate::play::{Checked, agree};
+use crate::steps::{DanceTestStep, TestReference};
 
 impl Player<'_> {
     pub(super) fn begin(&mut self, step: &DanceTestStep) -> Checked {

@@ -9,7 +9,7 @@ use holons_client::{
 use holons_model::{ContentSet, Finding, LoadError, LoadSet, LoadStatus, TemporaryId};
 
 use super::rejection::listed;
-use crate::language::{DanceTestStep, ExpectedLoad, ExpectedLoadError, refuse_staged_members};
+use crate::language::refuse_staged_members;
 use crate::model::{Model, Node, Phase, SPACE, StatedOutcomes};
 use crate::play::compare::figure;
 use crate::play::matching::pair_off;
@@ -17,6 +17,7 @@ use crate::play::player::Player;
 use crate::play::slips::loads::doubtful_files;
 use crate::play::{Checked, agree};
 use crate::space::{committed_ids, core_for_case};
+use crate::steps::{DanceTestStep, ExpectedLoad, ExpectedLoadError};
 
 const FIGURES: [&str; 6] = [
     "HolonsStaged",

@@ -15,7 +15,7 @@ use holons_client::{HolonAction, TransactionAction};
 
 use super::Checked;
 use super::player::Player;
-use crate::language::DanceTestStep;
+use crate::steps::DanceTestStep;
 
 impl Player<'_> {
     pub(crate) fn play(&mut self, step: &DanceTestStep) -> Checked {

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use dance_report::Failure;
 use holons_model::LocalId;
 
-use crate::language::DanceTestStep;
 use crate::model::Sight;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, ExecutionHolons, agree};
 use crate::space::{Lack, Lacked};
+use crate::steps::DanceTestStep;
 
 const LACKS_SHOWN: usize = 20;
 

@@ -5,12 +5,12 @@ use holons_client::CommitOutcome;
 use holons_core::StagedReference;
 use holons_model::{CommitStatus, Finding, FindingSubject};
 
-use crate::language::{ExpectedFinding, ExpectedFindingSubject, ExpectedRejectedHolon};
 use crate::model::{DraftId, Node, Phase};
 use crate::play::compare::figure;
 use crate::play::matching::pair_off;
 use crate::play::player::Player;
 use crate::play::{Checked, agree};
+use crate::steps::{ExpectedFinding, ExpectedFindingSubject, ExpectedRejectedHolon};
 
 impl Player<'_> {
     /// An abandoned holon keeps the findings of its last attempt, but no later commit assesses it.

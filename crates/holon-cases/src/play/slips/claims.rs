@@ -2,12 +2,11 @@
 
 use dance_source::suggest;
 
-use crate::language::{
-    Claim, DescriptorClaim, Doubt, EdgePresence, ExpectedDescriptor, PersistedSubject, Slip,
-};
+use crate::language::{Doubt, Slip};
 use crate::model::{NameKind, Node, Phase};
 use crate::play::player::Player;
 use crate::play::possible::{can_have_property, can_link, is_only_inverse};
+use crate::steps::{Claim, DescriptorClaim, EdgePresence, ExpectedDescriptor, PersistedSubject};
 
 fn never_false(why: &str, cure: &str) -> Doubt {
     Slip::CannotFail.told(format!("{why}, so this check could never fail"), cure)

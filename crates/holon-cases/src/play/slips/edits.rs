@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use holons_model::PropertyMap;
 
-use crate::language::{DanceTestStep, Doubt, Slip};
+use crate::language::{Doubt, Slip};
 use crate::model::{NameKind, Node, Phase};
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::{can_have_property, is_one_value};
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, any_step};
 
 const LEAVE_OUT: &str = "correct it, or leave it out";
 

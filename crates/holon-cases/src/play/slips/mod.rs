@@ -12,9 +12,9 @@ use std::collections::HashSet;
 use dance_report::Failure;
 
 use super::player::Player;
-use crate::language::{DanceTestStep, Doubt, Slip};
+use crate::language::{Doubt, Slip};
 use crate::model::Node;
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, any_step};
 
 impl Player<'_> {
     /// What is legal in the case, but almost surely a slip. Ask after the last step has passed.

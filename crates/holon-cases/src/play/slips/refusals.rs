@@ -3,12 +3,12 @@
 use dance_source::suggest;
 use holons_model::{HolonErrorKind, LoadError};
 
-use crate::language::{DanceTestStep, Doubt, ExpectedLoad, ExpectedResult, Slip};
+use crate::language::{Doubt, Slip};
 use crate::model::NameKind;
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::can_link;
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, ExpectedLoad, ExpectedResult, any_step};
 
 /// Whether nearly any message would contain the text.
 fn says_nothing(text: &str) -> bool {

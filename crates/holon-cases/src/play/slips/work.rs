@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use holons_model::CommitStatus;
 
-use crate::language::{DanceTestStep, Doubt, ExpectedCommitCandidate, ExpectedDisposition, Slip};
+use crate::language::{Doubt, Slip};
 use crate::model::{DraftId, Node, Phase};
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::closed_type;
-use crate::steps::any_step;
+use crate::steps::{DanceTestStep, ExpectedCommitCandidate, ExpectedDisposition, any_step};
 
 impl Player<'_> {
     pub(super) fn watch_work_before(&mut self, step: &DanceTestStep) {

@@ -14,6 +14,7 @@ pub enum Read {
 pub struct Watched<'a> {
     pub inner: &'a MemoryStorage,
     pub reads: RefCell<Vec<Read>>,
+    pub links_found: Cell<usize>,
     /// How many more reads and writes succeed.
     pub calls_left: Cell<usize>,
     pub capacity: usize,
@@ -24,6 +25,7 @@ impl<'a> Watched<'a> {
         Self {
             inner,
             reads: RefCell::default(),
+            links_found: Cell::new(0),
             calls_left: Cell::new(usize::MAX),
             capacity: inner.max_actions_per_call(),
         }
@@ -78,7 +80,9 @@ impl Storage for Watched<'_> {
         self.reads
             .borrow_mut()
             .push(Read::Links(kind, base.clone(), prefix.to_vec()));
-        self.working()?.get_links(kind, base, prefix)
+        let found = self.working()?.get_links(kind, base, prefix)?;
+        self.links_found.update(|count| count + found.len());
+        Ok(found)
     }
 
     fn max_actions_per_call(&self) -> usize {

@@ -5,17 +5,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::builder::styling::{AnsiColor, Style};
+pub use dance_report::text::style::{BAD, GOOD};
 pub use dance_source::{plain, plain_lines};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::exit::Error;
-
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
 
 /// The user's stdout, and the file that stands in its place.
 #[cfg(feature = "happ")]

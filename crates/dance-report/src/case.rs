@@ -26,6 +26,22 @@ pub enum Verdict {
     NeedsConductor,
 }
 
+impl Verdict {
+    pub(crate) fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::TimedOut)
+    }
+
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed out",
+            Self::Skipped => "skipped",
+            Self::NeedsConductor => "needs a conductor",
+        }
+    }
+}
+
 /// What became of one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StepStatus {
@@ -230,18 +246,21 @@ impl CaseReport {
     }
 
     /// The same report, with advice on its failure.
+    #[doc(hidden)]
     pub fn with_hint(mut self, hint: String) -> Self {
         self.failure = self.failure.map(|it| it.with_hint(hint));
         self
     }
 
     /// The same report, with one more warning.
+    #[doc(hidden)]
     pub fn with_warning(mut self, warning: Failure) -> Self {
         self.warnings.push(warning);
         self
     }
 
     /// For a case that no test command would play again.
+    #[doc(hidden)]
     pub fn without_rerun(mut self) -> Self {
         self.rerun = None;
         self
@@ -257,6 +276,7 @@ impl CaseReport {
         self.tell_warnings();
     }
 
+    #[doc(hidden)]
     pub fn tell_warnings(&self) {
         if !self.warnings.is_empty() {
             tell_uncaptured(self);
@@ -264,7 +284,7 @@ impl CaseReport {
     }
 }
 
-/// libtest captures `eprintln!`, and would show it only for a failure.
+/// Writes a line to standard error. libtest would show an `eprintln!` only for a failure.
 pub fn tell_uncaptured(text: impl std::fmt::Display) {
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
 }

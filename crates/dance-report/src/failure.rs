@@ -24,6 +24,7 @@ pub struct Failure {
 }
 
 /// One thing that differs from the plan. Holons go by the author's names.
+// It is part of the stored JSON report.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     /// The holon that differs, if it is one.
@@ -59,6 +60,7 @@ impl Failure {
     }
 
     /// A failure in which all of these differ from the plan.
+    #[doc(hidden)]
     pub fn differing(differences: Vec<Difference>) -> Self {
         Self {
             differences,
@@ -79,6 +81,7 @@ impl Failure {
     }
 
     /// The same failure, saying this first.
+    #[doc(hidden)]
     pub fn saying(mut self, message: &str) -> Self {
         self.message = Some(match self.message {
             Some(cause) => format!("{message}: {cause}"),
@@ -88,6 +91,7 @@ impl Failure {
     }
 
     /// The same failure, with what the runtime said about it, one thing a line.
+    #[doc(hidden)]
     pub fn explained_by(mut self, lines: impl IntoIterator<Item = impl ToString>) -> Self {
         let lines = lines.into_iter().map(|line| line.to_string());
         let lines = self.message.take().into_iter().chain(lines);
@@ -95,6 +99,8 @@ impl Failure {
         self
     }
 
+    /// The same failure, with the name that the author may have meant.
+    #[doc(hidden)]
     pub fn suggesting(mut self, nearest: Option<&str>) -> Self {
         let hint = nearest.map(|name| format!("did you mean {name:?}?"));
         let hint = hint.filter(|hint| !self.hints.contains(hint));
@@ -104,6 +110,7 @@ impl Failure {
 }
 
 impl Difference {
+    #[doc(hidden)]
     pub fn new(member: impl Into<String>, expected: impl ToString, found: impl ToString) -> Self {
         Self {
             holon: None,
@@ -115,6 +122,7 @@ impl Difference {
         }
     }
 
+    #[doc(hidden)]
     pub fn of(mut self, holon: impl Into<String>) -> Self {
         self.holon = Some(holon.into());
         self

@@ -8,8 +8,8 @@ use dance_source::{plain, plain_lines};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use crate::stored::run::{Case, Package, Place, Run, StepStatus, Verdict};
-use crate::words;
+use crate::stored::run::{Case, Package, Place, Run};
+use crate::{StepStatus, Verdict, words};
 
 struct Suite<'a> {
     name: String,
@@ -38,6 +38,7 @@ enum Outcome {
     },
 }
 
+/// Writes the run as JUnit XML.
 pub fn write(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut suites: Vec<Suite<'_>> = run.packages.iter().map(suite).collect();
     // Or a dashboard would show green for a run that failed.
@@ -113,7 +114,7 @@ fn suite(package: &Package) -> Suite<'_> {
 
 /// Where a case failed, or else its first step in its own file: earlier ones are a set-up file's.
 fn place(case: &Case) -> Option<&Place> {
-    let failed_at = case.failure.as_ref().and_then(|it| it.place.as_ref());
+    let failed_at = case.failed_at();
     let failed_step = case.steps.iter().find(|it| it.status == StepStatus::Failed);
     failed_at.or(failed_step.map(|it| &it.place)).or_else(|| {
         let own_file = &case.steps.last()?.place.file;

@@ -16,8 +16,10 @@ mod lane;
 pub mod stored;
 mod suite;
 mod suite_files;
-mod text;
+mod table;
+pub mod text;
 pub mod timeline;
+mod to_stored;
 pub mod words;
 
 pub use case::{CaseReport, STRICT_HINT, StepReport, StepStatus, Verdict, tell_uncaptured};

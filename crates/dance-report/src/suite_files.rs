@@ -46,3 +46,29 @@ impl SuiteReport {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use dance_source::Origin;
+
+    use super::*;
+    use crate::Failure;
+
+    #[test]
+    fn hostile_text_stays_text_in_junit_and_html() {
+        let text = "<script>\"a\" & ]]>\x1b[31m\0\u{202e}";
+        let failure = Failure::mismatch(text, text, text).saying(text);
+        let failure = failure.with_hint(text).at(Origin::new(text, 1, 1));
+        let suite = SuiteReport::from_iter([CaseReport::unplayed(text, failure).with_rerun(text)]);
+        let (mut xml, mut page) = (Vec::new(), Vec::new());
+        suite.write_junit(text, &mut xml).unwrap();
+        suite.write_html(text, &mut page).unwrap();
+        for written in [xml, page].map(|it| String::from_utf8(it).unwrap()) {
+            let escaped = r"&lt;script&gt;&quot;a&quot; &amp; ]]&gt;\u{1b}[31m\u{0}\u{202e}";
+            assert!(written.contains(escaped), "{written}");
+            for raw in ["<script", "\"a\"", "]]>", "\x1b", "\0", "\u{202e}"] {
+                assert!(!written.contains(raw), "{raw:?} in {written}");
+            }
+        }
+    }
+}

@@ -5,29 +5,40 @@ use serde::{Deserialize, Serialize};
 /// The course of a case on a hApp.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timeline {
+    /// The agents' names, in the order of their lanes.
     pub agents: Vec<String>,
+    /// What happened, in order.
     pub moments: Vec<Moment>,
 }
 
+/// One thing that happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moment {
     /// From 1.
     pub step: usize,
+    /// What sort of thing it was.
     pub kind: MomentKind,
     /// Where it happened; nowhere in particular, if it concerns all.
     pub agent: Option<String>,
     /// Whose writes were delivered, or who called another's cell.
     pub from: Option<String>,
+    /// What happened, in words.
     pub text: String,
 }
 
+/// The sorts of [`Moment`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MomentKind {
+    /// A zome function was called.
     Call,
+    /// A call returned.
     Result,
+    /// An agent wrote to its source chain.
     Write,
+    /// An agent received another's writes.
     Delivery,
+    /// An agent got a signal.
     Signal,
     /// A call that failed, or a write that a peer refused or could not judge.
     Refusal,

@@ -1,12 +1,13 @@
 //! Figures in the words that every form of a report uses.
 
+use crate::Verdict;
 use crate::causes::by_cause;
-pub use crate::causes::others_alike;
-use crate::stored::run::{Case, Diagnostic, Package, Run, Verdict};
+use crate::stored::run::{Case, Package, Run, StoredDiagnostic};
 
+/// How many diagnostics of one list are printed.
 pub const DIAGNOSTICS_SHOWN: usize = 100;
 
-pub fn figures(package: &Package) -> String {
+pub(crate) fn figures(package: &Package) -> String {
     match (&package.happ, &package.loaded) {
         (Some(it), _) => {
             let all = [
@@ -28,14 +29,14 @@ pub fn figures(package: &Package) -> String {
 }
 
 /// The first of a package's errors and warnings, then the first of its notes.
-pub fn shown_diagnostics(package: &Package) -> impl Iterator<Item = &Diagnostic> {
+pub(crate) fn shown_diagnostics(package: &Package) -> impl Iterator<Item = &StoredDiagnostic> {
     let lists = [&package.diagnostics, &package.notes];
     lists
         .into_iter()
         .flat_map(|it| it.iter().take(DIAGNOSTICS_SHOWN))
 }
 
-pub fn unshown_diagnostics(package: &Package) -> Option<String> {
+pub(crate) fn unshown_diagnostics(package: &Package) -> Option<String> {
     let rest = package.diagnostics.get(DIAGNOSTICS_SHOWN..)?;
     let listed = rest.iter().filter(|it| it.unlisted.is_none()).count();
     let more: usize = rest.iter().map(|it| it.unlisted.unwrap_or(1)).sum();
@@ -47,24 +48,28 @@ pub fn unshown_diagnostics(package: &Package) -> Option<String> {
 }
 
 /// The words before a count of these, if reading stopped and more may follow.
-pub fn lower_bound<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> &'static str {
+pub(crate) fn lower_bound<'a>(
+    diagnostics: impl IntoIterator<Item = &'a StoredDiagnostic>,
+) -> &'static str {
     match diagnostics.into_iter().any(|it| it.unlisted == Some(0)) {
         true => "at least ",
         false => "",
     }
 }
 
-pub fn verdict_count((verdict, count): (Verdict, usize)) -> String {
+pub(crate) fn verdict_count((verdict, count): (Verdict, usize)) -> String {
     match verdict {
         Verdict::NeedsConductor if count > 1 => format!("{count} need a conductor"),
         _ => format!("{count} {}", verdict.words()),
     }
 }
 
+/// A count and its noun, as `1 step` or `2 steps`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A time in milliseconds, or from one second on in seconds.
 pub fn duration(seconds: f64) -> String {
     match seconds {
         ..0.000995 => format!("{:.2} ms", seconds * 1e3),
@@ -75,7 +80,7 @@ pub fn duration(seconds: f64) -> String {
 }
 
 /// A failure in one line.
-pub fn headline(case: &Case) -> Option<String> {
+pub(crate) fn headline(case: &Case) -> Option<String> {
     let failure = case.failure.as_ref()?;
     let differs = failure.differences.first().map(|it| {
         let (path, expected, found) = (it.path(), &it.expected, &it.found);
@@ -85,7 +90,7 @@ pub fn headline(case: &Case) -> Option<String> {
 }
 
 /// The failed cases in groups of one cause, each with the places of its package and of itself.
-pub fn failures(run: &Run) -> Vec<Vec<((usize, usize), &Case)>> {
+pub(crate) fn failures(run: &Run) -> Vec<Vec<((usize, usize), &Case)>> {
     let cases = run.packages.iter().enumerate().flat_map(|(package, its)| {
         let cases = its.cases.iter().enumerate();
         cases.map(move |(number, case)| ((package, number), case))

@@ -1,12 +1,12 @@
-//! A run as it is printed, and the files that its reports go to.
+//! A package as it is reported, and the files that the reports of a run go to.
 
 mod files;
-pub mod text;
 
 use std::time::Duration;
 
 pub use dance_report::stored::{Case, Package, Policy, Run};
 use dance_report::stored::{Figures, seconds};
+pub use dance_report::text;
 #[cfg(feature = "happ")]
 pub use files::resolved;
 pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::table::Table;
+
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
 pub struct Coverage {
@@ -58,16 +60,9 @@ pub struct RefusalSeen {
     pub count: u64,
 }
 
-/// The first columns are text, and the rest figures.
-pub struct Table {
-    pub heads: &'static [&'static str],
-    pub text_columns: usize,
-    pub rows: Vec<Vec<String>>,
-}
-
 impl Coverage {
     /// Those that have a row.
-    pub fn tables(&self) -> Vec<Table> {
+    pub(crate) fn tables(&self) -> Vec<Table> {
         let functions = self.functions.iter().map(|it| {
             vec![
                 it.title.clone(),
@@ -173,26 +168,7 @@ impl Coverage {
 /// The tables and the gaps, as plain text.
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        for table in self.tables() {
-            let heads = Vec::from_iter(table.heads.iter().map(|it| (*it).to_owned()));
-            let rows = || std::iter::once(&heads).chain(&table.rows);
-            let width = |column: usize| rows().map(|it| it[column].chars().count()).max();
-            let widths = Vec::from_iter((0..heads.len()).filter_map(width));
-            for row in rows() {
-                let cells =
-                    row.iter()
-                        .zip(&widths)
-                        .enumerate()
-                        .map(|(column, (cell, width))| {
-                            match (dance_source::plain(cell), column < table.text_columns) {
-                                (cell, true) => format!("  {cell:<width$}"),
-                                (cell, false) => format!("  {cell:>width$}"),
-                            }
-                        });
-                writeln!(f, "{}", String::from_iter(cells).trim_end())?;
-            }
-            writeln!(f)?;
-        }
+        (self.tables().iter()).try_for_each(|it| writeln!(f, "{it}"))?;
         (self.gaps().iter()).try_for_each(|it| writeln!(f, "  {}", dance_source::plain(it)))
     }
 }

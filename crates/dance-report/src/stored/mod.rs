@@ -2,15 +2,12 @@
 
 #![allow(
     missing_docs,
-    reason = "only `dance` uses this; docs/cli.md describes the formats"
+    reason = "these are the members of the JSON report, which docs/cli.md describes"
 )]
 
-mod convert;
 pub mod findings;
 pub mod happ_coverage;
 pub mod run;
 pub mod schema_coverage;
 
-pub use run::{
-    Case, Diagnostic, Figures, HappFigures, Level, Package, Policy, Run, Verdict, seconds,
-};
+pub use run::{Case, Figures, HappFigures, Package, Policy, Run, seconds};

@@ -2,15 +2,17 @@
 //! be added, but any other change needs a new [`FORMAT`].
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
+use dance_source::{DiagnosticLevel, plain};
 use serde::Serialize;
 
 use super::findings::Explored;
 use super::happ_coverage::Coverage;
 use super::schema_coverage::SchemaCoverage;
-use crate::CoreUsed;
 use crate::timeline::Timeline;
+use crate::{CoreUsed, Difference, StepStatus, Verdict};
 
 pub const FORMAT: u32 = 1;
 
@@ -50,10 +52,10 @@ pub struct Package {
     pub sound: bool,
     pub loaded: Option<Figures>,
     pub load_seconds: f64,
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<StoredDiagnostic>,
     /// These fail no run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<Diagnostic>,
+    pub notes: Vec<StoredDiagnostic>,
     pub cases: Vec<Case>,
     /// If the cases were played on a user's hApp.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -86,8 +88,8 @@ pub struct Figures {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
-pub struct Diagnostic {
-    pub level: Level,
+pub struct StoredDiagnostic {
+    pub level: DiagnosticLevel,
     pub message: String,
     pub file: Option<String>,
     pub line: Option<usize>,
@@ -102,25 +104,17 @@ pub struct Diagnostic {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(serde::Deserialize))]
-#[serde(rename_all = "snake_case")]
-pub enum Level {
-    Error,
-    Warning,
-    Note,
-}
-
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
 pub struct Case {
     pub name: String,
     pub description: String,
+    #[serde(with = "StoredVerdict")]
     pub verdict: Verdict,
     pub reason: Option<String>,
     pub seconds: f64,
     pub steps: Vec<Step>,
-    pub failure: Option<Failure>,
+    pub failure: Option<StoredFailure>,
     pub log: Vec<String>,
     pub graph: Option<Vec<Holon>>,
     pub rerun: Option<String>,
@@ -132,10 +126,11 @@ pub struct Case {
     pub cause: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How the report spells a [`Verdict`].
+#[derive(Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
+#[serde(remote = "Verdict", rename_all = "snake_case")]
+enum StoredVerdict {
     Passed,
     Failed,
     TimedOut,
@@ -148,15 +143,17 @@ pub enum Verdict {
 pub struct Step {
     pub description: String,
     pub place: Place,
+    #[serde(with = "StoredStepStatus")]
     pub status: StepStatus,
     pub seconds: f64,
     pub zome_calls: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How the report spells a [`StepStatus`].
+#[derive(Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
-#[serde(rename_all = "snake_case")]
-pub enum StepStatus {
+#[serde(remote = "StepStatus", rename_all = "snake_case")]
+enum StoredStepStatus {
     Passed,
     Failed,
     NotRun,
@@ -172,23 +169,12 @@ pub struct Place {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(serde::Deserialize))]
-pub struct Failure {
+pub struct StoredFailure {
     pub step: Option<usize>,
     pub place: Option<Place>,
     pub message: Option<String>,
     pub differences: Vec<Difference>,
     pub hints: Vec<String>,
-}
-
-#[derive(Debug, Default, Serialize)]
-#[cfg_attr(test, derive(serde::Deserialize))]
-pub struct Difference {
-    pub holon: Option<String>,
-    pub member: String,
-    pub expected: String,
-    pub found: String,
-    pub missing: Vec<String>,
-    pub unexpected: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -255,8 +241,8 @@ impl Totals {
         let mut totals = Self::default();
         for diagnostic in packages.iter().flat_map(|it| &it.diagnostics) {
             *match diagnostic.level {
-                Level::Error => &mut totals.errors,
-                Level::Warning | Level::Note => &mut totals.warnings,
+                DiagnosticLevel::Error => &mut totals.errors,
+                DiagnosticLevel::Warning | DiagnosticLevel::Note => &mut totals.warnings,
             } += diagnostic.unlisted.unwrap_or(1);
         }
         for case in packages.iter().flat_map(|it| &it.cases) {
@@ -296,29 +282,15 @@ impl Totals {
     }
 }
 
-impl Verdict {
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Failed | Self::TimedOut)
-    }
-
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::TimedOut => "timed out",
-            Self::Skipped => "skipped",
-            Self::NeedsConductor => "needs a conductor",
-        }
+impl Case {
+    pub(crate) fn failed_at(&self) -> Option<&Place> {
+        self.failure.as_ref()?.place.as_ref()
     }
 }
 
-impl Difference {
-    /// The holon and the member, as `Ada.AuthorOf`.
-    pub fn path(&self) -> String {
-        match &self.holon {
-            Some(holon) => format!("{holon}.{}", self.member),
-            None => self.member.clone(),
-        }
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", plain(&self.file), self.line, self.column)
     }
 }
 
@@ -328,19 +300,16 @@ pub fn seconds(elapsed: Duration) -> f64 {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
 
     const FORMAT_1: &str = include_str!("../../tests/samples/report-format-1.json");
-
-    pub fn sample() -> Run {
-        serde_json::from_str(FORMAT_1).unwrap()
-    }
 
     #[test]
     fn a_report_is_still_written_as_format_1() {
         let stored: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
         assert_eq!(stored["format"], FORMAT);
-        assert_eq!(serde_json::to_value(sample()).unwrap(), stored);
+        let run: Run = serde_json::from_str(FORMAT_1).unwrap();
+        assert_eq!(serde_json::to_value(run).unwrap(), stored);
     }
 }

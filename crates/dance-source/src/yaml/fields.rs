@@ -79,6 +79,7 @@ impl<'a> Fields<'a> {
         self.entry(name).map(|it| &it.1).filter(|it| !it.is_null())
     }
 
+    /// A field that must be written, though it may be null.
     pub fn need(&self, name: &str) -> Option<&'a Node> {
         let value = self.entry(name).map(|it| &it.1);
         if value.is_none() && !self.has_misspelt(name) {

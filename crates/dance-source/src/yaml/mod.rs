@@ -51,6 +51,7 @@ pub fn read_file<T>(
     read_text(&name, &text, read)
 }
 
+/// As [`read_file`], for the `text` of a file called `name`.
 pub fn read_text<T>(
     name: &str,
     text: &str,
@@ -81,6 +82,7 @@ pub fn read_text<T>(
 }
 
 impl Reader<'_> {
+    /// Where the node starts.
     pub fn origin(&self, node: &Node) -> Origin {
         Origin::new(self.name, node.place.start.0, node.place.start.1)
     }
@@ -97,6 +99,7 @@ impl Reader<'_> {
         diagnostic.at(&self.source, byte(place.start)..byte(place.end))
     }
 
+    /// Reports an error at this place, unless it has been reported there before.
     pub fn report(&self, place: Place, diagnostic: Diagnostic) {
         self.report_with(place, diagnostic, |it| it);
     }
@@ -141,15 +144,18 @@ impl Reader<'_> {
         is_affordable.then(|| suggest(word, names.into_iter().inspect(count)))?
     }
 
+    /// Reports an error at the node.
     pub fn error(&self, node: &Node, message: impl Into<String>) {
         self.report(node.place, Diagnostic::error(message));
     }
 
+    /// Reports an error at the node, and gives `None`.
     pub fn refuse<T>(&self, node: &Node, message: impl Into<String>) -> Option<T> {
         self.error(node, message);
         None
     }
 
+    /// As [`refuse`](Self::refuse), with advice.
     pub fn advise<T>(
         &self,
         node: &Node,

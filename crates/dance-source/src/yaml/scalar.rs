@@ -3,12 +3,18 @@
 use super::{COMMENT_HELP, Kind, Node, Reader, shown};
 use crate::Diagnostic;
 
+/// A value that is neither a list nor a mapping.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar<'a> {
+    /// No value.
     Null,
+    /// `true` or `false`.
     Boolean(bool),
+    /// A whole number.
     Integer(i128),
+    /// A floating-point number.
     Float(f64),
+    /// Any other text.
     Text(&'a str),
 }
 
@@ -78,6 +84,7 @@ impl Reader<'_> {
         text.or_else(|| self.refuse(node, "this may not be blank"))
     }
 
+    /// `true` or `false`.
     pub fn boolean(&self, node: &Node) -> Option<bool> {
         match node.text().map(Scalar::of_plain) {
             Some(Ok(Scalar::Boolean(truth))) => Some(truth),
@@ -132,6 +139,7 @@ impl Reader<'_> {
             .then_some("put text that holds a comma in quotes")
     }
 
+    /// Reports that the node is not `what` was expected, and gives `None`.
     pub fn expected<T>(&self, node: &Node, what: &str) -> Option<T> {
         let (found, help) = match &node.kind {
             _ if node.is_blank() => ("nothing".to_owned(), self.why_blank(node)),

@@ -17,6 +17,7 @@ const BYTES_PER_VALUE: usize = 64;
 /// From one line and column to another, all from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
+    /// The line and the column at which it starts.
     pub start: (u32, u32),
     pub(crate) end: (u32, u32),
 }
@@ -24,7 +25,9 @@ pub struct Place {
 /// A value. Clones share their contents.
 #[derive(Clone, Debug)]
 pub struct Node {
+    /// What it holds.
     pub kind: Kind,
+    /// Where it is written.
     pub place: Place,
     /// How many values it is, with aliases written out and long text counted by its length.
     pub weight: usize,
@@ -33,16 +36,21 @@ pub struct Node {
     name_start: Option<(u32, u32)>,
 }
 
+/// What a [`Node`] holds.
 #[derive(Clone, Debug)]
 pub enum Kind {
     /// Unquoted, so it may be a number, a boolean or null.
     Plain(Rc<str>),
+    /// Text, whatever it looks like.
     Quoted(Rc<str>),
+    /// The items of a list.
     List(Rc<[Node]>),
+    /// The names and values of a mapping, in the order written.
     Map(Rc<[(Node, Node)]>),
 }
 
 impl Place {
+    /// The one character at this line and column.
     pub fn at(line: u32, column: u32) -> Self {
         Self {
             start: (line, column),
@@ -60,6 +68,7 @@ impl Place {
 }
 
 impl Node {
+    /// A value at this place.
     pub fn new(kind: Kind, place: Place) -> Self {
         let add = |(weight, height): (usize, usize), child: &Node| {
             (weight + child.weight, height.max(child.height + 1))
@@ -96,6 +105,7 @@ impl Node {
         matches!(&self.kind, Kind::Plain(text) if text.is_empty())
     }
 
+    /// Whether it is an unquoted `null` or `~`.
     pub fn is_null(&self) -> bool {
         matches!(&self.kind, Kind::Plain(text) if matches!(&**text, "null" | "~"))
     }

@@ -1,14 +1,12 @@
-//! A report as a person reads it.
+//! The report of one case, as a person reads it.
 
 use std::fmt;
-use std::io::{BufRead, BufReader};
 
-use dance_source::{Origin, plain};
+use dance_source::{excerpt_at, plain};
 
 use crate::{CaseReport, Failure, Verdict};
 
 const LOG_LINES_SHOWN: usize = 12;
-const EXCERPT_WIDTH: usize = 140;
 
 impl fmt::Display for CaseReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,7 +98,7 @@ impl CaseReport {
 }
 
 /// One of a case's warnings, as a person reads it.
-pub(super) struct Warning<'a>(pub(super) &'a Failure);
+pub(crate) struct Warning<'a>(pub(crate) &'a Failure);
 
 impl fmt::Display for Warning<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -114,47 +112,11 @@ impl fmt::Display for Warning<'_> {
 fn write_place(f: &mut fmt::Formatter<'_>, failure: &Failure) -> fmt::Result {
     failure.origin.iter().try_for_each(|origin| {
         write!(f, "\n  --> {}", plain(&origin.to_string()))?;
-        write_excerpt(f, origin)
+        let excerpt = excerpt_at(origin).unwrap_or_default();
+        excerpt.lines().try_for_each(|row| write!(f, "\n   {row}"))
     })
 }
 
 fn write_hints(f: &mut fmt::Formatter<'_>, failure: &Failure) -> fmt::Result {
     (failure.hints.iter()).try_for_each(|hint| write!(f, "\n   help: {}", plain(hint)))
-}
-
-/// Shows the author's line, if its file is still there to read.
-fn write_excerpt(f: &mut fmt::Formatter<'_>, origin: &Origin) -> fmt::Result {
-    let Some(line) = source_line(origin) else {
-        return Ok(());
-    };
-    let column = origin.column.saturating_sub(1) as usize;
-    let skipped = column.saturating_sub(EXCERPT_WIDTH - 40);
-    let shown = |count| {
-        let part: String = line.chars().skip(skipped).take(count).collect();
-        plain(&part.replace('\t', "    ")).to_string()
-    };
-    let number = origin.line.to_string();
-    let indent = unicode_width::UnicodeWidthStr::width(shown(column - skipped).as_str());
-    write!(f, "\n   {number} | {}", shown(EXCERPT_WIDTH))?;
-    write!(
-        f,
-        "\n   {} | {}^",
-        " ".repeat(number.len()),
-        " ".repeat(indent)
-    )
-}
-
-/// The compiler names files from the workspace root, and tests run in their package.
-fn source_line(origin: &Origin) -> Option<String> {
-    let here = std::env::current_dir().ok()?;
-    let path = here
-        .ancestors()
-        .map(|folder| folder.join(&*origin.file))
-        .find(|path| path.is_file())?;
-    let file = BufReader::new(std::fs::File::open(path).ok()?);
-    let line = file
-        .lines()
-        .nth(origin.line.checked_sub(1)? as usize)?
-        .ok()?;
-    Some(line.trim_start_matches('\u{feff}').to_owned())
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use crate::stored::run::{Difference, Holon};
+use crate::Difference;
+use crate::stored::run::Holon;
 
 const MAX_NODES: usize = 24;
 const MAX_EDGES: usize = 48;
@@ -266,11 +267,9 @@ mod tests {
     fn of_a_large_graph_the_part_that_differs_is_drawn() {
         let holons = chain(10_000);
         let differences = [Difference {
-            holon: Some("7000".to_owned()),
-            member: "Next".to_owned(),
             missing: vec!["42".to_owned()],
             unexpected: vec!["7001".to_owned()],
-            ..Difference::default()
+            ..Difference::new("Next", "", "").of("7000")
         }];
 
         let scene = Scene::of(&holons, &differences);

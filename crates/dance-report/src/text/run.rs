@@ -1,13 +1,16 @@
 //! A run as it is printed.
 
-use clap::builder::styling::Style;
-use dance_report::stored::{Case, Diagnostic, Level, Package, Run, Verdict};
-use dance_report::words::{
-    DIAGNOSTICS_SHOWN, counted, duration, failures, figures, lower_bound, others_alike,
-    shown_diagnostics, unshown_diagnostics, verdict_count,
-};
+use anstyle::Style;
+use dance_source::{DiagnosticLevel, plain};
 
-use crate::terminal::{BAD, BOLD, CAUTION, DIM, GOOD, plain};
+use super::style::{BAD, BOLD, CAUTION, DIM, GOOD};
+use crate::Verdict;
+use crate::causes::others_alike;
+use crate::stored::run::{Case, Package, Run, StoredDiagnostic};
+use crate::words::{
+    DIAGNOSTICS_SHOWN, counted, duration, failures, figures, lower_bound, shown_diagnostics,
+    unshown_diagnostics, verdict_count,
+};
 
 /// A package's figures and what is wrong in its files.
 pub fn package(package: &Package) -> String {
@@ -23,7 +26,7 @@ pub fn package(package: &Package) -> String {
 }
 
 /// The warnings of a package's cases.
-pub fn warnings(warnings: &[Diagnostic]) -> String {
+pub fn warnings(warnings: &[StoredDiagnostic]) -> String {
     let shown = warnings.iter().take(DIAGNOSTICS_SHOWN);
     let mut blocks = Vec::from_iter(shown.map(|it| format!("\n{}", diagnostic(it))));
     let more = warnings.len() - blocks.len();
@@ -31,11 +34,11 @@ pub fn warnings(warnings: &[Diagnostic]) -> String {
     blocks.join("\n")
 }
 
-fn diagnostic(diagnostic: &Diagnostic) -> String {
+fn diagnostic(diagnostic: &StoredDiagnostic) -> String {
     let style = match diagnostic.level {
-        Level::Error => BAD,
-        Level::Warning => CAUTION,
-        Level::Note => BOLD,
+        DiagnosticLevel::Error => BAD,
+        DiagnosticLevel::Warning => CAUTION,
+        DiagnosticLevel::Note => BOLD,
     };
     match diagnostic.text.split_once(':') {
         Some((level, rest)) => format!("{style}{level}{style:#}:{rest}"),
@@ -66,11 +69,8 @@ pub fn case(case: &Case) -> String {
 pub fn conclusion(run: &Run) -> String {
     let mut text = String::new();
     for group in failures(run) {
-        let others = group[1..].iter().map(|(_, case)| {
-            let place = case.failure.as_ref().and_then(|it| it.place.as_ref());
-            let place = place.map(|it| format!("{}:{}:{}", it.file, it.line, it.column));
-            (case.name.as_str(), place)
-        });
+        let others = group[1..].iter().map(|(_, case)| case);
+        let others = others.map(|it| (&*it.name, it.failed_at().map(ToString::to_string)));
         text += &format!("\n{}{}\n", failure(group[0].1), others_alike(others));
     }
     if let Some(problem) = &run.problem {

@@ -1,25 +1,19 @@
-//! Results in the stored types, so that the stored format does not follow them.
+//! Turns the reports of cases, and diagnostics, into the types of a stored run.
 
 use std::collections::HashSet;
 
-use dance_source::{DiagnosticLevel, Origin};
+use dance_source::{Diagnostic, DiagnosticLevel, Origin};
 
-use super::run::{
-    Case, Diagnostic, Difference, Failure, Holon, Level, Package, Place, Step, StepStatus, Verdict,
-    seconds,
+use crate::stored::run::{
+    Case, Holon, Package, Place, Step, StoredDiagnostic, StoredFailure, seconds,
 };
-use crate as report;
-use crate::text::Warning;
-use crate::{CaseReport, GraphHolon, StepReport};
+use crate::text::case::Warning;
+use crate::{CaseReport, Difference, Failure, GraphHolon, StepReport};
 
-impl From<&dance_source::Diagnostic> for Diagnostic {
-    fn from(diagnostic: &dance_source::Diagnostic) -> Self {
+impl From<&Diagnostic> for StoredDiagnostic {
+    fn from(diagnostic: &Diagnostic) -> Self {
         Self {
-            level: match diagnostic.level {
-                DiagnosticLevel::Warning => Level::Warning,
-                DiagnosticLevel::Note => Level::Note,
-                DiagnosticLevel::Error => Level::Error,
-            },
+            level: diagnostic.level,
             message: diagnostic.message.clone(),
             file: diagnostic.file.clone(),
             line: diagnostic.line,
@@ -36,15 +30,15 @@ impl From<&dance_source::Diagnostic> for Diagnostic {
 impl Package {
     /// Adds the cases' warnings to the diagnostics, and gives those. A line of a set-up or a table
     /// warns once, however many cases play it.
-    pub fn note_warnings(&mut self, reports: &[CaseReport]) -> &[Diagnostic] {
+    pub fn note_warnings(&mut self, reports: &[CaseReport]) -> &[StoredDiagnostic] {
         let (before, mut told) = (self.diagnostics.len(), HashSet::new());
         let warnings = reports.iter().flat_map(CaseReport::warnings);
         let distinct = warnings
             .filter(|it| told.insert((it.origin.as_ref().map(Origin::to_string), &it.message)));
         self.diagnostics.extend(distinct.map(|warning| {
             let origin = warning.origin.as_ref();
-            Diagnostic {
-                level: Level::Warning,
+            StoredDiagnostic {
+                level: DiagnosticLevel::Warning,
                 message: warning.message.clone().unwrap_or_default(),
                 file: origin.map(|it| it.file.to_string()),
                 line: origin.map(|it| it.line as usize),
@@ -66,13 +60,7 @@ impl From<&CaseReport> for Case {
         Self {
             name: report.name().to_owned(),
             description: report.description().to_owned(),
-            verdict: match report.verdict() {
-                report::Verdict::Passed => Verdict::Passed,
-                report::Verdict::TimedOut => Verdict::TimedOut,
-                report::Verdict::Skipped => Verdict::Skipped,
-                report::Verdict::NeedsConductor => Verdict::NeedsConductor,
-                report::Verdict::Failed => Verdict::Failed,
-            },
+            verdict: report.verdict(),
             reason: report.reason().map(str::to_owned),
             seconds: seconds(report.elapsed()),
             steps: report.steps().iter().map(Into::into).collect(),
@@ -92,11 +80,7 @@ impl From<&StepReport> for Step {
         Self {
             description: step.description.clone(),
             place: (&step.origin).into(),
-            status: match step.status {
-                report::StepStatus::Passed => StepStatus::Passed,
-                report::StepStatus::NotRun => StepStatus::NotRun,
-                report::StepStatus::Failed => StepStatus::Failed,
-            },
+            status: step.status,
             seconds: seconds(step.elapsed),
             zome_calls: step.zome_calls,
         }
@@ -113,15 +97,11 @@ impl From<&Origin> for Place {
     }
 }
 
-impl From<&report::Failure> for Failure {
-    fn from(failure: &report::Failure) -> Self {
+impl From<&Failure> for StoredFailure {
+    fn from(failure: &Failure) -> Self {
         let differences = failure.differences.iter().map(|it| Difference {
             holon: it.holon.clone().or_else(|| failure.holon.clone()),
-            member: it.member.clone(),
-            expected: it.expected.clone(),
-            found: it.found.clone(),
-            missing: it.missing.clone(),
-            unexpected: it.unexpected.clone(),
+            ..it.clone()
         });
         Self {
             step: failure.step,

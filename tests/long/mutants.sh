@@ -6,6 +6,6 @@ source tests/long/common.sh
 
 need_tool cargo-mutants
 shard=${SHARD:-0/40}
-say "shard $shard of $(cargo mutants --package dance-test --list | wc -l) mutants"
+say "shard $shard of $(cargo mutants --package holon-cases --list | wc -l) mutants"
 # The tool's copy of the tree must not write into our target folder.
 env -u CARGO_TARGET_DIR npm run --silent mutants -- --shard "$shard" --sharding round-robin --output "$cache"

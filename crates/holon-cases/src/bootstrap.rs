@@ -11,9 +11,9 @@ use holons_client::DanceTransport;
 use holons_model::ContentSet;
 use parking_lot::Mutex;
 
+use crate::exercised::Exercised;
 use crate::play::{Executors, StepExecutor};
-use crate::seen::Seen;
-use crate::space::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Venue};
+use crate::space::{BootstrapError, SchemaSource, SharedStorage, SpaceConfig, TestRuntime};
 
 /// Says where cases run. It is a plain value: nothing boots until a case is played.
 ///
@@ -28,7 +28,7 @@ use crate::space::{BootstrapError, SchemaSource, SharedStorage, TestRuntime, Ven
 #[derive(Clone)]
 pub struct Bootstrap {
     #[doc(hidden)]
-    pub venue: Venue,
+    pub space_config: SpaceConfig,
     pub(crate) deadline: Duration,
     pub(crate) executors: Executors,
     pub(crate) observers: Vec<Observer>,
@@ -36,20 +36,20 @@ pub struct Bootstrap {
     pub(crate) is_strict: bool,
     /// Gathers what the cases that pass have exercised.
     #[doc(hidden)]
-    pub witness: Option<Arc<Mutex<Seen>>>,
+    pub exercised: Option<Arc<Mutex<Exercised>>>,
 }
 
 impl Bootstrap {
     /// The memory lane, with the bundled Core.
     pub fn in_memory() -> Self {
         Self {
-            venue: Venue::default(),
+            space_config: SpaceConfig::default(),
             deadline: dance_engine::case_file::DEFAULT_DEADLINE,
             executors: Executors::new(),
             observers: Vec::new(),
             reads_graph: false,
             is_strict: false,
-            witness: None,
+            exercised: None,
         }
     }
 
@@ -65,14 +65,14 @@ impl Bootstrap {
     /// [`init_test_runtime`](crate::prelude::init_test_runtime) it is live.
     pub fn network(agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut bootstrap = Self::conductor();
-        bootstrap.venue.agents = Some(agents.into_iter().map(Into::into).collect());
+        bootstrap.space_config.agents = Some(agents.into_iter().map(Into::into).collect());
         bootstrap
     }
 
     /// Plays each case that has several agents on new conductors that gossip over loopback. The
     /// verdicts are those of a scripted network, and take seconds longer.
     pub fn with_live_network(mut self) -> Self {
-        self.venue.is_live = Some(true);
+        self.space_config.is_live = Some(true);
         self
     }
 
@@ -81,8 +81,8 @@ impl Bootstrap {
     pub fn from_env() -> Self {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let mut bootstrap = Self::in_memory();
-        bootstrap.venue.is_lane_from_env = true;
-        bootstrap.venue.lane = match variable("DANCE_LANE") {
+        bootstrap.space_config.is_lane_from_env = true;
+        bootstrap.space_config.lane = match variable("DANCE_LANE") {
             Some(lane) => crate::space::parse_lane(&lane.to_string_lossy()),
             None if cfg!(feature = "conductor") => Ok(Lane::Conductor),
             None => Ok(Lane::Memory),
@@ -95,38 +95,40 @@ impl Bootstrap {
 
     /// Runs on this lane instead.
     pub fn on_lane(mut self, lane: Lane) -> Self {
-        self.venue.lane = Ok(lane);
+        self.space_config.lane = Ok(lane);
         self
     }
 
     /// Provisions the Core Schema in this folder. It is read anew for each case.
     pub fn with_core(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.venue.core = Some(SchemaSource::Path(folder.into()));
+        self.space_config.core = Some(SchemaSource::Path(folder.into()));
         self
     }
 
     /// Provisions the bundled Core Schema: the one in MAP's format of today if the packages are
     /// written for it, and otherwise the one in the older format.
     pub fn with_bundled_core(mut self) -> Self {
-        self.venue.core = Some(SchemaSource::Bundled);
+        self.space_config.core = Some(SchemaSource::Bundled);
         self
     }
 
     /// Starts each case from a bare space.
     pub fn without_core(mut self) -> Self {
-        self.venue.core = None;
+        self.space_config.core = None;
         self
     }
 
     /// Also provisions this import file or folder, after Core and earlier packages.
     pub fn with_package(mut self, path: impl Into<PathBuf>) -> Self {
-        self.venue.packages.push(SchemaSource::Path(path.into()));
+        self.space_config
+            .packages
+            .push(SchemaSource::Path(path.into()));
         self
     }
 
     /// As [`with_package`](Self::with_package), for files that are already read.
     pub fn with_package_files(mut self, files: ContentSet) -> Self {
-        self.venue
+        self.space_config
             .packages
             .push(SchemaSource::Files(Arc::new(files)));
         self
@@ -134,7 +136,7 @@ impl Bootstrap {
 
     /// Installs another coordinator zome beside `holons`. Only a conductor can run it.
     pub fn with_coordinator(mut self, name: impl Into<String>, wasm: impl AsRef<[u8]>) -> Self {
-        self.venue
+        self.space_config
             .coordinators
             .push((name.into(), wasm.as_ref().into()));
         self
@@ -142,7 +144,7 @@ impl Bootstrap {
 
     /// Gives each case a new conductor, instead of a running one that is reset.
     pub fn dedicated(mut self) -> Self {
-        self.venue.is_dedicated = true;
+        self.space_config.is_dedicated = true;
         self
     }
 
@@ -168,7 +170,7 @@ impl Bootstrap {
         mut self,
         wrap: impl Fn(Arc<dyn DanceTransport>) -> Arc<dyn DanceTransport> + Send + Sync + 'static,
     ) -> Self {
-        self.venue.transport_wrappers.push(Arc::new(wrap));
+        self.space_config.transport_wrappers.push(Arc::new(wrap));
         self
     }
 
@@ -178,7 +180,7 @@ impl Bootstrap {
         mut self,
         wrap: impl Fn(SharedStorage) -> SharedStorage + Send + Sync + 'static,
     ) -> Self {
-        self.venue.storage_wrappers.push(Arc::new(wrap));
+        self.space_config.storage_wrappers.push(Arc::new(wrap));
         self
     }
 
@@ -203,7 +205,7 @@ impl Bootstrap {
     /// The Core that cases run on and its size, in words.
     #[doc(hidden)]
     pub fn core_summary(&self) -> String {
-        match self.venue.prepare().map(|it| it.core()) {
+        match self.space_config.prepare().map(|it| it.core()) {
             Ok(Some(core)) => core.to_string(),
             Ok(None) => "no Core".to_owned(),
             Err(_) => "a Core that cannot be read".to_owned(),
@@ -212,18 +214,23 @@ impl Bootstrap {
 
     /// The lane that cases run on.
     pub fn lane(&self) -> Result<Lane, BootstrapError> {
-        self.venue.lane.clone()
+        self.space_config.lane.clone()
     }
 
     /// Refuses what cannot work, and reads and parses every schema file. Nothing boots.
     pub fn check(&self) -> Result<(), BootstrapError> {
-        self.venue.prepare().map(drop)
+        self.space_config.prepare().map(drop)
     }
 
     /// The same bootstrap with its files read once, for a run of very many cases.
     #[doc(hidden)]
     pub fn pinned(mut self) -> Result<Self, BootstrapError> {
-        for source in self.venue.core.iter_mut().chain(&mut self.venue.packages) {
+        for source in self
+            .space_config
+            .core
+            .iter_mut()
+            .chain(&mut self.space_config.packages)
+        {
             *source = source.pinned()?;
         }
         Ok(self)
@@ -233,9 +240,9 @@ impl Bootstrap {
 impl fmt::Debug for Bootstrap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Bootstrap")
-            .field("lane", &self.venue.lane)
-            .field("is_dedicated", &self.venue.is_dedicated)
-            .field("agents", &self.venue.agents)
+            .field("lane", &self.space_config.lane)
+            .field("is_dedicated", &self.space_config.is_dedicated)
+            .field("agents", &self.space_config.agents)
             .finish_non_exhaustive()
     }
 }
@@ -253,5 +260,5 @@ impl fmt::Debug for Bootstrap {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn init_test_runtime(bootstrap: &Bootstrap) -> Result<TestRuntime, BootstrapError> {
-    bootstrap.venue.open()
+    bootstrap.space_config.open()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use dance_report::{CoreUsed, Failure};
 use holons_model::{Finding, Rule};
 
+/// The advice for a key that the bundled Core may lack.
 pub const CORE_HINT: &str = "the bundled Core is a subset of MAP's; if this key is in \
     MAP's Core, give that with --core, as `core` in dance.yaml, or with `Bootstrap::with_core`";
 

@@ -18,7 +18,7 @@ pub use holons_model::{
 pub use crate::bootstrap::{Bootstrap, init_test_runtime};
 pub use crate::concise::{Dance, PlannedHolon};
 pub use crate::dance_case;
-pub use crate::language::{
+pub use crate::planning::{
     BOOK_DESCRIPTOR_KEY, BOOK_KEY, BOOK_PERSON_INVERSE_METRICS, BOOK_TO_PERSON_RELATIONSHIP,
     CORE_SCHEMA_METRICS, DancesTestCase, EDITOR_FOR, ENSURE_DB_EMPTY, FixtureBindings,
     FixtureHolons, PERSON_1_KEY, PERSON_2_KEY, PERSON_DESCRIPTOR_KEY, PUBLISHED_BY, PUBLISHER_KEY,

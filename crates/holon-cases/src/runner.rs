@@ -14,10 +14,10 @@ use tracing::Span;
 
 use crate::bootstrap::Bootstrap;
 use crate::diagnosis::{cause_of, suggest_core};
-use crate::language::DancesTestCase;
+use crate::exercised::Exercised;
+use crate::planning::DancesTestCase;
 use crate::play::{Player, preflight};
 use crate::script::why_unplanned;
-use crate::seen::Seen;
 
 /// A case, or what a fixture function returns.
 pub trait IntoCase {
@@ -79,25 +79,25 @@ fn play(case: Result<DancesTestCase, HolonError>, bootstrap: &Bootstrap) -> Case
 }
 
 pub(super) fn playable(case: DancesTestCase, mut bootstrap: Arc<Bootstrap>) -> Arc<dyn Playable> {
-    if let Some(core) = bootstrap.venue.other_core_for(&case) {
-        Arc::make_mut(&mut bootstrap).venue.core = Some(core);
+    if let Some(core) = bootstrap.space_config.other_core_for(&case) {
+        Arc::make_mut(&mut bootstrap).space_config.core = Some(core);
     }
-    Arc::new(Booking { case, bootstrap })
+    Arc::new(PlannedCase { case, bootstrap })
 }
 
 /// A case, and where it is to run.
-struct Booking {
+struct PlannedCase {
     case: DancesTestCase,
     bootstrap: Arc<Bootstrap>,
 }
 
-impl Booking {
+impl PlannedCase {
     fn core(&self) -> Option<CoreUsed> {
-        self.bootstrap.venue.prepare().ok()?.core()
+        self.bootstrap.space_config.prepare().ok()?.core()
     }
 }
 
-impl Playable for Booking {
+impl Playable for PlannedCase {
     fn outline(&self) -> Outline {
         let steps = self.case.steps.iter().map(|step| StepReport {
             kind: step.kind().to_owned(),
@@ -117,7 +117,11 @@ impl Playable for Booking {
     }
 
     fn why_not_played(&self) -> Option<NotPlayed> {
-        preflight(&self.case, &self.bootstrap.venue, &self.bootstrap.executors)
+        preflight(
+            &self.case,
+            &self.bootstrap.space_config,
+            &self.bootstrap.executors,
+        )
     }
 
     fn deadline(&self) -> Duration {
@@ -126,12 +130,15 @@ impl Playable for Booking {
 
     fn open<'a>(&'a self, cancelled: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>> {
         let Self { case, bootstrap } = self;
-        let opened = bootstrap.venue.for_case(case).open();
+        let opened = bootstrap.space_config.for_case(case).open();
         let runtime = opened.map_err(|error| Failure::new(error.to_string()))?;
-        let (agents, executors) = (bootstrap.venue.agents_for(case), &bootstrap.executors);
-        Ok(Box::new(Playing {
-            booking: self,
-            seen: Seen::default(),
+        let (agents, executors) = (
+            bootstrap.space_config.agents_for(case),
+            &bootstrap.executors,
+        );
+        Ok(Box::new(PlayingCase {
+            planned: self,
+            exercised: Exercised::default(),
             player: Player::new(
                 case,
                 &agents,
@@ -144,13 +151,13 @@ impl Playable for Booking {
     }
 }
 
-struct Playing<'a> {
-    booking: &'a Booking,
+struct PlayingCase<'a> {
+    planned: &'a PlannedCase,
     player: Player<'a>,
-    seen: Seen,
+    exercised: Exercised,
 }
 
-impl RunningCase for Playing<'_> {
+impl RunningCase for PlayingCase<'_> {
     fn stopper(&self) -> Stopper {
         let space = Arc::downgrade(&self.player.runtime.space);
         Box::new(move || {
@@ -160,10 +167,10 @@ impl RunningCase for Playing<'_> {
     }
 
     fn step(&mut self, index: usize) -> Checked {
-        let step = &self.booking.case.steps[index];
+        let step = &self.planned.case.steps[index];
         self.player.play(step)?;
-        if self.booking.bootstrap.witness.is_some() {
-            self.seen.note_step(&self.player.holons.model, step);
+        if self.planned.bootstrap.exercised.is_some() {
+            self.exercised.note_step(&self.player.holons.model, step);
         }
         Ok(())
     }
@@ -191,22 +198,22 @@ impl RunningCase for Playing<'_> {
         let warnings = self.player.warnings().into_iter();
         let mut warnings = warnings.map(|it| self.player.with_names(it));
         let mut events = Vec::new();
-        if self.booking.bootstrap.is_strict
+        if self.planned.bootstrap.is_strict
             && let Some(first) = warnings.next()
         {
             let failure = first.with_hint(STRICT_HINT);
             events.push(CaseEvent::Failed { failure });
-        } else if let Some(witness) = &self.booking.bootstrap.witness {
-            self.seen.note_findings(&self.player.findings);
-            self.seen.note_saved(&self.player.holons.model);
-            witness.lock().absorb(std::mem::take(&mut self.seen));
+        } else if let Some(total) = &self.planned.bootstrap.exercised {
+            self.exercised.note_findings(&self.player.findings);
+            self.exercised.note_saved(&self.player.holons.model);
+            total.lock().absorb(std::mem::take(&mut self.exercised));
         }
         events.extend(warnings.map(|warning| CaseEvent::Warned { warning }));
         events
     }
 
     fn final_state(&self) -> Checked<Option<CaseEvent>> {
-        let is_wanted = self.booking.bootstrap.reads_graph;
+        let is_wanted = self.planned.bootstrap.reads_graph;
         let graph = is_wanted.then(|| self.player.read_graph()).transpose()?;
         Ok(graph.map(|graph| CaseEvent::GraphRead { graph }))
     }

@@ -5,11 +5,11 @@ use holon_cases::script::Script;
 
 use crate::fixture::write_fixture;
 use crate::generate::generate;
-use crate::ground::Ground;
-use crate::judge::{Fault, Judge};
+use crate::lanes::{Fault, Lanes};
 use crate::predict::Plan;
 use crate::report::TypesFrom;
-use crate::signs::Sign;
+use crate::setup::Setup;
+use crate::symptoms::Symptom;
 use crate::{Counterexample, Exploration, saved};
 
 /// A failing case, as small as it would go.
@@ -21,26 +21,26 @@ pub(super) struct Shrunk {
     notes: Vec<String>,
 }
 
-/// Shrinks case `number`, which failed with `first`. A smaller case counts only if it has `sign`.
+/// Shrinks case `number`, which failed with `first`. A smaller one must have `symptom`.
 pub(super) fn shrunk(
-    ground: &Ground,
-    judge: &Judge,
+    setup: &Setup,
+    lanes: &Lanes,
     number: u64,
     first: &Fault,
-    sign: &Sign,
+    symptom: &Symptom,
 ) -> Shrunk {
-    let plan = generate(&ground.catalog, &ground.recipe, number);
+    let plan = generate(&setup.catalog, &setup.settings, number);
     let before = plan.script.statements.len();
-    let is_same = |fault: &Fault| fault.signs.contains(sign);
-    let fails = |plan: &Plan| judge.fault(&plan.case).as_ref().is_some_and(is_same);
-    let (Plan { mut script, .. }, is_minimal) = shrink(&ground.catalog, plan, &fails);
+    let is_same = |fault: &Fault| fault.symptoms.contains(symptom);
+    let fails = |plan: &Plan| lanes.fault(&plan.case).as_ref().is_some_and(is_same);
+    let (Plan { mut script, .. }, is_minimal) = shrink(&setup.catalog, plan, &fails);
     let fixture = write_fixture(&mut script);
     let statements = script.statements.len();
     let mut notes = vec![format!("shrunk from {before} statements to {statements}")];
     if !is_minimal {
         notes.push("shrinking ran out of time, so a smaller case may fail too".to_owned());
     }
-    let fault = judge.fault_of(&script).filter(is_same).unwrap_or_else(|| {
+    let fault = lanes.fault_of(&script).filter(is_same).unwrap_or_else(|| {
         notes.push("it does not fail every time; the failure shown is the first".to_owned());
         first.clone()
     });
@@ -55,7 +55,7 @@ pub(super) fn shrunk(
 
 impl Exploration {
     /// Saves the case, if failures are saved, and says what a reader needs to play it.
-    pub(super) fn explain(&self, ground: &Ground, shrunk: Shrunk) -> Counterexample {
+    pub(super) fn explain(&self, setup: &Setup, shrunk: Shrunk) -> Counterexample {
         let Shrunk {
             number,
             mut script,
@@ -63,7 +63,7 @@ impl Exploration {
             fault,
             mut notes,
         } = shrunk;
-        if ground.types_from == TypesFrom::Sample {
+        if setup.types_from == TypesFrom::Sample {
             script.description = "It needs dance_test::sample_schema().".to_owned();
             notes.push(
                 "its Bootstrap needs .with_package_files(dance_test::sample_schema())".to_owned(),
@@ -73,7 +73,7 @@ impl Exploration {
         match self
             .failures
             .as_ref()
-            .map(|it| saved::save(it, &script, self.recipe.seed, number))
+            .map(|it| saved::save(it, &script, self.settings.seed, number))
         {
             Some(Ok(path)) => {
                 notes.push(format!(

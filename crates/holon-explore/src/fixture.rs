@@ -59,7 +59,7 @@ fn edited_holon(action: &Action) -> Option<Var> {
         | Action::Unrelate(Ref::Holon(holon), ..)
         | Action::DescribedBy(Ref::Holon(holon), _) => Some(*holon),
         any_action!(
-            making | editing | loading | checking | calling | directing | Begin | Commit | Delete
+            making | editing | loading | checking | calling | networking | Begin | Commit | Delete
         ) => None,
     }
 }
@@ -154,7 +154,7 @@ impl Writer {
                     | loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | Begin
                     | Commit
                     | Delete

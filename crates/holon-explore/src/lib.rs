@@ -4,8 +4,7 @@ mod catalog;
 mod explain;
 mod fixture;
 mod generate;
-mod ground;
-mod judge;
+mod lanes;
 mod literals;
 mod moves;
 mod predict;
@@ -14,8 +13,9 @@ mod report;
 mod run;
 mod sample;
 mod saved;
+mod setup;
 mod shrink;
-mod signs;
+mod symptoms;
 mod tally;
 mod value_rule;
 
@@ -23,7 +23,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use generate::Recipe;
+use generate::CaseSettings;
 use holon_cases::bootstrap::Bootstrap;
 use holon_cases::play::StepExecutor;
 pub use moves::Move;
@@ -36,7 +36,7 @@ pub use sample::sample_schema;
 #[must_use = "an exploration does nothing until it is run"]
 pub struct Exploration {
     bootstrap: Bootstrap,
-    recipe: Recipe,
+    settings: CaseSettings,
     agents: usize,
     cases: u64,
     most_failures: usize,
@@ -51,7 +51,7 @@ impl Exploration {
     pub fn new(bootstrap: Bootstrap) -> Self {
         Self {
             bootstrap,
-            recipe: Recipe {
+            settings: CaseSettings {
                 seed: 0,
                 steps: 40,
                 weights: Move::WEIGHTS.into(),
@@ -70,7 +70,7 @@ impl Exploration {
 
     /// Decides the cases. With the same schemas and settings they are the same on every machine.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.recipe.seed = seed;
+        self.settings.seed = seed;
         self
     }
 
@@ -83,7 +83,7 @@ impl Exploration {
     /// Gives each case about this many statements, from 3 to 1,000. A move that has begun is
     /// finished, so a case may have a few more.
     pub fn steps(mut self, steps: usize) -> Self {
-        self.recipe.steps = steps;
+        self.settings.steps = steps;
         self
     }
 
@@ -108,7 +108,7 @@ impl Exploration {
 
     /// Makes a move more or less frequent. The default weights are from 1 to 22; 0 leaves it out.
     pub fn weight(mut self, kind: Move, weight: u16) -> Self {
-        self.recipe.weights.insert(kind, weight);
+        self.settings.weights.insert(kind, weight);
         self
     }
 
@@ -120,8 +120,8 @@ impl Exploration {
     ) -> Self {
         let name = name.into();
         self.bootstrap = self.bootstrap.with_step(&name, check);
-        self.recipe.invariants.retain(|other| *other != name);
-        self.recipe.invariants.push(name);
+        self.settings.invariants.retain(|other| *other != name);
+        self.settings.invariants.push(name);
         self
     }
 

@@ -76,7 +76,7 @@ impl Reached {
                     | editing
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | Begin
                     | Delete
                     | LoadSet

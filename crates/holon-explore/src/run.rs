@@ -9,9 +9,9 @@ use parking_lot::Mutex;
 use crate::explain::shrunk;
 use crate::fixture::write_fixture;
 use crate::generate::generate;
-use crate::ground::Ground;
-use crate::judge::{Fault, Judge};
+use crate::lanes::{Fault, Lanes};
 use crate::report::Halt;
+use crate::setup::Setup;
 use crate::tally::Tally;
 use crate::{Exploration, ExplorationReport, ExploreError, Reached, saved};
 
@@ -27,33 +27,33 @@ impl Exploration {
     /// Replays the saved failures, then plays generated cases. It goes on after a failure, and
     /// shrinks each distinct one.
     pub fn run(&self) -> Result<ExplorationReport, ExploreError> {
-        let ground = self.ground()?;
-        let judge = self.judge(&ground)?;
+        let setup = self.setup()?;
+        let lanes = self.lanes(&setup)?;
         let mut tally = Tally::default();
         if let Some(folder) = &self.failures {
-            saved::replay(folder, &judge, &mut tally, self.most_failures)?;
+            saved::replay(folder, &lanes, &mut tally, self.most_failures)?;
         }
         let started = Instant::now();
         while tally.halt.is_none()
-            && let Some(fault) = self.play_on(&ground, &judge, &mut tally)
+            && let Some(fault) = self.play_on(&setup, &lanes, &mut tally)
         {
             // One case may meet several faults, of which shrinking keeps one at a time.
             while tally.halt != Some(Halt::Enough)
-                && let Some(sign) = tally.news(&fault)
+                && let Some(symptom) = tally.new_symptom(&fault)
             {
-                let shrunk = shrunk(&ground, &judge, tally.played, &fault, sign);
+                let shrunk = shrunk(&setup, &lanes, tally.played, &fault, symptom);
                 if !tally.absorbs(&shrunk.fault) {
-                    let signs = shrunk.fault.signs.clone();
-                    tally.tell(self.explain(&ground, shrunk), signs, self.most_failures);
+                    let symptoms = shrunk.fault.symptoms.clone();
+                    tally.keep(self.explain(&setup, shrunk), symptoms, self.most_failures);
                 }
             }
         }
         Ok(ExplorationReport {
-            seed: self.recipe.seed,
-            core: ground.bootstrap.core_summary(),
-            types_from: ground.types_from,
-            types: Vec::from_iter(ground.catalog.shapes.values().map(|it| it.key.clone())),
-            left_out: ground.catalog.left_out,
+            seed: self.settings.seed,
+            core: setup.bootstrap.core_summary(),
+            types_from: setup.types_from,
+            types: Vec::from_iter(setup.catalog.shapes.values().map(|it| it.key.clone())),
+            left_out: setup.catalog.left_out,
             counterexamples: tally.take_counterexamples(),
             replayed: tally.replayed,
             unplayable: tally.unplayable,
@@ -70,14 +70,14 @@ impl Exploration {
 
     /// The Rust source of case `number`, counted from 1. Nothing is played.
     pub fn fixture(&self, number: u64) -> Result<String, ExploreError> {
-        let ground = self.ground()?;
-        let mut plan = generate(&ground.catalog, &ground.recipe, number);
+        let setup = self.setup()?;
+        let mut plan = generate(&setup.catalog, &setup.settings, number);
         Ok(write_fixture(&mut plan.script))
     }
 
     /// Plays the next cases until one fails in a new way, which is then the last that `tally` has
     /// counted. What other threads played beyond it is dropped, so no result depends on them.
-    fn play_on(&self, ground: &Ground, judge: &Judge, tally: &mut Tally) -> Option<Fault> {
+    fn play_on(&self, setup: &Setup, lanes: &Lanes, tally: &mut Tally) -> Option<Fault> {
         let (next, last) = (AtomicU64::new(tally.played + 1), AtomicU64::new(self.cases));
         let round = Mutex::new(Round {
             tally,
@@ -90,10 +90,11 @@ impl Exploration {
                 if number > last.load(Ordering::Relaxed) {
                     return;
                 }
-                let plan = generate(&ground.catalog, &ground.recipe, number);
-                let result = judge.fault(&plan.case).map_or(Ok(plan.reached), Err);
+                let plan = generate(&setup.catalog, &setup.settings, number);
+                let result = lanes.fault(&plan.case).map_or(Ok(plan.reached), Err);
                 let round = &mut *round.lock();
-                let ends_it = |it: &Fault| it.has_timed_out() || round.tally.news(it).is_some();
+                let ends_it =
+                    |it: &Fault| it.has_timed_out() || round.tally.new_symptom(it).is_some();
                 let is_last = result.as_ref().is_err_and(ends_it);
                 round.waiting.insert(number, result);
                 round.count(&*self.on_progress);
@@ -130,7 +131,7 @@ impl Round<'_> {
                 }
                 Err(fault) => {
                     self.tally.note_fault(&fault);
-                    self.new_fault = self.tally.news(&fault).is_some().then_some(fault);
+                    self.new_fault = self.tally.new_symptom(&fault).is_some().then_some(fault);
                 }
             }
         }

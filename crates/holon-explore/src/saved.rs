@@ -9,14 +9,14 @@ use dance_report::Verdict;
 use holon_cases::case_file::write_case_file;
 use holon_cases::script::Script;
 
-use crate::judge::Judge;
+use crate::lanes::Lanes;
 use crate::tally::Tally;
 use crate::{Counterexample, ExploreError};
 
 /// Plays the folder's case files in the order of their names, until `most` distinct ones have failed.
 pub(super) fn replay(
     folder: &Path,
-    judge: &Judge,
+    lanes: &Lanes,
     tally: &mut Tally,
     most: usize,
 ) -> Result<(), ExploreError> {
@@ -28,7 +28,7 @@ pub(super) fn replay(
         for (script, _) in
             read_file::<Script>(&path).map_err(|it| unreadable(&path, it.to_string()))?
         {
-            let Some(fault) = judge.fault_of(&script) else {
+            let Some(fault) = lanes.fault_of(&script) else {
                 tally.replayed += 1;
                 continue;
             };
@@ -49,7 +49,7 @@ pub(super) fn replay(
                 notes: vec![format!("the saved failure {} still fails", path.display())],
                 file: Some(path.clone()),
             };
-            tally.tell(counterexample, fault.signs, most);
+            tally.keep(counterexample, fault.symptoms, most);
             if tally.halt.is_some() {
                 return Ok(());
             }

@@ -18,7 +18,7 @@ enum Semantic {
 }
 
 /// A member that has a say in the deletion of its holon.
-struct Tie<H> {
+struct DeletionLink<H> {
     semantic: Semantic,
     name: RelationshipName,
     member: H,
@@ -58,18 +58,18 @@ pub fn lineages_to_delete<G: SpaceGraph>(
                 let why = format!("is a {ban}, whose InstanceDeletionAllowed is false");
                 return Err(refusal(next, why));
             }
-            for tie in ties(descriptors, version, names)? {
-                match tie.semantic {
-                    Semantic::Block => blocks.push((next, tie)),
-                    Semantic::Cascade if roots.insert(graph.lineage(tie.member)?) => {
-                        doomed.push(tie.member);
+            for link in deletion_links(descriptors, version, names)? {
+                match link.semantic {
+                    Semantic::Block => blocks.push((next, link)),
+                    Semantic::Cascade if roots.insert(graph.lineage(link.member)?) => {
+                        doomed.push(link.member);
                     }
                     Semantic::Cascade => {}
                 }
             }
         }
     }
-    for (blocked, Tie { name, member, .. }) in blocks {
+    for (blocked, DeletionLink { name, member, .. }) in blocks {
         if !roots.contains(&graph.lineage(member)?) {
             let member = graph.identity(member);
             let why = format!("has {member} in {name}, whose DeletionSemantic is Block");
@@ -80,25 +80,25 @@ pub fn lineages_to_delete<G: SpaceGraph>(
 }
 
 /// A link counts until a later version replaces the one that wrote it.
-fn ties<G: SpaceGraph>(
+fn deletion_links<G: SpaceGraph>(
     descriptors: &Descriptors<G>,
     version: G::Holon,
     mut names: BTreeSet<RelationshipName>,
-) -> Result<Vec<Tie<G::Holon>>, HolonError> {
-    let (graph, mut ties) = (descriptors.graph(), Vec::new());
+) -> Result<Vec<DeletionLink<G::Holon>>, HolonError> {
+    let (graph, mut deletion_links) = (descriptors.graph(), Vec::new());
     names.retain(|name| !BUILT_IN.contains(&name.as_str()));
     if names.is_empty() {
-        return Ok(ties);
+        return Ok(deletion_links);
     }
     let Some(descriptor) = descriptors.described_by(version)? else {
-        return Ok(ties);
+        return Ok(deletion_links);
     };
     let shape = descriptors.shape(descriptor)?;
     if descriptors.is_schema_content(version, &shape)? {
-        return Ok(ties);
+        return Ok(deletion_links);
     }
-    let mut tie = |semantic, name: &RelationshipName, members: &[G::Holon]| {
-        ties.extend(members.iter().map(|&member| Tie {
+    let mut link = |semantic, name: &RelationshipName, members: &[G::Holon]| {
+        deletion_links.extend(members.iter().map(|&member| DeletionLink {
             semantic,
             name: name.clone(),
             member,
@@ -109,7 +109,7 @@ fn ties<G: SpaceGraph>(
             && !graph.is_superseded(version)?
             && let Some(semantic) = semantic(descriptors, declared.descriptor)?
         {
-            tie(semantic, name, &graph.related(version, name.as_str())?);
+            link(semantic, name, &graph.related(version, name.as_str())?);
         }
     }
     let is_declared = |name: &RelationshipName| shape.relationships.named(name.as_str()).is_some();
@@ -126,7 +126,7 @@ fn ties<G: SpaceGraph>(
         for source_type in graph.versions(ancestor)? {
             for (incoming, semantic) in descriptors.incoming(source_type, &shape, if_linked)? {
                 let (name, inverse) = (incoming.name.as_str(), &incoming.inverse_name);
-                tie(
+                link(
                     semantic,
                     inverse,
                     &current_sources(descriptors, name, inverse, version)?,
@@ -134,7 +134,7 @@ fn ties<G: SpaceGraph>(
             }
         }
     }
-    Ok(ties)
+    Ok(deletion_links)
 }
 
 fn semantic<G: SpaceGraph>(

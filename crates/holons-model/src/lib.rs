@@ -37,10 +37,11 @@ pub use status::{
     CollectionState, CommitStatus, LoadStatus, ResponseStatusCode, StagedState, ValidationState,
 };
 pub use storage::{
-    DeleteOutcome, ExpandByKeyRequest, ExpandRequest, HolonNode, HolonWriteRequest, IntegrityHost,
-    KeyMatch, LinkKind, LinkWrite, Malformed, OccurrenceId, PutOutcome, PvlViolation, Refusal,
-    SmartLink, StoredAction, StoredHolonNode, StoredSmartLink, TagField, VersionMetadata, Write,
-    check_properties, check_smartlink, check_write, is_action_hash, key_anchor,
+    DeleteOutcome, ExpandByKeyRequest, ExpandRequest, HolonNode, HolonWriteRequest, IntegrityError,
+    IntegrityHost, KeyMatch, LinkKind, LinkWrite, Malformed, OccurrenceId, PutOutcome,
+    PvlViolation, SmartLink, StoredAction, StoredHolonNode, StoredSmartLink, TagField,
+    VersionMetadata, Write, check_properties, check_smartlink, check_write, is_action_hash,
+    key_anchor,
 };
 pub use value::{
     BaseValue, MapBoolean, MapBytes, MapEnumValue, MapInteger, MapString, PropertyMap,

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use dance_report::Lane;
 use holon_cases::prelude::{Bootstrap, Suite};
-use holon_schema::coverage::Witness;
+use holon_schema::coverage::CoverageRecorder;
 use holon_schema::package::PackageSet;
 use indicatif::ProgressBar;
 
@@ -82,23 +82,10 @@ impl Args {
     pub fn run_once(&self, selection: Option<&Selection>, happs: &mut Jobs) -> Result<Exit, Error> {
         let started = Instant::now();
         let is_of_happs = self.paths.is_empty() && !happs.is_empty();
-        let mut bootstrap = if is_of_happs {
-            Bootstrap::in_memory()
-        } else {
-            self.space.bootstrap()?
+        let mut packages = match is_of_happs {
+            true => self.reports.check(&[]).map(|()| Vec::new())?,
+            false => self.run_packages(selection)?,
         };
-        if self.reports.needs_graphs() {
-            bootstrap = bootstrap.with_graph();
-        }
-        if self.strict {
-            bootstrap = bootstrap.strict();
-        }
-        let spinner = terminal::spinner("reading");
-        let set = PackageSet::read(&self.paths);
-        spinner.finish_and_clear();
-        self.reports.check(&self.inputs(set.package_paths()))?;
-        let packages = (0..set.len()).map(|it| self.run_package(&set, it, &bootstrap, selection));
-        let mut packages: Vec<Package> = packages.collect::<Result<_, _>>()?;
         let manner = Manner {
             is_strict: self.strict,
             is_live: self.space.live_network,
@@ -127,6 +114,22 @@ impl Args {
         Ok(Exit::of(run.passed))
     }
 
+    fn run_packages(&self, selection: Option<&Selection>) -> Result<Vec<Package>, Error> {
+        let mut bootstrap = self.space.bootstrap()?;
+        if self.reports.needs_graphs() {
+            bootstrap = bootstrap.with_graph();
+        }
+        if self.strict {
+            bootstrap = bootstrap.strict();
+        }
+        let spinner = terminal::spinner("reading");
+        let set = PackageSet::read(&self.paths);
+        spinner.finish_and_clear();
+        self.reports.check(&self.inputs(set.package_paths()))?;
+        let packages = (0..set.len()).map(|it| self.run_package(&set, it, &bootstrap, selection));
+        packages.collect()
+    }
+
     fn run_package(
         &self,
         set: &PackageSet,
@@ -136,8 +139,8 @@ impl Args {
     ) -> Result<Package, Error> {
         let started = Instant::now();
         let spinner = terminal::spinner(&format!("loading {}", set.name(index)));
-        let witness = self.wants_coverage.then(Witness::default);
-        let watched = witness.as_ref().map(|it| it.watch(bootstrap));
+        let recorder = self.wants_coverage.then(CoverageRecorder::default);
+        let watched = recorder.as_ref().map(|it| it.watch(bootstrap));
         let checked = set.check(index, watched.as_ref().unwrap_or(bootstrap));
         let mut package = report::checked(&checked, self.strict, started.elapsed());
         spinner.suspend(|| self.print(&text::package(&package)))?;
@@ -157,8 +160,8 @@ impl Args {
         if !warnings.is_empty() {
             self.print(&warnings)?;
         }
-        if let Some((witness, loaded)) = witness.zip(checked.bootstrap()) {
-            let coverage = witness
+        if let Some((recorder, loaded)) = recorder.zip(checked.bootstrap()) {
+            let coverage = recorder
                 .coverage(loaded)
                 .map_err(|it| Error::Packages(it.to_string()))?;
             self.print(&format!("\n{}", package.coverage.insert(coverage)))?;

@@ -12,14 +12,16 @@ use crate::support::*;
 /// Transient, staged, and saved with the space.
 fn counts(init: &TestCaseInit) -> [i64; 3] {
     let ledger = &init.fixture_holons;
-[ledger.count_transient(), ledger.count_staged(), ledger.count_saved()].map(|it| it.0)
+    [
+        ledger.count_transient(),
+        ledger.count_staged(),
+        ledger.count_saved(),
+    ]
+    .map(|it| it.0)
 }
 
 fn states(token: &TestReference) -> [TestHolonState; 2] {
-    [
-        token.source.state,
-        token.expected.state,
-    ]
+    [token.source.state, token.expected.state]
 }
 
 /// The holon's state, as a step that must fail finds it.

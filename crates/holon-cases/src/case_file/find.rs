@@ -8,6 +8,7 @@ use dance_engine::case_file::Found;
 
 use crate::script::{Action, Script};
 
+/// The scripts in a folder, and the files there that could not be used.
 pub type FoundCases = Found<Script>;
 
 /// Each case is named after its file, too. A file that a case loads is no stray.

@@ -15,7 +15,7 @@ use dance_report::Failure;
 pub use find::{FoundCases, find_cases};
 pub use write::{step_fields, write_case_file};
 
-use crate::language::{DancesTestCase, init_fixture_context};
+use crate::planning::{DancesTestCase, init_fixture_context};
 use crate::script::Script;
 
 /// The JSON Schema of case files, for editors.

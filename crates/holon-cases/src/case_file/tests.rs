@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::vocabulary::{CASE_FIELDS, DISPOSITIONS, STEPS, rules};
 use super::{CASE_FILE_SCHEMA, write_case_file};
-use crate::language::{Remarks, Slip};
+use crate::planning::{Remarks, Slip};
 use crate::script::{Action, Ref, Script};
 use crate::steps::{ExpectedResult, Payload};
 

@@ -21,7 +21,7 @@ use holons_core::TransactionContext;
 use holons_model::{HolonError, HolonErrorKind};
 pub use load::PlannedLoad;
 
-use crate::language::{DancesTestCase, Slip, init_fixture_context};
+use crate::planning::{DancesTestCase, Slip, init_fixture_context};
 use crate::script::{Action, Ref, Script, Statement, Var};
 
 /// The case that a fixture is planning. Each call adds a statement, which keeps its line.

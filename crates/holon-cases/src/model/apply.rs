@@ -38,7 +38,7 @@ impl Model {
             | Step::AwaitAgreement { .. }
             | Step::GoOffline { .. }
             | Step::GoOnline { .. }
-            | Step::Restart { .. } => drop(self.direct_agents(step)),
+            | Step::Restart { .. } => drop(self.agent_step(step)),
             Step::DeleteHolon { step_token, .. } => {
                 if let Some(version) = self
                     .head(step_token.holon())
@@ -90,7 +90,7 @@ impl Model {
                     | loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | BeginTransaction
                     | Commit
                     | DeleteHolon
@@ -142,7 +142,7 @@ impl Model {
                     | loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | BeginTransaction
                     | Commit
                     | DeleteHolon

@@ -71,6 +71,7 @@ impl Model {
         }
     }
 
+    /// Whether the relationship's links lead to the root of a lineage, and not to one version.
     pub fn binds_lineage(&self, relationship: Node) -> bool {
         self.reader().binds_lineage(relationship) == Ok(true)
     }

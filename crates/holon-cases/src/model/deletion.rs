@@ -24,7 +24,7 @@ impl Deletion {
 }
 
 /// A relationship of a holon that is marked `Block` or `Cascade`.
-pub(super) struct Bond<'a> {
+pub(super) struct DeletionRule<'a> {
     pub(super) name: &'a str,
     /// For an inverse, the name under which its members have the holon.
     declared_as: Option<&'a str>,
@@ -32,6 +32,7 @@ pub(super) struct Bond<'a> {
 }
 
 impl Model {
+    /// What deleting `version` would end, and what stands in its way.
     pub fn deletion(&self, version: VersionId) -> Deletion {
         let mut unvisited = vec![self.versions[version].root];
         let (mut ended, mut blockers) = (BTreeSet::new(), BTreeSet::new());
@@ -40,11 +41,11 @@ impl Model {
                 continue;
             }
             for version in self.lineage(root) {
-                for bond in self.bonds(version) {
-                    let members = self.linked(version, bond.name);
-                    let bound = members.filter(|it| self.holds(&bond, version, *it));
+                for rule in self.deletion_rules(version) {
+                    let members = self.linked(version, rule.name);
+                    let bound = members.filter(|it| self.holds(&rule, version, *it));
                     let roots = bound.map(|it| self.versions[it].root);
-                    match bond.cascades {
+                    match rule.cascades {
                         true => unvisited.extend(roots),
                         false => blockers.extend(roots),
                     }
@@ -68,17 +69,17 @@ impl Model {
     }
 
     /// A link holds until a later version replaces the one that wrote it.
-    fn holds(&self, bond: &Bond, version: VersionId, member: VersionId) -> bool {
-        let Some(name) = bond.declared_as else {
+    fn holds(&self, rule: &DeletionRule, version: VersionId, member: VersionId) -> bool {
+        let Some(name) = rule.declared_as else {
             return !self.versions[version].is_superseded;
         };
         let inverse = self
             .declaration(Node::Version(member), name)
             .and_then(|it| it.inverse);
-        !self.versions[member].is_superseded && inverse.is_some_and(|it| it.as_str() == bond.name)
+        !self.versions[member].is_superseded && inverse.is_some_and(|it| it.as_str() == rule.name)
     }
 
-    pub(super) fn bonds(&self, version: VersionId) -> Vec<Bond<'_>> {
+    pub(super) fn deletion_rules(&self, version: VersionId) -> Vec<DeletionRule<'_>> {
         let holon = Node::Version(version);
         let Some(descriptor) = self
             .type_of(holon)
@@ -91,7 +92,7 @@ impl Model {
             .map(|(_, it)| (it, None));
         let incoming = self.chain(descriptor).flat_map(|it| self.incoming(it));
         let inverses = incoming.map(|(declared, inverse)| (inverse, self.type_name(declared)));
-        let bond = |(relationship, declared_as)| {
+        let rule = |(relationship, declared_as)| {
             let semantic = self
                 .properties(relationship)
                 .get("DeletionSemantic")?
@@ -100,12 +101,12 @@ impl Model {
                 .type_name(relationship)
                 .filter(|it| !BUILT_IN.contains(it))?;
             let cascades = semantic == "Cascade";
-            (cascades || semantic == "Block").then_some(Bond {
+            (cascades || semantic == "Block").then_some(DeletionRule {
                 name,
                 declared_as,
                 cascades,
             })
         };
-        own.chain(inverses).filter_map(bond).collect()
+        own.chain(inverses).filter_map(rule).collect()
     }
 }

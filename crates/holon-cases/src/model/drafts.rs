@@ -9,11 +9,16 @@ use holons_model::{
 
 use super::{DraftId, Links, Model, Node, VersionId};
 
+/// Where a draft stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// It is never saved.
     Transient,
+    /// It is staged, and awaits a commit.
     Live,
+    /// It was staged, then given up.
     Abandoned,
+    /// It was saved as this version.
     Committed(VersionId),
     /// An untouched update, whose transaction has closed.
     Unchanged(VersionId),
@@ -22,8 +27,11 @@ pub enum Phase {
 /// How far an update has moved from its source. It never moves back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
+    /// It saves nothing.
     Nothing,
+    /// It changes links, and keeps the holon's id.
     Links,
+    /// It saves a new version.
     Definition,
 }
 

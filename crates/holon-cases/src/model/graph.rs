@@ -40,6 +40,7 @@ impl HolonGraph for Model {
 }
 
 impl Model {
+    /// The runtime's reader of descriptors, over this model.
     pub fn reader(&self) -> Descriptors<'_, Self> {
         Descriptors::new(self)
     }

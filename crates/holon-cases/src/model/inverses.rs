@@ -7,8 +7,11 @@ use super::{Model, Node};
 /// A relationship in which some holons must have each instance of a type.
 #[derive(Clone, Debug)]
 pub struct RequiredSource {
+    /// The relationship that must point at the instance.
     pub name: RelationshipName,
+    /// Its inverse.
     pub inverse: RelationshipName,
+    /// How many sources the instance needs.
     pub least: i64,
 }
 

@@ -1,10 +1,10 @@
-//! The oracle: a small model of a space, in plain data, that never calls the runtime under test.
+//! A small model of a space, in plain data, that never calls the runtime under test.
 //! It shares only the reader that turns constraints, key rules and settings into plain values.
 //!
 //! The ledger runs it with no schema while a fixture is planned. The runner runs it again beside
 //! the real space, starting from a model that has loaded the same import files. It predicts what a
 //! step does; whether the step is refused is the author's word. For generated cases that author is
-//! `explore::predict`.
+//! `holon-explore`.
 
 mod apply;
 mod binding;
@@ -38,14 +38,16 @@ use holons_model::{PropertyMap, RelationshipName, key_of};
 pub use inverses::RequiredSource;
 pub use names::NameKind;
 pub(crate) use network::Write;
-pub use network::{Network, Sight};
+pub use network::{Network, Visibility};
 pub use order::is_written_anew;
 pub use versions::SPACE;
 pub(crate) use versions::{Provenance, Version};
 
 use crate::steps::TestHolonState;
 
+/// A position in [`Model::drafts`].
 pub type DraftId = usize;
+/// A position in [`Model::versions`].
 pub type VersionId = usize;
 pub(crate) type Links<T> = BTreeMap<RelationshipName, Vec<T>>;
 
@@ -58,8 +60,10 @@ pub enum Node {
     Version(VersionId),
 }
 
+/// What a space and its transactions should hold.
 #[derive(Clone, Debug)]
 pub struct Model {
+    /// Every transient or staged holon, in the order made.
     pub drafts: Vec<Draft>,
     /// Shared with the provisioned model until a case changes them.
     pub versions: Vec<Arc<Version>>,
@@ -77,6 +81,7 @@ pub struct Model {
     /// The active transaction.
     pub tx: u32,
     transactions_begun: u32,
+    /// Whether the active transaction is open.
     pub is_open: bool,
     /// Whether a step has run whose effect on the space the model cannot know.
     pub(crate) has_blind_spots: bool,
@@ -156,6 +161,7 @@ impl Model {
         })
     }
 
+    /// The holon's properties.
     pub fn properties(&self, node: Node) -> &PropertyMap {
         match node {
             Node::Draft(draft) => &self.drafts[draft].properties,
@@ -163,6 +169,7 @@ impl Model {
         }
     }
 
+    /// The holon's key, if it has one.
     pub fn key(&self, node: Node) -> Option<&str> {
         key_of(self.properties(node)).map(|key| key.as_str())
     }

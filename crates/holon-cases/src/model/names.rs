@@ -7,10 +7,14 @@ use holons_model::{LoadSet, PropertyMap, key_of};
 use super::{Model, Node};
 use crate::steps::{DanceTestStep, any_step};
 
+/// What a name in a step stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameKind {
+    /// A holon's key.
     Key,
+    /// A property's name.
     Property,
+    /// A relationship's name.
     Relationship,
 }
 
@@ -73,7 +77,7 @@ impl Model {
                 loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | BeginTransaction
                     | Commit
                     | DeleteHolon

@@ -12,7 +12,7 @@ pub(crate) type AgentId = usize;
 
 /// Whether an agent holds a write. It only ever rises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sight {
+pub enum Visibility {
     /// The agent has never been online together with one that could hold it.
     Cannot,
     /// It may have arrived, wholly or in part.
@@ -26,7 +26,7 @@ pub struct Write {
     pub(crate) author: AgentId,
     pub(crate) effect: Effect,
     /// For each agent.
-    pub sight: Vec<Sight>,
+    pub visibility: Vec<Visibility>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,10 +38,13 @@ pub struct Agent {
     restarts: u32,
 }
 
+/// The agents of a case, and which writes each of them holds.
 #[derive(Clone, Debug)]
 pub struct Network {
+    /// In the order in which the case names them.
     pub agents: Vec<Agent>,
-    pub acting: AgentId,
+    /// Whose steps are playing.
+    pub acting_agent: AgentId,
     /// In the order of the steps.
     pub writes: Vec<Write>,
     /// The versions that every agent started with.
@@ -55,18 +58,20 @@ impl Network {
         self.agents.iter().position(|agent| agent.name == name)
     }
 
+    /// Whether an agent of this name is online.
     pub fn is_online(&self, name: &str) -> bool {
         self.find(name).is_some_and(|it| self.agents[it].is_online)
     }
 
+    /// The agents that are online.
     pub fn online(&self) -> Vec<AgentId> {
         Vec::from_iter((0..self.agents.len()).filter(|it| self.agents[*it].is_online))
     }
 
     /// Whether an online agent holds the whole write, so that a wait brings it to the others.
     pub fn is_offered(&self, write: &Write) -> bool {
-        let mut agents = self.agents.iter().zip(&write.sight);
-        agents.any(|(agent, sight)| agent.is_online && *sight == Sight::Must)
+        let mut agents = self.agents.iter().zip(&write.visibility);
+        agents.any(|(agent, visibility)| agent.is_online && *visibility == Visibility::Must)
     }
 
     /// Who began a transaction, and whether a restart has lost it since.
@@ -76,47 +81,49 @@ impl Network {
     }
 
     pub(super) fn note_transaction(&mut self, tx: u32) {
-        let restarts = self.agents[self.acting].restarts;
-        self.owners.insert(tx, (self.acting, restarts));
+        let restarts = self.agents[self.acting_agent].restarts;
+        self.owners.insert(tx, (self.acting_agent, restarts));
     }
 
-    /// The writes that the acting agent has this sight of, each with its place.
-    pub fn seen(&self, sight: Sight) -> impl Iterator<Item = (usize, &Write)> {
+    /// The writes that the acting agent has this visibility of, each with its place.
+    pub fn writes_with(&self, visibility: Visibility) -> impl Iterator<Item = (usize, &Write)> {
         let writes = self.writes.iter().enumerate();
-        writes.filter(move |(_, write)| write.sight[self.acting] == sight)
+        writes.filter(move |(_, write)| write.visibility[self.acting_agent] == visibility)
     }
 
     /// Notes a write of the acting agent.
     pub(super) fn write(&mut self, effect: Effect) {
-        let is_heard = self.agents[self.acting].is_online;
-        let sight_of = |(id, agent): (AgentId, &Agent)| match is_heard && agent.is_online {
-            _ if id == self.acting => Sight::Must,
-            true => Sight::May,
-            false => Sight::Cannot,
+        let is_heard = self.agents[self.acting_agent].is_online;
+        let visibility_of = |(id, agent): (AgentId, &Agent)| match is_heard && agent.is_online {
+            _ if id == self.acting_agent => Visibility::Must,
+            true => Visibility::May,
+            false => Visibility::Cannot,
         };
         self.writes.push(Write {
-            author: self.acting,
+            author: self.acting_agent,
             effect,
-            sight: self.agents.iter().enumerate().map(sight_of).collect(),
+            visibility: self.agents.iter().enumerate().map(visibility_of).collect(),
         });
     }
 
     pub(super) fn write_removal(&mut self, link: Link) {
         let is_copy =
             |write: &Write| matches!(&write.effect, Effect::Linked(it) if it.joins_the_same(&link));
-        let copies = self.seen(Sight::Must).filter(|(_, write)| is_copy(write));
+        let copies = self
+            .writes_with(Visibility::Must)
+            .filter(|(_, write)| is_copy(write));
         let copies = copies.map(|(place, _)| place).collect();
         self.write(Effect::Unlinked(link, copies));
     }
 
-    /// Gives every online agent the best sight that any of them has, up to `most`.
-    fn spread(&mut self, most: Sight) {
+    /// Gives every online agent the best visibility that any of them has, up to `most`.
+    fn spread(&mut self, most: Visibility) {
         let online = self.online();
-        for Write { sight, .. } in &mut self.writes {
-            let best = online.iter().map(|agent| sight[*agent]).max();
-            let shared = best.unwrap_or(Sight::Cannot).min(most);
+        for Write { visibility, .. } in &mut self.writes {
+            let best = online.iter().map(|agent| visibility[*agent]).max();
+            let shared = best.unwrap_or(Visibility::Cannot).min(most);
             for agent in &online {
-                sight[*agent] = sight[*agent].max(shared);
+                visibility[*agent] = visibility[*agent].max(shared);
             }
         }
     }
@@ -133,7 +140,7 @@ impl Model {
         };
         self.network = (!names.is_empty()).then(|| Network {
             agents: names.iter().map(agent).collect(),
-            acting: 0,
+            acting_agent: 0,
             writes: Vec::new(),
             start: self.versions.clone(),
             owners: HashMap::from([(self.tx, (0, 0))]),
@@ -143,7 +150,7 @@ impl Model {
     /// Whether the acting agent may or may not hold some write.
     pub(crate) fn has_writes_in_flight(&self) -> bool {
         let mut networks = self.network.iter();
-        networks.any(|network| network.seen(Sight::May).next().is_some())
+        networks.any(|network| network.writes_with(Visibility::May).next().is_some())
     }
 
     pub(super) fn note_write(&mut self, effect: impl FnOnce() -> Effect) {
@@ -153,13 +160,13 @@ impl Model {
     }
 
     /// Applies a step about agents; any other changes nothing.
-    pub(super) fn direct_agents(&mut self, step: &DanceTestStep) -> Option<()> {
+    pub(super) fn agent_step(&mut self, step: &DanceTestStep) -> Option<()> {
         let network = self.network.as_mut()?;
         match step {
             DanceTestStep::ActAs { agent, .. } => {
                 let next = network.find(agent)?;
-                network.agents[network.acting].parked = Some((self.tx, self.is_open));
-                network.acting = next;
+                network.agents[network.acting_agent].parked = Some((self.tx, self.is_open));
+                network.acting_agent = next;
                 match network.agents[next].parked.take() {
                     Some(parked) => (self.tx, self.is_open) = parked,
                     None => self.begin(),
@@ -167,19 +174,19 @@ impl Model {
                 self.show_view();
             }
             DanceTestStep::AwaitAgreement { .. } => {
-                network.spread(Sight::Must);
+                network.spread(Visibility::Must);
                 self.show_view();
             }
             DanceTestStep::GoOffline { agent, .. } | DanceTestStep::GoOnline { agent, .. } => {
                 let agent = network.find(agent)?;
                 network.agents[agent].is_online = matches!(step, DanceTestStep::GoOnline { .. });
-                network.spread(Sight::May);
+                network.spread(Visibility::May);
             }
             DanceTestStep::Restart { agent, .. } => {
                 let agent = network.find(agent)?;
                 network.agents[agent].restarts += 1;
                 network.agents[agent].parked = None;
-                if agent == network.acting {
+                if agent == network.acting_agent {
                     self.begin();
                 }
             }

@@ -1,7 +1,7 @@
 //! Which write of another agent would change what a step reads.
 
 use super::effects::{Effect, Link};
-use super::network::{Sight, Write};
+use super::network::{Visibility, Write};
 use super::reads::Read;
 use super::{Model, Node, VersionId};
 use crate::steps::DanceTestStep;
@@ -18,14 +18,14 @@ impl Link {
 }
 
 impl Model {
-    /// The first write that the step depends on and the acting agent has this sight of, with its
+    /// The first write that the step depends on and the acting agent has this visibility of, with its
     /// place among the writes.
     pub(crate) fn write_behind(
         &self,
         step: &DanceTestStep,
-        sight: Sight,
+        visibility: Visibility,
     ) -> Option<(usize, &Write)> {
-        let mut writes = self.network.as_ref()?.seen(sight).peekable();
+        let mut writes = self.network.as_ref()?.writes_with(visibility).peekable();
         writes.peek()?;
         let reads = self.reads(step);
         writes.find(|(_, write)| reads.iter().any(|read| self.alters(&write.effect, read)))

@@ -55,6 +55,7 @@ impl Model {
         .take_while(move |node| seen.insert(*node))
     }
 
+    /// The value of a boolean property.
     pub fn flag(&self, node: Node, name: &str) -> Option<bool> {
         self.properties(node).get(name).and_then(BaseValue::as_bool)
     }
@@ -64,6 +65,7 @@ impl Model {
         self.flag(descriptor, name) == Some(true)
     }
 
+    /// The descriptor's `TypeName`.
     pub fn type_name(&self, descriptor: Node) -> Option<&str> {
         self.properties(descriptor)
             .get("TypeName")
@@ -106,6 +108,7 @@ impl Model {
         }
     }
 
+    /// Whether an instance must have the property.
     pub fn is_required(&self, property: Node) -> bool {
         self.chain(property)
             .find_map(|it| self.flag(it, "IsValueRequired"))

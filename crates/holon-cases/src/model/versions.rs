@@ -151,6 +151,7 @@ impl Model {
             .filter(|id| self.versions[*id].root == *id && !self.is_deleted(*id))
     }
 
+    /// The roots of the live lineages that the case saved.
     pub fn lineages_saved_by_case(&self) -> impl Iterator<Item = VersionId> {
         self.live_roots()
             .filter(|root| self.versions[*root].provenance == Provenance::Saved)

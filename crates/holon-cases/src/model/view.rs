@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::effects::Effect;
-use super::network::{Network, Sight};
+use super::network::{Network, Visibility};
 use super::{Model, VersionId};
 
 impl Effect {
@@ -29,7 +29,7 @@ impl Model {
             return;
         };
         self.undo_writes(&network);
-        let held = || network.seen(Sight::Must);
+        let held = || network.writes_with(Visibility::Must);
         let mut undone: HashSet<usize> = HashSet::new();
         for (_, write) in held() {
             match &write.effect {

@@ -93,8 +93,8 @@ impl Reader<'_> {
                 self.reads
                     .extend(versions.iter().copied().map(Read::Version));
             }
-            let bonds = versions.iter().flat_map(|it| model.bonds(*it));
-            for name in bonds.map(|it| it.name).collect::<BTreeSet<_>>() {
+            let deletion_rules = versions.iter().flat_map(|it| model.deletion_rules(*it));
+            for name in deletion_rules.map(|it| it.name).collect::<BTreeSet<_>>() {
                 self.sources(root, name);
                 // A new version may give up its members.
                 if versions

@@ -112,7 +112,7 @@ impl ExecutionHolons {
         self.nodes
             .retain(|_, node| matches!(node, Node::Version(_)));
         for (draft, reference) in &self.drafts {
-            if network.owner(self.model.drafts[*draft].tx) == (network.acting, false) {
+            if network.owner(self.model.drafts[*draft].tx) == (network.acting_agent, false) {
                 self.nodes.insert(reference.to_wire(), Node::Draft(*draft));
             }
         }

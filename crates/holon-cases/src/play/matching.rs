@@ -5,27 +5,27 @@
 /// Taking the first fit is not enough: a loose expectation could take the only result that a
 /// stricter one fits.
 pub(super) fn pair_off<E, F>(expected: &[E], found: &[F], fits: impl Fn(&E, &F) -> bool) -> bool {
-    let fits = |wish: usize, result: usize| fits(&expected[wish], &found[result]);
+    let fits = |wanted: usize, result: usize| fits(&expected[wanted], &found[result]);
     let mut holders = vec![None; found.len()];
     expected.len() == found.len()
         && (0..expected.len())
-            .all(|wish| place(wish, &fits, &mut holders, &mut vec![false; found.len()]))
+            .all(|wanted| place(wanted, &fits, &mut holders, &mut vec![false; found.len()]))
 }
 
-/// Finds `wish` a result, moving earlier wishes on where they have another choice.
+/// Finds `wanted` a result, moving earlier wishes on where they have another choice.
 fn place(
-    wish: usize,
+    wanted: usize,
     fits: &impl Fn(usize, usize) -> bool,
     holders: &mut [Option<usize>],
     tried: &mut [bool],
 ) -> bool {
     for result in 0..holders.len() {
-        if tried[result] || !fits(wish, result) {
+        if tried[result] || !fits(wanted, result) {
             continue;
         }
         tried[result] = true;
         if holders[result].is_none_or(|holder| place(holder, fits, holders, tried)) {
-            holders[result] = Some(wish);
+            holders[result] = Some(wanted);
             return true;
         }
     }

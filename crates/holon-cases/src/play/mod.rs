@@ -3,6 +3,7 @@
 mod advice;
 mod compare;
 mod custom;
+mod dry_run;
 mod executors;
 mod holons;
 mod matching;
@@ -11,11 +12,10 @@ mod network_tests;
 mod player;
 mod possible;
 mod preflight;
-mod rehearsal;
 mod saved;
+mod slip_state;
 mod slips;
 mod values;
-mod watch;
 
 pub(crate) use custom::Executors;
 pub use custom::{StepContext, StepExecutor};

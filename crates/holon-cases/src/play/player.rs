@@ -10,10 +10,10 @@ use holons_core::HolonReference;
 use holons_model::{CommitStatus, Finding, HolonError};
 
 use super::compare::figure;
-use super::watch::Watch;
+use super::slip_state::SlipState;
 use super::{Checked, ExecutionHolons, Executors, agree};
-use crate::language::DancesTestCase;
 use crate::model::{NameKind, Node, Phase};
+use crate::planning::DancesTestCase;
 use crate::space::TestRuntime;
 use crate::steps::{DanceTestStep, TestReference, any_step};
 
@@ -30,7 +30,7 @@ pub(crate) struct Player<'a> {
     pub(super) written_before: Option<u64>,
     /// Every finding of a rejected commit or load so far.
     pub(crate) findings: Vec<Finding>,
-    pub(super) watch: Watch,
+    pub(super) slip_state: SlipState,
 }
 
 impl<'a> Player<'a> {
@@ -62,7 +62,7 @@ impl<'a> Player<'a> {
             started: Instant::now(),
             written_before: None,
             findings: Vec::new(),
-            watch: Watch::default(),
+            slip_state: SlipState::default(),
         }
     }
 
@@ -143,7 +143,7 @@ impl<'a> Player<'a> {
                 making
                     | editing
                     | checking
-                    | directing
+                    | networking
                     | BeginTransaction
                     | QueryRelationships
                     | LoadCoreSchema

@@ -5,24 +5,24 @@ use dance_report::{Failure, Lane, Verdict};
 use holons_happ::COORDINATOR_ZOME;
 
 use super::Executors;
-use super::rehearsal::rehearse;
-use crate::language::DancesTestCase;
-use crate::space::Venue;
+use super::dry_run::dry_run;
+use crate::planning::DancesTestCase;
+use crate::space::SpaceConfig;
 use crate::steps::{DanceTestStep, any_step};
 
 pub(crate) fn preflight(
     case: &DancesTestCase,
-    venue: &Venue,
+    config: &SpaceConfig,
     executors: &Executors,
 ) -> Option<NotPlayed> {
     if let Some(reason) = &case.skip_reason {
         return Some(NotPlayed::Ignored(Verdict::Skipped, reason.clone()));
     }
-    if let Some(failure) = malformed(case, executors).or_else(|| rehearse(case, venue)) {
+    if let Some(failure) = malformed(case, executors).or_else(|| dry_run(case, config)) {
         return Some(NotPlayed::Failed(failure));
     }
     let reason =
-        conductor_need(case, executors).filter(|_| matches!(venue.lane, Ok(Lane::Memory)))?;
+        conductor_need(case, executors).filter(|_| matches!(config.lane, Ok(Lane::Memory)))?;
     Some(NotPlayed::Ignored(Verdict::NeedsConductor, reason))
 }
 
@@ -86,7 +86,7 @@ fn conductor_need(case: &DancesTestCase, executors: &Executors) -> Option<String
                 | loading
                 | checking
                 | calling
-                | directing
+                | networking
                 | BeginTransaction
                 | Commit
                 | DeleteHolon

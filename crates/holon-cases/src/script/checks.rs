@@ -86,7 +86,7 @@ impl Compiler {
                 let tokens = self.all(holons)?;
                 self.case.add_custom_step(name, payload, tokens, None)
             }
-            any_action!(making | editing | loading | directing | Begin | Commit | Delete) => {
+            any_action!(making | editing | loading | networking | Begin | Commit | Delete) => {
                 Err(mistake("the statement is of no known kind"))
             }
         }

@@ -5,14 +5,17 @@ use std::collections::HashMap;
 use holons_model::{BaseValue, HolonError, HolonErrorKind, MapInteger, MapString, PropertyMap};
 
 use super::{Action, Ref, Script, Statement, Var, any_action};
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::{DancesTestCase, FixtureHolons};
 use crate::steps::{ExpectedResult, Payload, PersistedSubject, TestReference};
 
 /// Plans one statement at a time.
 #[derive(Clone)]
 pub struct Compiler {
+    /// The case so far.
     pub case: DancesTestCase,
+    /// Its ledger.
     pub ledger: FixtureHolons,
+    /// The token of each holon that a statement has made.
     pub tokens: HashMap<Var, TestReference>,
     /// Keys looked up since the space last changed.
     lookups: HashMap<String, TestReference>,
@@ -109,14 +112,14 @@ impl Compiler {
                     .add_lookup(&mut self.ledger, key.as_str().into(), error, None)
             }
             any_action!(
-                editing | loading | checking | calling | directing | Begin | Commit | Delete
+                editing | loading | checking | calling | networking | Begin | Commit | Delete
             ) => return self.act(action, error).map(|()| None),
         };
         made.map(Some)
     }
 
     fn act(&mut self, action: &Action, error: Option<HolonErrorKind>) -> Result<(), HolonError> {
-        if let Some(planned) = self.direct_agents(action) {
+        if let Some(planned) = self.agent_step(action) {
             self.lookups.clear();
             return planned;
         }
@@ -212,7 +215,7 @@ impl Compiler {
                 )
             }
             Action::LoadCore => self.case.add_load_core_schema_step(None),
-            any_action!(making | checking | calling | directing) => self.check(action, error),
+            any_action!(making | checking | calling | networking) => self.check(action, error),
         }
     }
 

@@ -18,7 +18,7 @@ macro_rules! any_action {
     (calling) => {
         any_action!(Call | Dance | Custom)
     };
-    (directing) => {
+    (networking) => {
         any_action!(Agent | AwaitAgreement | ExpectRefusals)
     };
     ($variant:ident) => {

@@ -7,6 +7,7 @@ use super::compile::Compiler;
 use super::{Action, Script, any_action};
 
 impl Compiler {
+    /// Gives the case the script's agents.
     pub fn name_agents(&mut self, script: &Script) -> Result<(), HolonError> {
         if !script.agents.is_empty() {
             self.case.set_agents(&mut self.ledger, &script.agents)?;
@@ -16,7 +17,7 @@ impl Compiler {
     }
 
     /// Plans the action, if it is one about agents.
-    pub(super) fn direct_agents(&mut self, action: &Action) -> Option<Result<(), HolonError>> {
+    pub(super) fn agent_step(&mut self, action: &Action) -> Option<Result<(), HolonError>> {
         let (case, ledger) = (&mut self.case, &mut self.ledger);
         Some(match action {
             Action::Agent(AgentStep { verb, agent }) => match verb {

@@ -7,7 +7,7 @@ use holons_core::TransactionContext;
 use holons_model::HolonError;
 
 use super::{Compiler, Script};
-use crate::language::DancesTestCase;
+use crate::planning::DancesTestCase;
 
 /// What the ledger refuses, at the author's line.
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use holons_guest::read_dance_reply;
 use holons_happ::COORDINATOR_ZOME;
 use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope, HolonError, encode};
 
-use super::Lack;
+use super::MissingAction;
 
 /// One case's own space.
 pub(crate) trait Space: Send + Sync {
@@ -45,7 +45,7 @@ pub(crate) trait Network {
     fn restart(&self, agent: &str) -> Result<(), HolonError>;
 
     /// Gives nothing once the online agents agree, or what they still lack after `limit`.
-    fn await_agreement(&self, limit: Duration) -> Result<Vec<Lack>, HolonError>;
+    fn await_agreement(&self, limit: Duration) -> Result<Vec<MissingAction>, HolonError>;
 
     /// How many actions of others the agent has refused.
     fn refusals(&self, agent: &str) -> Result<usize, HolonError>;

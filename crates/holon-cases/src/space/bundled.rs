@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use holons_client::parse_content_set;
 use holons_model::{ContentSet, FileData, LoadRecord, LoadSet};
 
-use crate::language::DancesTestCase;
+use crate::planning::DancesTestCase;
 use crate::steps::DanceTestStep;
 
 static TODAYS: LazyLock<Arc<ContentSet>> =
@@ -23,6 +23,7 @@ fn embedded(folder: &str, files: &[(&str, &str)]) -> Arc<ContentSet> {
     Arc::new(ContentSet { files_to_load })
 }
 
+/// Whether these files are one of the bundled Cores.
 pub fn is_bundled(files: &Arc<ContentSet>) -> bool {
     [&*TODAYS, &*OLDER].contains(&files)
 }

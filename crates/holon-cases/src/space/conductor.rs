@@ -11,7 +11,7 @@ use sweet_stage::{Agent, CallError, Cast, Coordinator, Happ, Lease, Stage, Stage
 
 use super::backend::SpaceTransport;
 use super::provision::provision;
-use super::{BootstrapError, CallFailure, Network, Prepared, Provisioned, Space, Venue};
+use super::{BootstrapError, CallFailure, Network, Prepared, Provisioned, Space, SpaceConfig};
 
 pub(super) struct ConductorSpace {
     pub(super) cast: Cast,
@@ -23,18 +23,18 @@ pub(super) struct ConductorSpace {
 }
 
 pub(super) fn restore(
-    venue: &Venue,
+    config: &SpaceConfig,
     prepared: &Prepared,
 ) -> Result<(Arc<dyn Space>, Arc<Provisioned>), BootstrapError> {
-    let template = template(venue, prepared)?;
-    let lease = if venue.is_dedicated {
+    let template = template(config, prepared)?;
+    let lease = if config.is_dedicated {
         template.dedicated()
     } else {
         template.lease()
     }?;
-    if venue.agents.is_some() {
+    if config.agents.is_some() {
         // Added to the lease, so that one template and one pool serve every case.
-        coordinators(venue).try_for_each(|zome| lease.add_coordinator(zome))?;
+        coordinators(config).try_for_each(|zome| lease.add_coordinator(zome))?;
     }
     let space = ConductorSpace::new(lease.cast());
     *space.lease.lock() = Some(lease);
@@ -57,24 +57,24 @@ pub fn probes_coordinator() -> Coordinator {
     Coordinator::new(PROBES_ZOME, PROBES_WASM).depends_on(INTEGRITY_ZOME)
 }
 
-fn coordinators(venue: &Venue) -> impl Iterator<Item = Coordinator> {
-    let zomes = venue.coordinators.iter();
+fn coordinators(config: &SpaceConfig) -> impl Iterator<Item = Coordinator> {
+    let zomes = config.coordinators.iter();
     zomes.map(|(name, wasm)| Coordinator::new(name, wasm).depends_on(INTEGRITY_ZOME))
 }
 
 fn template(
-    venue: &Venue,
+    config: &SpaceConfig,
     prepared: &Prepared,
 ) -> Result<Template<Arc<Provisioned>>, BootstrapError> {
     let mut stage = Stage::new(production_happ()).fingerprint(fingerprint(prepared)?);
-    if let Some(agents) = &venue.agents {
-        stage = match venue.is_live {
+    if let Some(agents) = &config.agents {
+        stage = match config.is_live {
             Some(false) => stage.agents(agents).scripted_after_set_up(),
             Some(true) | None => stage.agents(agents).networked_after_set_up(),
         };
-        stage = (venue.unvalidated.iter()).fold(stage, Stage::without_self_validation);
+        stage = (config.unvalidated.iter()).fold(stage, Stage::without_self_validation);
     } else {
-        stage = coordinators(venue).fold(stage, Stage::coordinator);
+        stage = coordinators(config).fold(stage, Stage::coordinator);
     }
     let mut refusal = None;
     let template = stage.set_up(|cast| {
@@ -191,7 +191,7 @@ mod tests {
             std::fs::write(folder.path().join("a.json"), text).unwrap();
             let prepared = crate::prelude::Bootstrap::conductor()
                 .with_package(folder.path())
-                .venue
+                .space_config
                 .prepare();
             fingerprint(&prepared.unwrap()).unwrap().to_vec()
         };

@@ -11,7 +11,8 @@ use holons_model::HolonError;
 use super::backend::SpaceTransport;
 use super::provision::provision;
 use super::{
-    BootstrapError, CallFailure, Prepared, Provisioned, SharedStorage, Space, StorageWrapper, Venue,
+    BootstrapError, CallFailure, Prepared, Provisioned, SharedStorage, Space, SpaceConfig,
+    StorageWrapper,
 };
 
 pub(super) struct MemorySpace {
@@ -23,7 +24,7 @@ pub(super) struct MemorySpace {
 }
 
 pub(super) fn restore(
-    venue: &Venue,
+    config: &SpaceConfig,
     prepared: &Prepared,
 ) -> Result<(Arc<dyn Space>, Arc<Provisioned>), BootstrapError> {
     let template = prepared.memory.get_or_init(|| {
@@ -35,7 +36,7 @@ pub(super) fn restore(
     Ok((
         Arc::new(MemorySpace::over(
             storage.snapshot(),
-            &venue.storage_wrappers,
+            &config.storage_wrappers,
         )),
         provisioned.clone(),
     ))

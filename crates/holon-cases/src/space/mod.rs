@@ -1,20 +1,20 @@
 //! Where a case runs, and what is in its space before the first step.
 
-mod acting;
 mod backend;
 mod bundled;
+mod clients;
 #[cfg(feature = "conductor")]
 mod conductor;
 mod error;
-mod lack;
 mod memory;
+mod missing;
 #[cfg(feature = "conductor")]
 mod peers;
 mod prepared;
 mod provision;
 mod provisioned;
 mod runtime;
-mod seats;
+mod switch_agent;
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ use dance_source::agent_list_faults;
 pub use error::BootstrapError;
 use holons_client::DanceTransport;
 use holons_guest::Storage;
-pub(crate) use lack::{Lack, Lacked};
+pub(crate) use missing::{ActionSummary, MissingAction};
 pub(crate) use prepared::Prepared;
 pub use prepared::{SchemaSource, core_used};
 pub(crate) use provision::committed_ids;
@@ -36,7 +36,7 @@ pub use provisioned::LoadFigures;
 pub(crate) use provisioned::Provisioned;
 pub use runtime::TestRuntime;
 
-use crate::language::DancesTestCase;
+use crate::planning::DancesTestCase;
 
 type TransportWrapper =
     Arc<dyn Fn(Arc<dyn DanceTransport>) -> Arc<dyn DanceTransport> + Send + Sync>;
@@ -56,11 +56,13 @@ pub(crate) fn parse_lane(text: &str) -> Result<Lane, BootstrapError> {
 
 /// The part of a `Bootstrap` that decides a case's space.
 #[derive(Clone)]
-pub struct Venue {
+pub struct SpaceConfig {
     pub(crate) lane: Result<Lane, BootstrapError>,
     /// A lane that the environment chose may drop what only the other can give.
     pub(crate) is_lane_from_env: bool,
+    /// The Core, unless the space is bare.
     pub core: Option<SchemaSource>,
+    /// The packages that load on it, in order.
     pub packages: Vec<SchemaSource>,
     pub(crate) coordinators: Vec<(String, Arc<[u8]>)>,
     pub(crate) is_dedicated: bool,
@@ -73,7 +75,7 @@ pub struct Venue {
     pub(crate) storage_wrappers: Vec<StorageWrapper>,
 }
 
-impl Default for Venue {
+impl Default for SpaceConfig {
     fn default() -> Self {
         Self {
             lane: Ok(Lane::Memory),
@@ -91,7 +93,7 @@ impl Default for Venue {
     }
 }
 
-impl Venue {
+impl SpaceConfig {
     /// The agents that `case` plays among: its own, then any others of this network.
     pub(crate) fn agents_for(&self, case: &DancesTestCase) -> Vec<String> {
         let others = self.agents.iter().flatten();
@@ -106,17 +108,18 @@ impl Venue {
         (!Arc::ptr_eq(&core, &core_for([]))).then_some(SchemaSource::Files(core))
     }
 
-    /// This venue, with the network that `case` asks for.
+    /// This config, with the network that `case` asks for.
     pub(crate) fn for_case(&self, case: &DancesTestCase) -> Self {
-        let mut venue = self.clone();
-        venue.is_live.get_or_insert(false);
+        let mut config = self.clone();
+        config.is_live.get_or_insert(false);
         if !case.agents.is_empty() {
-            venue.agents = Some(self.agents_for(case));
-            venue.unvalidated = case.unvalidated.clone();
+            config.agents = Some(self.agents_for(case));
+            config.unvalidated = case.unvalidated.clone();
         }
-        venue
+        config
     }
 
+    /// Refuses settings that conflict, then reads and parses the schemas.
     pub fn prepare(&self) -> Result<Arc<Prepared>, BootstrapError> {
         match self.conflict(self.lane.clone()?) {
             Some(why) => Err(BootstrapError::Impossible(why)),

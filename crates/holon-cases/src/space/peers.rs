@@ -8,7 +8,7 @@ use sweet_stage::holochain::prelude::{ActionData, CreateLinkData};
 use sweet_stage::{Agent, Missing, StageError};
 
 use super::conductor::ConductorSpace;
-use super::{Lack, Lacked, Network, Space};
+use super::{ActionSummary, MissingAction, Network, Space};
 
 impl ConductorSpace {
     fn peer(&self, name: &str) -> Result<Agent, HolonError> {
@@ -33,11 +33,11 @@ impl Network for ConductorSpace {
         self.peer(agent)?.restart().map_err(failed)
     }
 
-    fn await_agreement(&self, limit: Duration) -> Result<Vec<Lack>, HolonError> {
+    fn await_agreement(&self, limit: Duration) -> Result<Vec<MissingAction>, HolonError> {
         match self.cast.wait_until_agreed(limit) {
             Ok(()) => Ok(Vec::new()),
             Err(StageError::NoAgreement(found)) if !found.missing.is_empty() => {
-                Ok(found.missing.into_iter().map(lack).collect())
+                Ok(found.missing.into_iter().map(missing_action).collect())
             }
             Err(other) => Err(failed(other)),
         }
@@ -56,32 +56,32 @@ fn id(raw: &[u8]) -> LocalId {
     LocalId(raw.to_vec())
 }
 
-fn lack(missing: Missing) -> Lack {
+fn missing_action(missing: Missing) -> MissingAction {
     let action = match &missing.action.data {
         ActionData::Create(_) | ActionData::Update(_) => {
-            Lacked::Node(id(missing.action_hash.get_raw_39()))
+            ActionSummary::Node(id(missing.action_hash.get_raw_39()))
         }
-        ActionData::Delete(it) => Lacked::Deletion(id(it.deletes_address.get_raw_39())),
-        ActionData::CreateLink(link) => lacked_link(link),
-        ActionData::DeleteLink(it) => Lacked::Removal(id(it.base_address.get_raw_39())),
-        _ => Lacked::Other(format!("{:?}", missing.action.action_type())),
+        ActionData::Delete(it) => ActionSummary::Deletion(id(it.deletes_address.get_raw_39())),
+        ActionData::CreateLink(link) => link_summary(link),
+        ActionData::DeleteLink(it) => ActionSummary::Removal(id(it.base_address.get_raw_39())),
+        _ => ActionSummary::Other(format!("{:?}", missing.action.action_type())),
     };
-    Lack {
+    MissingAction {
         agent: missing.agent,
         author: missing.author,
         action,
     }
 }
 
-fn lacked_link(link: &CreateLinkData) -> Lacked {
+fn link_summary(link: &CreateLinkData) -> ActionSummary {
     let base = id(link.base_address.get_raw_39());
     let target = id(link.target_address.get_raw_39());
     match LinkKind::ALL.get(usize::from(link.link_type.0)) {
         Some(LinkKind::SmartLink) => {
             let read = SmartLink::from_tag(base.clone(), target.clone(), &link.tag.0);
-            Lacked::Link(base, read.ok().map(|it| it.relationship_name), target)
+            ActionSummary::Link(base, read.ok().map(|it| it.relationship_name), target)
         }
-        Some(LinkKind::DeletedLineage) => Lacked::Deletion(target),
-        _ => Lacked::Index(target),
+        Some(LinkKind::DeletedLineage) => ActionSummary::Deletion(target),
+        _ => ActionSummary::Index(target),
     }
 }

@@ -10,14 +10,17 @@ use holons_model::{ContentSet, LoadSet};
 use parking_lot::Mutex;
 
 use super::bundled::{core_for, is_bundled};
-use super::{BootstrapError, Provisioned, Venue};
+use super::{BootstrapError, Provisioned, SpaceConfig};
 use crate::model::{Model, StatedOutcomes};
 
 const KEPT_IN_MEMORY: usize = 8;
 
+/// Where the files of a Core or a package come from.
 #[derive(Clone)]
 pub enum SchemaSource {
+    /// A file or a folder, read anew each time.
     Path(PathBuf),
+    /// Files that are already read.
     Files(Arc<ContentSet>),
     /// Whichever bundled Core the packages are written for.
     Bundled,
@@ -32,6 +35,7 @@ impl SchemaSource {
         })
     }
 
+    /// The files.
     pub fn read(&self) -> Result<Arc<ContentSet>, BootstrapError> {
         match self {
             Self::Path(path) => Ok(Arc::new(read_import_files(path)?)),
@@ -72,11 +76,11 @@ pub struct Prepared {
 
 impl Prepared {
     /// Reads the files anew, so that an edit is never missed, and reuses all else if they are unchanged.
-    pub(super) fn of(venue: &Venue) -> Result<Arc<Self>, BootstrapError> {
+    pub(super) fn of(config: &SpaceConfig) -> Result<Arc<Self>, BootstrapError> {
         static RECENT: Mutex<Vec<Arc<Prepared>>> = Mutex::new(Vec::new());
-        let has_fitted_core = matches!(venue.core, Some(SchemaSource::Bundled));
+        let has_fitted_core = matches!(config.core, Some(SchemaSource::Bundled));
         let fitted = usize::from(has_fitted_core);
-        let sources = venue.core.iter().chain(&venue.packages).skip(fitted);
+        let sources = config.core.iter().chain(&config.packages).skip(fitted);
         let mut files = sources
             .map(SchemaSource::read)
             .collect::<Result<Vec<_>, _>>()?;

@@ -170,7 +170,7 @@ mod tests {
             let space = Arc::new(MemorySpace::over(holons_guest::MemoryStorage::new(), &[]));
             let outcome = provision(
                 Arc::new(Spaceless(SpaceTransport(space))),
-                &bootstrap.venue.prepare().unwrap(),
+                &bootstrap.space_config.prepare().unwrap(),
             );
             assert!(
                 matches!(outcome, Err(BootstrapError::NoSpaceId)),
@@ -187,7 +187,7 @@ mod tests {
                 Err(HolonError::ConductorError("no answer".into()))
             }
         }
-        let prepared = Bootstrap::in_memory().venue.prepare().unwrap();
+        let prepared = Bootstrap::in_memory().space_config.prepare().unwrap();
         let error = provision(Arc::new(Unreachable), &prepared).unwrap_err();
         assert_eq!(
             error.to_string(),
@@ -214,7 +214,7 @@ mod tests {
         let template = Ok((holons_guest::MemoryStorage::new(), Arc::new(provisioned)));
         assert!(
             bootstrap
-                .venue
+                .space_config
                 .prepare()
                 .unwrap()
                 .memory

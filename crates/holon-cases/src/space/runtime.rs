@@ -10,9 +10,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::backend::SpaceTransport;
+use super::clients::AgentClients;
 use super::provision::{ask_space_id, new_runtime};
-use super::seats::Seats;
-use super::{BootstrapError, LoadFigures, Prepared, Provisioned, Space, Venue, memory};
+use super::{BootstrapError, LoadFigures, Prepared, Provisioned, Space, SpaceConfig, memory};
 
 /// A client runtime, with one transaction open, on a space that nothing else sees. Dropping it
 /// gives the space back. Its methods block.
@@ -21,13 +21,13 @@ pub struct TestRuntime {
     pub(super) context: Arc<TransactionContext>,
     space_id: LocalId,
     calls_at_start: u64,
-    pub(super) seats: Seats,
+    pub(super) clients: AgentClients,
     pub(crate) space: Arc<dyn Space>,
     pub(crate) provisioned: Arc<Provisioned>,
     pub(crate) prepared: Arc<Prepared>,
 }
 
-impl Venue {
+impl SpaceConfig {
     /// Restores a space, and opens a transaction on it.
     pub(crate) fn open(&self) -> Result<TestRuntime, BootstrapError> {
         dance_engine::log::install();
@@ -57,7 +57,7 @@ impl Venue {
         Ok(TestRuntime {
             context: begin(&runtime)?,
             calls_at_start: space.calls(),
-            seats: Seats::new(self),
+            clients: AgentClients::new(self),
             runtime,
             space_id,
             space,

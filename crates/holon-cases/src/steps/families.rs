@@ -18,7 +18,7 @@ macro_rules! any_step {
     (calling) => {
         any_step!(CallZome | Dance | Custom)
     };
-    (directing) => {
+    (networking) => {
         any_step!(ActAs | AwaitAgreement | GoOffline | GoOnline | Restart)
     };
     ($variant:ident) => {

@@ -19,7 +19,9 @@ impl DanceTestStep {
             | Self::DeleteHolon { step_token, .. }
             | Self::LookupSavedHolonByKey { step_token, .. }
             | Self::QueryRelationships { step_token, .. } => Some(step_token),
-            any_step!(loading | checking | calling | directing | BeginTransaction | Commit) => None,
+            any_step!(loading | checking | calling | networking | BeginTransaction | Commit) => {
+                None
+            }
         }
     }
 
@@ -64,7 +66,7 @@ impl DanceTestStep {
             any_step!(
                 making
                     | loading
-                    | directing
+                    | networking
                     | BeginTransaction
                     | DeleteHolon
                     | WithProperties

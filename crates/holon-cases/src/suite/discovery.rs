@@ -3,7 +3,7 @@
 use dance_source::Origin;
 use holons_model::HolonError;
 
-use crate::language::DancesTestCase;
+use crate::planning::DancesTestCase;
 
 /// Offers fixture functions to [`Suite::discovered`](crate::prelude::Suite::discovered). Each case is
 /// named by its function's path within the crate.

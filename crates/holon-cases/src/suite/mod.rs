@@ -16,7 +16,7 @@ use libtest_mimic::Arguments;
 use crate::bootstrap::Bootstrap;
 use crate::case_file;
 use crate::case_file::find_cases;
-use crate::language::DancesTestCase;
+use crate::planning::DancesTestCase;
 use crate::runner::{IntoCase, playable};
 use crate::script::Script;
 

@@ -1,7 +1,7 @@
 //! Moves that direct the agents of a network.
 
 use dance_engine::case_file::AgentVerb;
-use holon_cases::model::{Network, Sight};
+use holon_cases::model::{Network, Visibility};
 use holon_cases::script::{Action, Ref};
 
 use super::Generator;
@@ -17,7 +17,7 @@ enum Contested {
 impl Generator<'_> {
     pub(super) fn switch_agent(&mut self) -> Option<()> {
         let agent = self.other_agent()?;
-        self.direct(Action::Agent(AgentVerb::ActAs.on(agent)))
+        self.add_without_wait(Action::Agent(AgentVerb::ActAs.on(agent)))
     }
 
     /// Waits, if that would bring anyone anything, and compares what has arrived.
@@ -35,19 +35,19 @@ impl Generator<'_> {
         let absent = self.offline();
         if !absent.is_empty() && self.dice.percent(70) {
             let agent = self.dice.pick(&absent)?.clone();
-            return self.direct(Action::Agent(AgentVerb::GoOnline.on(agent)));
+            return self.add_without_wait(Action::Agent(AgentVerb::GoOnline.on(agent)));
         }
         // A write that is on its way stays in doubt for as long as the agent is offline.
         if self.dice.percent(80) {
             self.settle();
         }
-        let agent = self.dice.pick(&self.recipe.agents)?.clone();
-        self.direct(Action::Agent(AgentVerb::GoOffline.on(agent)))
+        let agent = self.dice.pick(&self.settings.agents)?.clone();
+        self.add_without_wait(Action::Agent(AgentVerb::GoOffline.on(agent)))
     }
 
     pub(super) fn restart(&mut self) -> Option<()> {
-        let agent = self.dice.pick(&self.recipe.agents)?.clone();
-        self.direct(Action::Agent(AgentVerb::Restart.on(agent)))?;
+        let agent = self.dice.pick(&self.settings.agents)?.clone();
+        self.add_without_wait(Action::Agent(AgentVerb::Restart.on(agent)))?;
         self.check_space();
         Some(())
     }
@@ -58,16 +58,16 @@ impl Generator<'_> {
             return None;
         }
         let rival = self.other_agent()?;
-        self.reunite();
+        self.reconnect_all();
         let contested = match self.dice.percent(80) {
             true => Contested::Holon(self.shared_holon()?),
             false => Contested::Key(self.plain_key()),
         };
-        self.direct(Action::Agent(AgentVerb::GoOffline.on(&rival)));
-        self.contend(contested.clone());
-        self.direct(Action::Agent(AgentVerb::ActAs.on(rival)));
-        self.contend(contested.clone());
-        self.reunite();
+        self.add_without_wait(Action::Agent(AgentVerb::GoOffline.on(&rival)));
+        self.write_one_side(contested.clone());
+        self.add_without_wait(Action::Agent(AgentVerb::ActAs.on(rival)));
+        self.write_one_side(contested.clone());
+        self.reconnect_all();
         self.check_space();
         let key = match contested {
             Contested::Key(key) => key,
@@ -105,7 +105,7 @@ impl Generator<'_> {
     }
 
     /// One side of a conflict, in a transaction that holds nothing else.
-    fn contend(&mut self, contested: Contested) -> Option<()> {
+    fn write_one_side(&mut self, contested: Contested) -> Option<()> {
         self.begin_afresh();
         match contested {
             Contested::Holon(holon) if self.dice.percent(25) && self.allows(Move::Delete) => {
@@ -123,7 +123,7 @@ impl Generator<'_> {
                 if let Some(shape) = shape {
                     let descriptor = Ref::Key(shape.key.clone());
                     self.add(Action::DescribedBy(holon.clone(), descriptor));
-                    self.furnish(&holon, shape, 0);
+                    self.fill_in(&holon, shape, 0);
                 }
             }
             Contested::Holon(_) | Contested::Key(_) => return None,
@@ -133,12 +133,12 @@ impl Generator<'_> {
 
     /// Ends a case: whatever came between them, all agents must hold one space, and refuse none of it.
     pub(super) fn converge(&mut self) {
-        self.reunite();
-        for agent in &self.recipe.agents {
-            self.direct(Action::Agent(AgentVerb::ActAs.on(agent)));
+        self.reconnect_all();
+        for agent in &self.settings.agents {
+            self.add_without_wait(Action::Agent(AgentVerb::ActAs.on(agent)));
             // An invariant counts as a write, for which the next check must wait.
             self.settle();
-            self.direct(Action::ExpectRefusals(0));
+            self.add_without_wait(Action::ExpectRefusals(0));
             self.check_space();
         }
     }
@@ -147,21 +147,22 @@ impl Generator<'_> {
     pub(super) fn settle(&mut self) -> Option<()> {
         let network = self.network()?;
         let online = network.online();
-        let is_due = |sight: &[Sight]| online.iter().any(|it| sight[*it] == Sight::May);
+        let is_due =
+            |visibility: &[Visibility]| online.iter().any(|it| visibility[*it] == Visibility::May);
         let mut offered = network.writes.iter().filter(|it| network.is_offered(it));
-        offered.find(|it| is_due(&it.sight))?;
-        self.direct(Action::AwaitAgreement)
+        offered.find(|it| is_due(&it.visibility))?;
+        self.add_without_wait(Action::AwaitAgreement)
     }
 
-    fn reunite(&mut self) {
+    fn reconnect_all(&mut self) {
         for agent in self.offline() {
-            self.direct(Action::Agent(AgentVerb::GoOnline.on(agent)));
+            self.add_without_wait(Action::Agent(AgentVerb::GoOnline.on(agent)));
         }
         self.settle();
     }
 
     /// Plans `action` with no wait before it.
-    fn direct(&mut self, action: Action) -> Option<()> {
+    fn add_without_wait(&mut self, action: Action) -> Option<()> {
         let id = self.planner.script.statements.len();
         self.planner.add(id, action).ok().map(drop)
     }
@@ -177,8 +178,8 @@ impl Generator<'_> {
     }
 
     fn other_agent(&mut self) -> Option<String> {
-        let mut others = self.recipe.agents.clone();
-        others.remove(self.network()?.acting);
+        let mut others = self.settings.agents.clone();
+        others.remove(self.network()?.acting_agent);
         self.dice.pick(&others).cloned()
     }
 }

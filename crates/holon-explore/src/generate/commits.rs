@@ -68,7 +68,7 @@ impl Generator<'_> {
                     let name = RelationshipName(name.into());
                     self.add(Action::Unrelate(holon.clone(), name, members));
                 }
-                self.furnish(&holon, shape, 1);
+                self.fill_in(&holon, shape, 1);
                 return Some(holon);
             }
             _ => return self.give_up(holon),

@@ -51,7 +51,7 @@ impl<'a> Generator<'a> {
             holon.clone(),
             Ref::Key(shape.key.clone()),
         ))?;
-        self.furnish(&holon, shape, 0)
+        self.fill_in(&holon, shape, 0)
     }
 
     pub(super) fn relate(&mut self, holon: Ref) -> Option<()> {

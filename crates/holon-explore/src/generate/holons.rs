@@ -43,12 +43,12 @@ impl<'a> Generator<'a> {
             holon.clone(),
             Ref::Key(shape.key.clone()),
         ));
-        self.furnish(&holon, shape, depth);
+        self.fill_in(&holon, shape, depth);
         Some(holon)
     }
 
     /// Gives the holon the required properties and members that it lacks.
-    pub(super) fn furnish(&mut self, holon: &Ref, shape: &'a Shape, depth: usize) -> Option<()> {
+    pub(super) fn fill_in(&mut self, holon: &Ref, shape: &'a Shape, depth: usize) -> Option<()> {
         let node = self.planner.node(holon)?;
         for property in shape.properties.iter().filter(|it| it.is_required) {
             if !self
@@ -94,7 +94,7 @@ impl<'a> Generator<'a> {
             .filter(|_| self.dice.percent(70))
         {
             let staged = self.add(Action::StageFrom(source))?;
-            return self.furnish(&staged, self.shape(&staged)?, 0);
+            return self.fill_in(&staged, self.shape(&staged)?, 0);
         }
         let key = self.key();
         let holon = self.add(Action::Transient(Some(key)))?;

@@ -23,7 +23,7 @@ use crate::predict::{Plan, Planner, Unplanned};
 
 /// What the author chose about the cases.
 #[derive(Clone)]
-pub(super) struct Recipe {
+pub(super) struct CaseSettings {
     pub(super) seed: u64,
     pub(super) steps: usize,
     pub(super) weights: BTreeMap<Move, u16>,
@@ -33,7 +33,7 @@ pub(super) struct Recipe {
     pub(super) agents: Vec<String>,
 }
 
-impl Recipe {
+impl CaseSettings {
     /// The moves that its cases can make, with their weights.
     pub(super) fn moves(&self) -> impl Iterator<Item = (Move, u16)> {
         let all = self.weights.iter().map(|(kind, weight)| (*kind, *weight));
@@ -42,36 +42,36 @@ impl Recipe {
 }
 
 struct Generator<'a> {
-    recipe: &'a Recipe,
+    settings: &'a CaseSettings,
     planner: Planner<'a>,
     dice: Dice,
     /// This case's own mix: some moves are left out and some are favoured.
     weights: Vec<(Move, usize)>,
     /// The few types that most of this case's holons have, so that they meet.
-    cast: Vec<VersionId>,
+    main_types: Vec<VersionId>,
     /// How many in a hundred of this case's choices are mistakes.
-    carelessness: usize,
+    mistake_percent: usize,
     /// Every key that the case has used.
     keys: Vec<String>,
 }
 
-/// Case `number` of the recipe's seed.
-pub(super) fn generate(catalog: &Catalog, recipe: &Recipe, number: u64) -> Plan {
-    let mut dice = Dice::new(recipe.seed, number);
-    let weights = recipe.moves().map(|(kind, weight)| {
+/// Case `number` of the seed in `settings`.
+pub(super) fn generate(catalog: &Catalog, settings: &CaseSettings, number: u64) -> Plan {
+    let mut dice = Dice::new(settings.seed, number);
+    let weights = settings.moves().map(|(kind, weight)| {
         let factor = match kind {
             Move::Create | Move::Commit | Move::SwitchAgent => 1,
             _ => dice.one_of([0, 1, 1, 1, 3]),
         };
         (kind, usize::from(weight) * factor)
     });
-    let name = format!("seed {}, case {number}", recipe.seed);
+    let name = format!("seed {}, case {number}", settings.seed);
     let mut generator = Generator {
-        recipe,
-        planner: Planner::new(catalog, &name, &recipe.agents),
+        settings,
+        planner: Planner::new(catalog, &name, &settings.agents),
         weights: weights.collect(),
-        cast: cast(catalog, &mut dice),
-        carelessness: dice.one_of([0, 4, 8, 20]),
+        main_types: main_types(catalog, &mut dice),
+        mistake_percent: dice.one_of([0, 4, 8, 20]),
         keys: Vec::new(),
         dice,
     };
@@ -80,28 +80,28 @@ pub(super) fn generate(catalog: &Catalog, recipe: &Recipe, number: u64) -> Plan 
 }
 
 /// A type or two, and those that they can relate to.
-fn cast(catalog: &Catalog, dice: &mut Dice) -> Vec<VersionId> {
-    let mut cast = Vec::new();
+fn main_types(catalog: &Catalog, dice: &mut Dice) -> Vec<VersionId> {
+    let mut main_types = Vec::new();
     for _ in 0..=dice.below(2) {
-        cast.extend(dice.pick(&catalog.concrete));
+        main_types.extend(dice.pick(&catalog.concrete));
     }
-    let shapes = cast.iter().filter_map(|id| catalog.shapes.get(id));
+    let shapes = main_types.iter().filter_map(|id| catalog.shapes.get(id));
     let relationships = shapes.flat_map(|it| &it.relationships);
     let neighbours: Vec<VersionId> = relationships
         .filter(|it| !it.is_built_in())
         .filter_map(|it| dice.pick(&it.fitting_types).copied())
         .collect();
-    cast.extend_from_within(..);
-    cast.extend(neighbours);
-    cast
+    main_types.extend_from_within(..);
+    main_types.extend(neighbours);
+    main_types
 }
 
 impl<'a> Generator<'a> {
     fn run(&mut self) {
         // The last commit and its check take two steps. A move that does not apply takes none, so
         // the number of tries is bounded too.
-        for _ in 0..self.recipe.steps.saturating_mul(20) {
-            if self.planner.script.statements.len() + 2 >= self.recipe.steps {
+        for _ in 0..self.settings.steps.saturating_mul(20) {
+            if self.planner.script.statements.len() + 2 >= self.settings.steps {
                 break;
             }
             let Some(kind) = self.dice.weighted(&self.weights) else {
@@ -117,7 +117,7 @@ impl<'a> Generator<'a> {
         if self.planner.model.is_open && self.allows(Move::Commit) {
             self.add(Action::Commit(Default::default()));
         }
-        match self.recipe.agents.is_empty() {
+        match self.settings.agents.is_empty() {
             true => self.check_space(),
             false => self.converge(),
         }
@@ -151,7 +151,7 @@ impl<'a> Generator<'a> {
 
     /// Whether the author left the move in. One move may lead to another, but not to these.
     fn allows(&self, kind: Move) -> bool {
-        self.recipe.weights.get(&kind) != Some(&0)
+        self.settings.weights.get(&kind) != Some(&0)
     }
 
     /// Plans `action`, and names what it makes unless it must be refused. One that would be a race
@@ -170,7 +170,7 @@ impl<'a> Generator<'a> {
 
     fn check_space(&mut self) {
         self.add(Action::ExpectSaved);
-        for name in &self.recipe.invariants {
+        for name in &self.settings.invariants {
             self.add(Action::Custom {
                 name: name.clone(),
                 payload: serde_json::Value::Null,
@@ -181,7 +181,7 @@ impl<'a> Generator<'a> {
 
     /// Whether to make a mistake this time.
     fn slips(&mut self) -> bool {
-        self.dice.percent(self.carelessness)
+        self.dice.percent(self.mistake_percent)
     }
 
     /// The case's holons that `suit`, oldest first.
@@ -227,12 +227,12 @@ impl<'a> Generator<'a> {
         self.planner.shape(self.planner.node(holon)?)
     }
 
-    /// A type of the cast; or, by mistake, any type, abstract or not.
+    /// One of the main types; or, by mistake, any type, abstract or not.
     fn some_type(&mut self) -> Option<&'a Shape> {
         let shapes = &self.planner.catalog.shapes;
         if self.slips() {
             return shapes.values().nth(self.dice.below(shapes.len()));
         }
-        shapes.get(self.dice.pick(&self.cast)?)
+        shapes.get(self.dice.pick(&self.main_types)?)
     }
 }

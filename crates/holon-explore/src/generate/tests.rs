@@ -7,18 +7,18 @@ use holon_cases::script::{Script, any_action};
 
 use super::*;
 use crate::fixture::write_fixture;
-use crate::ground::Ground;
+use crate::setup::Setup;
 use crate::{Exploration, Reached};
 
-fn ground(exploration: impl FnOnce(Exploration) -> Exploration) -> Ground {
+fn setup(exploration: impl FnOnce(Exploration) -> Exploration) -> Setup {
     let plain = Exploration::new(Bootstrap::in_memory()).seed(1);
-    exploration(plain).ground().unwrap()
+    exploration(plain).setup().unwrap()
 }
 
-/// The memory lane rehearses a network case, and fails one that has a race.
+/// The memory lane makes a dry run of a network case, and fails one that has a race.
 #[track_caller]
-fn assert_is_sure(plan: &mut Plan, ground: &Ground) {
-    let report = play_dance_test_case(plan.case.clone(), &ground.bootstrap);
+fn assert_is_sure(plan: &mut Plan, setup: &Setup) {
+    let report = play_dance_test_case(plan.case.clone(), &setup.bootstrap);
     let fixture = write_fixture(&mut plan.script);
     let verdict = report.verdict();
     assert_eq!(verdict, Verdict::NeedsConductor, "{report}\n{fixture}");
@@ -27,15 +27,15 @@ fn assert_is_sure(plan: &mut Plan, ground: &Ground) {
 #[test]
 fn no_case_has_a_race_and_every_fault_is_reached() {
     let mut reached = Reached::default();
-    let pair = ground(|it| it.agents(2));
-    let watched = ground(|it| {
+    let pair = setup(|it| it.agents(2));
+    let watched = setup(|it| {
         it.agents(3)
             .invariant("holds", |_: &holon_cases::prelude::StepContext| Ok(()))
     });
-    for (ground, cases) in [(pair, 30), (watched, 10)] {
+    for (setup, cases) in [(pair, 30), (watched, 10)] {
         for number in 1..=cases {
-            let mut plan = generate(&ground.catalog, &ground.recipe, number);
-            assert_is_sure(&mut plan, &ground);
+            let mut plan = generate(&setup.catalog, &setup.settings, number);
+            assert_is_sure(&mut plan, &setup);
             reached.absorb(plan.reached);
         }
     }
@@ -48,26 +48,26 @@ fn no_case_has_a_race_and_every_fault_is_reached() {
 
 #[test]
 fn what_shrinking_leaves_of_a_case_has_no_race() {
-    let ground = ground(|it| it.agents(3));
+    let setup = setup(|it| it.agents(3));
     let mut dropped = 0;
     for number in 1..=15 {
-        let plan = generate(&ground.catalog, &ground.recipe, number);
+        let plan = generate(&setup.catalog, &setup.settings, number);
         let (mut dice, mut actions) = (Dice::new(2, number), plan.actions());
-        actions.retain(|(_, it)| !matches!(it, any_action!(directing)) || dice.percent(50));
-        let mut smaller = plan.with(&ground.catalog, &actions);
+        actions.retain(|(_, it)| !matches!(it, any_action!(networking)) || dice.percent(50));
+        let mut smaller = plan.with(&setup.catalog, &actions);
         dropped += actions.len() - smaller.script.statements.len();
-        assert_is_sure(&mut smaller, &ground);
+        assert_is_sure(&mut smaller, &setup);
     }
     assert!(dropped > 0);
 }
 
 #[test]
 fn a_case_file_keeps_the_agents_and_what_they_do() {
-    let ground = ground(|it| it.agents(5).weight(Move::Restart, 10));
+    let setup = setup(|it| it.agents(5).weight(Move::Restart, 10));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("case.yaml");
     for number in 1..=5 {
-        let mut script = generate(&ground.catalog, &ground.recipe, number).script;
+        let mut script = generate(&setup.catalog, &setup.settings, number).script;
         std::fs::write(&path, write_case_file(&script, None).unwrap()).unwrap();
         let (mut read, _) = read_file::<Script>(&path).unwrap().remove(0);
         let of_agents = |script: &mut Script| {

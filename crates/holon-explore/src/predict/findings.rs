@@ -4,7 +4,7 @@ use holon_cases::model::{DraftId, Model, Node, VersionId};
 use holon_cases::steps::{ExpectedFinding, ExpectedFindingSubject};
 use holons_model::Rule;
 
-use super::outlook::{as_staged, heads, lineage, live, members, occurrences, sources};
+use super::after_commit::{as_staged, heads, lineage, live, members, occurrences, sources};
 use crate::catalog::{Catalog, Relationship, Shape};
 
 pub(crate) struct Finding {

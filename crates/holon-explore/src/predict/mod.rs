@@ -7,10 +7,10 @@
 //! only for the types of a catalog, which no case changes. It writes that word into the statements,
 //! so a printed or saved case plays without it.
 
+mod after_commit;
 mod findings;
 mod load;
 mod network;
-mod outlook;
 mod reads;
 mod refusals;
 #[cfg(test)]
@@ -18,8 +18,8 @@ mod tests;
 
 use dance_source::Origin;
 pub(super) use findings::Finding;
-use holon_cases::language::{DancesTestCase, init_fixture_context};
 use holon_cases::model::{DraftId, Model, Node, StatedOutcomes};
+use holon_cases::planning::{DancesTestCase, init_fixture_context};
 use holon_cases::script::{Action, CommitPlan, Compiler, Ref, Script, Statement, Var};
 use holon_cases::steps::{DanceTestStep, ExpectedDisposition};
 use holons_model::{CommitStatus, HolonError};

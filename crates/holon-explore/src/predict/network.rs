@@ -1,7 +1,7 @@
 //! What a case of several agents can state with certainty.
 
 use dance_engine::case_file::{AgentStep, AgentVerb};
-use holon_cases::model::{Hazard, Model, Sight};
+use holon_cases::model::{Hazard, Model, Visibility};
 use holon_cases::script::{Action, Var, any_action};
 
 use super::{Planner, Unplanned};
@@ -32,7 +32,7 @@ impl Planner<'_> {
         };
         match action {
             Action::Agent(AgentStep { verb, agent }) => match verb {
-                AgentVerb::ActAs => network.agents[network.acting].name != *agent,
+                AgentVerb::ActAs => network.agents[network.acting_agent].name != *agent,
                 AgentVerb::GoOffline => network.is_online(agent),
                 AgentVerb::GoOnline => !network.is_online(agent),
                 AgentVerb::Restart => true,
@@ -50,5 +50,5 @@ impl Planner<'_> {
 /// Whether the acting agent is cut off from a write of another.
 pub(super) fn is_apart(model: &Model) -> bool {
     let mut networks = model.network.iter();
-    networks.any(|network| network.seen(Sight::Cannot).next().is_some())
+    networks.any(|network| network.writes_with(Visibility::Cannot).next().is_some())
 }

@@ -30,7 +30,7 @@ impl Planner<'_> {
                     | editing
                     | loading
                     | calling
-                    | directing
+                    | networking
                     | Begin
                     | Commit
                     | Delete

@@ -57,7 +57,7 @@ impl Planner<'_> {
             | Action::Expect(..)
             | Action::ExpectType(..)
             | Action::Custom { .. } => Ok(()),
-            any_action!(directing) => self.can_direct(action).then_some(Ok(()))?,
+            any_action!(networking) => self.can_direct(action).then_some(Ok(()))?,
             any_action!(LoadSet | LoadCore | Print | Call | Dance) => return None,
         })
     }

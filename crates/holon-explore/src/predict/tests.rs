@@ -9,7 +9,7 @@ use crate::sample_schema;
 /// Plans `actions`, lets `check` see the predictions, and plays the case on the honest guest.
 fn agrees(actions: Vec<Action>, check: impl FnOnce(&Planner)) {
     let bootstrap = Bootstrap::in_memory().with_package_files(sample_schema());
-    let prepared = bootstrap.venue.prepare().unwrap();
+    let prepared = bootstrap.space_config.prepare().unwrap();
     let catalog = Catalog::read(prepared.model(), 1 + prepared.core_size());
     let mut planner = Planner::new(&catalog, "a corner", &[]);
     let last = actions.len();
@@ -88,7 +88,7 @@ fn an_untouched_update_of_a_deleted_member_is_no_namesake() {
 #[test]
 fn a_refusal_is_in_the_statement_and_the_model_alone_does_not_know_it() {
     let bootstrap = Bootstrap::in_memory();
-    let prepared = bootstrap.venue.prepare().unwrap();
+    let prepared = bootstrap.space_config.prepare().unwrap();
     let catalog = Catalog::read(prepared.model(), 0);
     let mut planner = Planner::new(&catalog, "too late", &[]);
     planner.add(0, commit()).unwrap();

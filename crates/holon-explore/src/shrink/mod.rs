@@ -100,7 +100,7 @@ fn holons_in(action: &mut Action) -> Vec<&mut Ref> {
         any_action!(
             loading
                 | calling
-                | directing
+                | networking
                 | Begin
                 | Commit
                 | Transient

@@ -38,7 +38,7 @@ pub(super) fn simpler(action: &Action, earlier: &[Var], types: &[&str]) -> Vec<A
         any_action!(
             checking
                 | calling
-                | directing
+                | networking
                 | Begin
                 | Commit
                 | Delete

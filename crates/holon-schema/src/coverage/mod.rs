@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use dance_report::stored::schema_coverage::{SchemaCoverage, Share};
 use holon_cases::bootstrap::Bootstrap;
-use holon_cases::seen::Seen;
+use holon_cases::exercised::Exercised;
 use holon_cases::space::BootstrapError;
 use parking_lot::Mutex;
 
@@ -15,13 +15,13 @@ use crate::inspect::schema::{Content, HolonType, Member, Schema, Source};
 
 /// Watches the cases of one package. Only those that pass count.
 #[derive(Default)]
-pub struct Witness(Arc<Mutex<Seen>>);
+pub struct CoverageRecorder(Arc<Mutex<Exercised>>);
 
-impl Witness {
+impl CoverageRecorder {
     /// `bootstrap`, with its cases watched.
     pub fn watch(&self, bootstrap: &Bootstrap) -> Bootstrap {
         let mut watched = bootstrap.clone();
-        watched.witness = Some(self.0.clone());
+        watched.exercised = Some(self.0.clone());
         watched
     }
 
@@ -52,15 +52,15 @@ impl Checklist {
 struct Scope<'a> {
     schema: &'a Schema,
     own_types: HashSet<&'a str>,
-    seen: &'a Seen,
+    exercised: &'a Exercised,
 }
 
 impl<'a> Scope<'a> {
     /// Its own types, and those of the cases that may extend them.
     fn types(&self) -> impl Iterator<Item = &'a HolonType> {
-        let seen = self.seen.types.iter();
-        let seen = seen.filter_map(|key| self.schema.holon_type(key));
-        self.schema.own_types().chain(seen)
+        let exercised = self.exercised.types.iter();
+        let exercised = exercised.filter_map(|key| self.schema.holon_type(key));
+        self.schema.own_types().chain(exercised)
     }
 
     fn lists<T>(&self, member: &Member<T>) -> bool {
@@ -75,16 +75,16 @@ impl<'a> Scope<'a> {
     }
 
     fn had(&self, holon_type: &HolonType, name: &str) -> bool {
-        (self.seen.members).contains(&(holon_type.key.clone(), name.to_owned()))
+        (self.exercised.members).contains(&(holon_type.key.clone(), name.to_owned()))
     }
 }
 
-fn measure(schema: &Schema, seen: &Seen) -> SchemaCoverage {
+fn measure(schema: &Schema, exercised: &Exercised) -> SchemaCoverage {
     let own_types = HashSet::from_iter(schema.own_types().map(|it| it.key.as_str()));
     let scope = Scope {
         schema,
         own_types,
-        seen,
+        exercised,
     };
     let [
         mut types,
@@ -98,7 +98,7 @@ fn measure(schema: &Schema, seen: &Seen) -> SchemaCoverage {
             .lineage()
             .filter(|it| scope.own_types.contains(it))
         {
-            types.tick(key, seen.types.contains(&holon_type.key));
+            types.tick(key, exercised.types.contains(&holon_type.key));
         }
         for member in holon_type.properties.iter().filter(|it| scope.lists(it)) {
             let property = &member.descriptor;

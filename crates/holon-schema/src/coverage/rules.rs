@@ -1,24 +1,24 @@
 //! The rules that a package's types declare, and which of them a case saw reject.
 
-use holon_cases::seen::{Breach, Rejection};
+use holon_cases::exercised::{Rejection, RejectionKind};
 use holons_model::ValueKind;
 
 use super::{Checklist, Scope};
 use crate::inspect::schema::{Cardinality, HolonType, Property, Relationship};
 
 /// A rule in words, and what breaks it. Types that share a descriptor share its rules.
-type Rule = (String, Breach);
+type Rule = (String, RejectionKind);
 
 pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
     let mut checklist = Checklist::default();
     let mut tick = |holon_type: &HolonType, member: Option<&String>, rules: Vec<Rule>| {
-        for (words, breach) in rules {
+        for (words, kind) in rules {
             let rejection = Rejection {
                 type_key: holon_type.key.clone(),
                 member: member.cloned(),
-                breach,
+                kind,
             };
-            checklist.tick(words, scope.seen.rejections.contains(&rejection));
+            checklist.tick(words, scope.exercised.rejections.contains(&rejection));
         }
     };
     for it in scope.types() {
@@ -26,7 +26,7 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
             tick(
                 it,
                 None,
-                vec![(format!("{} is abstract", it.key), Breach::Abstract)],
+                vec![(format!("{} is abstract", it.key), RejectionKind::Abstract)],
             );
         }
         if let Some(ban) = it
@@ -35,7 +35,7 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
             .filter(|it| scope.own_types.contains(it.as_str()))
         {
             let words = format!("no {ban} can be deleted");
-            tick(it, None, vec![(words, Breach::Undeletable)]);
+            tick(it, None, vec![(words, RejectionKind::Undeletable)]);
         }
         for member in it.properties.iter().filter(|it| scope.lists(it)) {
             let property = &member.descriptor;
@@ -50,7 +50,7 @@ pub(super) fn checklist(scope: &Scope<'_>) -> Checklist {
                 continue;
             };
             let rules = [
-                at_least(&inverse.key, inverse.cardinality, Breach::Below),
+                at_least(&inverse.key, inverse.cardinality, RejectionKind::Below),
                 blocks(&inverse.key, inverse.deletion_semantic.as_deref()),
             ];
             let rules = Vec::from_iter(rules.into_iter().flatten());
@@ -83,24 +83,31 @@ fn of_property(scope: &Scope<'_>, property: &Property) -> Vec<Rule> {
     let required = property.is_required && property.default.is_none();
     let least = value.min.filter(|it| *it > floor).filter(is_own);
     let rules = [
-        required.then(|| (format!("{key} is required"), Breach::Absent)),
+        required.then(|| (format!("{key} is required"), RejectionKind::Absent)),
         (value.kind != ValueKind::Any).then(|| {
             (
                 format!("{key} takes only {} values", value.kind),
-                Breach::Kind,
+                RejectionKind::Kind,
             )
         }),
         (value.kind == ValueKind::Enum).then(|| {
             (
                 format!("{value_key} takes only its variants"),
-                Breach::Variant,
+                RejectionKind::Variant,
             )
         }),
-        least.map(|it| (format!("{value_key} is at least {it}{unit}"), Breach::Below)),
-        value
-            .max
-            .filter(is_own)
-            .map(|it| (format!("{value_key} is at most {it}{unit}"), Breach::Above)),
+        least.map(|it| {
+            (
+                format!("{value_key} is at least {it}{unit}"),
+                RejectionKind::Below,
+            )
+        }),
+        value.max.filter(is_own).map(|it| {
+            (
+                format!("{value_key} is at most {it}{unit}"),
+                RejectionKind::Above,
+            )
+        }),
     ];
     rules.into_iter().flatten().collect()
 }
@@ -110,24 +117,24 @@ fn of_relationship(relationship: &Relationship) -> Vec<Rule> {
     let target = relationship.target_type.as_ref();
     let target = target.filter(|it| *it != "HolonType.TypeDescriptor");
     let rules = [
-        target.map(|it| (format!("{key} takes only {it}"), Breach::Target)),
-        at_least(key, relationship.cardinality, Breach::Below),
-        at_most(key, relationship.cardinality, Breach::Above),
+        target.map(|it| (format!("{key} takes only {it}"), RejectionKind::Target)),
+        at_least(key, relationship.cardinality, RejectionKind::Below),
+        at_most(key, relationship.cardinality, RejectionKind::Above),
         blocks(key, relationship.deletion_semantic.as_deref()),
-        inverse.and_then(|it| at_least(&it.key, it.cardinality, Breach::Deserted)),
-        inverse.and_then(|it| at_most(&it.key, it.cardinality, Breach::Crowded)),
+        inverse.and_then(|it| at_least(&it.key, it.cardinality, RejectionKind::TooFewSources)),
+        inverse.and_then(|it| at_most(&it.key, it.cardinality, RejectionKind::TooManySources)),
     ];
     rules.into_iter().flatten().collect()
 }
 
-fn at_least(key: &str, Cardinality { min, .. }: Cardinality, breach: Breach) -> Option<Rule> {
-    (min > 0).then(|| (format!("{key} has at least {min}"), breach))
+fn at_least(key: &str, Cardinality { min, .. }: Cardinality, kind: RejectionKind) -> Option<Rule> {
+    (min > 0).then(|| (format!("{key} has at least {min}"), kind))
 }
 
-fn at_most(key: &str, Cardinality { max, .. }: Cardinality, breach: Breach) -> Option<Rule> {
-    max.map(|max| (format!("{key} has at most {max}"), breach))
+fn at_most(key: &str, Cardinality { max, .. }: Cardinality, kind: RejectionKind) -> Option<Rule> {
+    max.map(|max| (format!("{key} has at most {max}"), kind))
 }
 
 fn blocks(key: &str, semantic: Option<&str>) -> Option<Rule> {
-    (semantic == Some("Block")).then(|| (format!("{key} blocks a delete"), Breach::Blocked))
+    (semantic == Some("Block")).then(|| (format!("{key} blocks a delete"), RejectionKind::Blocked))
 }

@@ -5,10 +5,10 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Description;
+use crate::inspect::inspected::{FORMAT, Inspected};
 use crate::inspect::schema::{
     Content, Entry, HolonType, Inverse, Property, Relationship, Source, ValueType,
 };
-use crate::inspect::side::{FORMAT, Inspected};
 use crate::inspect::words;
 
 #[derive(Serialize)]

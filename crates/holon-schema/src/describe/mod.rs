@@ -6,8 +6,8 @@ mod text;
 use dance_source::suggest;
 use dance_source::yaml::shown;
 
+use crate::inspect::inspected::Inspected;
 use crate::inspect::schema::{Content, Entry, Source};
-use crate::inspect::side::Inspected;
 
 /// Some types of a package, as text through `Display` and as JSON through `Serialize`.
 pub struct Description<'a> {

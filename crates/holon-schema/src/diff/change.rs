@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::example::{Breach, Example};
+use super::example::{Example, Trigger};
 
 /// How many of the types that a change reaches are tried for its example.
 const MOST_BREACHES: usize = 3;
 
 /// A difference, as one type or member sees it.
 #[derive(Clone)]
-pub(super) struct Seen {
+pub(super) struct Observation {
     /// The key of the holon that was edited.
     pub(super) subject: String,
     /// A word for programs.
@@ -19,10 +19,10 @@ pub(super) struct Seen {
     /// What happened to the subject.
     pub(super) text: String,
     pub(super) breaks: bool,
-    pub(super) breach: Option<Breach>,
+    pub(super) trigger: Option<Trigger>,
 }
 
-impl Seen {
+impl Observation {
     /// A difference that leaves all valid data valid.
     pub(super) fn safe(subject: &str, kind: &'static str, text: impl Into<String>) -> Self {
         Self {
@@ -30,7 +30,7 @@ impl Seen {
             kind,
             text: text.into(),
             breaks: false,
-            breach: None,
+            trigger: None,
         }
     }
 
@@ -38,9 +38,9 @@ impl Seen {
         Self { breaks, ..self }
     }
 
-    pub(super) fn shown_by(self, breach: impl Into<Option<Breach>>) -> Self {
-        let breach = breach.into();
-        Self { breach, ..self }
+    pub(super) fn shown_by(self, trigger: impl Into<Option<Trigger>>) -> Self {
+        let trigger = trigger.into();
+        Self { trigger, ..self }
     }
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Change {
     pub(super) example: Option<Example>,
     /// Each with the type to try it on.
     #[serde(skip)]
-    pub(super) breaches: Vec<(String, Breach)>,
+    pub(super) triggers: Vec<(String, Trigger)>,
 }
 
 /// Who sees a difference.
@@ -76,34 +76,34 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn note(&mut self, observer: Observer<'_>, seen: &Seen) {
-        let identity = (seen.subject.clone(), seen.text.clone());
+    pub(super) fn note(&mut self, observer: Observer<'_>, observation: &Observation) {
+        let identity = (observation.subject.clone(), observation.text.clone());
         let position = *self.positions.entry(identity).or_insert(self.list.len());
         if position == self.list.len() {
             self.list.push(Change {
-                subject: seen.subject.clone(),
-                kind: seen.kind,
-                text: seen.text.clone(),
+                subject: observation.subject.clone(),
+                kind: observation.kind,
+                text: observation.text.clone(),
                 breaking: false,
                 reaches: Vec::new(),
                 example: None,
-                breaches: Vec::new(),
+                triggers: Vec::new(),
             });
         }
         let change = &mut self.list[position];
         match observer {
             Observer::Ancestor => {}
-            Observer::OtherPackages => change.breaking |= seen.breaks,
+            Observer::OtherPackages => change.breaking |= observation.breaks,
             Observer::Concrete(key) => {
-                change.breaking |= seen.breaks;
+                change.breaking |= observation.breaks;
                 if change.reaches.last().is_none_or(|last| last != key) {
                     change.reaches.push(key.to_owned());
                 }
-                if seen.breaks && change.breaches.len() < MOST_BREACHES {
-                    let breach = seen.breach.clone();
+                if observation.breaks && change.triggers.len() < MOST_BREACHES {
+                    let trigger = observation.trigger.clone();
                     change
-                        .breaches
-                        .extend(breach.map(|it| (key.to_owned(), it)));
+                        .triggers
+                        .extend(trigger.map(|it| (key.to_owned(), it)));
                 }
             }
         }

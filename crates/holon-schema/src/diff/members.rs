@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use holons_model::{Rule, ValueKind};
 
-use super::change::Seen;
-use super::example::{Breach, sample};
+use super::change::Observation;
+use super::example::{Trigger, sample};
 use super::pair::Pair;
 use super::properties::{admits_values, default_caveat, lacking, misfit, takes_any_text};
 use crate::inspect::schema::{Content, HolonType, Members, Property, Relationship, Schema};
@@ -25,23 +25,23 @@ pub(super) trait Compared: Sized {
     fn members(holon_type: &HolonType) -> &Members<Self>;
     /// Whether instances may have its name undeclared. No type inherits openness.
     fn needs_no_declaration(&self, holon_type: &HolonType) -> bool;
-    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen>;
+    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Observation>;
     /// What it allows, in brief.
     fn summary(&self) -> String;
     /// If every instance needs it: words on that, and a holon without it.
-    fn need(&self) -> Option<(&'static str, Breach)>;
+    fn need(&self) -> Option<(&'static str, Trigger)>;
     /// A holon that has the name undeclared, in a way that this member refuses.
-    fn misuse(&self) -> Option<Breach>;
+    fn misuse(&self) -> Option<Trigger>;
     /// Whether an instance could have it.
     fn is_usable(&self) -> bool;
     /// Whether all that it allows stays valid in `new` on a type that does not declare it.
     fn can_go_undeclared(&self, new: &Schema) -> bool;
     /// A holon that has it.
-    fn usage(&self) -> Option<Breach>;
+    fn usage(&self) -> Option<Trigger>;
 }
 
 /// What each pair of members came to, by their keys, since many types may share them.
-pub(super) type Known<'a> = HashMap<(&'a str, &'a str), Vec<Seen>>;
+pub(super) type Known<'a> = HashMap<(&'a str, &'a str), Vec<Observation>>;
 
 impl<'a> Pair<'a> {
     pub(super) fn compare_members<M: Compared + 'a>(
@@ -49,7 +49,7 @@ impl<'a> Pair<'a> {
         old: &'a HolonType,
         new: &'a HolonType,
         known: &mut Known<'a>,
-    ) -> Vec<Seen> {
+    ) -> Vec<Observation> {
         let (before, after) = (M::members(old), M::members(new));
         let gained = || {
             after
@@ -69,8 +69,9 @@ impl<'a> Pair<'a> {
             if was.name() != is.name() {
                 let breaks = self.removal(was, new).breaks || self.addition(is, old).breaks;
                 let text = format!("was renamed from {} to {}", was.name(), is.name());
-                let seen = Seen::safe(is.key(), M::KINDS[2], text).breaking_if(breaks);
-                all.push(seen.shown_by(was.usage()));
+                let observation =
+                    Observation::safe(is.key(), M::KINDS[2], text).breaking_if(breaks);
+                all.push(observation.shown_by(was.usage()));
             }
             let compared = known.entry((was.key(), is.key()));
             all.extend_from_slice(compared.or_insert_with(|| was.compare(is, *self)));
@@ -80,33 +81,33 @@ impl<'a> Pair<'a> {
         all
     }
 
-    fn removal<M: Compared>(&self, member: &M, new: &'a HolonType) -> Seen {
+    fn removal<M: Compared>(&self, member: &M, new: &'a HolonType) -> Observation {
         let has = |it: &HolonType| M::members(it).named(member.name()).is_some();
         let subject = self.origin(&new.key, |old, new| has(old) && !has(new));
         let text = format!("lost the {} {}", M::NOUN, member.name());
         let is_tolerated = member.needs_no_declaration(new) && member.can_go_undeclared(self.new);
-        let seen = Seen::safe(subject, M::KINDS[1], text).shown_by(member.usage());
-        seen.breaking_if(!is_tolerated && member.is_usable())
+        let observation = Observation::safe(subject, M::KINDS[1], text).shown_by(member.usage());
+        observation.breaking_if(!is_tolerated && member.is_usable())
     }
 
-    fn addition<M: Compared>(&self, member: &M, old: &'a HolonType) -> Seen {
+    fn addition<M: Compared>(&self, member: &M, old: &'a HolonType) -> Observation {
         let has = |it: &HolonType| M::members(it).named(member.name()).is_some();
         let subject = self.origin(&old.key, |old, new| !has(old) && has(new));
         let gained = |need: &str, remark: &str| {
             let (noun, name, summary) = (M::NOUN, member.name(), member.summary());
             let text = format!("gained the {need} {noun} {name} ({summary}){remark}");
-            Seen::safe(subject, M::KINDS[0], text)
+            Observation::safe(subject, M::KINDS[0], text)
         };
         let misuse = member.misuse().filter(|_| member.needs_no_declaration(old));
         match (member.need(), misuse) {
-            (Some((remark, breach)), _) => gained("required", remark)
+            (Some((remark, trigger)), _) => gained("required", remark)
                 .breaking_if(true)
-                .shown_by(breach),
-            (None, Some(breach)) => {
+                .shown_by(trigger),
+            (None, Some(trigger)) => {
                 let remark = "; holons may already have it undeclared, in a way that it refuses";
                 gained("optional", remark)
                     .breaking_if(true)
-                    .shown_by(breach)
+                    .shown_by(trigger)
             }
             (None, None) => gained("optional", ""),
         }
@@ -133,7 +134,7 @@ impl Compared for Property {
         self.name == KEY || (holon_type.allows_additional_properties && !holon_type.is_abstract)
     }
 
-    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen> {
+    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Observation> {
         pair.compare_properties(self, new)
     }
 
@@ -144,15 +145,15 @@ impl Compared for Property {
         }
     }
 
-    fn need(&self) -> Option<(&'static str, Breach)> {
+    fn need(&self) -> Option<(&'static str, Trigger)> {
         self.is_required
             .then(|| (default_caveat(self), lacking(self)))
     }
 
-    fn misuse(&self) -> Option<Breach> {
+    fn misuse(&self) -> Option<Trigger> {
         let is_harmless = self.name == KEY && takes_any_text(&self.value);
         let value = misfit(&self.value).filter(|_| !is_harmless)?;
-        Some(Breach::value(&self.name, value))
+        Some(Trigger::value(&self.name, value))
     }
 
     fn is_usable(&self) -> bool {
@@ -163,8 +164,8 @@ impl Compared for Property {
         true
     }
 
-    fn usage(&self) -> Option<Breach> {
-        Some(Breach::undeclared_property(
+    fn usage(&self) -> Option<Trigger> {
+        Some(Trigger::undeclared_property(
             &self.name,
             sample(&self.value)?,
         ))
@@ -195,7 +196,7 @@ impl Compared for Relationship {
         holon_type.allows_additional_relationships && !holon_type.is_abstract
     }
 
-    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Seen> {
+    fn compare(&self, new: &Self, pair: Pair<'_>) -> Vec<Observation> {
         pair.compare_relationships(self, new)
     }
 
@@ -204,13 +205,13 @@ impl Compared for Relationship {
         format!("{} of {target}", words::cardinality(self.cardinality))
     }
 
-    fn need(&self) -> Option<(&'static str, Breach)> {
-        let breach = || Breach::plain(&self.name, Rule::RelationshipCardinality);
-        (self.cardinality.min > 0).then(|| ("", breach()))
+    fn need(&self) -> Option<(&'static str, Trigger)> {
+        let trigger = || Trigger::plain(&self.name, Rule::RelationshipCardinality);
+        (self.cardinality.min > 0).then(|| ("", trigger()))
     }
 
-    fn misuse(&self) -> Option<Breach> {
-        Some(Breach::target(&self.name, None))
+    fn misuse(&self) -> Option<Trigger> {
+        Some(Trigger::target(&self.name, None))
     }
 
     fn is_usable(&self) -> bool {
@@ -226,7 +227,7 @@ impl Compared for Relationship {
         !self.allows_duplicates && !is_needed
     }
 
-    fn usage(&self) -> Option<Breach> {
-        Some(Breach::undeclared_relationship(&self.name))
+    fn usage(&self) -> Option<Trigger> {
+        Some(Trigger::undeclared_relationship(&self.name))
     }
 }

@@ -12,15 +12,15 @@ mod types;
 use std::collections::HashSet;
 use std::fmt;
 
-use change::{Change, Changes, Observer, Seen};
+use change::{Change, Changes, Observation, Observer};
 use dance_report::words::counted;
 use dance_source::plain;
 use example::Example;
 use pair::{Misfits, Pair};
 use serde::Serialize;
 
+use crate::inspect::inspected::{FORMAT, Inspected};
 use crate::inspect::schema::Source;
-use crate::inspect::side::{FORMAT, Inspected};
 use crate::inspect::words::some_of;
 
 /// Each example is played in spaces as large as the packages, so only the first changes get one.
@@ -56,8 +56,8 @@ impl<'a> Diff<'a> {
         let known = HashSet::<_>::from_iter(&old.unevaluated);
         for (key, warning) in new.unevaluated.iter().filter(|it| !known.contains(it)) {
             let text = format!("may refuse more than it did: {warning}");
-            let seen = Seen::safe(key, "not_evaluated", text).breaking_if(true);
-            changes.note(Observer::OtherPackages, &seen);
+            let observation = Observation::safe(key, "not_evaluated", text).breaking_if(true);
+            changes.note(Observer::OtherPackages, &observation);
         }
         let mut changes = changes.into_sorted();
         if pair.is_across_cores {
@@ -68,10 +68,10 @@ impl<'a> Diff<'a> {
             };
             changes.retain(|it| it.breaking || !is_of_core(&it.subject));
         }
-        let mut showable = changes.iter_mut().filter(|it| !it.breaches.is_empty());
+        let mut showable = changes.iter_mut().filter(|it| !it.triggers.is_empty());
         for change in showable.by_ref().take(MOST_EXAMPLES) {
-            let mut breaches = change.breaches.iter();
-            change.example = breaches.find_map(|(key, it)| Example::prove(key, it, old, new));
+            let mut triggers = change.triggers.iter();
+            change.example = triggers.find_map(|(key, it)| Example::prove(key, it, old, new));
         }
         let examples_not_tried = showable.count();
         Self {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::change::{Changes, Observer, Seen};
+use super::change::{Changes, Observation, Observer};
 use super::pair::Pair;
 use crate::inspect::schema::{Content, Entry, Relationship, Schema, Source};
 
@@ -47,7 +47,8 @@ const MEANINGFUL: [&str; 33] = [
 impl Pair<'_> {
     pub(super) fn compare_others(&self, changes: &mut Changes) {
         let (was_used, is_used) = (used(self.old), used(self.new));
-        let mut note = |seen: Seen| changes.note(Observer::OtherPackages, &seen);
+        let mut note =
+            |observation: Observation| changes.note(Observer::OtherPackages, &observation);
         for old in self.old.own() {
             let Some(new) = self.new.entry(&old.key) else {
                 self.departure(old, &was_used)
@@ -68,7 +69,7 @@ impl Pair<'_> {
             .own()
             .filter(|it| self.old.entry(&it.key).is_none());
         for new in added.filter(|it| stands_alone(it, &is_used)) {
-            note(Seen::safe(&new.key, "holon_added", "was added"));
+            note(Observation::safe(&new.key, "holon_added", "was added"));
         }
     }
 
@@ -81,7 +82,7 @@ impl Pair<'_> {
         Some(&self.old.targeting(key).iter().find(is_for_data)?.key)
     }
 
-    fn departure(&self, old: &Entry, used: &HashSet<&str>) -> Option<Seen> {
+    fn departure(&self, old: &Entry, used: &HashSet<&str>) -> Option<Observation> {
         let mut lineage = [&old.key].into_iter().chain(&old.ancestors);
         let remark = match lineage.find_map(|it| self.linking_to(it)) {
             _ if old.holon_type().is_some() => return None,
@@ -92,12 +93,13 @@ impl Pair<'_> {
             None if stands_alone(old, used) => String::new(),
             None => return None,
         };
-        let seen = Seen::safe(&old.key, "holon_removed", format!("was removed{remark}"));
-        Some(seen.breaking_if(!remark.is_empty()))
+        let observation =
+            Observation::safe(&old.key, "holon_removed", format!("was removed{remark}"));
+        Some(observation.breaking_if(!remark.is_empty()))
     }
 
     /// Of a declaration that is no holon type, to which data may link all the same.
-    fn lost_ancestor(&self, old: &Entry, new: &Entry) -> Option<Seen> {
+    fn lost_ancestor(&self, old: &Entry, new: &Entry) -> Option<Observation> {
         if old.holon_type().is_some() {
             return None;
         }
@@ -107,11 +109,11 @@ impl Pair<'_> {
             .filter(|it| !new.ancestors.contains(it));
         let (lost, relationship) = lost.find_map(|it| Some((it, self.linking_to(it)?)))?;
         let text = format!("no longer extends {lost}, the target of {relationship}");
-        Some(Seen::safe(&old.key, "ancestor_removed", text).breaking_if(true))
+        Some(Observation::safe(&old.key, "ancestor_removed", text).breaking_if(true))
     }
 
     /// Used or not, since a use here may be narrower than another package's, or may have ended.
-    fn compare_declarations(&self, old: &Entry, new: &Entry) -> Vec<Seen> {
+    fn compare_declarations(&self, old: &Entry, new: &Entry) -> Vec<Observation> {
         let mut all = match (&old.content, &new.content) {
             (Content::Property(old), Content::Property(new)) => self.compare_properties(old, new),
             (Content::Value(was), Content::Value(is)) => {
@@ -125,7 +127,7 @@ impl Pair<'_> {
                 Content::Unreadable(why),
             ) => {
                 let text = format!("can no longer be used: {why}");
-                vec![Seen::safe(&new.key, "type_unusable", text).breaking_if(true)]
+                vec![Observation::safe(&new.key, "type_unusable", text).breaking_if(true)]
             }
             _ => Vec::new(),
         };
@@ -134,12 +136,12 @@ impl Pair<'_> {
             && from != to
         {
             let text = format!("was renamed from {from} to {to}");
-            all.push(Seen::safe(&new.key, "member_renamed", text).breaking_if(true));
+            all.push(Observation::safe(&new.key, "member_renamed", text).breaking_if(true));
         }
         all
     }
 
-    fn compare_fields(&self, old: &Entry, new: &Entry) -> Option<Seen> {
+    fn compare_fields(&self, old: &Entry, new: &Entry) -> Option<Observation> {
         let is_told_here = |name: &str| match old.content {
             // MAP's bootstrap adds an owner to every holon.
             Content::Schema | Content::Instance => name != "OwnedBy",
@@ -184,7 +186,7 @@ impl Pair<'_> {
         // Holons that link to it may need its old type.
         let is_retyped = matches!(old.content, Content::Instance) && edited.contains("DescribedBy");
         (!edited.is_empty())
-            .then(|| Seen::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
+            .then(|| Observation::safe(&new.key, "fields_changed", text).breaking_if(is_retyped))
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use holons_core::Measure;
 use holons_model::{BaseValue, MapEnumValue, Rule, ToBaseValue, ValueKind};
 
-use super::change::Seen;
-use super::example::{Breach, measuring, sample};
+use super::change::Observation;
+use super::example::{Trigger, measuring, sample};
 use super::pair::Pair;
 use crate::inspect::schema::{Property, ValueType};
 use crate::inspect::words;
@@ -16,24 +16,29 @@ use crate::inspect::words::or_none;
 const LONGEST_SAVED_TEXT: i64 = 16_384;
 
 impl Pair<'_> {
-    pub(super) fn compare_properties(&self, old: &Property, new: &Property) -> Vec<Seen> {
+    pub(super) fn compare_properties(&self, old: &Property, new: &Property) -> Vec<Observation> {
         let mut all = Vec::new();
         if !old.is_required && new.is_required {
             let text = format!("is now required{}", default_caveat(new));
-            let seen = Seen::safe(&new.key, "property_required", text).breaking_if(true);
-            all.push(seen.shown_by(lacking(new)));
+            let observation =
+                Observation::safe(&new.key, "property_required", text).breaking_if(true);
+            all.push(observation.shown_by(lacking(new)));
         } else if old.is_required && !new.is_required {
-            all.push(Seen::safe(&new.key, "property_optional", "is now optional"));
+            all.push(Observation::safe(
+                &new.key,
+                "property_optional",
+                "is now optional",
+            ));
         }
         if old.default != new.default {
             let [from, to] = [old, new].map(|it| or_none(it.default.as_ref().map(words::value)));
             let text = format!("its default changed from {from} to {to}");
-            let breach = lost_default(old, new);
-            let remark = breach
+            let trigger = lost_default(old, new);
+            let remark = trigger
                 .as_ref()
                 .map_or("", |_| "; a new holon must now set it");
-            let seen = Seen::safe(&new.key, "default_changed", text + remark);
-            all.push(seen.breaking_if(breach.is_some()).shown_by(breach));
+            let observation = Observation::safe(&new.key, "default_changed", text + remark);
+            all.push(observation.breaking_if(trigger.is_some()).shown_by(trigger));
         }
         match &new.value.key {
             Some(key) if old.value.key == new.value.key => {
@@ -43,7 +48,7 @@ impl Pair<'_> {
                 if old.value.key != new.value.key {
                     let [from, to] = [old, new].map(|it| or_none(it.value.key.as_ref()));
                     let text = format!("its value type changed from {from} to {to}");
-                    all.push(Seen::safe(&new.key, "value_type_changed", text));
+                    all.push(Observation::safe(&new.key, "value_type_changed", text));
                 }
                 all.extend(compare_values(&new.key, &old.value, &new.value, &old.name));
             }
@@ -58,7 +63,7 @@ impl Pair<'_> {
         old: &ValueType,
         new: &ValueType,
         property: &str,
-    ) -> Vec<Seen> {
+    ) -> Vec<Observation> {
         let mut all = compare_values(key, old, new, property);
         if all.is_empty() {
             return all;
@@ -79,18 +84,18 @@ impl Pair<'_> {
 }
 
 /// A holon without the property.
-pub(super) fn lacking(property: &Property) -> Breach {
+pub(super) fn lacking(property: &Property) -> Trigger {
     match property.default {
-        Some(_) => Breach::without_default(&property.name),
-        None => Breach::plain(&property.name, Rule::RequiredPropertyPresence),
+        Some(_) => Trigger::without_default(&property.name),
+        None => Trigger::plain(&property.name, Rule::RequiredPropertyPresence),
     }
 }
 
 /// A holon that relies on the default, if that served and no longer does.
-fn lost_default(old: &Property, new: &Property) -> Option<Breach> {
+fn lost_default(old: &Property, new: &Property) -> Option<Trigger> {
     let serves = |it: &Property| (it.default.as_ref()).is_some_and(|value| takes(&it.value, value));
     (old.is_required && new.is_required && serves(old) && !serves(new))
-        .then(|| Breach::omitted(&old.name, new.default.is_some()))
+        .then(|| Trigger::omitted(&old.name, new.default.is_some()))
 }
 
 fn takes(rule: &ValueType, value: &BaseValue) -> bool {
@@ -155,20 +160,26 @@ fn range(rule: &ValueType) -> (i64, i64) {
     )
 }
 
-fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &str) -> Vec<Seen> {
-    let seen = |kind, text: String, breaks: bool, value: Option<BaseValue>| {
-        let seen = Seen::safe(subject, kind, text).breaking_if(breaks && admits_values(old));
-        seen.shown_by(value.map(|it| Breach::value(property, it)))
+fn compare_values(
+    subject: &str,
+    old: &ValueType,
+    new: &ValueType,
+    property: &str,
+) -> Vec<Observation> {
+    let observation = |kind, text: String, breaks: bool, value: Option<BaseValue>| {
+        let observation =
+            Observation::safe(subject, kind, text).breaking_if(breaks && admits_values(old));
+        observation.shown_by(value.map(|it| Trigger::value(property, it)))
     };
     let mut all = Vec::new();
     match (old.unusable_constraint(), new.unusable_constraint()) {
         (None, Some(it)) => {
             let text = format!("takes no value now, as {} cannot be applied", it.key);
-            all.push(seen("constraint_unusable", text, true, sample(old)));
+            all.push(observation("constraint_unusable", text, true, sample(old)));
         }
         (Some(_), None) => {
             let text = "its constraints can now be applied".to_owned();
-            all.push(seen("constraint_usable", text, false, None));
+            all.push(observation("constraint_usable", text, false, None));
         }
         _ => {}
     }
@@ -183,7 +194,7 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
             _ => sample(old),
         };
         let text = format!("its kind changed from {from} to {to}");
-        all.push(seen(
+        all.push(observation(
             "kind_changed",
             text,
             new.kind != ValueKind::Any,
@@ -210,7 +221,7 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
             "range_widened"
         };
         let value = lost.and_then(|it| measuring(old.kind, it));
-        all.push(seen(kind, text, lost.is_some(), value));
+        all.push(observation(kind, text, lost.is_some(), value));
     };
     if old_min != new_min {
         let lost = (new_min > old_min).then(|| old_max.min(new_min - 1));
@@ -234,13 +245,13 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
         let accents = usize::try_from(accents).ok().filter(|it| *it <= 64);
         let value = accents.map(|it| format!("e{}", "\u{301}".repeat(it)).to_base_value());
         let text = format!("its length counts {to}, and no longer {from}");
-        all.push(seen("length_unit_changed", text, breaks, value));
+        all.push(observation("length_unit_changed", text, breaks, value));
     }
 
     let (lost, gained) = (variants_not_in(old, new), variants_not_in(new, old));
     if let Some(first) = lost.first() {
         let text = format!("lost {}", variants(&lost));
-        all.push(seen(
+        all.push(observation(
             "variant_removed",
             text,
             true,
@@ -248,7 +259,7 @@ fn compare_values(subject: &str, old: &ValueType, new: &ValueType, property: &st
         ));
     }
     if !gained.is_empty() {
-        all.push(seen(
+        all.push(observation(
             "variant_added",
             format!("gained {}", variants(&gained)),
             false,

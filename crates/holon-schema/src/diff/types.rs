@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use holons_model::{Rule, ToBaseValue};
 
-use super::change::{Changes, Observer, Seen};
-use super::example::Breach;
+use super::change::{Changes, Observation, Observer};
+use super::example::Trigger;
 use super::members::Known;
 use super::pair::Pair;
 use super::relationships::minimum;
@@ -31,8 +31,12 @@ impl<'a> Pair<'a> {
             let mut all = Vec::new();
             match self.new.holon_type(&old.key) {
                 None if entry.source == Source::Own => {
-                    let seen = Seen::safe(&old.key, "type_removed", "was removed");
-                    all.push(seen.breaking_if(true).shown_by(Breach::refused(&old.key)));
+                    let observation = Observation::safe(&old.key, "type_removed", "was removed");
+                    all.push(
+                        observation
+                            .breaking_if(true)
+                            .shown_by(Trigger::refused(&old.key)),
+                    );
                 }
                 None => {}
                 Some(new) if old.fault.is_some() || new.fault.is_some() => {
@@ -48,15 +52,15 @@ impl<'a> Pair<'a> {
                 }
             }
             let observer = self.observer(old, entry.source);
-            for seen in all {
-                let breaks = seen.breaks && old.fault.is_none();
-                changes.note(observer, &seen.breaking_if(breaks));
+            for observation in all {
+                let breaks = observation.breaks && old.fault.is_none();
+                changes.note(observer, &observation.breaking_if(breaks));
             }
         }
         for new in (self.new.own_types()).filter(|it| self.old.holon_type(&it.key).is_none()) {
             changes.note(
                 Observer::OtherPackages,
-                &Seen::safe(&new.key, "type_added", "was added"),
+                &Observation::safe(&new.key, "type_added", "was added"),
             );
         }
     }
@@ -71,7 +75,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    fn compare_ancestors(&self, old: &'a HolonType, new: &'a HolonType) -> Vec<Seen> {
+    fn compare_ancestors(&self, old: &'a HolonType, new: &'a HolonType) -> Vec<Observation> {
         let mut all = Vec::new();
         for lost in old
             .ancestors
@@ -80,7 +84,7 @@ impl<'a> Pair<'a> {
         {
             let has = |it: &HolonType| it.ancestors.contains(lost);
             let subject = self.origin(&old.key, |old, new| has(old) && !has(new));
-            let seen = |text| Seen::safe(subject, "ancestor_removed", text);
+            let observation = |text| Observation::safe(subject, "ancestor_removed", text);
             // A relationship that is gone, or has another target, is a change of its own.
             let still_wants_it = |was: &'a Relationship| {
                 let holder = self.old.holder(was)?;
@@ -97,11 +101,11 @@ impl<'a> Pair<'a> {
                 .iter()
                 .find_map(|it| still_wants_it(it));
             all.push(match wanting {
-                None => seen(format!("no longer extends {lost}")),
+                None => observation(format!("no longer extends {lost}")),
                 Some((holder, it)) => {
-                    let breach = Breach::target(&it.name, Some(&old.key)).of_type(&holder.key);
+                    let trigger = Trigger::target(&it.name, Some(&old.key)).of_type(&holder.key);
                     let text = format!("no longer extends {lost}, the target of {}", it.key);
-                    seen(text).breaking_if(true).shown_by(breach)
+                    observation(text).breaking_if(true).shown_by(trigger)
                 }
             });
         }
@@ -112,7 +116,7 @@ impl<'a> Pair<'a> {
         {
             let has = |it: &HolonType| it.ancestors.contains(gained);
             let subject = self.origin(&old.key, |old, new| !has(old) && has(new));
-            all.push(Seen::safe(
+            all.push(Observation::safe(
                 subject,
                 "ancestor_added",
                 format!("now extends {gained}"),
@@ -127,7 +131,7 @@ impl<'a> Pair<'a> {
         old: &HolonType,
         new: &HolonType,
         needed: &[Needed<'a>; 2],
-    ) -> Vec<Seen> {
+    ) -> Vec<Observation> {
         let of = |it: &HolonType, needed: &Needed<'a>| {
             Vec::from_iter(
                 it.lineage()
@@ -150,28 +154,28 @@ impl<'a> Pair<'a> {
         let mut all = Vec::new();
         for it in after {
             let (name, min) = (&it.name, it.cardinality.min);
-            let seen = match counterpart(&was, it) {
+            let observation = match counterpart(&was, it) {
                 Some(old) => minimum(&it.key, old, min),
                 None => {
                     let text = format!("now needs at least {min} in the inverse {name}");
-                    Some(Seen::safe(&it.key, "inverse_required", text).breaking_if(true))
+                    Some(Observation::safe(&it.key, "inverse_required", text).breaking_if(true))
                 }
             };
-            let breach = Breach::plain(name, Rule::RelationshipCardinality);
-            all.extend(seen.map(|it| it.shown_by(breach)));
+            let trigger = Trigger::plain(name, Rule::RelationshipCardinality);
+            all.extend(observation.map(|it| it.shown_by(trigger)));
         }
         let dropped = before
             .into_iter()
             .filter(|it| counterpart(&is, it).is_none());
         all.extend(dropped.map(|it| {
             let text = format!("no longer needs any in the inverse {}", it.name);
-            Seen::safe(&it.key, "inverse_optional", text)
+            Observation::safe(&it.key, "inverse_optional", text)
         }));
         all
     }
 
     /// Not even an open type may write a relationship that has an inverse's name.
-    fn taken_names(&self, old: &HolonType, new: &HolonType) -> Vec<Seen> {
+    fn taken_names(&self, old: &HolonType, new: &HolonType) -> Vec<Observation> {
         let was_open = old.allows_additional_relationships;
         if old.is_abstract || !(was_open || new.allows_additional_relationships) {
             return Vec::new();
@@ -183,15 +187,15 @@ impl<'a> Pair<'a> {
         };
         let newly_taken = inverses
             .filter(|it| could_write(&it.name) && new.relationships.named(&it.name).is_none());
-        let seen = |it: &Inverse| {
+        let observation = |it: &Inverse| {
             let text = format!(
                 "takes the name {}, which holons of an open type may use",
                 it.name
             );
-            let seen = Seen::safe(&it.key, "inverse_added", text).breaking_if(true);
-            seen.shown_by(Breach::undeclared_relationship(&it.name))
+            let observation = Observation::safe(&it.key, "inverse_added", text).breaking_if(true);
+            observation.shown_by(Trigger::undeclared_relationship(&it.name))
         };
-        newly_taken.map(seen).collect()
+        newly_taken.map(observation).collect()
     }
 }
 
@@ -210,56 +214,60 @@ fn needed_inverses(schema: &Schema) -> Needed<'_> {
     schema.entries.iter().map(needed).collect()
 }
 
-fn compare_faults(old: &HolonType, new: &HolonType) -> Option<Seen> {
+fn compare_faults(old: &HolonType, new: &HolonType) -> Option<Observation> {
     match (&old.fault, &new.fault) {
         (None, Some(why)) => {
-            let seen = Seen::safe(
+            let observation = Observation::safe(
                 &new.key,
                 "type_unusable",
                 format!("can no longer be used: {why}"),
             );
-            Some(seen.breaking_if(true).shown_by(Breach::unusable()))
+            Some(observation.breaking_if(true).shown_by(Trigger::unusable()))
         }
-        (Some(_), None) => Some(Seen::safe(&new.key, "type_usable", "can now be used")),
+        (Some(_), None) => Some(Observation::safe(
+            &new.key,
+            "type_usable",
+            "can now be used",
+        )),
         _ => None,
     }
 }
 
-fn compare_flags(old: &HolonType, new: &HolonType) -> Vec<Seen> {
+fn compare_flags(old: &HolonType, new: &HolonType) -> Vec<Observation> {
     let mut all = Vec::new();
     if old.is_abstract != new.is_abstract {
         all.push(match new.is_abstract {
-            true => Seen::safe(&new.key, "type_abstract", "is now abstract")
+            true => Observation::safe(&new.key, "type_abstract", "is now abstract")
                 .breaking_if(true)
-                .shown_by(Breach::plain(&new.key, Rule::ConcreteDescribingType)),
-            false => Seen::safe(&new.key, "type_concrete", "is no longer abstract"),
+                .shown_by(Trigger::plain(&new.key, Rule::ConcreteDescribingType)),
+            false => Observation::safe(&new.key, "type_concrete", "is no longer abstract"),
         });
     }
     match (&old.deletion_ban, &new.deletion_ban) {
-        (None, Some(key)) => all.push(Seen::safe(
+        (None, Some(key)) => all.push(Observation::safe(
             key,
             "deletion_changed",
             "its instances can no longer be deleted",
         )),
-        (Some(key), None) => all.push(Seen::safe(
+        (Some(key), None) => all.push(Observation::safe(
             key,
             "deletion_changed",
             "its instances can now be deleted",
         )),
         (None, None) | (Some(_), Some(_)) => {}
     }
-    let mut openness = |noun, was_open: bool, is_open: bool, breach| match (was_open, is_open) {
+    let mut openness = |noun, was_open: bool, is_open: bool, trigger| match (was_open, is_open) {
         (true, false) => {
-            let seen = Seen::safe(
+            let observation = Observation::safe(
                 &new.key,
                 "type_closed",
                 format!("is now closed to other {noun}"),
             );
             // No type inherits openness.
-            all.push(seen.breaking_if(!old.is_abstract).shown_by(breach));
+            all.push(observation.breaking_if(!old.is_abstract).shown_by(trigger));
         }
         (false, true) => {
-            all.push(Seen::safe(
+            all.push(Observation::safe(
                 &new.key,
                 "type_opened",
                 format!("is now open to other {noun}"),
@@ -271,13 +279,13 @@ fn compare_flags(old: &HolonType, new: &HolonType) -> Vec<Seen> {
         "properties",
         old.allows_additional_properties,
         new.allows_additional_properties,
-        Breach::undeclared_property(UNDECLARED, 1.to_base_value()),
+        Trigger::undeclared_property(UNDECLARED, 1.to_base_value()),
     );
     openness(
         "relationships",
         old.allows_additional_relationships,
         new.allows_additional_relationships,
-        Breach::undeclared_relationship(UNDECLARED),
+        Trigger::undeclared_relationship(UNDECLARED),
     );
     all
 }

@@ -20,7 +20,7 @@ type Read<T> = Result<Arc<T>, HolonError>;
 impl Schema {
     /// What `bootstrap` provisions. Its last package is the schema's own. Nothing boots.
     pub(crate) fn read(bootstrap: &Bootstrap) -> Result<Self, BootstrapError> {
-        let prepared = bootstrap.venue.prepare()?;
+        let prepared = bootstrap.space_config.prepare()?;
         let model = prepared.model();
         let graph = Graph::new(model);
         let mut reader = Reader::new(model, &graph);

@@ -44,7 +44,7 @@ impl PackageSet {
         if source.content.is_core() {
             *used = Some(source.content.as_core());
             warnings.extend(lint_descriptors(&source.content.files, []).unwrap_or_default());
-            bootstrap.venue.core = Some(SchemaSource::Files(source.content.files.clone()));
+            bootstrap.space_config.core = Some(SchemaSource::Files(source.content.files.clone()));
             let bootstrap = self.with_coordinators(bootstrap, &[package])?;
             let figures = provision(&bootstrap, 0).map_err(explain)?;
             return Ok((bootstrap, figures));
@@ -74,12 +74,12 @@ impl PackageSet {
 
         let mut loaded = closure.clone();
         loaded.retain(|it| !files(it).files_to_load.is_empty());
-        let first = bootstrap.venue.packages.len();
+        let first = bootstrap.space_config.packages.len();
         // Where there is no import file, each case may bring the schema that decides its Core.
         if !loaded.is_empty() || !is_bundled(&core.files) {
-            bootstrap.venue.core = Some(SchemaSource::Files(core.files.clone()));
+            bootstrap.space_config.core = Some(SchemaSource::Files(core.files.clone()));
         }
-        (bootstrap.venue.packages).extend(
+        (bootstrap.space_config.packages).extend(
             loaded
                 .iter()
                 .map(|it| SchemaSource::Files(files(it).clone())),
@@ -133,13 +133,13 @@ impl PackageSet {
             order.extend(closure);
         }
         let mut bootstrap = base.clone();
-        bootstrap.venue.core = Some(SchemaSource::Files(core.files));
+        bootstrap.space_config.core = Some(SchemaSource::Files(core.files));
         let files = order
             .iter()
             .map(|it| self.sources[*it].content.files.clone());
         let files = files.filter(|it| !it.files_to_load.is_empty());
         bootstrap
-            .venue
+            .space_config
             .packages
             .extend(files.map(SchemaSource::Files));
         self.with_coordinators(bootstrap, &order)
@@ -148,7 +148,7 @@ impl PackageSet {
     /// The Core that was asked for; or else the one among the paths; or else the first that a
     /// manifest names, from those in `queue` on through those that they list; or else the bundled one.
     fn core(&self, mut queue: Vec<usize>, base: &Bootstrap) -> Result<Content, Errors> {
-        let Some(asked) = &base.venue.core else {
+        let Some(asked) = &base.space_config.core else {
             let why = "a package needs a Core Schema to load on";
             return Err(vec![Diagnostic::error(why)]);
         };
@@ -248,7 +248,7 @@ impl PackageSet {
 
 /// The same, with its packages read, so that later edits to their files do not reach it.
 fn with_pinned_packages(mut bootstrap: Bootstrap) -> Result<Bootstrap, BootstrapError> {
-    for package in &mut bootstrap.venue.packages {
+    for package in &mut bootstrap.space_config.packages {
         *package = SchemaSource::Files(package.read()?);
     }
     Ok(bootstrap)

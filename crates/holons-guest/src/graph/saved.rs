@@ -11,10 +11,10 @@ use crate::storage::{not_found, version_behind};
 #[derive(Default)]
 pub(super) struct SavedTable {
     by_id: HashMap<LocalId, Holon>,
-    met: Vec<Met>,
+    met: Vec<KnownHolon>,
 }
 
-struct Met {
+struct KnownHolon {
     id: LocalId,
     /// The key that a link to it carried. Enough for a message, but never written.
     tagged_key: Option<MapString>,
@@ -37,7 +37,7 @@ impl SavedTable {
         }
         let holon = Holon::Saved(self.met.len());
         self.alias(id, holon);
-        self.met.push(Met {
+        self.met.push(KnownHolon {
             id: id.clone(),
             tagged_key: tagged_key.cloned(),
             node: None,

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use holons_model::{HolonError, LinkKind, LocalId};
 
 use super::HolonStore;
+use super::call_cache::{Deleted, History};
 use super::id_map::IdSet;
-use super::seen::{Deleted, History};
 
 /// Its mark, and the delete of a node.
 const ACTIONS_PER_DELETE: usize = 2;

@@ -6,8 +6,8 @@ use holons_model::{
 };
 
 use super::HolonStore;
+use super::call_cache::endpoints;
 use super::id_map::IdMap;
-use super::seen::endpoints;
 use super::store::check_id;
 
 impl HolonStore<'_> {

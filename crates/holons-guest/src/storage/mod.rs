@@ -1,5 +1,6 @@
 //! Where holons are kept: the trait that a zome implements, and holon-level operations over it.
 
+mod call_cache;
 mod id_map;
 mod keys;
 mod lineages;
@@ -8,7 +9,6 @@ mod links;
 mod memory;
 mod occurrences;
 mod primitives;
-mod seen;
 mod store;
 
 pub use keys::KeyHolder;

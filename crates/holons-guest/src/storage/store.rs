@@ -8,8 +8,8 @@ use holons_model::{
     decode, is_action_hash,
 };
 
+use super::call_cache::{Deleted, History, KnownLinks};
 use super::id_map::{IdMap, IdSet};
-use super::seen::{Deleted, History, KnownLinks};
 use super::{Storage, StoredLink};
 
 /// A node, its place in the index of lineages or versions, and its place in the index of keys.

@@ -38,7 +38,7 @@ pub struct LinkWrite<'a> {
 /// Why Integrity refuses an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Refusal {
+pub enum IntegrityError {
     /// A node or a SmartLink breaks a rule.
     #[error(transparent)]
     Pvl(#[from] PvlViolation),
@@ -68,7 +68,7 @@ pub enum Refusal {
 /// What the rules need from the place where they run.
 pub trait IntegrityHost {
     /// A refusal, or the host's own reason for not knowing yet.
-    type Error: From<Refusal>;
+    type Error: From<IntegrityError>;
 
     /// An action that the write depends on.
     fn action(&self, id: &LocalId) -> Result<StoredAction, Self::Error>;
@@ -82,7 +82,7 @@ pub fn check_write<H: IntegrityHost>(write: Write<'_>, host: &H) -> Result<(), H
     let verdict = match write {
         Write::Create(entry) => HolonNode::from_entry(entry).map(drop),
         Write::Update(entry, original) => {
-            HolonNode::from_entry(entry).map_err(Refusal::Pvl)?;
+            HolonNode::from_entry(entry).map_err(IntegrityError::Pvl)?;
             let is_root = matches!(
                 host.action(original)?,
                 StoredAction::Node { root: None, .. }
@@ -102,11 +102,11 @@ pub fn check_write<H: IntegrityHost>(write: Write<'_>, host: &H) -> Result<(), H
                 kind: LinkKind::SmartLink | LinkKind::LocalHolonSpace,
                 ..
             } => Ok(()),
-            StoredAction::Link { kind, .. } => return Err(Refusal::Permanent(kind).into()),
+            StoredAction::Link { kind, .. } => return Err(IntegrityError::Permanent(kind).into()),
             _ => Err(PvlViolation::InvalidLinkDeleteTarget),
         },
     };
-    verdict.map_err(|violation| Refusal::Pvl(violation).into())
+    verdict.map_err(|violation| IntegrityError::Pvl(violation).into())
 }
 
 fn check_index_link<H: IntegrityHost>(link: LinkWrite<'_>, host: &H) -> Result<(), H::Error> {
@@ -117,24 +117,30 @@ fn check_index_link<H: IntegrityHost>(link: LinkWrite<'_>, host: &H) -> Result<(
         tag,
     } = link;
     if let Some(path) = kind.anchor() {
-        require(host.anchor(path)?.0 == base, Refusal::WrongBase(kind, path))?;
+        require(
+            host.anchor(path)?.0 == base,
+            IntegrityError::WrongBase(kind, path),
+        )?;
     }
     let indexes_roots = !matches!(kind, LinkKind::HolonKey | LinkKind::HolonVersion);
     require(
         !indexes_roots || tag.is_empty(),
-        Refusal::UnexpectedTag(kind),
+        IntegrityError::UnexpectedTag(kind),
     )?;
-    require(is_action_hash(target), Refusal::TargetNotAnAction(kind))?;
+    require(
+        is_action_hash(target),
+        IntegrityError::TargetNotAnAction(kind),
+    )?;
 
     match (kind, host.action(&LocalId(target.to_vec()))?) {
         (LinkKind::HolonKey, StoredAction::Node { root, entry }) => {
             let lineage = root.map(|root| root.0).unwrap_or_default();
-            require(lineage == tag, Refusal::WrongLineage(kind))?;
-            let node: HolonNode = crate::decode(&entry).map_err(|_| Refusal::WrongKey)?;
-            let key = key_of(&node.property_map).ok_or(Refusal::WrongKey)?;
+            require(lineage == tag, IntegrityError::WrongLineage(kind))?;
+            let node: HolonNode = crate::decode(&entry).map_err(|_| IntegrityError::WrongKey)?;
+            let key = key_of(&node.property_map).ok_or(IntegrityError::WrongKey)?;
             Ok(require(
                 host.anchor(&key_anchor(key.as_str()))?.0 == base,
-                Refusal::WrongKey,
+                IntegrityError::WrongKey,
             )?)
         }
         (
@@ -148,10 +154,12 @@ fn check_index_link<H: IntegrityHost>(link: LinkWrite<'_>, host: &H) -> Result<(
                 .is_some_and(|(lineage, predecessor)| {
                     lineage == root.0 && is_action_hash(predecessor)
                 });
-            Ok(require(fits, Refusal::WrongLineage(kind))?)
+            Ok(require(fits, IntegrityError::WrongLineage(kind))?)
         }
-        (LinkKind::HolonKey | LinkKind::HolonVersion, _) => Err(Refusal::WrongLineage(kind).into()),
+        (LinkKind::HolonKey | LinkKind::HolonVersion, _) => {
+            Err(IntegrityError::WrongLineage(kind).into())
+        }
         (_, StoredAction::Node { root: None, .. }) => Ok(()),
-        _ => Err(Refusal::TargetNotARoot(kind).into()),
+        _ => Err(IntegrityError::TargetNotARoot(kind).into()),
     }
 }

@@ -9,7 +9,7 @@ mod tag;
 mod violation;
 
 pub use action::{LinkKind, StoredAction, is_action_hash, key_anchor};
-pub use integrity::{IntegrityHost, LinkWrite, Refusal, Write, check_write};
+pub use integrity::{IntegrityError, IntegrityHost, LinkWrite, Write, check_write};
 pub use link_rules::check_smartlink;
 pub use node::{HolonNode, HolonWriteRequest, StoredHolonNode, VersionMetadata, check_properties};
 pub use smartlink::{

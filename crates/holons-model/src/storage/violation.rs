@@ -141,9 +141,9 @@ impl From<PvlViolation> for HolonError {
     }
 }
 
-/// `Ok` if the rule `holds`, and otherwise its `breach`.
-pub(super) fn require<E>(holds: bool, breach: E) -> Result<(), E> {
-    if holds { Ok(()) } else { Err(breach) }
+/// `Ok` if the rule `holds`, and otherwise its `violation`.
+pub(super) fn require<E>(holds: bool, violation: E) -> Result<(), E> {
+    if holds { Ok(()) } else { Err(violation) }
 }
 
 /// Whether a name is free of outer whitespace and of control characters.

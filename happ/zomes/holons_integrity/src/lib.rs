@@ -5,7 +5,7 @@
 
 use hdi::prelude::*;
 use holons_model::{
-    IntegrityHost, LinkKind, LinkWrite, LocalId, Refusal, StoredAction, Write, check_write,
+    IntegrityError, IntegrityHost, LinkKind, LinkWrite, LocalId, StoredAction, Write, check_write,
 };
 use zome_records::{action_hash, anchor, id_of, link_kind, node_bytes, stored_action};
 
@@ -99,8 +99,8 @@ enum Stop {
     Host(WasmError),
 }
 
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Self {
+impl From<IntegrityError> for Stop {
+    fn from(refusal: IntegrityError) -> Self {
         Self::Refused(refusal.to_string())
     }
 }

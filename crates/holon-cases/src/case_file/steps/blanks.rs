@@ -7,7 +7,7 @@ use dance_source::yaml::{Kind, Node, Scalar, shown};
 
 use super::{Planner, Step};
 use crate::case_file::values::ReadHolons;
-use crate::language::{Doubt, Slip};
+use crate::planning::{Slip, SlipWarning};
 
 /// Here null and the empty list are data.
 const DATA: [&str; 6] = ["input", "acts_on", "body", "payload", "holons", "returns"];
@@ -18,7 +18,7 @@ const NESTED: [&str; 5] = ["saves", "cannot_save", "cannot_link", "rejects", "er
 
 impl Planner<'_> {
     /// Notes the slips that planning the step leaves no trace of. `first` is its first statement.
-    pub(super) fn doubt_fields(&mut self, step: &Step<'_>, first: usize) {
+    pub(super) fn warn_of_blank_fields(&mut self, step: &Step<'_>, first: usize) {
         let mut found = Vec::new();
         for (key, value) in step.fields.all() {
             let field = key.text().unwrap_or_default();
@@ -34,15 +34,15 @@ impl Planner<'_> {
         }
         found.extend(unchecked_query(step));
         found.extend(self.undone_edit(step));
-        for (node, mut doubt) in found {
-            doubt.warning.origin = Some(self.reader.origin(node));
-            self.script.remarks.doubts.push((first, doubt));
+        for (node, mut warning) in found {
+            warning.warning.origin = Some(self.reader.origin(node));
+            self.script.remarks.slips.push((first, warning));
         }
     }
 
-    pub(super) fn doubt_idleness(&mut self, redundancy: &Redundancy) {
-        let mut doubt = match redundancy {
-            Redundancy::Twin(twin) => Slip::NoEffect.told(
+    pub(super) fn warn_of_redundancy(&mut self, redundancy: &Redundancy) {
+        let mut warning = match redundancy {
+            Redundancy::Twin(twin) => Slip::NoEffect.warning(
                 format!(
                     "{} plays just what {} does",
                     shown(&self.script.name),
@@ -50,17 +50,17 @@ impl Planner<'_> {
                 ),
                 "change what was meant to differ, or remove one",
             ),
-            Redundancy::NullColumn(name) => Slip::CannotFail.told(
+            Redundancy::NullColumn(name) => Slip::CannotFail.warning(
                 format!("the column {} is null in every row", shown(name)),
                 "give it a value in one row, or write the step without it",
             ),
         };
-        doubt.warning.origin = Some(self.script.origin.clone());
-        self.script.remarks.doubts.push((0, doubt));
+        warning.warning.origin = Some(self.script.origin.clone());
+        self.script.remarks.slips.push((0, warning));
     }
 
     /// Text with a column's `$name` in it, which quotes or other text kept from being replaced.
-    fn unfilled_column<'n>(&self, node: &'n Node) -> Option<(&'n Node, Doubt)> {
+    fn unfilled_column<'n>(&self, node: &'n Node) -> Option<(&'n Node, SlipWarning)> {
         match &node.kind {
             _ if self.columns.is_empty() => None,
             Kind::List(items) => items.iter().find_map(|it| self.unfilled_column(it)),
@@ -71,17 +71,17 @@ impl Planner<'_> {
                 let mut words =
                     marked.filter_map(|it| it.trim_start_matches('{').split(is_past).next());
                 let column = words.find(|it| self.columns.contains(*it))?;
-                let doubt = Slip::NoEffect.told(
+                let warning = Slip::NoEffect.warning(
                     format!("this is text, and not the row's {}", shown(column)),
                     "write `$` and the column's name, without quotes, as a whole value",
                 );
-                Some((node, doubt))
+                Some((node, warning))
             }
         }
     }
 
     /// A step's edits are made in a fixed order, in which taking away comes last.
-    fn undone_edit<'n>(&self, step: &Step<'n>) -> Option<(&'n Node, Doubt)> {
+    fn undone_edit<'n>(&self, step: &Step<'n>) -> Option<(&'n Node, SlipWarning)> {
         let (reader, fields) = (self.reader, &step.fields);
         let texts = |nodes: &'n [Node]| nodes.iter().filter_map(|it| Some((it.text()?, it)));
         let links = |field| {
@@ -101,28 +101,28 @@ impl Planner<'_> {
                     .find(|it| added.contains(&it.0))
                     .map(|it| it.1)
             })?;
-        let doubt = Slip::NoEffect.told(
+        let warning = Slip::NoEffect.warning(
             "this takes away what the same step adds, whichever is written first",
             "make the two edits in two steps",
         );
-        Some((node, doubt))
+        Some((node, warning))
     }
 }
 
-fn blank<'n>(key: &'n Node, value: &Node) -> Option<(&'n Node, Doubt)> {
+fn blank<'n>(key: &'n Node, value: &Node) -> Option<(&'n Node, SlipWarning)> {
     (value.is_empty() && value.is_written_at(key)).then(|| switched_off(key))
 }
 
-fn switched_off(key: &Node) -> (&Node, Doubt) {
+fn switched_off(key: &Node) -> (&Node, SlipWarning) {
     let name = shown(key.text().unwrap_or_default());
-    let doubt = Slip::CannotFail.told(
+    let warning = Slip::CannotFail.warning(
         format!("{name} states nothing here, so it is as if left out"),
         "give it a value, or leave it out",
     );
-    (key, doubt)
+    (key, warning)
 }
 
-fn blanks_within<'n>(node: &'n Node, found: &mut Vec<(&'n Node, Doubt)>) {
+fn blanks_within<'n>(node: &'n Node, found: &mut Vec<(&'n Node, SlipWarning)>) {
     match &node.kind {
         Kind::List(items) => items.iter().for_each(|it| blanks_within(it, found)),
         Kind::Map(pairs) => {
@@ -140,17 +140,17 @@ fn blanks_within<'n>(node: &'n Node, found: &mut Vec<(&'n Node, Doubt)>) {
     }
 }
 
-fn unchecked_query<'n>(step: &Step<'n>) -> Option<(&'n Node, Doubt)> {
+fn unchecked_query<'n>(step: &Step<'n>) -> Option<(&'n Node, SlipWarning)> {
     let is_stated = |field| step.fields.get(field).is_some();
     let is_unchecked = step.word == "query" && !is_stated("returns") && !is_stated("fails_with");
     is_unchecked.then(|| {
-        let doubt = Slip::CannotFail.told(
+        let warning = Slip::CannotFail.warning(
             "this query does not say what it returns, so no schema could make it fail",
             "list the holons under `returns`; for none, write `returns: []`",
         );
         (
             step.fields.entry("returns").map_or(step.key, |it| &it.0),
-            doubt,
+            warning,
         )
     })
 }

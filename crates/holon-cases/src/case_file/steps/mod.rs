@@ -15,7 +15,7 @@ use dance_source::yaml::{Node, Reader};
 
 use super::vocabulary::{BYTES, CASE_FIELDS, HOLON_ID, STEPS};
 use crate::case_file::values::ReadHolons;
-use crate::language::Slip;
+use crate::planning::Slip;
 use crate::script::{Action, Script, Var};
 
 struct Planner<'a> {
@@ -78,7 +78,9 @@ impl Vocabulary for Script {
         steps
             .iter()
             .for_each(|step| planner.step(step.reader, step));
-        redundancy.iter().for_each(|it| planner.doubt_idleness(it));
+        redundancy
+            .iter()
+            .for_each(|it| planner.warn_of_redundancy(it));
         planner.script
     }
 }
@@ -88,12 +90,12 @@ impl<'a> Planner<'a> {
         self.reader = reader;
         let errors = reader.faults();
         let Some(step) = Step::recognise(reader, node, STEPS) else {
-            return self.excuse_names(node);
+            return self.assume_names(node);
         };
         let first = self.script.statements.len();
         self.plan(&step);
         if errors == reader.faults() {
-            self.doubt_fields(&step, first);
+            self.warn_of_blank_fields(&step, first);
         }
         let expected = step.fields.get("fails_with");
         let expected = expected.and_then(|it| reader.error_kind(it));
@@ -116,7 +118,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A step that cannot be read may have made a holon, whose later uses are not errors too.
-    fn excuse_names(&mut self, step: &Node) {
+    fn assume_names(&mut self, step: &Node) {
         for name in Step::texts(step) {
             self.holons.entry(name.to_owned()).or_default();
         }

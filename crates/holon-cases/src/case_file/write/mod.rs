@@ -86,7 +86,7 @@ impl Writer {
             Action::CloneAs(_, key) | Action::Lookup(key) => Some(key),
             Action::StageFrom(_) | Action::Update(_) => None,
             any_action!(
-                editing | loading | checking | calling | directing | Begin | Commit | Delete
+                editing | loading | checking | calling | networking | Begin | Commit | Delete
             ) => return None,
         };
         let key = key.filter(|it| it.len() <= 60 && quote(it) == **it && !self.taken.contains(*it));

@@ -4,8 +4,8 @@ use dance_report::Failure;
 use holons_model::{DanceRequest, DanceResponse, HolonErrorKind, LocalId, decode, encode};
 use rmpv::Value;
 
-use crate::language::Slip;
 use crate::model::Node;
+use crate::planning::Slip;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, StepContext, agree};
@@ -49,8 +49,8 @@ impl Player<'_> {
         let result = match (result, expected) {
             (Err(error), ExpectedResult::FailsSaying(_)) => {
                 self.check_unchanged("the error came, but something changed")?;
-                self.doubt((error.kind() == HolonErrorKind::NotImplemented).then(|| {
-                    Slip::OtherCause.told(
+                self.warn((error.kind() == HolonErrorKind::NotImplemented).then(|| {
+                    Slip::OtherCause.warning(
                         format!(
                             "the error comes because there is no dance {:?}",
                             request.dance_name

@@ -39,7 +39,7 @@ impl Player<'_> {
             .filter_map(|it| difference(it, &effective, model, node))
             .collect();
         if differences.is_empty() {
-            self.doubt(self.doubtful_type(node, expected));
+            self.warn(self.doubtful_type(node, expected));
             return Ok(());
         }
         let names = || {

@@ -88,7 +88,7 @@ impl Player<'_> {
         let name = query.relationship_name.as_str();
         if found.is_empty() {
             self.require_known(NameKind::Relationship, name)?;
-            self.doubt(self.doubtful_emptiness(node, name));
+            self.warn(self.doubtful_emptiness(node, name));
         }
         let stated = stated.map(|subjects| self.nodes_of(subjects)).transpose()?;
         let model = &self.holons.model;
@@ -113,13 +113,13 @@ impl Player<'_> {
         for (subject, written) in &expected.claims {
             if let (PersistedSubject::Key(key), Claim::Absent) = (subject, written) {
                 failure.differences.extend(self.key_difference(key)?);
-                self.doubt(self.doubtful_spelling(NameKind::Key, key));
+                self.warn(self.doubtful_spelling(NameKind::Key, key));
                 continue;
             }
             let node = self.node_of(subject)?;
             let claim = written.try_map(|other| self.node_of(other))?;
             let Some(difference) = self.claim_difference(node, &claim)? else {
-                self.doubt(self.doubtful_claim((subject, written), node, &claim));
+                self.warn(self.doubtful_claim((subject, written), node, &claim));
                 continue;
             };
             failure = self.suggest_name(failure, &claim);
@@ -223,15 +223,15 @@ impl Player<'_> {
                 let found = self.related(&holon, name, *presence == EdgePresence::Absent)?;
                 let target = Member::Known(*target);
                 let count = found.iter().filter(|it| **it == target).count();
-                let (holds, wish) = match presence {
+                let (holds, wanted) = match presence {
                     EdgePresence::ExactlyOnce => (count == 1, "once"),
                     EdgePresence::Contains => (count > 0, "at least once"),
                     EdgePresence::Absent => (count == 0, "not at all"),
                 };
                 let label = self.holons.label(&target);
                 (!holds).then(|| {
-                    let wish = format!("{label:?} {wish}");
-                    let mut it = Difference::new(name.as_str(), wish, self.holons.list(&found));
+                    let wanted = format!("{label:?} {wanted}");
+                    let mut it = Difference::new(name.as_str(), wanted, self.holons.list(&found));
                     match count {
                         0 => it.missing.push(label),
                         _ => it.unexpected.push(label),

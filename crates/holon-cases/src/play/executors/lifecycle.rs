@@ -243,7 +243,7 @@ fn name_fetched(result: Result<MapResult, HolonError>, update: &HolonReference) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::init_fixture_context;
+    use crate::planning::init_fixture_context;
 
     #[test]
     fn a_fetch_that_gives_a_namesake_is_not_the_update() {

@@ -9,8 +9,8 @@ use holons_client::{
 use holons_model::{ContentSet, Finding, LoadError, LoadSet, LoadStatus, TemporaryId};
 
 use super::rejection::listed;
-use crate::language::refuse_staged_members;
 use crate::model::{Model, Node, Phase, SPACE, StatedOutcomes};
+use crate::planning::refuse_staged_members;
 use crate::play::compare::figure;
 use crate::play::matching::pair_off;
 use crate::play::player::Player;
@@ -87,8 +87,8 @@ impl Player<'_> {
             differences.extend(figure("links", links, outcome.links_created));
         }
         agree(differences)?;
-        self.doubt(self.doubtful_load_errors(expected, &outcome.errors));
-        self.doubt(doubtful_files(files, &records, outcome.status));
+        self.warn(self.doubtful_load_errors(expected, &outcome.errors));
+        self.warn(doubtful_files(files, &records, outcome.status));
         self.follow_load(&records, &outcome)
     }
 
@@ -102,7 +102,7 @@ impl Player<'_> {
         let pool = &self.case.test_session_state.transient_holons;
         pool.holons.iter().try_for_each(refuse_staged_members)?;
         // A context of its own keeps the fixture's ids apart from those of the case's transients.
-        let scratch = crate::language::init_fixture_context();
+        let scratch = crate::planning::init_fixture_context();
         scratch.import_transients(pool)?;
         let records = flatten_load_set(&scratch.transient_reference(set_id)?)?;
         let result = self.transact(TransactionAction::LoadRecords {
@@ -208,20 +208,20 @@ fn figure_differences(
         .filter_map(|((name, expected), found)| figure(name, expected, found))
 }
 
-fn fits(wish: &ExpectedLoadError, error: &LoadError) -> bool {
+fn fits(wanted: &ExpectedLoadError, error: &LoadError) -> bool {
     let is_in = |file: &String| {
         error
             .filename
             .as_ref()
             .is_some_and(|name| Path::new(name).ends_with(file))
     };
-    wish.kind == error.kind
-        && wish
+    wanted.kind == error.kind
+        && wanted
             .key
             .as_ref()
             .is_none_or(|key| error.key.as_ref() == Some(key))
-        && wish.file.as_ref().is_none_or(is_in)
-        && wish
+        && wanted.file.as_ref().is_none_or(is_in)
+        && wanted
             .mentions
             .iter()
             .all(|text| error.message.contains(text))

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use dance_report::Failure;
 use holons_model::LocalId;
 
-use crate::model::Sight;
+use crate::model::Visibility;
 use crate::play::compare::figure;
 use crate::play::player::Player;
 use crate::play::{Checked, ExecutionHolons, agree};
-use crate::space::{Lack, Lacked};
+use crate::space::{ActionSummary, MissingAction};
 use crate::steps::DanceTestStep;
 
 const LACKS_SHOWN: usize = 20;
@@ -41,9 +41,9 @@ impl Player<'_> {
         let deadline = self.deadline;
         // The wait ends before the case does, to leave time to say what is missing.
         let limit = deadline.saturating_sub(self.started.elapsed()) / 5 * 4;
-        let lacks = self.runtime.network()?.await_agreement(limit)?;
-        if !lacks.is_empty() {
-            let lines = self.holons.tell_lacks(&lacks);
+        let all_missing = self.runtime.network()?.await_agreement(limit)?;
+        if !all_missing.is_empty() {
+            let lines = self.holons.describe_missing(&all_missing);
             let message = format!("the agents did not agree within {limit:.1?}\n{lines}");
             return Err(Failure::new(message).into());
         }
@@ -56,11 +56,12 @@ impl Player<'_> {
     pub(super) fn with_sight(&self, failure: Failure, step: &DanceTestStep) -> Failure {
         let model = &self.holons.model;
         let (Some(network), Some((_, write))) =
-            (&model.network, model.write_behind(step, Sight::Cannot))
+            (&model.network, model.write_behind(step, Visibility::Cannot))
         else {
             return failure;
         };
-        let [reader, author] = [network.acting, write.author].map(|it| &network.agents[it].name);
+        let [reader, author] =
+            [network.acting_agent, write.author].map(|it| &network.agents[it].name);
         let what = model.tell(write);
         failure.with_hint(format!(
             "{reader} cannot yet see {what}, which {author} wrote while they were apart"
@@ -76,11 +77,14 @@ impl Player<'_> {
 
 impl ExecutionHolons {
     /// A line for each holon or link that an agent lacks.
-    pub(in crate::play) fn tell_lacks(&self, lacks: &[Lack]) -> String {
+    pub(in crate::play) fn describe_missing(&self, all_missing: &[MissingAction]) -> String {
         let mut told = HashSet::new();
-        let lines = lacks.iter().map(|lack| {
-            let what = self.tell_lacked(&lack.action);
-            format!("{} lacks {what}, which {} wrote", lack.agent, lack.author)
+        let lines = all_missing.iter().map(|missing| {
+            let what = self.describe_action(&missing.action);
+            format!(
+                "{} lacks {what}, which {} wrote",
+                missing.agent, missing.author
+            )
         });
         let mut lines: Vec<String> = lines.filter(|line| told.insert(line.clone())).collect();
         if lines.len() > LACKS_SHOWN {
@@ -90,20 +94,22 @@ impl ExecutionHolons {
         lines.join("\n")
     }
 
-    fn tell_lacked(&self, action: &Lacked) -> String {
+    fn describe_action(&self, action: &ActionSummary) -> String {
         let name = |id: &LocalId| match self.node_of_id(id) {
             Some(node) => format!("{:?}", self.model.name(node)),
             None => "an unplanned holon".to_owned(),
         };
         match action {
-            Lacked::Node(id) | Lacked::Index(id) => name(id),
-            Lacked::Link(source, relationship, target) => {
+            ActionSummary::Node(id) | ActionSummary::Index(id) => name(id),
+            ActionSummary::Link(source, relationship, target) => {
                 let kind = relationship.as_ref().map_or("malformed", |it| it.as_str());
                 format!("the {kind} link from {} to {}", name(source), name(target))
             }
-            Lacked::Removal(source) => format!("the removal of a link from {}", name(source)),
-            Lacked::Deletion(id) => format!("the deletion of {}", name(id)),
-            Lacked::Other(kind) => format!("an action of the kind {kind}"),
+            ActionSummary::Removal(source) => {
+                format!("the removal of a link from {}", name(source))
+            }
+            ActionSummary::Deletion(id) => format!("the deletion of {}", name(id)),
+            ActionSummary::Other(kind) => format!("an action of the kind {kind}"),
         }
     }
 }

@@ -87,7 +87,7 @@ impl Player<'_> {
                 .iter()
                 .filter_map(|it| figure("validation state", it.validation_state, state))
                 .collect();
-            if !pair_off(&wished, &found, |wish, finding| fits(wish, finding)) {
+            if !pair_off(&wished, &found, |wanted, finding| fits(wanted, finding)) {
                 messages.extend(found.iter().map(ToString::to_string));
                 let found = Vec::from_iter(found.iter().map(summary));
                 own.push(Difference::new("findings", listed(&wished), listed(&found)));
@@ -141,15 +141,15 @@ pub(super) fn listed(items: &[impl ToString]) -> String {
     )
 }
 
-fn fits(wish: &ExpectedFinding, finding: &Finding) -> bool {
+fn fits(wanted: &ExpectedFinding, finding: &Finding) -> bool {
     use ExpectedFindingSubject::{Member, Property, Relationship, Value};
     let found = summary(finding);
-    let is_about_it = match (&wish.subject, &found.subject) {
+    let is_about_it = match (&wanted.subject, &found.subject) {
         (None, _) => true,
         (Some(Member(wished)), Some(Property(name) | Value(name) | Relationship(name))) => {
             wished == name
         }
         (wished, subject) => wished == subject,
     };
-    is_about_it && wish.rule == found.rule
+    is_about_it && wanted.rule == found.rule
 }

@@ -5,7 +5,7 @@ use rstest::rstest;
 
 use super::*;
 use crate::play::ExecutionHolons;
-use crate::space::{Lack, Lacked};
+use crate::space::{ActionSummary, MissingAction};
 
 #[rstest]
 #[case(|d: &Dance| d.act_as("bobb"), "no agent \"bobb\"; did you mean \"bob\"?")]
@@ -92,19 +92,19 @@ fn what_is_lacking_goes_by_the_authors_names_and_is_told_once() {
     holons.record_version(versions[1], notes.clone());
     let authored_by = Some("AuthoredBy".to_relationship_name());
     let lacks = [
-        Lacked::Node(ada.clone()),
-        Lacked::Index(ada.clone()),
-        Lacked::Link(notes.clone(), authored_by, ada),
-        Lacked::Removal(notes),
-        Lacked::Deletion(unplanned),
+        ActionSummary::Node(ada.clone()),
+        ActionSummary::Index(ada.clone()),
+        ActionSummary::Link(notes.clone(), authored_by, ada),
+        ActionSummary::Removal(notes),
+        ActionSummary::Deletion(unplanned),
     ]
-    .map(|action| Lack {
+    .map(|action| MissingAction {
         agent: "bob".to_owned(),
         author: "alice".to_owned(),
         action,
     });
     assert_eq!(
-        holons.tell_lacks(&lacks),
+        holons.describe_missing(&lacks),
         "bob lacks \"Ada\", which alice wrote\n\
          bob lacks the AuthoredBy link from \"Notes\" to \"Ada\", which alice wrote\n\
          bob lacks the removal of a link from \"Notes\", which alice wrote\n\

@@ -5,7 +5,7 @@ use crate::model::{Model, Node};
 
 pub(super) fn model_after(fixture: impl FnOnce(&Dance)) -> Model {
     let case = plan(fixture).unwrap();
-    let mut model = bootstrap().venue.prepare().unwrap().model().clone();
+    let mut model = bootstrap().space_config.prepare().unwrap().model().clone();
     model.form_network(&case.agents);
     case.steps.iter().for_each(|step| model.apply(step));
     model

@@ -2,14 +2,14 @@
 
 use dance_source::suggest;
 
-use crate::language::{Doubt, Slip};
 use crate::model::{NameKind, Node, Phase};
+use crate::planning::{Slip, SlipWarning};
 use crate::play::player::Player;
 use crate::play::possible::{can_have_property, can_link, is_only_inverse};
 use crate::steps::{Claim, DescriptorClaim, EdgePresence, ExpectedDescriptor, PersistedSubject};
 
-fn never_false(why: &str, cure: &str) -> Doubt {
-    Slip::CannotFail.told(format!("{why}, so this check could never fail"), cure)
+fn never_false(why: &str, help: &str) -> SlipWarning {
+    Slip::CannotFail.warning(format!("{why}, so this check could never fail"), help)
 }
 
 impl Player<'_> {
@@ -19,19 +19,19 @@ impl Player<'_> {
         written: (&PersistedSubject, &Claim<PersistedSubject>),
         holon: Node,
         claim: &Claim<Node>,
-    ) -> Option<Doubt> {
+    ) -> Option<SlipWarning> {
         let model = &self.holons.model;
-        if let Some(doubt) = self.doubtful_draft(holon) {
-            return Some(doubt);
+        if let Some(warning) = self.doubtful_draft(holon) {
+            return Some(warning);
         }
         match claim {
-            Claim::Property(name, None) => self.doubtful_lack(holon, name.as_str()),
+            Claim::Property(name, None) => self.doubtful_absence(holon, name.as_str()),
             Claim::Related(name, members) if members.is_empty() => {
                 self.doubtful_emptiness(holon, name.as_str())
             }
             Claim::Edge(name, other, EdgePresence::Absent) => self
                 .doubtful_emptiness(holon, name.as_str())
-                .or_else(|| self.doubtful_stranger(holon, name.as_str(), *other)),
+                .or_else(|| self.doubtful_unknown_name(holon, name.as_str(), *other)),
             Claim::SameVersion(_, true) => {
                 let mut others = written.1.others().iter();
                 others.any(|it| is_one_name(it, written.0)).then(|| {
@@ -51,7 +51,7 @@ impl Player<'_> {
     }
 
     /// A holon that can no longer be saved is still readable.
-    fn doubtful_draft(&self, holon: Node) -> Option<Doubt> {
+    fn doubtful_draft(&self, holon: Node) -> Option<SlipWarning> {
         let (model, Node::Draft(draft)) = (&self.holons.model, holon) else {
             return None;
         };
@@ -68,10 +68,10 @@ impl Player<'_> {
             "{:?} {fate}, so this reads what was never saved",
             model.name(holon)
         );
-        Some(Slip::Uncommitted.told(message, "check it earlier, or commit it"))
+        Some(Slip::Uncommitted.warning(message, "check it earlier, or commit it"))
     }
 
-    fn doubtful_lack(&self, holon: Node, name: &str) -> Option<Doubt> {
+    fn doubtful_absence(&self, holon: Node, name: &str) -> Option<SlipWarning> {
         match can_have_property(&self.holons.model, holon, name) {
             true => self.doubtful_spelling(NameKind::Property, name),
             false => self.impossible(holon, NameKind::Property, "InstanceProperties", name),
@@ -79,7 +79,11 @@ impl Player<'_> {
     }
 
     /// Judges a claim that a relationship has no members, or lacks one.
-    pub(in crate::play) fn doubtful_emptiness(&self, holon: Node, name: &str) -> Option<Doubt> {
+    pub(in crate::play) fn doubtful_emptiness(
+        &self,
+        holon: Node,
+        name: &str,
+    ) -> Option<SlipWarning> {
         let model = &self.holons.model;
         if !can_link(model, holon, name, None) {
             return self.impossible(holon, NameKind::Relationship, "InstanceRelationships", name);
@@ -93,28 +97,38 @@ impl Player<'_> {
         self.doubtful_spelling(NameKind::Relationship, name)
     }
 
-    fn impossible(&self, holon: Node, kind: NameKind, list: &str, name: &str) -> Option<Doubt> {
+    fn impossible(
+        &self,
+        holon: Node,
+        kind: NameKind,
+        list: &str,
+        name: &str,
+    ) -> Option<SlipWarning> {
         let model = &self.holons.model;
         let descriptor = model.type_of(holon)?;
         let (holon, type_key) = (model.name(holon), model.name(descriptor));
         let why = format!("{holon:?} is a {type_key}, which cannot have the {kind} {name}");
-        let doubt = never_false(&why, "name one that it can have, or use `expect_type`");
+        let warning = never_false(&why, "name one that it can have, or use `expect_type`");
         let declared = model.declared(descriptor, list).map(|it| it.0);
-        Some(doubt.suggesting(suggest(name, declared)))
+        Some(warning.suggesting(suggest(name, declared)))
     }
 
     /// A call may have written any name, so an unknown one is no error. It may still be misspelt.
-    pub(in crate::play) fn doubtful_spelling(&self, kind: NameKind, name: &str) -> Option<Doubt> {
+    pub(in crate::play) fn doubtful_spelling(
+        &self,
+        kind: NameKind,
+        name: &str,
+    ) -> Option<SlipWarning> {
         let model = &self.holons.model;
         if !model.has_blind_spots || self.is_known(kind, name) {
             return None;
         }
         let nearest = suggest(name, model.names(kind))?;
         let message = format!("no schema or step has the {kind} {name:?}");
-        Some(Slip::CannotFail.told(message, format!("did you mean {nearest:?}?")))
+        Some(Slip::CannotFail.warning(message, format!("did you mean {nearest:?}?")))
     }
 
-    fn doubtful_stranger(&self, holon: Node, name: &str, other: Node) -> Option<Doubt> {
+    fn doubtful_unknown_name(&self, holon: Node, name: &str, other: Node) -> Option<SlipWarning> {
         let model = &self.holons.model;
         let stranger = model.name(other);
         if !can_link(model, holon, name, Some(other)) {
@@ -131,7 +145,7 @@ impl Player<'_> {
                 let is_kin =
                     |it: &Node| matches!(it, Node::Version(it) if root(*it) == root(version));
                 let kin = model.name(model.members(holon, name).into_iter().find(is_kin)?);
-                Some(Slip::CannotFail.told(
+                Some(Slip::CannotFail.warning(
                     format!("{name} does hold {kin:?}, another version of {stranger:?}"),
                     "state all the members with `related`",
                 ))
@@ -141,14 +155,14 @@ impl Player<'_> {
     }
 
     /// Holons that were made apart, under different keys, have no way to share an id.
-    fn doubtful_difference(&self, holon: Node, other: Node) -> Option<Doubt> {
+    fn doubtful_difference(&self, holon: Node, other: Node) -> Option<SlipWarning> {
         let model = &self.holons.model;
         let (Node::Version(one), Node::Version(another)) = (holon, other) else {
             return None;
         };
         let are_apart = model.versions[one].root != model.versions[another].root
             && model.key(holon) != model.key(other)
-            && !self.watch.has_cloned;
+            && !self.slip_state.has_cloned;
         are_apart.then(|| {
             let (holon, other) = (model.name(holon), model.name(other));
             never_false(
@@ -163,7 +177,7 @@ impl Player<'_> {
         &self,
         descriptor: Node,
         expected: &ExpectedDescriptor,
-    ) -> Option<Doubt> {
+    ) -> Option<SlipWarning> {
         let model = &self.holons.model;
         let is_of_members = |it| {
             let name = model.type_name(it);

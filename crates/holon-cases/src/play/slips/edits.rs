@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use holons_model::PropertyMap;
 
-use crate::language::{Doubt, Slip};
 use crate::model::{NameKind, Node, Phase};
+use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::{can_have_property, is_one_value};
@@ -14,7 +14,7 @@ use crate::steps::{DanceTestStep, any_step};
 const LEAVE_OUT: &str = "correct it, or leave it out";
 
 impl Player<'_> {
-    pub(super) fn doubtful_edit(&self, step: &DanceTestStep) -> Option<Doubt> {
+    pub(super) fn doubtful_edit(&self, step: &DanceTestStep) -> Option<SlipWarning> {
         let given = || self.holons.model.given(step);
         match step {
             _ if step.expected_error().is_some() => None,
@@ -36,14 +36,14 @@ impl Player<'_> {
                 let had = self.holons.model.properties(*given().first()?);
                 let name = expected_defaults.keys().find(|it| had.contains_key(*it))?;
                 let message = format!("{name} is already set, so its default is not checked");
-                Some(Slip::CannotFail.told(message, LEAVE_OUT))
+                Some(Slip::CannotFail.warning(message, LEAVE_OUT))
             }
             any_step!(
                 making
                     | loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | AbandonStagedChanges
                     | BeginTransaction
                     | Commit
@@ -54,18 +54,21 @@ impl Player<'_> {
     }
 
     fn may_be_idle(&self) -> bool {
-        self.case.remarks.may_be_idle.contains(&self.watch.step)
+        self.case
+            .remarks
+            .may_be_idle
+            .contains(&self.slip_state.step)
     }
 
-    fn empty_edit(&self, what: &str) -> Option<Doubt> {
+    fn empty_edit(&self, what: &str) -> Option<SlipWarning> {
         let message = format!("this edit lists no {what}, so it changes nothing");
-        let cure = "list one, or leave the edit out; only `without` and `unrelate` take away";
-        (!self.may_be_idle()).then(|| Slip::NoEffect.told(message, cure))
+        let help = "list one, or leave the edit out; only `without` and `unrelate` take away";
+        (!self.may_be_idle()).then(|| Slip::NoEffect.warning(message, help))
     }
 
     /// A new holon may spell out a default, and so may an update a value that it has, if it has
     /// other edits: a table of every value includes the present one.
-    fn idle_setting(&self, holon: Node, properties: &PropertyMap) -> Option<Doubt> {
+    fn idle_setting(&self, holon: Node, properties: &PropertyMap) -> Option<SlipWarning> {
         let model = &self.holons.model;
         let Some(name) = properties.keys().next() else {
             return self.empty_edit("property");
@@ -96,11 +99,11 @@ impl Player<'_> {
         let is_there = has(saved, properties) && has(holon, properties);
         (is_there && !self.case.steps.iter().any(is_a_change)).then(|| {
             let message = format!("{:?} already has this {name}", model.name(holon));
-            Slip::NoEffect.told(message, LEAVE_OUT)
+            Slip::NoEffect.warning(message, LEAVE_OUT)
         })
     }
 
-    fn idle_removal(&self, holon: Node, properties: &PropertyMap) -> Option<Doubt> {
+    fn idle_removal(&self, holon: Node, properties: &PropertyMap) -> Option<SlipWarning> {
         if properties.is_empty() {
             return self.empty_edit("property");
         }
@@ -115,10 +118,14 @@ impl Player<'_> {
         let name = names.find(|it| !had.contains_key(*it) && !is_rightly_absent(it))?;
         let message = format!("{:?} has no {name} to remove", model.name(holon));
         let nearest = nearest_other(name, had.keys().map(|it| it.as_str()));
-        Some(Slip::NoEffect.told(message, LEAVE_OUT).suggesting(nearest))
+        Some(
+            Slip::NoEffect
+                .warning(message, LEAVE_OUT)
+                .suggesting(nearest),
+        )
     }
 
-    fn idle_linking(&self, name: &str, given: &[Node]) -> Option<Doubt> {
+    fn idle_linking(&self, name: &str, given: &[Node]) -> Option<SlipWarning> {
         let (model, (&holon, targets)) = (&self.holons.model, given.split_first()?);
         if targets.is_empty() {
             return self.empty_edit("holon");
@@ -131,12 +138,12 @@ impl Player<'_> {
                 "{:?} gets a member of {name} twice, and keeps it once",
                 model.name(holon)
             );
-            let cure = "name each member once; to move one, `unrelate` it in an earlier step";
-            Slip::NoEffect.told(message, cure)
+            let help = "name each member once; to move one, `unrelate` it in an earlier step";
+            Slip::NoEffect.warning(message, help)
         })
     }
 
-    fn idle_unlinking(&self, name: &str, given: &[Node]) -> Option<Doubt> {
+    fn idle_unlinking(&self, name: &str, given: &[Node]) -> Option<SlipWarning> {
         let (model, (&holon, targets)) = (&self.holons.model, given.split_first()?);
         if targets.is_empty() {
             return self.empty_edit("holon");
@@ -148,6 +155,6 @@ impl Player<'_> {
         let stranger = model.name(strangers.into_iter().find(takes_none)?);
         let holon = model.name(holon);
         let message = format!("{holon:?} has no {stranger:?} in {name} to remove");
-        Some(Slip::NoEffect.told(message, LEAVE_OUT))
+        Some(Slip::NoEffect.warning(message, LEAVE_OUT))
     }
 }

@@ -12,25 +12,25 @@ use std::collections::HashSet;
 use dance_report::Failure;
 
 use super::player::Player;
-use crate::language::{Doubt, Slip};
 use crate::model::Node;
+use crate::planning::{Slip, SlipWarning};
 use crate::steps::{DanceTestStep, any_step};
 
 impl Player<'_> {
     /// What is legal in the case, but almost surely a slip. Ask after the last step has passed.
     pub(crate) fn warnings(&self) -> Vec<Failure> {
         let remarks = &self.case.remarks;
-        let mut doubts = [&remarks.doubts[..], &self.watch.doubts].concat();
-        doubts.extend(self.unfinished_work());
-        doubts.extend(self.lack_of_checks());
-        doubts.retain(|it| !remarks.allowed.contains(&it.1.slip));
+        let mut slips = [&remarks.slips[..], &self.slip_state.slips].concat();
+        slips.extend(self.unfinished_work());
+        slips.extend(self.lack_of_checks());
+        slips.retain(|it| !remarks.allowed.contains(&it.1.slip));
         if !self.has_schema() {
-            doubts.retain(|it| it.1.slip != Slip::Untyped);
+            slips.retain(|it| it.1.slip != Slip::Untyped);
         }
-        doubts.sort_by_key(|it| it.0);
+        slips.sort_by_key(|it| it.0);
         // A line in a loop is told of once.
         let mut told = HashSet::new();
-        let warning = |(position, Doubt { slip, warning }): (usize, Doubt)| {
+        let warning = |(position, SlipWarning { slip, warning }): (usize, SlipWarning)| {
             let own = self.case.steps.get(position)?.origin();
             let origin = warning.origin.clone().unwrap_or_else(|| own.clone());
             let allowance = match origin.file.ends_with(".rs") {
@@ -44,16 +44,20 @@ impl Player<'_> {
                 ..warning.at(origin)
             })
         };
-        doubts.into_iter().filter_map(warning).collect()
+        slips.into_iter().filter_map(warning).collect()
     }
 
     /// The first few removals so far that removed nothing, which may be why a later step fails.
     pub(crate) fn idle_removals(&self) -> impl Iterator<Item = String> {
-        let earlier = self.watch.doubts.iter().filter(|it| it.0 < self.watch.step);
-        let told = earlier.filter_map(|(position, doubt)| {
+        let earlier = self
+            .slip_state
+            .slips
+            .iter()
+            .filter(|it| it.0 < self.slip_state.step);
+        let told = earlier.filter_map(|(position, warning)| {
             let (step, why) = (
                 self.case.steps.get(*position)?,
-                doubt.warning.message.as_ref()?,
+                warning.warning.message.as_ref()?,
             );
             let removes = matches!(step, any_step!(RemoveProperties | RemoveRelatedHolons));
             removes.then(|| format!("at {}, {why}", step.origin()))
@@ -63,13 +67,13 @@ impl Player<'_> {
 
     /// Looks at a step while the model is still as the step finds it.
     pub(super) fn watch_before(&mut self, step: &DanceTestStep) {
-        self.doubt(self.doubtful_edit(step));
-        self.doubt(self.doubtful_refusal(step));
+        self.warn(self.doubtful_edit(step));
+        self.warn(self.doubtful_refusal(step));
         self.watch_work_before(step);
         let is_early =
-            matches!(step, any_step!(MatchSavedContent)) && !self.watch.has_tried_to_write;
-        self.doubt(is_early.then(|| {
-            Slip::CannotFail.told(
+            matches!(step, any_step!(MatchSavedContent)) && !self.slip_state.has_tried_to_write;
+        self.warn(is_early.then(|| {
+            Slip::CannotFail.warning(
                 "nothing has been written yet, so there is nothing to compare",
                 "commit or load first",
             )
@@ -78,17 +82,17 @@ impl Player<'_> {
 
     pub(super) fn watch_after(&mut self, step: &DanceTestStep) {
         self.watch_work_after(step);
-        self.doubt_keys();
-        self.watch.has_cloned |= matches!(step, DanceTestStep::StageNewFromClone { .. });
-        self.watch.has_tried_to_write |=
+        self.warn_of_keys();
+        self.slip_state.has_cloned |= matches!(step, DanceTestStep::StageNewFromClone { .. });
+        self.slip_state.has_tried_to_write |=
             matches!(step, any_step!(loading | calling | Commit | DeleteHolon));
-        self.watch.step += 1;
+        self.slip_state.step += 1;
     }
 
     /// Notes a slip of the step that is playing.
-    pub(super) fn doubt(&mut self, doubt: Option<Doubt>) {
-        let step = self.watch.step;
-        self.watch.doubts.extend(doubt.map(|it| (step, it)));
+    pub(super) fn warn(&mut self, warning: Option<SlipWarning>) {
+        let step = self.slip_state.step;
+        self.slip_state.slips.extend(warning.map(|it| (step, it)));
     }
 
     /// With only Core in the space, a holon of no type is the usual thing.
@@ -98,7 +102,7 @@ impl Player<'_> {
         beyond_core.any(|it| model.type_name(Node::Version(it)).is_some())
     }
 
-    fn lack_of_checks(&self) -> Option<(usize, Doubt)> {
+    fn lack_of_checks(&self) -> Option<(usize, SlipWarning)> {
         let steps = &self.case.steps;
         let is_a_check = |at: usize| match &steps[at] {
             step if step.expected_error().is_some() => true,
@@ -124,7 +128,7 @@ impl Player<'_> {
             ) => true,
             any_step!(
                 editing
-                    | directing
+                    | networking
                     | BeginTransaction
                     | NewHolon
                     | StageHolon
@@ -133,10 +137,10 @@ impl Player<'_> {
             ) => false,
         };
         let mut own = self.case.remarks.setup_end..steps.len();
-        let doubt = Slip::CannotFail.told(
+        let warning = Slip::CannotFail.warning(
             "no step of this case checks anything",
             "add a `commit`, which validates, or an `expect`",
         );
-        (!own.any(is_a_check)).then_some((steps.len().saturating_sub(1), doubt))
+        (!own.any(is_a_check)).then_some((steps.len().saturating_sub(1), warning))
     }
 }

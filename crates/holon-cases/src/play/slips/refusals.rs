@@ -3,8 +3,8 @@
 use dance_source::suggest;
 use holons_model::{HolonErrorKind, LoadError};
 
-use crate::language::{Doubt, Slip};
 use crate::model::NameKind;
+use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::can_link;
@@ -15,22 +15,22 @@ fn says_nothing(text: &str) -> bool {
     text.trim().len() < 2
 }
 
-fn matches_anything(field: &str, text: &str) -> Doubt {
-    Slip::CannotFail.told(
+fn matches_anything(field: &str, text: &str) -> SlipWarning {
+    Slip::CannotFail.warning(
         format!("`{field}` is {text:?}, which nearly any error meets"),
         "give words that only the error you mean has",
     )
 }
 
-fn misspelt(what: &str, name: &str, nearest: &str) -> Doubt {
-    Slip::OtherCause.told(
+fn misspelt(what: &str, name: &str, nearest: &str) -> SlipWarning {
+    Slip::OtherCause.warning(
         format!("the error comes because there is no {what} {name:?}"),
         format!("did you mean {nearest:?}?"),
     )
 }
 
 impl Player<'_> {
-    pub(super) fn doubtful_refusal(&self, step: &DanceTestStep) -> Option<Doubt> {
+    pub(super) fn doubtful_refusal(&self, step: &DanceTestStep) -> Option<SlipWarning> {
         use DanceTestStep as Step;
         let model = &self.holons.model;
         match step {
@@ -55,8 +55,9 @@ impl Player<'_> {
                     && !self.is_known(NameKind::Key, key);
                 is_idle.then(|| {
                     let message = format!("no schema or step has the key {key:?} to be found");
-                    let doubt = Slip::CannotFail.told(message, "look up a key that the case uses");
-                    doubt.suggesting(suggest(key, model.names(NameKind::Key)))
+                    let warning =
+                        Slip::CannotFail.warning(message, "look up a key that the case uses");
+                    warning.suggesting(suggest(key, model.names(NameKind::Key)))
                 })
             }
             Step::AddRelatedHolons {
@@ -75,7 +76,7 @@ impl Player<'_> {
             }
             any_step!(
                 checking
-                    | directing
+                    | networking
                     | NewHolon
                     | StageHolon
                     | StageNewFromClone
@@ -101,11 +102,11 @@ impl Player<'_> {
         &self,
         expected: &ExpectedLoad,
         errors: &[LoadError],
-    ) -> Option<Doubt> {
+    ) -> Option<SlipWarning> {
         let mentions = || expected.errors.iter().flat_map(|it| &it.mentions);
         let mut findings = errors.iter().filter_map(|it| it.finding.as_ref());
         if mentions().next().is_none() && findings.any(|it| it.undeclared_property.is_some()) {
-            return Some(Slip::OtherCause.told(
+            return Some(Slip::OtherCause.warning(
                 "the load is refused for a property that the holon's type does not declare",
                 "correct its name, or say that the error `mentions` it",
             ));

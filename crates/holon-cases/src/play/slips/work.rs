@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use holons_model::CommitStatus;
 
-use crate::language::{Doubt, Slip};
 use crate::model::{DraftId, Node, Phase};
+use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
 use crate::play::player::Player;
 use crate::play::possible::closed_type;
@@ -17,7 +17,7 @@ impl Player<'_> {
             return;
         }
         if matches!(step, any_step!(Commit | LoadFiles | LoadHolonsInternal)) {
-            self.doubt_untyped();
+            self.warn_of_untyped();
         }
         if let DanceTestStep::Commit {
             expected_status: CommitStatus::Complete,
@@ -25,8 +25,8 @@ impl Player<'_> {
             ..
         } = step
         {
-            self.doubt_idle_commit(candidates);
-            self.doubt_near_misses();
+            self.warn_of_idle_commit(candidates);
+            self.warn_of_near_misses();
         }
     }
 
@@ -38,7 +38,7 @@ impl Player<'_> {
         });
         let given = Vec::from_iter(given);
         let own = step.step_token().and_then(|it| model.draft_of(it.holon()));
-        let work = &mut self.watch.work;
+        let work = &mut self.slip_state.work;
         match step {
             // The refusal is what these holons were made for.
             any_step!(editing) if is_refused => work.forget(&given),
@@ -51,7 +51,8 @@ impl Player<'_> {
                 self.note_work(own, []);
             }
             any_step!(StageHolon | StageNewFromClone | StageNewVersion) => {
-                work.staged_at.extend(own.map(|it| (it, self.watch.step)));
+                work.staged_at
+                    .extend(own.map(|it| (it, self.slip_state.step)));
                 match matches!(step, any_step!(StageHolon)) {
                     true => work.forget(&given),
                     false => self.note_reads(&given),
@@ -67,19 +68,19 @@ impl Player<'_> {
             any_step!(calling | AbandonStagedChanges) => work.forget(&given),
             any_step!(checking | QueryRelationships) => self.note_reads(&given),
             any_step!(DeleteHolon) => work.deleted_in = Some(model.tx),
-            any_step!(loading | directing | BeginTransaction | LookupSavedHolonByKey) => {}
+            any_step!(loading | networking | BeginTransaction | LookupSavedHolonByKey) => {}
         }
     }
 
     /// The position of the step that is playing, unless that is shared set-up.
     fn own_step(&self) -> Option<usize> {
-        Some(self.watch.step).filter(|it| *it >= self.case.remarks.setup_end)
+        Some(self.slip_state.step).filter(|it| *it >= self.case.remarks.setup_end)
     }
 
     fn note_work<'n>(&mut self, draft: Option<DraftId>, set: impl IntoIterator<Item = &'n str>) {
         let Some(draft) = draft else { return };
         let step = self.own_step();
-        let unseen = self.watch.work.unseen.entry(draft).or_default();
+        let unseen = self.slip_state.work.unseen.entry(draft).or_default();
         unseen.step = unseen.step.or(step);
         let Some(step) = step else { return };
         for name in set {
@@ -87,18 +88,18 @@ impl Player<'_> {
                 continue;
             };
             let (holon, later) = (self.holons.model.name(Node::Draft(draft)), step + 1);
-            let doubt = Slip::NoEffect.told(
+            let warning = Slip::NoEffect.warning(
                 format!("step {later} replaces this {name} of {holon:?} before anything sees it"),
                 "commit or check the first value, or leave it out",
             );
-            self.watch.doubts.push((earlier, doubt));
+            self.slip_state.slips.push((earlier, warning));
         }
     }
 
     fn note_reads(&mut self, drafts: &[DraftId]) {
         let step = self.own_step();
         for draft in drafts {
-            if let Some(unseen) = self.watch.work.unseen.get_mut(draft) {
+            if let Some(unseen) = self.slip_state.work.unseen.get_mut(draft) {
                 unseen.step = unseen.step.or(step);
                 unseen.values.clear();
             }
@@ -109,35 +110,35 @@ impl Player<'_> {
     fn live_entries(&self) -> Vec<(DraftId, usize)> {
         let model = &self.holons.model;
         let is_live = |it: &DraftId| model.drafts[*it].phase == Phase::Live;
-        let placed = |it| Some((it, *self.watch.work.staged_at.get(&it)?));
+        let placed = |it| Some((it, *self.slip_state.work.staged_at.get(&it)?));
         model.nursery().filter(is_live).filter_map(placed).collect()
     }
 
-    fn doubt_untyped(&mut self) {
+    fn warn_of_untyped(&mut self) {
         let model = &self.holons.model;
         for (draft, staged_at) in self.live_entries() {
             let (holon, source) = (Node::Draft(draft), model.drafts[draft].source);
             let was_told = source.is_some_and(|it| model.type_of(Node::Version(it)).is_none());
             if model.type_of(holon).is_none() && !was_told {
                 let name = model.name(holon);
-                let doubt = Slip::Untyped.told(
+                let warning = Slip::Untyped.warning(
                     format!("{name:?} has no type, so its commit checks it against no schema"),
                     "give it a `type` (in Rust, `described_by`)",
                 );
-                self.watch.doubts.push((staged_at, doubt));
+                self.slip_state.slips.push((staged_at, warning));
             }
         }
     }
 
-    fn doubt_near_misses(&mut self) {
+    fn warn_of_near_misses(&mut self) {
         let entries = self.live_entries().into_iter();
-        let doubts = entries.filter_map(|(draft, at)| Some((at, self.near_miss(draft)?)));
-        let doubts = Vec::from_iter(doubts);
-        self.watch.doubts.extend(doubts);
+        let slips = entries.filter_map(|(draft, at)| Some((at, self.near_miss(draft)?)));
+        let slips = Vec::from_iter(slips);
+        self.slip_state.slips.extend(slips);
     }
 
     /// An open type takes a misspelt name as an additional member, which nothing validates.
-    fn near_miss(&self, id: DraftId) -> Option<Doubt> {
+    fn near_miss(&self, id: DraftId) -> Option<SlipWarning> {
         let (model, holon) = (&self.holons.model, Node::Draft(id));
         let (draft, descriptor) = (&model.drafts[id], model.type_of(holon)?);
         let among = |list, opening, used: Vec<&str>| {
@@ -147,8 +148,9 @@ impl Player<'_> {
                 let nearest = nearest_other(name, declared.iter().copied())?;
                 let type_key = model.name(descriptor);
                 let why = format!("{type_key} does not declare {name}, so nothing validates it");
-                let doubt = || Slip::CannotFail.told(why, format!("did you mean {nearest:?}?"));
-                (!used.contains(&nearest)).then(doubt)
+                let warning =
+                    || Slip::CannotFail.warning(why, format!("did you mean {nearest:?}?"));
+                (!used.contains(&nearest)).then(warning)
             })
         };
         let properties = draft.properties.keys().map(|it| it.as_str()).collect();
@@ -167,7 +169,7 @@ impl Player<'_> {
         })
     }
 
-    fn doubt_idle_commit(&mut self, candidates: &[ExpectedCommitCandidate]) {
+    fn warn_of_idle_commit(&mut self, candidates: &[ExpectedCommitCandidate]) {
         let model = &self.holons.model;
         let is_stated = |draft| {
             let mut stated = candidates.iter();
@@ -176,18 +178,18 @@ impl Player<'_> {
         for (draft, staged_at) in self.live_entries() {
             if model.disposition(draft) == ExpectedDisposition::NoAction && !is_stated(draft) {
                 let name = model.name(Node::Draft(draft));
-                let doubt = Slip::NoEffect.told(
+                let warning = Slip::NoEffect.warning(
                     format!("this update of {name:?} is committed with no change"),
                     "edit the update, or say that the commit `saves` it with `NoAction`",
                 );
-                self.watch.doubts.push((staged_at, doubt));
+                self.slip_state.slips.push((staged_at, warning));
             }
         }
         let is_idle = !model.has_blind_spots
             && model.nursery().next().is_none()
-            && self.watch.work.deleted_in != Some(model.tx);
-        self.doubt(is_idle.then(|| {
-            Slip::NoEffect.told(
+            && self.slip_state.work.deleted_in != Some(model.tx);
+        self.warn(is_idle.then(|| {
+            Slip::NoEffect.warning(
                 "nothing is staged, so this commit validates and saves nothing",
                 "stage a holon first; `begin` drops what was staged",
             )
@@ -195,10 +197,10 @@ impl Player<'_> {
     }
 
     /// One slip for each transaction that left staged work, and one for each that left transients.
-    pub(super) fn unfinished_work(&self) -> Vec<(usize, Doubt)> {
+    pub(super) fn unfinished_work(&self) -> Vec<(usize, SlipWarning)> {
         let model = &self.holons.model;
         let mut left: BTreeMap<(u32, bool), Vec<(usize, DraftId)>> = BTreeMap::new();
-        for (&id, unseen) in &self.watch.work.unseen {
+        for (&id, unseen) in &self.slip_state.work.unseen {
             let draft = &model.drafts[id];
             if let (Some(step), Phase::Live | Phase::Transient) = (unseen.step, draft.phase) {
                 let group = (draft.tx, draft.phase == Phase::Transient);
@@ -212,7 +214,7 @@ impl Player<'_> {
                 0 => format!("{name:?}"),
                 more => format!("{name:?} and {more} more"),
             };
-            let (fate, cure) = match (is_transient, tx == model.tx) {
+            let (fate, help) = match (is_transient, tx == model.tx) {
                 (true, _) => ("is never staged", "stage it with `stage_from`, and commit"),
                 (false, true) => ("is never committed", "add a `commit`, or `abandon` it"),
                 (false, false) => (
@@ -221,7 +223,7 @@ impl Player<'_> {
                 ),
             };
             let message = format!("the work on {holons} {fate}, so nothing validates it");
-            Some((step, Slip::Uncommitted.told(message, cure)))
+            Some((step, Slip::Uncommitted.warning(message, help)))
         };
         left.into_iter().filter_map(tell).collect()
     }

@@ -97,7 +97,9 @@ pub enum ExpectedFindingSubject {
 /// One finding that a commit must make. Its message is not compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpectedFinding {
+    #[doc(hidden)]
     pub rule: Option<Rule>,
+    #[doc(hidden)]
     pub subject: Option<ExpectedFindingSubject>,
 }
 

@@ -7,32 +7,54 @@ use holons_model::{
 };
 use serde::{Deserialize, Serialize};
 
+/// One statement about a type's effective members.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DescriptorClaim {
+    /// It has exactly these properties.
     Properties(Vec<PropertyName>),
+    /// It has exactly these relationships.
     Relationships(Vec<RelationshipName>),
+    /// A property has this value type.
     Property {
+        /// The property.
         name: PropertyName,
+        /// The key of its value type.
         value_type: String,
     },
+    /// An enum property has exactly these variants.
     Variants {
+        /// The property.
         property: PropertyName,
+        /// The names of the variants.
         variants: Vec<String>,
     },
+    /// A relationship has this target type and inverse.
     Relationship {
+        /// The relationship.
         name: RelationshipName,
+        /// The key of its target type.
         target_type: String,
+        /// The name of its inverse.
         inverse: RelationshipName,
     },
+    /// Whether a relationship is definitional.
     Definitional(RelationshipName, bool),
+    /// Whether the type is abstract.
     Abstract(bool),
+    /// Whether instances may have members that it does not declare.
     AllowsAdditional {
+        /// Other properties.
         properties: bool,
+        /// Other relationships.
         relationships: bool,
     },
+    /// Whether a property is required.
     Required(PropertyName, bool),
+    /// A property has this default, or none.
     Default(PropertyName, Option<BaseValue>),
+    /// The bounds of a property's value or length.
     Range(PropertyName, Bounds),
+    /// The bounds of a relationship's size.
     Cardinality(RelationshipName, Bounds),
 }
 
@@ -60,6 +82,7 @@ impl Bounds {
 /// Statements about a type's effective members: its own and those that it inherits.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpectedDescriptor {
+    #[doc(hidden)]
     pub claims: Vec<DescriptorClaim>,
 }
 

@@ -71,9 +71,11 @@ pub enum Claim<S> {
     Absent,
     /// It is (or is not) the very same version as the other.
     SameVersion(S, bool),
+    /// The property has this value, or is not set.
     Property(PropertyName, Option<BaseValue>),
     /// Exactly these members, in order if the relationship is ordered.
     Related(RelationshipName, Vec<S>),
+    /// How often the relationship has this member.
     Edge(RelationshipName, S, EdgePresence),
 }
 

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 /// How a load of import files must end. By default it saves every record, with no error.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpectedLoad {
+    #[doc(hidden)]
     pub status: Option<ExpectedLoadStatus>,
     pub(crate) figures: Option<(i64, i64)>,
+    #[doc(hidden)]
     pub errors: Vec<ExpectedLoadError>,
 }
 
@@ -47,7 +49,9 @@ impl ExpectedLoad {
 /// One error that a load must report.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExpectedLoadError {
+    #[doc(hidden)]
     pub kind: HolonErrorKind,
+    #[doc(hidden)]
     pub key: Option<String>,
     pub(crate) file: Option<String>,
     pub(crate) mentions: Vec<String>,

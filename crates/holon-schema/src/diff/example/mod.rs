@@ -1,23 +1,23 @@
 //! A holon that the old version accepts and the new one rejects, proved by playing it on both.
 
-mod breach;
-mod cast;
+mod holons;
 mod steps;
+mod trigger;
 mod values;
 
-pub(super) use breach::Breach;
-use cast::{Planned, Target};
 use dance_report::Verdict;
 use holon_cases::bootstrap::init_test_runtime;
 use holon_cases::case_file::plan;
 use holon_cases::runner::play_dance_test_case;
 use holon_cases::space::TestRuntime;
+use holons::{Planned, Target};
 use holons_core::{HolonReference, WritableHolon};
 use holons_model::{Finding, HolonError, PropertyName, RelationshipName};
 use serde::Serialize;
+pub(super) use trigger::Trigger;
 pub(super) use values::{measuring, sample};
 
-use crate::inspect::side::Inspected;
+use crate::inspect::inspected::Inspected;
 
 #[derive(Serialize)]
 pub(super) struct Example {
@@ -28,22 +28,22 @@ pub(super) struct Example {
 }
 
 impl Example {
-    /// Tries the breach on a holon of the type `key`.
+    /// Tries the trigger on a holon of the type `key`.
     pub(super) fn prove(
         key: &str,
-        breach: &Breach,
+        trigger: &Trigger,
         old: &Inspected,
         new: &Inspected,
     ) -> Option<Self> {
-        let holons = cast::plan(&old.schema, key, breach)?;
+        let holons = holons::plan(&old.schema, key, trigger)?;
         // A failed case does not say whether it failed for this change or for another.
         let rejection = match findings(&holons, &init_test_runtime(&new.bootstrap).ok()?) {
             Ok(all) => {
                 all.into_iter()
-                    .find(|it| breach.explains_finding(it))?
+                    .find(|it| trigger.explains_finding(it))?
                     .message
             }
-            Err(error) => breach.explains_error(&error).then(|| error.to_string())?,
+            Err(error) => trigger.explains_error(&error).then(|| error.to_string())?,
         };
         let script = steps::script(&holons);
         let ends = |side: &Inspected, verdict| {
@@ -70,7 +70,7 @@ fn findings(holons: &[Planned<'_>], runtime: &TestRuntime) -> Result<Vec<Finding
         for (name, value) in &holon.values {
             it.with_property_value(PropertyName((*name).into()), value.clone())?;
         }
-        if let Some(name) = holon.sheds {
+        if let Some(name) = holon.removed_default {
             it.remove_property_value(PropertyName(name.into()))?;
         }
         staged.push(it);

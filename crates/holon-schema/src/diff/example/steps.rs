@@ -6,7 +6,7 @@ use holon_cases::case_file::step_fields;
 use holon_cases::script::{Action, CommitPlan, Ref, Script};
 use holons_model::{PropertyName, RelationshipName};
 
-use super::cast::{Planned, Target};
+use super::holons::{Planned, Target};
 
 /// Stages the holons, last first, and commits them. A link to a holon that is staged later waits.
 pub(super) fn script(holons: &[Planned<'_>]) -> Script {
@@ -42,7 +42,7 @@ pub(super) fn script(holons: &[Planned<'_>]) -> Script {
                 value.clone(),
             ));
         }
-        if let Some(name) = holon.sheds {
+        if let Some(name) = holon.removed_default {
             push(Action::Without(own, PropertyName(name.into())));
         }
         let mut links = holon.links.clone();

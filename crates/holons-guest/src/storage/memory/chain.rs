@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use holons_model::{
-    HolonError, IntegrityHost, LinkKind, LinkWrite, LocalId, Refusal, StoredAction, Write,
+    HolonError, IntegrityError, IntegrityHost, LinkKind, LinkWrite, LocalId, StoredAction, Write,
     check_write,
 };
 use imbl::shared_ptr::DefaultSharedPtr;
@@ -174,8 +174,8 @@ pub(super) fn anchor(path: &str) -> LocalId {
 /// Why the chain does not take an action.
 pub(super) struct Refused(String);
 
-impl From<Refusal> for Refused {
-    fn from(refusal: Refusal) -> Self {
+impl From<IntegrityError> for Refused {
+    fn from(refusal: IntegrityError) -> Self {
         Self(format!("Validation failed while committing: {refusal}"))
     }
 }

@@ -4,8 +4,8 @@ use holons_core::TransientReference;
 use holons_model::{HolonError, HolonErrorKind, MapInteger, MapString, PropertyMap, key_of};
 
 use super::refuse;
-use crate::language::ledger::Outcome;
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::ledger::Outcome;
+use crate::planning::{DancesTestCase, FixtureHolons};
 use crate::steps::{TestHolonState, TestReference};
 
 const STAGES: Outcome = Outcome::Creates(TestHolonState::Staged);

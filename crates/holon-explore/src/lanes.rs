@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use dance_report::{CaseReport, Difference, Failure, Verdict};
 use holon_cases::bootstrap::Bootstrap;
-use holon_cases::language::{DancesTestCase, init_fixture_context};
+use holon_cases::planning::{DancesTestCase, init_fixture_context};
 use holon_cases::runner::play_dance_test_case;
 use holon_cases::script::Script;
 use holons_model::HolonError;
 
-use crate::signs::{Sign, signs};
+use crate::symptoms::{Symptom, symptoms};
 
-pub(super) struct Judge {
+pub(super) struct Lanes {
     pub(super) first: Bootstrap,
     /// The lane that must agree with the first.
     pub(super) second: Option<Bootstrap>,
@@ -21,7 +21,7 @@ pub(super) struct Judge {
 #[derive(Clone)]
 pub(super) struct Fault {
     pub(super) report: CaseReport,
-    pub(super) signs: Vec<Sign>,
+    pub(super) symptoms: Vec<Symptom>,
 }
 
 impl Fault {
@@ -30,7 +30,7 @@ impl Fault {
     }
 }
 
-impl Judge {
+impl Lanes {
     /// `None` if the case passes.
     pub(super) fn fault(&self, case: &Result<DancesTestCase, HolonError>) -> Option<Fault> {
         let first = play_dance_test_case(case.clone(), &self.first);
@@ -40,7 +40,7 @@ impl Judge {
             None => return None,
         };
         Some(Fault {
-            signs: signs(&report, case.as_ref().map_or(&[], |it| &it.steps)),
+            symptoms: symptoms(&report, case.as_ref().map_or(&[], |it| &it.steps)),
             report: report.without_rerun(),
         })
     }

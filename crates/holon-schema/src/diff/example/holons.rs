@@ -2,7 +2,7 @@
 
 use holons_model::BaseValue;
 
-use super::breach::{Breach, Deed};
+use super::trigger::{Deviation, Trigger};
 use super::values::sample;
 use crate::inspect::schema::{HolonType, Relationship, Schema};
 
@@ -14,7 +14,7 @@ pub(super) struct Planned<'a> {
     pub(super) holon_type: &'a HolonType,
     pub(super) values: Vec<(&'a str, BaseValue)>,
     /// A property that it must not get by default.
-    pub(super) sheds: Option<&'a str>,
+    pub(super) removed_default: Option<&'a str>,
     pub(super) links: Vec<(&'a str, Target<'a>)>,
 }
 
@@ -25,46 +25,46 @@ pub(super) enum Target<'a> {
     Provisioned(&'a str),
 }
 
-struct Cast<'a> {
+struct HolonPlanner<'a> {
     schema: &'a Schema,
     holons: Vec<Planned<'a>>,
 }
 
-/// Holons that `schema` should accept, of which the first commits the breach.
+/// Holons that `schema` should accept, of which the first has the trigger.
 pub(super) fn plan<'a>(
     schema: &'a Schema,
     key: &str,
-    breach: &'a Breach,
+    trigger: &'a Trigger,
 ) -> Option<Vec<Planned<'a>>> {
     let holons = Vec::new();
-    let mut cast = Cast { schema, holons };
-    cast.commit(
-        schema.holon_type(breach.holon_type.as_deref().unwrap_or(key))?,
-        breach,
+    let mut planner = HolonPlanner { schema, holons };
+    planner.commit(
+        schema.holon_type(trigger.holon_type.as_deref().unwrap_or(key))?,
+        trigger,
     )?;
     let mut next = 0;
-    while next < cast.holons.len() {
-        cast.give_members(next)?;
-        cast.give_sources(next)?;
+    while next < planner.holons.len() {
+        planner.give_members(next)?;
+        planner.give_sources(next)?;
         next += 1;
     }
-    Some(cast.holons)
+    Some(planner.holons)
 }
 
-impl<'a> Cast<'a> {
-    fn commit(&mut self, holon_type: &'a HolonType, breach: &'a Breach) -> Option<()> {
-        let (first, name) = (self.add(holon_type)?, breach.name.as_str());
+impl<'a> HolonPlanner<'a> {
+    fn commit(&mut self, holon_type: &'a HolonType, trigger: &'a Trigger) -> Option<()> {
+        let (first, name) = (self.add(holon_type)?, trigger.name.as_str());
         let declared = holon_type.relationships.named(name);
-        match &breach.deed {
-            Deed::Nothing => {}
-            Deed::Sheds => self.holons[first].sheds = Some(name),
-            Deed::Omits => self.holons[first].values.retain(|it| it.0 != name),
-            Deed::Has(value) => {
+        match &trigger.deviation {
+            Deviation::Nothing => {}
+            Deviation::RemovesDefault => self.holons[first].removed_default = Some(name),
+            Deviation::Omits => self.holons[first].values.retain(|it| it.0 != name),
+            Deviation::Has(value) => {
                 let values = &mut self.holons[first].values;
                 values.retain(|(other, _)| *other != name);
                 values.push((name, value.clone()));
             }
-            Deed::Members(count) => {
+            Deviation::Members(count) => {
                 for _ in 0..*count {
                     let target = match declared {
                         Some(it) => self.new_target(first, it)?,
@@ -73,7 +73,7 @@ impl<'a> Cast<'a> {
                     self.holons[first].links.push((name, target));
                 }
             }
-            Deed::Target(key) => {
+            Deviation::Target(key) => {
                 let target = match (key, declared.and_then(|it| it.target_type.as_ref())) {
                     (Some(key), _) => Target::Planned(self.add(self.schema.holon_type(key)?)?),
                     (None, Some(key)) => Target::Provisioned(key),
@@ -81,7 +81,7 @@ impl<'a> Cast<'a> {
                 };
                 self.holons[first].links.push((name, target));
             }
-            Deed::Sources(count) => {
+            Deviation::Sources(count) => {
                 let target = self.new_target(first, declared?)?;
                 self.holons[first].links.push((name, target));
                 for _ in 1..*count {
@@ -119,7 +119,7 @@ impl<'a> Cast<'a> {
             key,
             holon_type,
             values: values.collect::<Option<_>>()?,
-            sheds: None,
+            removed_default: None,
             links: Vec::new(),
         });
         Some(index)

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::language::Doubt;
 use crate::model::DraftId;
+use crate::planning::SlipWarning;
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub(super) struct SlipState {
     /// The position of the step that is playing.
     pub(super) step: usize,
     /// Each with the position of its step.
-    pub(super) doubts: Vec<(usize, Doubt)>,
+    pub(super) slips: Vec<(usize, SlipWarning)>,
     pub(super) work: Work,
     /// How many versions have had their keys looked at.
     pub(super) versions_seen: usize,

@@ -3,17 +3,17 @@
 use holons_model::{LocalId, RelationshipName};
 
 /// An action that an agent has not received, or not finished validating.
-pub(crate) struct Lack {
+pub(crate) struct MissingAction {
     pub(crate) agent: String,
     pub(crate) author: String,
-    pub(crate) action: Lacked,
+    pub(crate) action: ActionSummary,
 }
 
 #[cfg_attr(
     not(feature = "conductor"),
     allow(dead_code, reason = "only a conductor reports these")
 )]
-pub(crate) enum Lacked {
+pub(crate) enum ActionSummary {
     Node(LocalId),
     /// The link that lists a holon or finds it by key.
     Index(LocalId),

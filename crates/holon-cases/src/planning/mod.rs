@@ -13,4 +13,4 @@ pub use constants::*;
 pub use init::{FixtureBindings, TestCaseInit, init_fixture_context};
 pub use ledger::FixtureHolons;
 pub use slips::Slip;
-pub(crate) use slips::{Doubt, Remarks};
+pub(crate) use slips::{Remarks, SlipWarning};

@@ -8,8 +8,8 @@ use holons_model::{
 };
 
 use super::{joined, refuse};
-use crate::language::ledger::Outcome;
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::ledger::Outcome;
+use crate::planning::{DancesTestCase, FixtureHolons};
 use crate::steps::{
     ExpectedCommitCandidate, ExpectedCommitStatus, ExpectedDisposition, ExpectedLoad,
     ExpectedLoadStatus, ExpectedRetryParticipant, TestHolonState,

@@ -4,7 +4,7 @@ use dance_source::suggest;
 use holons_model::HolonError;
 
 use super::{joined, refuse};
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::{DancesTestCase, FixtureHolons};
 
 impl DancesTestCase {
     /// Names the case's agents, before its first step. Each gets a conductor, and the first acts

@@ -3,8 +3,8 @@
 use holons_model::{HolonError, HolonErrorKind, PropertyMap, RelationshipName};
 
 use super::{joined, refuse};
-use crate::language::ledger::Outcome;
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::ledger::Outcome;
+use crate::planning::{DancesTestCase, FixtureHolons};
 use crate::steps::TestReference;
 
 impl DancesTestCase {

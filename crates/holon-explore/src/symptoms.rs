@@ -1,7 +1,7 @@
 //! What tells one failure from another.
 //!
-//! One fault shows in many cases, on other holons and with other values. A sign is what is left of
-//! a difference without those.
+//! One fault shows in many cases, on other holons and with other values. A symptom is what is left
+//! of a difference without those.
 
 use dance_report::{CaseReport, Difference, Failure, Lane, Verdict};
 use holon_cases::steps::{DanceTestStep, any_step};
@@ -19,19 +19,19 @@ const LONGEST_WORD: usize = 40;
 
 /// One way in which a case fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Sign {
+pub(super) struct Symptom {
     lane: Option<Lane>,
     /// The kind of step, or what it compares.
     place: String,
     what: String,
 }
 
-/// The signs of a case that did not pass, each once. There is at least one.
-pub(super) fn signs(report: &CaseReport, steps: &[DanceTestStep]) -> Vec<Sign> {
+/// The symptoms of a case that did not pass, each once. There is at least one.
+pub(super) fn symptoms(report: &CaseReport, steps: &[DanceTestStep]) -> Vec<Symptom> {
     let unsaid = Failure::default();
     let failure = report.failure().unwrap_or(&unsaid);
     let step = failure.step.and_then(|it| steps.get(it.checked_sub(1)?));
-    let sign = |place: &str, what: String| Sign {
+    let symptom = |place: &str, what: String| Symptom {
         lane: report.lane(),
         place: place.to_owned(),
         what,
@@ -41,26 +41,26 @@ pub(super) fn signs(report: &CaseReport, steps: &[DanceTestStep]) -> Vec<Sign> {
         other => other.map_or("", DanceTestStep::kind),
     };
     if report.verdict() != Verdict::Failed {
-        return vec![sign(kind, format!("{:?}", report.verdict()))];
+        return vec![symptom(kind, format!("{:?}", report.verdict()))];
     }
     let Some(step) = step.filter(|_| !failure.differences.is_empty()) else {
         let message = failure.message.as_deref().unwrap_or_default();
-        return vec![sign(kind, gist(message))];
+        return vec![symptom(kind, gist(message))];
     };
-    let (mut signs, compared) = (Vec::new(), compared(step));
+    let (mut symptoms, compared) = (Vec::new(), compared(step));
     for difference in &failure.differences {
         let place = match compared.filter(|_| difference.member != "outcome") {
             Some(compared) => format!("{compared:?}"),
             None => kind.to_owned(),
         };
         for way in ways(difference) {
-            let sign = sign(&place, format!("{} {way}", subject(difference, compared)));
-            if !signs.contains(&sign) {
-                signs.push(sign);
+            let symptom = symptom(&place, format!("{} {way}", subject(difference, compared)));
+            if !symptoms.contains(&symptom) {
+                symptoms.push(symptom);
             }
         }
     }
-    signs
+    symptoms
 }
 
 /// What several kinds of step compare. Which of them notices a difference first is chance.
@@ -81,7 +81,7 @@ fn compared(step: &DanceTestStep) -> Option<Compared> {
         any_step!(QueryRelationships | VerifyPersistedGraph) => Some(Compared::Read),
         any_step!(
             calling
-                | directing
+                | networking
                 | BeginTransaction
                 | EnsureDatabaseCount
                 | EnsureRefusalCount

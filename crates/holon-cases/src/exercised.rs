@@ -7,42 +7,56 @@ use holons_model::{BrokenBound, CommitStatus, Finding, FindingSubject, HolonErro
 use crate::model::{DraftId, Model, Node, Phase};
 use crate::steps::DanceTestStep;
 
+/// The types, members and rules that passing cases reached.
 #[derive(Default)]
-pub struct Seen {
+pub struct Exercised {
+    /// The types of which an instance was validated.
     pub types: BTreeSet<String>,
     /// A type, and the name of a property or relationship that an instance had.
     pub members: BTreeSet<(String, String)>,
+    /// The rules that validation was seen to enforce.
     pub rejections: BTreeSet<Rejection>,
 }
 
+/// One way in which validation rejected an instance.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rejection {
+    /// The instance's type.
     pub type_key: String,
+    /// The property or relationship at fault.
     pub member: Option<String>,
-    pub breach: Breach,
+    /// What was wrong.
+    pub kind: RejectionKind,
 }
 
 /// The way in which a holon broke what its type declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Breach {
+pub enum RejectionKind {
+    /// Its type is abstract.
     Abstract,
+    /// It lacked a required property.
     Absent,
+    /// A value was of the wrong kind.
     Kind,
+    /// A value was no variant of its enum.
     Variant,
+    /// A value, a length or a count was under its minimum.
     Below,
+    /// A value, a length or a count was over its maximum.
     Above,
+    /// A member was of the wrong type.
     Target,
     /// A member got more sources than the inverse allows.
-    Crowded,
+    TooManySources,
     /// A former member was left with fewer.
-    Deserted,
+    TooFewSources,
     /// It was to be deleted while it had members.
     Blocked,
     /// It was to be deleted, which its type forbids.
     Undeletable,
 }
 
-impl Seen {
+impl Exercised {
     pub(crate) fn note_saved(&mut self, model: &Model) {
         for (id, draft) in model.drafts.iter().enumerate() {
             if let Phase::Committed(version) = draft.phase {
@@ -73,17 +87,18 @@ impl Seen {
 
     pub(crate) fn note_findings(&mut self, findings: &[Finding]) {
         for finding in findings {
-            let (Some(key), Some(breach)) = (&finding.descriptor_identity, breach(finding)) else {
+            let (Some(key), Some(kind)) = (&finding.descriptor_identity, rejection_kind(finding))
+            else {
                 continue;
             };
             let member = finding.member().map(str::to_owned);
-            let had = member.clone().filter(|_| breach != Breach::Absent);
+            let had = member.clone().filter(|_| kind != RejectionKind::Absent);
             self.members.extend(had.map(|it| (key.clone(), it)));
             self.types.insert(key.clone());
             self.rejections.insert(Rejection {
                 type_key: key.clone(),
                 member,
-                breach,
+                kind,
             });
         }
     }
@@ -114,7 +129,7 @@ impl Seen {
         self.rejections.extend(bans.map(|key| Rejection {
             type_key: key.to_owned(),
             member: None,
-            breach: Breach::Undeletable,
+            kind: RejectionKind::Undeletable,
         }));
         if !deletion.bans.is_empty() {
             return;
@@ -131,7 +146,7 @@ impl Seen {
                 .extend(outlasting.map(|(name, _)| Rejection {
                     type_key: key.to_owned(),
                     member: Some(name.to_string()),
-                    breach: Breach::Blocked,
+                    kind: RejectionKind::Blocked,
                 }));
         }
     }
@@ -143,10 +158,10 @@ impl Seen {
     }
 }
 
-fn breach(finding: &Finding) -> Option<Breach> {
+fn rejection_kind(finding: &Finding) -> Option<RejectionKind> {
     let (side, inverse_side) = match finding.bound {
-        Some(BrokenBound::Min(_)) => (Breach::Below, Breach::Deserted),
-        Some(BrokenBound::Max(_)) | None => (Breach::Above, Breach::Crowded),
+        Some(BrokenBound::Min(_)) => (RejectionKind::Below, RejectionKind::TooFewSources),
+        Some(BrokenBound::Max(_)) | None => (RejectionKind::Above, RejectionKind::TooManySources),
     };
     let is_of_a_member = matches!(
         finding.subject,
@@ -156,24 +171,27 @@ fn breach(finding: &Finding) -> Option<Breach> {
         }
     );
     let rule = finding.rule()?;
-    let breaches = [
-        (Rule::ConcreteDescribingType, Breach::Abstract),
-        (Rule::RequiredPropertyPresence, Breach::Absent),
-        (Rule::BaseValueKindMatchesString, Breach::Kind),
-        (Rule::BaseValueKindMatchesInteger, Breach::Kind),
-        (Rule::BaseValueKindMatchesBoolean, Breach::Kind),
-        (Rule::BaseValueKindMatchesBytes, Breach::Kind),
-        (Rule::BaseValueKindMatchesEnum, Breach::Kind),
-        (Rule::BaseValueKindMatchesArray, Breach::Kind),
-        (Rule::EnumTokenMembership, Breach::Variant),
+    let kinds = [
+        (Rule::ConcreteDescribingType, RejectionKind::Abstract),
+        (Rule::RequiredPropertyPresence, RejectionKind::Absent),
+        (Rule::BaseValueKindMatchesString, RejectionKind::Kind),
+        (Rule::BaseValueKindMatchesInteger, RejectionKind::Kind),
+        (Rule::BaseValueKindMatchesBoolean, RejectionKind::Kind),
+        (Rule::BaseValueKindMatchesBytes, RejectionKind::Kind),
+        (Rule::BaseValueKindMatchesEnum, RejectionKind::Kind),
+        (Rule::BaseValueKindMatchesArray, RejectionKind::Kind),
+        (Rule::EnumTokenMembership, RejectionKind::Variant),
         (Rule::StringLength, side),
         (Rule::BytesLength, side),
         (Rule::IntegerRange, side),
-        (Rule::RelationshipEndpointCompatibility, Breach::Target),
+        (
+            Rule::RelationshipEndpointCompatibility,
+            RejectionKind::Target,
+        ),
         (
             Rule::RelationshipCardinality,
             if is_of_a_member { inverse_side } else { side },
         ),
     ];
-    breaches.into_iter().find(|it| it.0 == rule).map(|it| it.1)
+    kinds.into_iter().find(|it| it.0 == rule).map(|it| it.1)
 }

@@ -4,8 +4,8 @@ use dance_report::Lane;
 use holon_cases::bootstrap::{Bootstrap, init_test_runtime};
 
 use crate::catalog::Catalog;
-use crate::generate::Recipe;
-use crate::judge::Judge;
+use crate::generate::CaseSettings;
+use crate::lanes::Lanes;
 use crate::report::TypesFrom;
 use crate::{Exploration, ExploreError, sample_schema};
 
@@ -16,26 +16,26 @@ const MOST_AGENTS: usize = 32;
 const AGENTS: [&str; 4] = ["alice", "bob", "carol", "dave"];
 
 /// What cases are made from.
-pub(super) struct Ground {
+pub(super) struct Setup {
     pub(super) bootstrap: Bootstrap,
     pub(super) catalog: Catalog,
-    pub(super) recipe: Recipe,
+    pub(super) settings: CaseSettings,
     pub(super) types_from: TypesFrom,
 }
 
 impl Exploration {
-    /// The recipe with its agents, unless the settings leave nothing to explore.
-    fn checked_recipe(&self) -> Result<Recipe, ExploreError> {
-        let recipe = Recipe {
-            agents: self.roster().map_err(ExploreError::Settings)?,
-            ..self.recipe.clone()
+    /// The settings with their agents, unless they leave nothing to explore.
+    fn checked_settings(&self) -> Result<CaseSettings, ExploreError> {
+        let settings = CaseSettings {
+            agents: self.agent_names().map_err(ExploreError::Settings)?,
+            ..self.settings.clone()
         };
         let fault = if self.cases == 0 {
             "an exploration needs at least one case".to_owned()
-        } else if !(3..=1000).contains(&self.recipe.steps) {
+        } else if !(3..=1000).contains(&self.settings.steps) {
             format!(
                 "a generated case has from 3 to 1000 steps, not {}",
-                self.recipe.steps
+                self.settings.steps
             )
         } else if !(1..=MOST_THREADS).contains(&self.threads) {
             format!(
@@ -44,22 +44,22 @@ impl Exploration {
             )
         } else if self.most_failures == 0 {
             "an exploration stops after one failure or more, not 0".to_owned()
-        } else if recipe.moves().all(|(_, weight)| weight == 0) {
+        } else if settings.moves().all(|(_, weight)| weight == 0) {
             "every move has the weight 0, so no case would do anything".to_owned()
         } else {
-            return Ok(recipe);
+            return Ok(settings);
         };
         Err(ExploreError::Settings(fault))
     }
 
     /// The agents that each case names. One agent needs no name, and no network.
-    fn roster(&self) -> Result<Vec<String>, String> {
+    fn agent_names(&self) -> Result<Vec<String>, String> {
         let count = self.agents;
         let name = |place: usize| match AGENTS.get(place) {
             Some(name) => (*name).to_owned(),
             None => format!("agent {}", place + 1),
         };
-        match &self.bootstrap.venue.agents {
+        match &self.bootstrap.space_config.agents {
             _ if count == 1 => Ok(Vec::new()),
             _ if !(1..=MOST_AGENTS).contains(&count) => Err(format!(
                 "a generated case has from 1 to {MOST_AGENTS} agents, not {count}"
@@ -73,25 +73,25 @@ impl Exploration {
     }
 
     /// The packages' types. With no package, the sample's if it loads on this Core, or else Core's.
-    pub(super) fn ground(&self) -> Result<Ground, ExploreError> {
-        let recipe = self.checked_recipe()?;
+    pub(super) fn setup(&self) -> Result<Setup, ExploreError> {
+        let settings = self.checked_settings()?;
         let read = |bootstrap: Bootstrap, types_from| {
-            let prepared = bootstrap.venue.prepare()?;
+            let prepared = bootstrap.space_config.prepare()?;
             let first = if types_from == TypesFrom::Core {
                 0
             } else {
                 1 + prepared.core_size()
             };
             let catalog = Catalog::read(prepared.model(), first);
-            Ok::<_, ExploreError>(Ground {
+            Ok::<_, ExploreError>(Setup {
                 bootstrap,
                 catalog,
-                recipe: recipe.clone(),
+                settings: settings.clone(),
                 types_from,
             })
         };
         let own = read(self.bootstrap.clone().pinned()?, TypesFrom::Packages)?;
-        if own.catalog.concrete.is_empty() && !own.bootstrap.venue.packages.is_empty() {
+        if own.catalog.concrete.is_empty() && !own.bootstrap.space_config.packages.is_empty() {
             let reasons = listed(own.catalog.left_out.iter());
             let fault = format!("the packages have no type that a case can give a holon{reasons}");
             return Err(ExploreError::Settings(fault));
@@ -106,9 +106,9 @@ impl Exploration {
         }
         let with_sample = own.bootstrap.clone().with_package_files(sample_schema());
         let mut trial = Bootstrap::in_memory();
-        (trial.venue.core, trial.venue.packages) = (
-            with_sample.venue.core.clone(),
-            with_sample.venue.packages.clone(),
+        (trial.space_config.core, trial.space_config.packages) = (
+            with_sample.space_config.core.clone(),
+            with_sample.space_config.packages.clone(),
         );
         match init_test_runtime(&trial) {
             Ok(_) => read(with_sample, TypesFrom::Sample),
@@ -116,33 +116,33 @@ impl Exploration {
         }
     }
 
-    pub(super) fn judge(&self, ground: &Ground) -> Result<Judge, ExploreError> {
-        let (bootstrap, agents) = (&ground.bootstrap, &ground.recipe.agents);
+    pub(super) fn lanes(&self, setup: &Setup) -> Result<Lanes, ExploreError> {
+        let (bootstrap, agents) = (&setup.bootstrap, &setup.settings.agents);
         if !agents.is_empty() && (self.is_differential || bootstrap.lane()? == Lane::Memory) {
             let fault = "the memory lane has no network, so several agents play on conductors only";
             return Err(ExploreError::Settings(fault.to_owned()));
         }
         let on = |lane| bootstrap.clone().on_lane(lane).with_graph();
-        let judge = match self.is_differential {
-            true => Judge {
+        let lanes = match self.is_differential {
+            true => Lanes {
                 first: on(Lane::Memory),
                 second: Some(on(Lane::Conductor)),
             },
-            false => Judge {
+            false => Lanes {
                 first: bootstrap.clone(),
                 second: None,
             },
         };
         // A space that cannot start is no fault of any case.
-        for lane in [&judge.first].into_iter().chain(&judge.second) {
+        for lane in [&lanes.first].into_iter().chain(&lanes.second) {
             let mut space = lane.clone();
             if !agents.is_empty() {
-                space.venue.agents = Some(agents.clone());
-                space.venue.is_live.get_or_insert(false);
+                space.space_config.agents = Some(agents.clone());
+                space.space_config.is_live.get_or_insert(false);
             }
             init_test_runtime(&space)?;
         }
-        Ok(judge)
+        Ok(lanes)
     }
 }
 

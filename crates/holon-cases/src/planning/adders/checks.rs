@@ -4,7 +4,7 @@ use holons_model::{DanceRequest, HolonError, HolonErrorKind, MapInteger, QueryEx
 use serde::Serialize;
 
 use super::refuse;
-use crate::language::{DancesTestCase, FixtureHolons};
+use crate::planning::{DancesTestCase, FixtureHolons};
 use crate::steps::{
     Claim, ExpectedDescriptor, ExpectedPersistedGraph, ExpectedRejectedHolon, ExpectedResult,
     Payload, PersistedSubject, TestReference,

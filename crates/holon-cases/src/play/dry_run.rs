@@ -4,12 +4,12 @@ use dance_report::Failure;
 use holons_client::{flatten_load_set, parse_content_set};
 use holons_model::{LoadSet, LoadStatus};
 
-use crate::language::{DancesTestCase, init_fixture_context};
 use crate::model::{DraftId, Hazard, Model, Network, Node, StatedOutcomes, Write};
-use crate::space::{Venue, core_for_case};
+use crate::planning::{DancesTestCase, init_fixture_context};
+use crate::space::{SpaceConfig, core_for_case};
 use crate::steps::{DanceTestStep, any_step};
 
-struct Rehearsal<'a> {
+struct DryRun<'a> {
     case: &'a DancesTestCase,
     model: Model,
     has_core: bool,
@@ -18,11 +18,11 @@ struct Rehearsal<'a> {
 }
 
 /// The first step that a network cannot play to a sure result.
-pub(super) fn rehearse(case: &DancesTestCase, venue: &Venue) -> Option<Failure> {
+pub(super) fn dry_run(case: &DancesTestCase, config: &SpaceConfig) -> Option<Failure> {
     if case.agents.is_empty() {
         return None;
     }
-    let offered = venue.agents.as_ref().unwrap_or(&case.agents);
+    let offered = config.agents.as_ref().unwrap_or(&case.agents);
     if let Some(stranger) = case.agents.iter().find(|it| !offered.contains(it)) {
         let why = format!("the case names the agent {stranger:?}, and its network has {offered:?}");
         return Some(Failure {
@@ -30,20 +30,20 @@ pub(super) fn rehearse(case: &DancesTestCase, venue: &Venue) -> Option<Failure> 
             ..Failure::new(why)
         });
     }
-    let prepared = match venue.prepare() {
+    let prepared = match config.prepare() {
         Ok(prepared) => prepared,
         Err(error) => return Some(Failure::new(error.to_string())),
     };
-    let mut rehearsal = Rehearsal {
+    let mut dry_run = DryRun {
         case,
         model: prepared.model().clone(),
         has_core: prepared.core_size() > 0,
         steps: Vec::new(),
     };
-    rehearsal.model.form_network(&venue.agents_for(case));
+    dry_run.model.form_network(&config.agents_for(case));
     case.steps.iter().enumerate().find_map(|(index, step)| {
-        let Some(failure) = rehearsal.objection(step) else {
-            rehearsal.take(index, step);
+        let Some(failure) = dry_run.objection(step) else {
+            dry_run.take(index, step);
             return None;
         };
         Some(Failure {
@@ -53,7 +53,7 @@ pub(super) fn rehearse(case: &DancesTestCase, venue: &Venue) -> Option<Failure> 
     })
 }
 
-impl Rehearsal<'_> {
+impl DryRun<'_> {
     fn objection(&self, step: &DanceTestStep) -> Option<Failure> {
         let network = self.model.network.as_ref()?;
         Some(match self.model.hazard(step)? {
@@ -75,7 +75,7 @@ impl Rehearsal<'_> {
 
     fn race(&self, network: &Network, place: usize) -> Failure {
         let write = &network.writes[place];
-        let reader = &network.agents[network.acting];
+        let reader = &network.agents[network.acting_agent];
         let advice = match (reader.is_online, network.is_offered(write)) {
             (true, true) => "add `await_agreement` before this step".to_owned(),
             (true, false) => wait_before_leaving(&network.agents[write.author].name),
@@ -141,7 +141,7 @@ impl Rehearsal<'_> {
                     | loading
                     | checking
                     | calling
-                    | directing
+                    | networking
                     | BeginTransaction
                     | Commit
                     | DeleteHolon

@@ -6,15 +6,15 @@ use holons_client::DanceTransport;
 use holons_model::HolonError;
 
 use super::backend::SpaceTransport;
+use super::clients::AgentClient;
 use super::provision::new_runtime;
 use super::runtime::begin;
-use super::seats::Seat;
 use super::{Network, Space, TestRuntime};
 
 impl TestRuntime {
     /// On a network, the agent whose runtime and transaction these are.
     pub fn agent(&self) -> Option<&str> {
-        self.seats.acting.as_deref()
+        self.clients.acting_agent.as_deref()
     }
 
     pub(crate) fn network(&self) -> Result<&dyn Network, HolonError> {
@@ -25,13 +25,13 @@ impl TestRuntime {
     /// Switches to another agent's runtime and active transaction.
     pub(crate) fn act_as(&mut self, agent: &str) -> Result<(), HolonError> {
         if self.agent() != Some(agent) {
-            let seat = match self.seats.parked.remove(agent) {
-                Some(seat) => seat,
-                None => self.new_seat(self.network()?.space_of(agent)?)?,
+            let client = match self.clients.parked.remove(agent) {
+                Some(client) => client,
+                None => self.new_client(self.network()?.space_of(agent)?)?,
             };
-            let last = self.take_seat(seat);
-            let name = self.seats.acting.replace(agent.to_owned());
-            self.seats.parked.extend(name.map(|name| (name, last)));
+            let last = self.swap_client(client);
+            let name = self.clients.acting_agent.replace(agent.to_owned());
+            self.clients.parked.extend(name.map(|name| (name, last)));
         }
         self.context.space_manager().clear_caches();
         Ok(())
@@ -42,31 +42,31 @@ impl TestRuntime {
         self.network()?.restart(agent)?;
         // The old way to the space is kept, since the first agent's holds the lease.
         if self.agent() == Some(agent) {
-            self.take_seat(self.new_seat(self.space.clone())?);
-        } else if let Some(old) = self.seats.parked.get(agent) {
-            let seat = self.new_seat(old.space.clone())?;
-            self.seats.parked.insert(agent.to_owned(), seat);
+            self.swap_client(self.new_client(self.space.clone())?);
+        } else if let Some(old) = self.clients.parked.get(agent) {
+            let client = self.new_client(old.space.clone())?;
+            self.clients.parked.insert(agent.to_owned(), client);
         }
         Ok(())
     }
 
-    fn new_seat(&self, space: Arc<dyn Space>) -> Result<Seat, HolonError> {
+    fn new_client(&self, space: Arc<dyn Space>) -> Result<AgentClient, HolonError> {
         let bare: Arc<dyn DanceTransport> = Arc::new(SpaceTransport(space.clone()));
-        let wrappers = self.seats.transport_wrappers.iter();
+        let wrappers = self.clients.transport_wrappers.iter();
         let transport = wrappers.fold(bare, |inner, wrap| wrap(inner));
         let runtime = new_runtime(transport, Some(self.space_id().clone()));
-        Ok(Seat {
+        Ok(AgentClient {
             context: begin(&runtime)?,
             runtime,
             space,
         })
     }
 
-    fn take_seat(&mut self, seat: Seat) -> Seat {
-        Seat {
-            runtime: std::mem::replace(&mut self.runtime, seat.runtime),
-            context: std::mem::replace(&mut self.context, seat.context),
-            space: std::mem::replace(&mut self.space, seat.space),
+    fn swap_client(&mut self, client: AgentClient) -> AgentClient {
+        AgentClient {
+            runtime: std::mem::replace(&mut self.runtime, client.runtime),
+            context: std::mem::replace(&mut self.context, client.context),
+            space: std::mem::replace(&mut self.space, client.space),
         }
     }
 }

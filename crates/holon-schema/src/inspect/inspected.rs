@@ -39,7 +39,7 @@ impl Inspected {
                 .entries
                 .iter_mut()
                 .filter(|it| it.source == Source::Own);
-            let is_core = bootstrap.venue.packages.is_empty();
+            let is_core = bootstrap.space_config.packages.is_empty();
             last.for_each(|it| {
                 it.source = if is_core {
                     Source::Core

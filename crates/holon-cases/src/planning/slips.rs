@@ -44,22 +44,26 @@ impl Slip {
         }
     }
 
-    pub(crate) fn told(self, message: impl Into<String>, cure: impl Into<String>) -> Doubt {
-        Doubt {
+    pub(crate) fn warning(
+        self,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> SlipWarning {
+        SlipWarning {
             slip: self,
-            warning: Failure::new(message).with_hint(cure),
+            warning: Failure::new(message).with_hint(help),
         }
     }
 }
 
 /// One slip, in words.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Doubt {
+pub(crate) struct SlipWarning {
     pub(crate) slip: Slip,
     pub(crate) warning: Failure,
 }
 
-impl Doubt {
+impl SlipWarning {
     pub(crate) fn suggesting(mut self, nearest: Option<&str>) -> Self {
         self.warning = self.warning.suggesting(nearest);
         self
@@ -72,7 +76,8 @@ impl Doubt {
 pub struct Remarks {
     pub(crate) allowed: BTreeSet<Slip>,
     /// The slips that left no trace in a step, each with the position of the nearest.
-    pub(crate) doubts: Vec<(usize, Doubt)>,
+    #[serde(rename = "doubts")]
+    pub(crate) slips: Vec<(usize, SlipWarning)>,
     /// The position at which shared set-up ends.
     pub(crate) setup_end: usize,
     /// The edits that say "none" or "absent", and so need not change anything.
@@ -90,10 +95,10 @@ impl Remarks {
         let start = |at: usize| starts.get(at).or(starts.last()).copied().unwrap_or(0);
         // A statement's own step comes after the lookups that it needs.
         let own = |at: &usize| start(at + 1).saturating_sub(1);
-        let doubts = self.doubts.iter().map(|(at, it)| (own(at), it.clone()));
+        let slips = self.slips.iter().map(|(at, it)| (own(at), it.clone()));
         Self {
             allowed: self.allowed.clone(),
-            doubts: doubts.collect(),
+            slips: slips.collect(),
             setup_end: start(self.setup_end),
             may_be_idle: self.may_be_idle.iter().map(own).collect(),
         }

@@ -4,21 +4,21 @@ use holons_core::is_schema_fault;
 use holons_model::{BaseValue, Finding, FindingSubject, HolonError, Rule};
 
 #[derive(Clone)]
-pub(crate) struct Breach {
+pub(crate) struct Trigger {
     /// The holon's type, if it is not the one that sees the change.
     pub(super) holon_type: Option<String>,
     /// The member that it is about, or else words that the refusal has.
     pub(super) name: String,
-    pub(super) deed: Deed,
-    sign: Sign,
+    pub(super) deviation: Deviation,
+    evidence: Evidence,
 }
 
 /// What sets the holon apart from the least one that its type allows.
 #[derive(Clone)]
-pub(super) enum Deed {
+pub(super) enum Deviation {
     Nothing,
-    /// It sheds the default that the new version gives it.
-    Sheds,
+    /// It removes the default that the new version gives it.
+    RemovesDefault,
     /// It leaves a required property to its default.
     Omits,
     Has(BaseValue),
@@ -31,7 +31,7 @@ pub(super) enum Deed {
 }
 
 #[derive(Clone, Copy)]
-enum Sign {
+enum Evidence {
     Broken(Rule),
     AnyRuleOfTheValue,
     /// A step is refused before the commit.
@@ -40,13 +40,13 @@ enum Sign {
     SchemaFault,
 }
 
-impl Breach {
-    fn new(name: &str, deed: Deed, sign: Sign) -> Self {
+impl Trigger {
+    fn new(name: &str, deviation: Deviation, evidence: Evidence) -> Self {
         Self {
             holon_type: None,
             name: name.to_owned(),
-            deed,
-            sign,
+            deviation,
+            evidence,
         }
     }
 
@@ -56,78 +56,78 @@ impl Breach {
     }
 
     pub(crate) fn plain(name: &str, rule: Rule) -> Self {
-        Self::new(name, Deed::Nothing, Sign::Broken(rule))
+        Self::new(name, Deviation::Nothing, Evidence::Broken(rule))
     }
 
     pub(crate) fn refused(saying: &str) -> Self {
-        Self::new(saying, Deed::Nothing, Sign::Error)
+        Self::new(saying, Deviation::Nothing, Evidence::Error)
     }
 
     pub(crate) fn unusable() -> Self {
-        Self::new("", Deed::Nothing, Sign::SchemaFault)
+        Self::new("", Deviation::Nothing, Evidence::SchemaFault)
     }
 
     pub(crate) fn without_default(name: &str) -> Self {
         Self::new(
             name,
-            Deed::Sheds,
-            Sign::Broken(Rule::RequiredPropertyPresence),
+            Deviation::RemovesDefault,
+            Evidence::Broken(Rule::RequiredPropertyPresence),
         )
     }
 
     /// The new version gives it no default, or else one that it refuses.
     pub(crate) fn omitted(name: &str, gets_default: bool) -> Self {
-        let sign = match gets_default {
-            true => Sign::AnyRuleOfTheValue,
-            false => Sign::Broken(Rule::RequiredPropertyPresence),
+        let evidence = match gets_default {
+            true => Evidence::AnyRuleOfTheValue,
+            false => Evidence::Broken(Rule::RequiredPropertyPresence),
         };
-        Self::new(name, Deed::Omits, sign)
+        Self::new(name, Deviation::Omits, evidence)
     }
 
     pub(crate) fn value(name: &str, value: BaseValue) -> Self {
-        Self::new(name, Deed::Has(value), Sign::AnyRuleOfTheValue)
+        Self::new(name, Deviation::Has(value), Evidence::AnyRuleOfTheValue)
     }
 
     pub(crate) fn undeclared_property(name: &str, value: BaseValue) -> Self {
         Self::new(
             name,
-            Deed::Has(value),
-            Sign::Broken(Rule::NoUndescribedProperties),
+            Deviation::Has(value),
+            Evidence::Broken(Rule::NoUndescribedProperties),
         )
     }
 
     pub(crate) fn undeclared_relationship(name: &str) -> Self {
-        Self::new(name, Deed::Members(1), Sign::Error)
+        Self::new(name, Deviation::Members(1), Evidence::Error)
     }
 
     pub(crate) fn members(name: &str, count: i64) -> Self {
         Self::new(
             name,
-            Deed::Members(count),
-            Sign::Broken(Rule::RelationshipCardinality),
+            Deviation::Members(count),
+            Evidence::Broken(Rule::RelationshipCardinality),
         )
     }
 
     pub(crate) fn sources(name: &str, count: i64) -> Self {
         Self::new(
             name,
-            Deed::Sources(count),
-            Sign::Broken(Rule::RelationshipCardinality),
+            Deviation::Sources(count),
+            Evidence::Broken(Rule::RelationshipCardinality),
         )
     }
 
     pub(crate) fn target(name: &str, target_type: Option<&str>) -> Self {
-        let deed = Deed::Target(target_type.map(str::to_owned));
+        let deviation = Deviation::Target(target_type.map(str::to_owned));
         Self::new(
             name,
-            deed,
-            Sign::Broken(Rule::RelationshipEndpointCompatibility),
+            deviation,
+            Evidence::Broken(Rule::RelationshipEndpointCompatibility),
         )
     }
 
     pub(super) fn explains_finding(&self, finding: &Finding) -> bool {
-        match self.sign {
-            Sign::Broken(rule) => {
+        match self.evidence {
+            Evidence::Broken(rule) => {
                 let (opposite, holon_type) = (&finding.opposite_name, &finding.descriptor_identity);
                 let names = [
                     finding.member().or(holon_type.as_deref()),
@@ -135,18 +135,18 @@ impl Breach {
                 ];
                 finding.rule() == Some(rule) && names.contains(&Some(&self.name))
             }
-            Sign::AnyRuleOfTheValue => {
+            Evidence::AnyRuleOfTheValue => {
                 matches!(&finding.subject, FindingSubject::Value { property, .. } if *property == self.name)
             }
-            Sign::Error | Sign::SchemaFault => false,
+            Evidence::Error | Evidence::SchemaFault => false,
         }
     }
 
     pub(super) fn explains_error(&self, error: &HolonError) -> bool {
-        match self.sign {
-            Sign::Error => self.is_named_in(&error.to_string()),
-            Sign::SchemaFault => is_schema_fault(error),
-            Sign::Broken(_) | Sign::AnyRuleOfTheValue => false,
+        match self.evidence {
+            Evidence::Error => self.is_named_in(&error.to_string()),
+            Evidence::SchemaFault => is_schema_fault(error),
+            Evidence::Broken(_) | Evidence::AnyRuleOfTheValue => false,
         }
     }
 

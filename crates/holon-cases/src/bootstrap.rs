@@ -62,7 +62,7 @@ impl Bootstrap {
     /// first; one that does may name only these.
     ///
     /// In a case the network is scripted: writes arrive at `await_agreement`, and only there. For
-    /// [`init_test_runtime`](crate::prelude::init_test_runtime) it is live.
+    /// [`init_test_runtime`] it is live.
     pub fn network(agents: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut bootstrap = Self::conductor();
         bootstrap.space_config.agents = Some(agents.into_iter().map(Into::into).collect());

@@ -12,7 +12,7 @@ use holons_model::{
     SavedHolon,
 };
 
-/// A space manager over a [`ClientHolonService`]. Without an `initiator` it cannot dance.
+/// A space manager that does its work by dances. Without an `initiator` it cannot dance.
 pub fn client_space_manager(
     initiator: Option<Arc<dyn DanceInitiator>>,
     space_id: Option<LocalId>,

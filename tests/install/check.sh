@@ -84,7 +84,7 @@ if [[ $mode == full ]]; then
 else
   npm run --silent package:sources -- --exclude-lockfile
 fi
-for file in "$own_target"/package/{dance-test,holons-*,sweet-stage,user-text,zome-builder,zome-probe}-"$version".crate; do
+for file in "$own_target"/package/{dance-{engine,report,source,test},happ-*,holon-*,holons-*,sweet-stage,zome-*}-"$version".crate; do
   tar -xmzf "$file" -C "$work/vendor"
 done
 

@@ -40,7 +40,7 @@ enum Command {
     Describe(describe::Args),
     /// List what changed between two versions of a package; it fails if valid data can break
     Diff(diff::Args),
-    /// Generate cases from the packages' types, and shrink the first that fails
+    /// Make up cases for a hApp or for schema packages, and shrink those that fail
     Explore(explore::Args),
     /// Show that this build passes what is right and fails what is wrong
     SelfTest(self_test::Args),

@@ -125,10 +125,7 @@ fn a_stop_during_the_start_leaves_nothing_either() {
 #[test]
 fn any_happ_is_served_with_a_conductor_for_each_agent() {
     let desk = Desk::empty();
-    desk.write(
-        "any.happ",
-        holon_cases::space::production_happ().to_bytes(),
-    );
+    desk.write("any.happ", holon_cases::space::production_happ().to_bytes());
     let mut server = Server::start(desk, &["--happ", "any.happ", "--agents", "ann, bob"]);
     let ready = server.ready();
     let [ann, bob] = &ready["agents"].as_array().unwrap()[..] else {

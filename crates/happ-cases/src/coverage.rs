@@ -7,14 +7,14 @@ use dance_report::stored::happ_coverage::{
 };
 
 use crate::app::{App, TypeId, Zome};
-use crate::play::{Story, WriteKind};
+use crate::play::{History, WriteKind};
 
 /// Of one function. A reason may hold any text, so without a limit there is no end to them.
 const REASONS_KEPT: usize = 12;
 const OTHER_REASONS: &str = "(other reasons)";
 
 #[derive(Default)]
-pub struct Tally {
+pub struct CoverageCounter {
     /// By role, zome and function: the calls, and those that succeeded.
     calls: BTreeMap<[String; 3], (u64, u64)>,
     writes: BTreeMap<TypeId, Writes>,
@@ -22,13 +22,13 @@ pub struct Tally {
     refusals: BTreeMap<String, BTreeMap<(&'static str, String), u64>>,
 }
 
-impl Tally {
-    /// Takes the story's calls and refusals out of it, and counts its writes from the place `first`.
-    pub fn absorb(&mut self, story: &mut Story, first: usize) {
-        for (function, reason) in std::mem::take(&mut story.refused_writes) {
+impl CoverageCounter {
+    /// Takes the history's calls and refusals out of it, and counts its writes from the place `first`.
+    pub fn absorb(&mut self, history: &mut History, first: usize) {
+        for (function, reason) in std::mem::take(&mut history.refused_writes) {
             self.refused(&function, "peer", &reason);
         }
-        for call in std::mem::take(&mut story.calls) {
+        for call in std::mem::take(&mut history.calls) {
             let key = [&call.role, &call.zome, &call.function].map(String::clone);
             let counts = self.calls.entry(key).or_default();
             *counts = (counts.0 + 1, counts.1 + u64::from(call.refusal.is_none()));
@@ -41,12 +41,12 @@ impl Tally {
                 self.refused(&call.function, by, &refusal.reason);
             }
         }
-        for write in story.writes.iter().skip(first) {
+        for write in history.writes.iter().skip(first) {
             let Some(subject) = &write.content.subject else {
                 continue;
             };
             let counts = self.writes.entry(subject.clone()).or_default();
-            let is_own = (story.original_of(write)).is_none_or(|it| it.author == write.author);
+            let is_own = (history.original_of(write)).is_none_or(|it| it.author == write.author);
             *match (write.content.kind, is_own) {
                 (WriteKind::Create | WriteKind::CreateLink, _) => &mut counts.created,
                 (WriteKind::Update, true) => &mut counts.updated_by_author,

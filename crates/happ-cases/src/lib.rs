@@ -1,32 +1,38 @@
-//! Cases on your own hApp: zome calls by several agents, on real conductors.
+//! Cases on a hApp: zome calls by several agents, on real conductors.
+//!
+//! A case file or Rust code gives [`steps`]. The [`runner`] leases a network from the [`run_context`],
+//! each step does its work through the player in [`play`], and the [`judge`] asks the [`checks`] about it.
 
 pub mod app;
+pub mod call;
 mod case_file;
-mod check;
-pub mod check_kind;
+pub mod checks;
 mod coverage;
+pub mod describe;
 pub mod encode;
-pub mod inspect;
 mod instant;
+pub mod judge;
 mod pattern;
 pub mod play;
+mod preflight;
+pub mod project;
 mod queue;
+pub mod run_context;
 pub mod runner;
 pub mod rust;
-pub mod step;
+pub mod script;
+mod settings;
+pub mod starter;
+pub mod steps;
 pub mod suite;
 pub mod term;
-mod term_parts;
-pub mod term_yaml;
+pub mod test_run;
 #[cfg(test)]
 mod testing;
-#[doc(hidden)]
-pub mod tools;
 mod trace;
-mod trials;
 mod unfinished;
 pub mod value;
-pub mod venue;
+mod verdict;
 
 pub use app::{App, AppError};
 pub use rust::{

@@ -7,40 +7,50 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use dance_engine::case_file::DEFAULT_DEADLINE;
-use dance_engine::player::{Checked, Outline, RunningCase, Playable, Progress, NotPlayed, Stopper};
+use dance_engine::player::{Checked, NotPlayed, Outline, Playable, Progress, RunningCase, Stopper};
 use dance_engine::{log, player};
 use dance_report::{CaseEvent, CaseReport, Failure, STRICT_HINT, Verdict};
 use dance_source::{agent_list_faults, suggest};
 use parking_lot::Mutex;
 use sweet_stage::Lease;
 
-use crate::check::{check, lacking_for};
-use crate::check_kind::CheckKind;
-use crate::inspect::{Ahead, Inspector, Judge};
-use crate::play::{Control, Network, Player, Story};
+use crate::checks::{self, allowance_line};
+use crate::judge::{Ahead, CheckRunner, FaultJudge};
+use crate::play::{History, Network, Player, ScriptedOnly};
+use crate::preflight::preflight;
 use crate::queue::Turn;
-use crate::step::{Script, Step, Word};
+use crate::run_context::{RunContext, ZomeLog};
+use crate::script::Script;
+use crate::steps::{Step, StepKind};
 use crate::unfinished::unfinished;
-use crate::venue::{Venue, ZomeLog};
 
 /// Rust code that makes a case's steps as it goes.
-pub(crate) type Body = Arc<dyn Fn(Rc<RefCell<Player>>, Rc<RefCell<Judge>>, Progress) + Send + Sync>;
+pub(crate) type Body =
+    Arc<dyn Fn(Rc<RefCell<Player>>, Rc<RefCell<FaultJudge>>, Progress) + Send + Sync>;
 
+/// A case, with where and why it is to be played.
 #[derive(Clone)]
-pub struct Booking {
-    pub venue: Arc<Venue>,
+pub struct PlannedCase {
+    /// What it shares with the other cases of its run.
+    pub context: Arc<RunContext>,
+    /// Its steps, as far as they are known beforehand.
     pub script: Arc<Script>,
+    /// It starts from a template that holds its set-up.
     pub shares_setup: bool,
+    /// Its code, if it is a case in Rust.
     pub body: Option<Body>,
+    /// How its writes travel.
     pub network: Network,
+    /// Why it is played.
     pub purpose: Purpose,
     /// Filled in when the case has been played.
-    pub remarks: Arc<Mutex<Remarks>>,
+    pub notes: Arc<Mutex<PlayNotes>>,
 }
 
 /// Why a case is played.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
+    /// To be reported.
     Verdict,
     /// To learn how it goes under other conditions. It counts for no coverage.
     Trial,
@@ -50,101 +60,114 @@ pub enum Purpose {
 
 /// What a play has shown besides its report.
 #[derive(Clone, Copy, Default)]
-pub struct Remarks {
-    pub(crate) control: Option<Control>,
+pub struct PlayNotes {
+    pub(crate) scripted_only: Option<ScriptedOnly>,
     /// It failed for a fault, or for something else that only a scripted network can see.
     pub(crate) has_a_fault: bool,
     pub(crate) has_a_runaway: bool,
 }
 
 /// The lease ends first, so that the next in turn finds its network in the pool.
-type Tenancy = (Lease<Story>, Turn);
+type HeldLease = (Lease<History>, Turn);
 
-struct Show<'a> {
-    booking: &'a Booking,
+struct PlayingCase<'a> {
+    planned: &'a PlannedCase,
     player: Rc<RefCell<Player>>,
-    lease: Arc<Mutex<Option<Tenancy>>>,
+    lease: Arc<Mutex<Option<HeldLease>>>,
     log: Option<ZomeLog>,
     /// If the case names a check.
-    inspector: Option<Inspector>,
-    judge: Rc<RefCell<Judge>>,
+    check_runner: Option<CheckRunner>,
+    judge: Rc<RefCell<FaultJudge>>,
 }
 
-impl Booking {
-    pub fn new(venue: Arc<Venue>, script: Script) -> Self {
+impl PlannedCase {
+    /// For a verdict, on a scripted network.
+    pub fn new(context: Arc<RunContext>, script: Script) -> Self {
         Self {
-            venue,
+            context,
             script: Arc::new(script),
             shares_setup: false,
             body: None,
             network: Network::Scripted,
             purpose: Purpose::Verdict,
-            remarks: Arc::default(),
+            notes: Arc::default(),
         }
     }
 
     /// Plays it once.
-    pub fn play(mut self) -> (CaseReport, Remarks) {
-        self.remarks = Arc::default();
-        let remarks = self.remarks.clone();
+    pub fn play(mut self) -> (CaseReport, PlayNotes) {
+        self.notes = Arc::default();
+        let notes = self.notes.clone();
         let report = player::play(Arc::new(self), &[]);
-        (report, *remarks.lock())
+        (report, *notes.lock())
     }
 
     /// Why a case's `check` could never fail, if that is so.
     fn objection_to(&self, check: &str) -> Option<String> {
-        let own = self.venue.app.invariants.iter().map(|it| &*it.name);
-        let own = own.chain(self.venue.rules.iter().map(|it| &*it.0));
-        let Some(kind) = CheckKind::of(check) else {
-            let agrees =
-                (self.script.steps.iter()).any(|it| matches!(it.word, Word::AwaitAgreement));
+        let own = self.context.app.invariants.iter().map(|it| &*it.name);
+        let own = own.chain(self.context.rules.iter().map(|it| &*it.0));
+        let Some(kind) = checks::named(check) else {
+            let agrees = self
+                .script
+                .has_step(|it| matches!(it, StepKind::AwaitAgreement(_)));
             if own.clone().any(|it| it == check) {
                 return (!agrees)
                     .then(|| "an invariant is asked only at `await_agreement`".to_owned());
             }
-            let nearest = suggest(check, own.chain(CheckKind::ALL.map(CheckKind::word)));
+            let nearest = suggest(check, own.chain(checks::words_of(|_| true)));
             let nearest = nearest.map(|it| format!("; did you mean `{it}`?"));
             return Some(format!(
                 "`{check}` is no check, and no invariant of dance.yaml{}",
                 nearest.unwrap_or_default()
             ));
         };
-        let lacking = lacking_for(kind, &self.script)?;
+        let lacking = kind.needs().lacking_in(&self.script)?;
         Some(format!("`{check}` cannot fail in a case without {lacking}"))
     }
 }
 
-impl Show<'_> {
+impl PlayingCase<'_> {
     fn play(&mut self, step: &Step) -> Checked {
-        let Some(inspector) = &mut self.inspector else {
-            return self.player.borrow_mut().play(step);
+        let Some(check_runner) = &mut self.check_runner else {
+            return step.play(&mut self.player.borrow_mut());
         };
-        let (venue, breaches) = (&self.booking.venue, inspector.play(step)?.breaches);
-        venue.breaches.lock().extend_from_slice(&breaches);
-        let unallowed = breaches.iter().find(|it| !it.is_allowed(&venue.app));
-        unallowed.map_or(Ok(()), |it| Err(it.as_failure().into()))
+        let (context, violations) = (&self.planned.context, check_runner.play(step)?.violations);
+        context.violations.lock().extend_from_slice(&violations);
+        let Some(violation) = violations.iter().find(|it| !it.is_allowed(&context.app)) else {
+            return Ok(());
+        };
+        let mut failure = violation.as_failure();
+        let line = allowance_line(&violation.check, std::slice::from_ref(violation.scope()));
+        let advice =
+            |it| format!("if that is intended, add this under `allow:` in dance.yaml: {it}");
+        failure.hints.extend(line.map(advice));
+        Err(failure.into())
     }
 }
 
-impl Drop for Show<'_> {
+impl Drop for PlayingCase<'_> {
     fn drop(&mut self) {
         if let Ok(mut player) = self.player.try_borrow_mut() {
-            *self.booking.remarks.lock() = Remarks {
-                control: player.control,
+            *self.planned.notes.lock() = PlayNotes {
+                scripted_only: player.scripted_only,
                 has_a_fault: player.has_seen_a_fault,
                 has_a_runaway: self
                     .judge
                     .try_borrow()
                     .is_ok_and(|it| it.has_seen_a_runaway),
             };
-            if self.booking.purpose == Purpose::Verdict {
-                self.booking.venue.tally.lock().absorb(&mut player.story, 0);
+            if self.planned.purpose == Purpose::Verdict {
+                self.planned
+                    .context
+                    .coverage_counter
+                    .lock()
+                    .absorb(&mut player.history, 0);
             }
         }
     }
 }
 
-impl Playable for Booking {
+impl Playable for PlannedCase {
     fn outline(&self) -> Outline {
         Outline {
             core: None,
@@ -157,8 +180,11 @@ impl Playable for Booking {
 
     fn why_not_played(&self) -> Option<NotPlayed> {
         let script = &self.script;
-        let wrong =
-            |why: String| Some(NotPlayed::Failed(Failure::new(why).at(script.origin.clone())));
+        let wrong = |why: String| {
+            Some(NotPlayed::Failed(
+                Failure::new(why).at(script.origin.clone()),
+            ))
+        };
         if let Some(reason) = &script.skip_reason {
             return Some(NotPlayed::Ignored(Verdict::Skipped, reason.clone()));
         }
@@ -171,7 +197,7 @@ impl Playable for Booking {
         if let Some(why) = (script.check.as_ref()).and_then(|it| self.objection_to(it)) {
             return wrong(why);
         }
-        check(&self.venue.app, script)
+        preflight(&self.context.app, script)
             .err()
             .map(|it| NotPlayed::Failed(*it))
     }
@@ -182,7 +208,7 @@ impl Playable for Booking {
 
     fn open<'a>(&'a self, _: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>> {
         let template = self
-            .venue
+            .context
             .template(&self.script, self.shares_setup, self.network);
         let lease = template.and_then(|it| {
             // A live network is never used again, so its cases have nothing to wait for.
@@ -195,55 +221,58 @@ impl Playable for Booking {
         });
         let unready = |why: String| Failure::new(why).at(self.script.origin.clone());
         let (lease, turn) = lease.map_err(unready)?;
-        let player = (self.venue).player(
+        let player = (self.context).player(
             &self.script,
             lease.cast(),
             lease.output().clone(),
             self.network,
         );
         let player = Rc::new(RefCell::new(player.map_err(|it| unready(it.to_string()))?));
-        let inspector =
-            |check| Inspector::new(player.clone(), self.venue.rules.clone(), Some(check));
-        Ok(Box::new(Show {
-            booking: self,
-            inspector: self.script.check.clone().map(inspector),
-            judge: Rc::new(Judge::new(self.script.allowed.clone()).into()),
+        let check_runner =
+            |check| CheckRunner::new(player.clone(), self.context.rules.clone(), Some(check));
+        Ok(Box::new(PlayingCase {
+            planned: self,
+            check_runner: self.script.check.clone().map(check_runner),
+            judge: Rc::new(FaultJudge::new(self.script.allowed.clone()).into()),
             player,
             lease: Arc::new(Some((lease, turn)).into()),
-            log: self.venue.log.lock().clone(),
+            log: self.context.log.lock().clone(),
         }))
     }
 }
 
-impl RunningCase for Show<'_> {
+impl RunningCase for PlayingCase<'_> {
     fn stopper(&self) -> Stopper {
-        let (lease, app) = (Arc::downgrade(&self.lease), self.booking.venue.app.clone());
+        let (lease, app) = (
+            Arc::downgrade(&self.lease),
+            self.planned.context.app.clone(),
+        );
         Box::new(move || {
-            let tenancy = lease.upgrade().and_then(|it| it.lock().take());
-            tenancy.map_or_else(Vec::new, |it| unfinished(&app, &it.0.cast()))
+            let held = lease.upgrade().and_then(|it| it.lock().take());
+            held.map_or_else(Vec::new, |it| unfinished(&app, &it.0.cast()))
         })
     }
 
     fn step(&mut self, index: usize) -> Checked {
         // The template holds what it did.
-        if index < self.player.borrow().story.step {
+        if index < self.player.borrow().history.step {
             return Ok(());
         }
         let log = self.log.clone();
         let take_log = || log.as_ref().map_or_else(Vec::new, |take| take());
         take_log();
-        let steps = &self.booking.script.steps;
+        let steps = &self.planned.script.steps;
         let (step, ahead) = (&steps[index], Ahead::of(&steps[index + 1..]));
         let mut played = self.play(step);
-        if self.booking.purpose != Purpose::Proof {
+        if self.planned.purpose != Purpose::Proof {
             played = (self.judge.borrow_mut()).step(&mut self.player.borrow_mut(), played, ahead);
         }
         let lines = take_log();
         if !lines.is_empty() {
-            log::note(format!("step {}: {}", index + 1, step.word.described().1));
+            log::note(format!("step {}: {}", index + 1, step.kind.describe()));
         }
         for line in lines {
-            log::note(self.player.borrow().story.names.in_text(&line));
+            log::note(self.player.borrow().history.names.in_text(&line));
         }
         played
     }
@@ -261,23 +290,23 @@ impl RunningCase for Show<'_> {
     }
 
     fn take_event(&mut self) -> Option<CaseEvent> {
-        let timeline = self.player.borrow_mut().news();
+        let timeline = self.player.borrow_mut().take_timeline();
         Some(CaseEvent::Happened { timeline })
     }
 
     fn play_unplanned_steps(&mut self, progress: Progress) {
-        if let Some(body) = &self.booking.body {
+        if let Some(body) = &self.planned.body {
             body(self.player.clone(), self.judge.clone(), progress);
         }
     }
 
     fn conclude(&mut self) -> Vec<CaseEvent> {
-        let (booking, mut judge) = (self.booking, self.judge.borrow_mut());
+        let (planned, mut judge) = (self.planned, self.judge.borrow_mut());
         let mut warnings = judge
-            .warnings(&self.player.borrow(), &booking.script)
+            .warnings(&self.player.borrow(), &planned.script)
             .into_iter();
-        let is_strict = booking.venue.is_strict.load(Ordering::Relaxed);
-        let first = (is_strict && booking.purpose != Purpose::Proof).then(|| warnings.next());
+        let is_strict = planned.context.is_strict.load(Ordering::Relaxed);
+        let first = (is_strict && planned.purpose != Purpose::Proof).then(|| warnings.next());
         let failure = first.flatten().map(|it| it.with_hint(STRICT_HINT));
         self.player.borrow_mut().has_seen_a_fault |= failure.is_some();
         let failure = failure.map(|failure| CaseEvent::Failed { failure });

@@ -16,11 +16,11 @@ use dance_source::Origin;
 use libtest_mimic::Arguments;
 
 use crate::app::App;
-use crate::runner::Booking;
+use crate::run_context::{RunContext, identity, lasting_steps};
+use crate::runner::PlannedCase;
 use crate::rust::Case;
-use crate::step::Script;
-use crate::trials::conduct;
-use crate::venue::{Venue, identity, lasting_steps};
+use crate::script::Script;
+use crate::verdict::play_for_verdict;
 
 /// Cases that are played side by side, each on a network of its own.
 ///
@@ -38,17 +38,17 @@ use crate::venue::{Venue, identity, lasting_steps};
 #[derive(Clone)]
 #[must_use = "a suite plays nothing until `run` or `main`"]
 pub struct Suite {
-    pub(crate) venue: Arc<Venue>,
+    pub(crate) context: Arc<RunContext>,
     pub(crate) cases: CaseList,
-    pub(crate) bookings: Vec<Booking>,
+    pub(crate) planned_cases: Vec<PlannedCase>,
 }
 
 impl App {
     /// Plays one case, and blocks until it has ended. It never panics: whatever goes wrong is in
     /// the report.
     pub fn play(&self, case: Case) -> CaseReport {
-        let booking = case.booking(Arc::new(Venue::new(self.clone())));
-        conduct(&booking).with_rerun(rerun_command())
+        let planned = case.planned(Arc::new(RunContext::new(self.clone())));
+        play_for_verdict(&planned).with_rerun(rerun_command())
     }
 }
 
@@ -56,19 +56,19 @@ impl Suite {
     /// A suite with no cases yet.
     pub fn new(app: App) -> Self {
         Self {
-            venue: Arc::new(Venue::new(app)),
+            context: Arc::new(RunContext::new(app)),
             cases: CaseList::new(Conditions {
                 lane: None,
                 deadline: DEFAULT_DEADLINE,
                 observers: Vec::new(),
             }),
-            bookings: Vec::new(),
+            planned_cases: Vec::new(),
         }
     }
 
     /// Adds a case. No other may have its name.
     pub fn case(mut self, case: Case) -> Self {
-        self.book(case.booking(self.venue.clone()));
+        self.add(case.planned(self.context.clone()));
         self
     }
 
@@ -99,7 +99,7 @@ impl Suite {
     /// Plays each case under this many seeds, from its own on, so that one which holds only by luck
     /// fails. A live network has no seeds.
     pub fn seeds(self, count: u64) -> Self {
-        self.venue.seeds.store(count.max(1), Ordering::Relaxed);
+        self.context.seeds.store(count.max(1), Ordering::Relaxed);
         self
     }
 
@@ -123,33 +123,37 @@ impl Suite {
             .iter()
             .for_each(|it| *uses.entry(it).or_default() += 1);
         for (script, identity) in scripts.into_iter().zip(&identities) {
-            self.book(Booking {
+            self.add(PlannedCase {
                 shares_setup: uses[identity.as_str()] > 1,
-                ..Booking::new(self.venue.clone(), script)
+                ..PlannedCase::new(self.context.clone(), script)
             });
         }
         self
     }
 
     /// The first case that would start a conductor.
-    pub(crate) fn first_playable(&self) -> Option<&Booking> {
+    pub(crate) fn first_playable(&self) -> Option<&PlannedCase> {
         let chosen: HashSet<&str> = self.cases.names().collect();
-        (self.bookings.iter())
+        (self.planned_cases.iter())
             .find(|it| chosen.contains(&*it.script.name) && it.why_not_played().is_none())
     }
 
-    fn book(&mut self, booking: Booking) {
-        let (name, origin) = (booking.script.name.clone(), booking.script.origin.clone());
-        let steps = if booking.shares_setup {
-            lasting_steps(&booking.script)
+    fn add(&mut self, planned: PlannedCase) {
+        let (name, origin) = (planned.script.name.clone(), planned.script.origin.clone());
+        let steps = if planned.shares_setup {
+            lasting_steps(&planned.script)
         } else {
             &[]
         };
-        let kin = identity(&booking.script, steps);
-        self.bookings.push(booking.clone());
-        let planned: Arc<dyn Playable> = Arc::new(booking.clone());
-        let entry = Entry::new(name, Some(origin), move || Ok(planned.clone()));
-        (self.cases).add(entry.in_group(kin).played_by(move || conduct(&booking)));
+        let group = identity(&planned.script, steps);
+        self.planned_cases.push(planned.clone());
+        let playable: Arc<dyn Playable> = Arc::new(planned.clone());
+        let entry = Entry::new(name, Some(origin), move || Ok(playable.clone()));
+        (self.cases).add(
+            entry
+                .in_group(group)
+                .played_by(move || play_for_verdict(&planned)),
+        );
     }
 }
 
@@ -164,7 +168,7 @@ pub fn find_scripts(path: &Path) -> Found<Script> {
 impl fmt::Debug for Suite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Suite");
-        fields.field("app", &self.venue.app);
+        fields.field("app", &self.context.app);
         fields
             .field("cases", &Vec::from_iter(self.cases.names()))
             .finish()

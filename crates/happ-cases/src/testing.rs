@@ -3,8 +3,7 @@
 use dance_source::yaml;
 use sweet_stage::key_of;
 
-use crate::case_file::Terms;
-use crate::term::Term;
+use crate::term::{Term, Terms};
 use crate::value::{Names, Value};
 
 pub(super) fn term(text: &str) -> Term {

@@ -2,33 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use happ_cases::step::{Call, Script, Word};
+use happ_cases::call::Call;
+use happ_cases::script::Script;
+use happ_cases::steps::{CallStep, StepKind};
 use happ_cases::term::{Term, TermKind};
 
-use crate::act::{Act, Turn, result_name, well_formed};
-use crate::ground::Ground;
-use crate::lore::{Habits, Lore};
+use crate::explored_app::ExploredApp;
+use crate::knowledge::{FunctionProfile, Knowledge};
+use crate::planned_step::{PlannedCall, PlannedStep, result_name, well_formed};
 
 const VALUES_KEPT: usize = 16;
 const CALLS_KEPT: usize = 24;
 
-pub(super) fn learn_from(script: &Script, ground: &Ground, lore: &mut Lore) {
+pub(super) fn learn_from(script: &Script, explored: &ExploredApp, knowledge: &mut Knowledge) {
     // An agent of the case stands for the one of its name, or else for the one in its place.
     let agent = |name: &str| {
-        let place = || Some(script.agents.iter().position(|it| it == name)? % ground.agents.len());
-        ground
+        let place =
+            || Some(script.agents.iter().position(|it| it == name)? % explored.agents.len());
+        explored
             .agents
             .iter()
             .position(|it| it == name)
             .or_else(place)
     };
-    let (mut acts, mut ids) = (Vec::new(), BTreeMap::new());
+    let (mut plan, mut ids) = (Vec::new(), BTreeMap::new());
     for (id, step) in script.steps.iter().enumerate() {
-        let Word::Call(call, _, name) = &step.word else {
-            acts.extend(matches!(step.word, Word::AwaitAgreement).then_some(Act::Agree));
+        let StepKind::Call(CallStep { call, name, .. }) = &step.kind else {
+            plan.extend(
+                matches!(step.kind, StepKind::AwaitAgreement(_)).then_some(PlannedStep::AGREEMENT),
+            );
             continue;
         };
-        let (Some(function), Some(by)) = (function_of(call, ground), agent(&call.by)) else {
+        let (Some(function), Some(by)) = (function_of(call, explored), agent(&call.by)) else {
             continue;
         };
         let input = call
@@ -37,14 +42,19 @@ pub(super) fn learn_from(script: &Script, ground: &Ground, lore: &mut Lore) {
             .unwrap_or_else(Term::nil)
             .renamed(&|root| {
                 match (agent(root), ids.get(root)) {
-                    (Some(agent), _) => ground.agents[agent].clone(),
-                    // A call that was left out is one that no act has.
+                    (Some(agent), _) => explored.agents[agent].clone(),
+                    // A call that was left out is one that no step has.
                     (None, id) => result_name(id.copied().unwrap_or(usize::MAX)),
                 }
             });
-        note_values(&input, String::new(), ground, &mut lore.functions[function]);
+        note_values(
+            &input,
+            String::new(),
+            explored,
+            &mut knowledge.functions[function],
+        );
         ids.extend(name.clone().map(|it| (it, id)));
-        acts.push(Act::Call(Turn {
+        plan.push(PlannedStep::Call(PlannedCall {
             id,
             function,
             by,
@@ -53,34 +63,34 @@ pub(super) fn learn_from(script: &Script, ground: &Ground, lore: &mut Lore) {
             is_ordinary: false,
         }));
     }
-    let mut acts = well_formed(&acts);
-    acts.truncate(CALLS_KEPT);
-    if acts.len() > 1 {
-        lore.keep_opening(acts);
+    let mut plan = well_formed(&plan);
+    plan.truncate(CALLS_KEPT);
+    if plan.len() > 1 {
+        knowledge.keep_opening(plan);
     }
 }
 
-fn function_of(call: &Call, ground: &Ground) -> Option<usize> {
+fn function_of(call: &Call, explored: &ExploredApp) -> Option<usize> {
     let role = call.role.as_ref().and_then(|it| it.as_literal()?.as_str());
-    let zome = (ground.app().catalog)
+    let zome = (explored.app().catalog)
         .find(&call.function, call.zome.as_deref(), role)
         .ok()?;
-    let mut functions = ground.functions.iter();
+    let mut functions = explored.functions.iter();
     let place =
         functions.position(|it| it.name == call.function && std::sync::Arc::ptr_eq(&it.zome, zome));
     place.filter(|_| !call.is_scheduled && call.on.is_none())
 }
 
 /// Keeps each part that needs no earlier call.
-fn note_values(term: &Term, place: String, ground: &Ground, habits: &mut Habits) {
+fn note_values(term: &Term, place: String, explored: &ExploredApp, profile: &mut FunctionProfile) {
     match &term.kind {
         TermKind::List(items) => {
-            (items.iter()).for_each(|it| note_values(it, format!("{place}[]"), ground, habits));
+            (items.iter()).for_each(|it| note_values(it, format!("{place}[]"), explored, profile));
         }
         TermKind::Map(pairs) => {
             for (key, value) in pairs {
                 if let Some(key) = key.as_literal().and_then(|it| it.as_str()) {
-                    note_values(value, format!("{place}.{key}"), ground, habits);
+                    note_values(value, format!("{place}.{key}"), explored, profile);
                 }
             }
         }
@@ -90,9 +100,9 @@ fn note_values(term: &Term, place: String, ground: &Ground, habits: &mut Habits)
     if term
         .names()
         .iter()
-        .all(|it| ground.agents.contains(&it.root))
+        .all(|it| explored.agents.contains(&it.root))
     {
-        let known = habits.given.entry(place).or_default();
+        let known = profile.given.entry(place).or_default();
         let is_new = known
             .iter()
             .all(|it| format!("{it:?}") != format!("{term:?}"));

@@ -6,9 +6,9 @@ use std::path::Path;
 use dance_report::CaseReport;
 use dance_report::stored::findings::Found;
 use dance_source::plain;
-use happ_cases::inspect::allowance_line;
+use happ_cases::checks::allowance_line;
 
-use crate::inquiry::Discovery;
+use crate::triage::ConfirmedFinding;
 use crate::write::title;
 
 /// One fault of the hApp, with the shortest case that was found to show it.
@@ -23,34 +23,40 @@ pub struct Finding {
 
 impl Finding {
     pub(super) fn of(
-        Discovery {
-            proof,
+        ConfirmedFinding {
+            failing_case,
             functions,
             scopes,
             ..
-        }: Discovery,
+        }: ConfirmedFinding,
     ) -> Self {
-        let remark = proof.file.as_ref().map(|file| match (file, proof.is_new) {
-            (Ok(file), true) => format!("saved as {}", file.display()),
-            (Ok(file), false) => format!("saved by an earlier run as {}", file.display()),
-            (Err(why), _) => why.clone(),
-        });
-        let (title, file) = (title(&proof.breach), proof.file.and_then(Result::ok));
+        let remark = failing_case
+            .file
+            .as_ref()
+            .map(|file| match (file, failing_case.is_new) {
+                (Ok(file), true) => format!("saved as {}", file.display()),
+                (Ok(file), false) => format!("saved by an earlier run as {}", file.display()),
+                (Err(why), _) => why.clone(),
+            });
+        let (title, file) = (
+            title(&failing_case.violation),
+            failing_case.file.and_then(Result::ok),
+        );
         let found = Found {
-            allowance: allowance_line(&proof.breach.check, &scopes),
-            check: proof.breach.check,
+            allowance: allowance_line(&failing_case.violation.check, &scopes),
+            check: failing_case.violation.check,
             functions,
-            sentence: proof.breach.sentence,
-            details: proof.breach.details,
-            source: proof.breach.source,
-            case: proof.text,
-            steps: proof.report.steps().len(),
+            sentence: failing_case.violation.sentence,
+            details: failing_case.violation.details,
+            source: failing_case.violation.source,
+            case: failing_case.text,
+            steps: failing_case.report.steps().len(),
             file: file.map(|it| it.to_string_lossy().into_owned()),
         };
         Self {
             title,
             found,
-            report: proof.report,
+            report: failing_case.report,
             remark,
         }
     }

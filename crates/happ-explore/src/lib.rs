@@ -1,20 +1,17 @@
 //! Generated cases on a hApp: drawn from its types, steered by what its calls give, and shrunk if
 //! they break a check.
 
-mod act;
-mod audience;
 pub mod conformance;
-mod director;
-mod draft;
 mod error;
 mod examples;
+mod explored_app;
 mod finding;
-mod ground;
-mod inquiry;
-mod lore;
+mod generator;
+mod input;
+mod knowledge;
 mod parts;
 mod pick;
-mod pool;
+mod planned_step;
 mod prepare;
 mod replay;
 mod report;
@@ -23,9 +20,11 @@ mod samples;
 mod saved;
 mod session;
 mod settings;
+mod shared_reads;
 mod shrink;
-mod sort;
-pub mod tools;
+mod triage;
+mod value_kind;
+mod value_pool;
 mod write;
 
 pub use error::ExploreError;

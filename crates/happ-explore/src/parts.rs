@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use happ_cases::value::{Value, hash_in, is_record, key_text, members};
 
-use crate::sort::Form;
+use crate::value_kind::Form;
 
 /// Of one value. The nearest come first.
 const PARTS_KEPT: usize = 48;

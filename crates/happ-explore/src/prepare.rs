@@ -4,34 +4,35 @@ use std::sync::Arc;
 
 use dance_source::{Origin, suggest};
 use happ_cases::app::{Invariant, Zome};
-use happ_cases::check_kind::CheckKind;
+use happ_cases::call::Expect;
 use happ_cases::play::Network;
-use happ_cases::step::{Expect, Script, Word};
-use happ_cases::venue::Venue;
+use happ_cases::run_context::RunContext;
+use happ_cases::script::Script;
+use happ_cases::steps::CallStep;
 
 use crate::error::ExploreError;
-use crate::ground::{Function, Ground, NAMES, roster};
+use crate::explored_app::{ExploredApp, Function, NAMES, agent_names};
 use crate::settings::Exploration;
 
 impl Exploration {
-    pub(super) fn ground(&self) -> Result<Ground, ExploreError> {
-        let agents = roster(&self.app, self.agents);
+    pub(super) fn explored(&self) -> Result<ExploredApp, ExploreError> {
+        let agents = agent_names(&self.app, self.agents);
         if let Some(fault) = self.fault(agents.len()) {
             return Err(ExploreError::Settings(fault));
         }
         let functions = self.functions().map_err(ExploreError::Settings)?;
-        let mut venue = Venue::new(self.app.clone());
-        venue.rules = self.rules.clone().into();
-        *venue.progress.lock() = self.on_set_up.clone();
+        let mut context = RunContext::new(self.app.clone());
+        context.rules = self.rules.clone().into();
+        *context.progress.lock() = self.on_set_up.clone();
         let mut script = Script::new(String::new(), Origin::default());
         script.agents.clone_from(&agents);
-        venue.try_out(&script).map_err(ExploreError::Network)?;
-        let stock = venue
+        context.try_out(&script).map_err(ExploreError::Network)?;
+        let cached = context
             .template(&script, false, Network::Scripted)
             .map_err(ExploreError::Network)?;
-        Ok(Ground {
-            venue: Arc::new(venue),
-            template: stock.template,
+        Ok(ExploredApp {
+            context: Arc::new(context),
+            template: cached.template,
             agents,
             functions,
         })
@@ -42,7 +43,7 @@ impl Exploration {
         let names = Vec::from_iter(own.chain(self.rules.iter().map(|it| &it.0)));
         let is_taken = |(place, name): &(usize, &&String)| {
             name.trim().is_empty()
-                || CheckKind::of(name).is_some()
+                || happ_cases::checks::named(name).is_some()
                 || names[..*place].contains(name)
         };
         let compares =
@@ -88,7 +89,7 @@ impl Exploration {
 
     pub(super) fn skips_a_call_of(&self, script: &Script) -> bool {
         script.steps.iter().any(|step| {
-            let Word::Call(call, ..) = &step.word else {
+            let Some(CallStep { call, .. }) = step.kind.as_call() else {
                 return false;
             };
             let role = call.role.as_ref().and_then(|it| it.as_literal()?.as_str());

@@ -106,7 +106,8 @@ impl ExplorationReport {
             .then(|| "no call succeeded, so nothing was checked".to_owned())
     }
 
-    pub(crate) fn as_run(&self) -> Run {
+    #[doc(hidden)]
+    pub fn as_run(&self) -> Run {
         let reports = self
             .findings
             .iter()
@@ -189,10 +190,8 @@ impl fmt::Display for ExplorationReport {
         )?;
         write!(f, "{}", self.coverage)?;
         if self.agents.len() == 1 {
-            writeln!(
-                f,
-                "  not checked, for want of a peer: honest_write_refused, agents_disagree, changed_by_another"
-            )?;
+            let words = happ_cases::checks::words_of(|it| it.needs().takes_a_peer());
+            writeln!(f, "  not checked, for want of a peer: {}", words.join(", "))?;
         }
         if !self.not_compared.is_empty() {
             let names = self.not_compared.join(", ");

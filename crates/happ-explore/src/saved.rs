@@ -7,11 +7,11 @@ use std::sync::Arc;
 use dance_engine::case_file::{read_cases, save_case_file};
 use dance_report::CaseReport;
 use dance_source::yaml;
-use happ_cases::inspect::Breach;
-use happ_cases::runner::{Booking, Purpose};
-use happ_cases::step::Script;
+use happ_cases::checks::Violation;
+use happ_cases::run_context::RunContext;
+use happ_cases::runner::{PlannedCase, Purpose};
+use happ_cases::script::Script;
 use happ_cases::suite::find_scripts;
-use happ_cases::venue::Venue;
 
 use crate::error::ExploreError;
 
@@ -19,8 +19,8 @@ use crate::error::ExploreError;
 pub(super) struct Folder(pub(super) Option<PathBuf>);
 
 /// A case file that has been played, and has failed its check.
-pub(super) struct Proof {
-    pub(super) breach: Breach,
+pub(super) struct FailingCase {
+    pub(super) violation: Violation,
     pub(super) report: CaseReport,
     pub(super) text: String,
     /// The error says why it could not be saved.
@@ -50,7 +50,12 @@ impl Folder {
     }
 
     /// Saves a new case, and plays it as `dance test` would. One that does not fail is not kept.
-    pub(super) fn prove(&self, venue: &Arc<Venue>, title: &str, text: &str) -> Option<Proof> {
+    pub(super) fn save_if_failing(
+        &self,
+        context: &Arc<RunContext>,
+        title: &str,
+        text: &str,
+    ) -> Option<FailingCase> {
         let letters = title.replace(" in ", "-");
         let stem = letters.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
         let stem = format!("{:.100}", stem.trim_matches('-'));
@@ -64,15 +69,16 @@ impl Folder {
             it.to_string_lossy().into_owned()
         });
         let cases = yaml::read_text(&name, text, read_cases::<Script>).unwrap_or_default();
-        let mut plays = cases.into_iter().map(|it| play(venue, it.0));
-        let failed = plays.find_map(|(report, breaches)| Some((report, failing(venue, breaches)?)));
-        let Some((report, breach)) = failed else {
+        let mut plays = cases.into_iter().map(|it| play(context, it.0));
+        let failed =
+            plays.find_map(|(report, violations)| Some((report, failing(context, violations)?)));
+        let Some((report, violation)) = failed else {
             saved.inspect(|it| drop(fs::remove_file(it)));
             return None;
         };
         let (text, is_new) = (text.to_owned(), true);
-        Some(Proof {
-            breach,
+        Some(FailingCase {
+            violation,
             report,
             text,
             file,
@@ -81,11 +87,11 @@ impl Folder {
     }
 }
 
-impl Proof {
-    pub(super) fn of_saved(script: &Script, report: CaseReport, breach: Breach) -> Self {
+impl FailingCase {
+    pub(super) fn of_saved(script: &Script, report: CaseReport, violation: Violation) -> Self {
         let file = PathBuf::from(&*script.origin.file);
         Self {
-            breach,
+            violation,
             report,
             text: fs::read_to_string(&file).unwrap_or_default(),
             file: Some(Ok(file)),
@@ -102,15 +108,17 @@ impl Proof {
 }
 
 /// Also gives what the case's check found, allowed or not. It does not count for coverage.
-pub(super) fn play(venue: &Arc<Venue>, script: Script) -> (CaseReport, Vec<Breach>) {
-    let booking = Booking {
+pub(super) fn play(context: &Arc<RunContext>, script: Script) -> (CaseReport, Vec<Violation>) {
+    let planned = PlannedCase {
         purpose: Purpose::Proof,
-        ..Booking::new(venue.clone(), script)
+        ..PlannedCase::new(context.clone(), script)
     };
-    let (report, _) = booking.play();
-    (report, std::mem::take(&mut *venue.breaches.lock()))
+    let (report, _) = planned.play();
+    (report, std::mem::take(&mut *context.violations.lock()))
 }
 
-pub(super) fn failing(venue: &Venue, breaches: Vec<Breach>) -> Option<Breach> {
-    breaches.into_iter().find(|it| !it.is_allowed(&venue.app))
+pub(super) fn failing(context: &RunContext, violations: Vec<Violation>) -> Option<Violation> {
+    violations
+        .into_iter()
+        .find(|it| !it.is_allowed(&context.app))
 }

@@ -8,13 +8,13 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use dance_engine::player::Checked;
-use happ_cases::inspect::{Inspector, Seen};
-use happ_cases::play::{Player, Story};
-use happ_cases::step::Step;
+use happ_cases::judge::{CheckRunner, Seen};
+use happ_cases::play::{History, Player};
+use happ_cases::steps::Step;
 use sweet_stage::{Lease, StageError};
 
-use crate::act::Act;
-use crate::ground::Ground;
+use crate::explored_app::ExploredApp;
+use crate::planned_step::PlannedStep;
 
 pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(20);
 /// It validates all that the calls before it wrote.
@@ -22,17 +22,17 @@ const DELIVERY_LIMIT: Duration = Duration::from_secs(120);
 const STACK_BYTES: usize = 16 << 20;
 
 pub(crate) struct Session<'a> {
-    ground: &'a Ground,
+    explored: &'a ExploredApp,
     /// For each step so far, its id if it is a call.
     played: Vec<Option<usize>>,
     steps: Option<Sender<Step>>,
     seen: Receiver<Checked<Seen>>,
     /// None once a step has hung.
     worker: Option<JoinHandle<()>>,
-    _lease: Lease<Story>,
+    _lease: Lease<History>,
 }
 
-pub(crate) enum Mishap {
+pub(crate) enum StepError {
     /// The step could not be played, for this reason.
     Impossible(String),
     Hung,
@@ -40,20 +40,21 @@ pub(crate) enum Mishap {
 
 impl<'a> Session<'a> {
     /// With no check named, all are asked, and the case counts for coverage.
-    pub(crate) fn open(ground: &'a Ground, only: Option<&str>) -> Result<Self, StageError> {
-        let (lease, venue) = (ground.template.lease()?, ground.venue.clone());
-        lease.cast().reseed(venue.app.seed)?;
-        let player = Player::new(venue.app.clone(), lease.cast(), lease.output().clone());
+    pub(crate) fn open(explored: &'a ExploredApp, only: Option<&str>) -> Result<Self, StageError> {
+        let (lease, context) = (explored.template.lease()?, explored.context.clone());
+        lease.cast().reseed(context.app.seed)?;
+        let player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
         let ((steps, orders), (answers, seen)) = (channel::<Step>(), channel());
         let only = only.map(str::to_owned);
         let work = move || {
             let (player, counts) = (Rc::new(RefCell::new(player)), only.is_none());
-            let mut inspector = Inspector::new(player.clone(), venue.rules.clone(), only);
+            let mut check_runner = CheckRunner::new(player.clone(), context.rules.clone(), only);
             for step in orders {
-                let before = player.borrow().story.writes.len();
-                let seen = inspector.play(&step);
+                let before = player.borrow().history.writes.len();
+                let seen = check_runner.play(&step);
                 if counts {
-                    (venue.tally.lock()).absorb(&mut player.borrow_mut().story, before);
+                    (context.coverage_counter.lock())
+                        .absorb(&mut player.borrow_mut().history, before);
                 }
                 let _ = answers.send(seen);
             }
@@ -62,7 +63,7 @@ impl<'a> Session<'a> {
         let worker = (thread.stack_size(STACK_BYTES).spawn(work))
             .map_err(|why| StageError::Invalid(format!("no thread could be started: {why}")))?;
         Ok(Self {
-            ground,
+            explored,
             played: Vec::new(),
             steps: Some(steps),
             seen,
@@ -71,24 +72,24 @@ impl<'a> Session<'a> {
         })
     }
 
-    pub(crate) fn play(&mut self, act: &Act) -> Result<Seen, Mishap> {
-        let steps = self.steps.as_ref().ok_or(Mishap::Hung)?;
-        let _ = steps.send(act.step(self.ground, &self.played));
-        self.played.push(act.turn().map(|it| it.id));
-        let limit = act.turn().map_or(DELIVERY_LIMIT, |_| CALL_LIMIT);
+    pub(crate) fn play(&mut self, planned: &PlannedStep) -> Result<Seen, StepError> {
+        let steps = self.steps.as_ref().ok_or(StepError::Hung)?;
+        let _ = steps.send(planned.resolved(self.explored, &self.played));
+        self.played.push(planned.as_call().map(|it| it.id));
+        let limit = planned.as_call().map_or(DELIVERY_LIMIT, |_| CALL_LIMIT);
         let seen = match self.seen.recv_timeout(limit) {
             Ok(seen) => seen,
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(Mishap::Impossible(
+                return Err(StepError::Impossible(
                     "the case's thread ended early".to_owned(),
                 ));
             }
             Err(RecvTimeoutError::Timeout) => {
                 (self.steps, self.worker) = (None, None);
-                return Err(Mishap::Hung);
+                return Err(StepError::Hung);
             }
         };
-        seen.map_err(|it| Mishap::Impossible(it.message.unwrap_or_default()))
+        seen.map_err(|it| StepError::Impossible(it.message.unwrap_or_default()))
     }
 }
 

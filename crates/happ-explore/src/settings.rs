@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use dance_source::Origin;
 use happ_cases::app::App;
-use happ_cases::inspect::Rule;
+use happ_cases::judge::Rule;
+use happ_cases::run_context::Listener;
 use happ_cases::rust::{Scene, play_apart};
-use happ_cases::venue::Listener;
 
 /// Makes up calls by several agents from a hApp's own types, and holds them to checks that need no
 /// model of it.
@@ -131,6 +131,13 @@ impl Exploration {
         let origin = Origin::caller();
         let rule = move |player| play_apart(player, &origin, &check);
         self.rules.push((name.into(), Arc::new(rule)));
+        self
+    }
+
+    /// Tells `listener` of each slow step before the first case.
+    #[doc(hidden)]
+    pub fn on_set_up(mut self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.on_set_up = Some(Arc::new(listener));
         self
     }
 

@@ -2,67 +2,70 @@
 
 use dance_engine::explore::{Attempt, Explorable};
 use happ_cases::encode::encode;
+use happ_cases::steps::StepKind;
 use happ_cases::term::{Term, TermKind};
 use happ_cases::value::Names;
 
-use crate::act::{Act, Turn, result_name, well_formed, writes_name};
-use crate::ground::Ground;
+use crate::explored_app::ExploredApp;
+use crate::planned_step::{PlannedCall, PlannedStep, result_name, well_formed, writes_name};
 
-impl Explorable for Ground {
-    type Plan = Vec<Act>;
-    type Action = Act;
+impl Explorable for ExploredApp {
+    type Plan = Vec<PlannedStep>;
+    type Action = PlannedStep;
 
-    fn actions(plan: &Vec<Act>) -> Vec<Act> {
+    fn actions(plan: &Vec<PlannedStep>) -> Vec<PlannedStep> {
         plan.clone()
     }
 
-    fn replan(&self, _: &Vec<Act>, acts: &[Act]) -> Vec<Act> {
-        well_formed(acts)
+    fn replan(&self, _: &Vec<PlannedStep>, plan: &[PlannedStep]) -> Vec<PlannedStep> {
+        well_formed(plan)
     }
 
     /// Each try has fewer agents, fewer kinds of step or a smaller input, so there is an end to them.
-    fn simplify(&self, acts: &[Act], attempt: Attempt<'_, Act>) -> bool {
-        let turns = || acts.iter().filter_map(Act::turn);
+    fn simplify(&self, plan: &[PlannedStep], attempt: Attempt<'_, PlannedStep>) -> bool {
+        let calls = || plan.iter().filter_map(PlannedStep::as_call);
 
-        let by_one = |act: &Act| match act.turn() {
-            Some(turn) => Act::Call(self.handed_to(turn, 0)),
-            None => act.clone(),
+        let by_one = |planned: &PlannedStep| match planned.as_call() {
+            Some(call) => PlannedStep::Call(self.handed_to(call, 0)),
+            None => planned.clone(),
         };
-        if turns().any(|it| it.by != 0) && attempt(&Vec::from_iter(acts.iter().map(by_one))) {
+        if calls().any(|it| it.by != 0) && attempt(&Vec::from_iter(plan.iter().map(by_one))) {
             return true;
         }
-        (0..acts.len()).any(|place| {
-            self.simpler(&acts[place]).into_iter().any(|act| {
-                let mut acts = acts.to_vec();
-                acts[place] = act;
-                attempt(&acts)
+        (0..plan.len()).any(|place| {
+            self.simpler(&plan[place]).into_iter().any(|planned| {
+                let mut plan = plan.to_vec();
+                plan[place] = planned;
+                attempt(&plan)
             })
         })
     }
 
     /// Has one call stand for another of the same function, or for the one that it builds on.
-    fn fold(&self, acts: &[Act], attempt: Attempt<'_, Act>) -> bool {
-        let turns = || acts.iter().filter_map(Act::turn);
-        let is_needed = |it: &&Turn| acts.iter().any(|act| act.needs().contains(&it.id));
-        turns().filter(is_needed).any(|gone| {
-            let builds_on = Act::Call(gone.clone()).needs();
-            let is_like = |it: &&Turn| it.function == gone.function || builds_on.contains(&it.id);
-            turns()
+    fn fold(&self, plan: &[PlannedStep], attempt: Attempt<'_, PlannedStep>) -> bool {
+        let calls = || plan.iter().filter_map(PlannedStep::as_call);
+        let is_needed =
+            |it: &&PlannedCall| plan.iter().any(|planned| planned.needs().contains(&it.id));
+        calls().filter(is_needed).any(|gone| {
+            let builds_on = PlannedStep::Call(gone.clone()).needs();
+            let is_like =
+                |it: &&PlannedCall| it.function == gone.function || builds_on.contains(&it.id);
+            calls()
                 .filter(|it| it.id != gone.id)
                 .filter(is_like)
-                .any(|heir| {
+                .any(|kept| {
                     let rename = |root: &str| match root {
-                        _ if root == result_name(gone.id) => result_name(heir.id),
-                        _ if root == writes_name(gone.id) => writes_name(heir.id),
+                        _ if root == result_name(gone.id) => result_name(kept.id),
+                        _ if root == writes_name(gone.id) => writes_name(kept.id),
                         _ => root.to_owned(),
                     };
-                    let rest = acts.iter().filter_map(|act| match act.turn() {
-                        Some(turn) if turn.id == gone.id => None,
-                        Some(turn) => Some(Act::Call(Turn {
-                            input: turn.input.renamed(&rename),
-                            ..turn.clone()
+                    let rest = plan.iter().filter_map(|planned| match planned.as_call() {
+                        Some(call) if call.id == gone.id => None,
+                        Some(call) => Some(PlannedStep::Call(PlannedCall {
+                            input: call.input.renamed(&rename),
+                            ..call.clone()
                         })),
-                        None => Some(act.clone()),
+                        None => Some(planned.clone()),
                     });
                     attempt(&Vec::from_iter(rest))
                 })
@@ -70,37 +73,37 @@ impl Explorable for Ground {
     }
 }
 
-impl Ground {
+impl ExploredApp {
     /// The same call by another agent, who takes the place of the first in its input too.
-    fn handed_to(&self, turn: &Turn, by: usize) -> Turn {
-        let (old, new) = (&self.agents[turn.by], &self.agents[by]);
+    fn handed_to(&self, call: &PlannedCall, by: usize) -> PlannedCall {
+        let (old, new) = (&self.agents[call.by], &self.agents[by]);
         let swap = |root: &str| match root {
             _ if root == old => new.clone(),
             _ if root == new => old.clone(),
             _ => root.to_owned(),
         };
-        Turn {
+        PlannedCall {
             by,
-            input: turn.input.renamed(&swap),
-            ..turn.clone()
+            input: call.input.renamed(&swap),
+            ..call.clone()
         }
     }
 
-    fn simpler(&self, act: &Act) -> Vec<Act> {
-        match act {
-            Act::Call(turn) => {
-                let (function, names) = (&self.functions[turn.function], Names::default());
+    fn simpler(&self, planned: &PlannedStep) -> Vec<PlannedStep> {
+        match planned {
+            PlannedStep::Call(call) => {
+                let (function, names) = (&self.functions[call.function], Names::default());
                 let decodes =
                     |it: &Term| encode(&function.name, Some(it), &function.shape, &names).is_ok();
-                let inputs = smaller(&turn.input).into_iter().filter(decodes);
-                let turns = inputs.map(|input| Turn {
+                let inputs = smaller(&call.input).into_iter().filter(decodes);
+                let calls = inputs.map(|input| PlannedCall {
                     input,
-                    ..turn.clone()
+                    ..call.clone()
                 });
-                turns.map(Act::Call).collect()
+                calls.map(PlannedStep::Call).collect()
             }
-            Act::Deliver { .. } => vec![Act::Agree],
-            Act::Agree | Act::Partition(_) | Act::Heal => Vec::new(),
+            PlannedStep::Other(StepKind::Deliver(_)) => vec![PlannedStep::AGREEMENT],
+            PlannedStep::Other(_) => Vec::new(),
         }
     }
 }

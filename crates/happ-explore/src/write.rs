@@ -2,125 +2,91 @@
 
 use std::collections::BTreeMap;
 
-use dance_source::yaml::quote;
-use happ_cases::inspect::{Breach, words};
+use dance_engine::case_file::write_case;
+use dance_source::yaml::{list, quote};
+use happ_cases::call::Expect;
+use happ_cases::checks::{Violation, words};
+use happ_cases::steps::{CallStep, StepKind, write_steps};
 use happ_cases::term::Marker;
-use happ_cases::term_yaml::{flow, list};
 use happ_cases::value::Value;
 
-use crate::act::{Act, Turn, result_name, writes_name};
-use crate::ground::Ground;
+use crate::explored_app::ExploredApp;
+use crate::planned_step::{PlannedStep, result_name, writes_name};
 
-pub(super) fn title(breach: &Breach) -> String {
-    match &*breach.function {
-        "" => breach.check.clone(),
-        function => format!("{} in {function}", breach.check),
+pub(super) fn title(violation: &Violation) -> String {
+    match &*violation.function {
+        "" => violation.check.clone(),
+        function => format!("{} in {function}", violation.check),
     }
 }
 
-pub(super) fn case_file(ground: &Ground, acts: &[Act], breach: &Breach) -> String {
-    let names = names(ground, acts);
-    let agents = |all: &[usize]| list(all.iter().map(|it| quote(&ground.agents[*it])));
-    let mut lines = vec![
-        "version: 1".to_owned(),
-        "cases:".to_owned(),
-        format!("  - name: {}", quote(&title(breach))),
-        format!("    check: {}", quote(&breach.check)),
-        format!(
-            "    agents: {}",
-            list(ground.agents.iter().map(|it| quote(it)))
+pub(super) fn case_file(
+    explored: &ExploredApp,
+    plan: &[PlannedStep],
+    violation: &Violation,
+) -> String {
+    let names = names(explored, plan);
+    let ids = Vec::from_iter(plan.iter().map(|it| Some(it.as_call()?.id)));
+    let last = ids.iter().flatten().next_back();
+    let steps = plan.iter().map(|planned| {
+        let mut kind = planned.resolved(explored, &ids).kind;
+        if let (StepKind::Call(step), Some(call)) = (&mut kind, planned.as_call()) {
+            give_names(step, &names);
+            let is_blamed = step.call.function == violation.function;
+            let must_succeed = call.is_ordinary && !is_blamed && last != Some(&call.id);
+            step.expected
+                .extend(must_succeed.then_some(Expect::Success));
+        }
+        kind
+    });
+    let settings = [
+        ("check", Some(quote(&violation.check))),
+        (
+            "agents",
+            Some(list(explored.agents.iter().map(|it| quote(it)))),
         ),
-        "    steps:".to_owned(),
     ];
-    for act in acts {
-        let fields = match act {
-            Act::Call(turn) => {
-                let is_blamed = ground.functions[turn.function].name == breach.function;
-                let is_the_last = acts
-                    .iter()
-                    .rev()
-                    .find_map(Act::turn)
-                    .is_some_and(|it| it.id == turn.id);
-                let must_succeed = turn.is_ordinary && !is_blamed && !is_the_last;
-                let demand = must_succeed.then(|| "succeeds: true".to_owned());
-                call(ground, turn, &names)
-                    .into_iter()
-                    .chain(demand)
-                    .collect()
-            }
-            Act::Agree => vec!["await_agreement".to_owned()],
-            Act::Deliver { from, to, only } => {
-                let only = Vec::from_iter(
-                    only.iter()
-                        .filter_map(|it| names.get(&result_name(*it)).cloned()),
-                );
-                let [from, to] = [from, to].map(|it| quote(&ground.agents[*it]));
-                let only = (!only.is_empty()).then(|| format!("only: {}", list(only)));
-                [format!("deliver: {from}"), format!("to: {to}")]
-                    .into_iter()
-                    .chain(only)
-                    .collect()
-            }
-            Act::Partition(groups) => vec![format!(
-                "partition: {}",
-                list(groups.iter().map(|it| agents(it)))
-            )],
-            Act::Heal => vec!["heal".to_owned()],
-        };
-        lines.push(format!("      - {}", fields.join("\n        ")));
-    }
-    lines.join("\n") + "\n"
+    let steps = write_steps(&Vec::from_iter(steps), explored.agents.len());
+    write_case(&title(violation), settings, &steps)
 }
 
-fn call(ground: &Ground, turn: &Turn, names: &BTreeMap<String, String>) -> Vec<String> {
-    let call = &ground.functions[turn.function].call;
-    let input = turn
+/// Puts `names` in place of the generator's own, and leaves out those that no step uses.
+fn give_names(step: &mut CallStep, names: &BTreeMap<String, String>) {
+    for name in [&mut step.name, &mut step.call.writes_name] {
+        *name = name.as_ref().and_then(|it| names.get(it)).cloned();
+    }
+    let input = step
+        .call
         .input
-        .renamed(&|root| names.get(root).map_or(root, |it| it).to_owned());
-    let fields = [
-        ("call", Some(quote(&call.function))),
-        ("zome", call.zome.as_deref().map(quote)),
-        ("role", call.role.as_ref().map(flow)),
-        (
-            "by",
-            (ground.agents.len() > 1).then(|| quote(&ground.agents[turn.by])),
-        ),
-        (
-            "input",
-            (input.as_literal() != Some(&Value::Nil)).then(|| flow(&input)),
-        ),
-        ("as", names.get(&result_name(turn.id)).cloned()),
-        ("writes_as", names.get(&writes_name(turn.id)).cloned()),
-        ("same_for_all", turn.is_compared.then(|| "true".to_owned())),
-    ];
-    (fields.into_iter())
-        .filter_map(|(field, value)| Some(format!("{field}: {}", value?)))
-        .collect()
+        .take()
+        .filter(|it| it.as_literal() != Some(&Value::Nil));
+    step.call.input =
+        input.map(|it| it.renamed(&|root| names.get(root).map_or(root, |it| it).to_owned()));
 }
 
 /// A name that reads well, for each result that a later step uses: `note` for that of `create_note`.
-fn names(ground: &Ground, acts: &[Act]) -> BTreeMap<String, String> {
+fn names(explored: &ExploredApp, plan: &[PlannedStep]) -> BTreeMap<String, String> {
     let is_used = |root: &String, id: usize| {
-        acts.iter().any(|act| match act.turn() {
-            Some(turn) => turn.input.names().iter().any(|it| it.root == *root),
-            None => act.needs().contains(&id) && *root == result_name(id),
+        plan.iter().any(|planned| match planned.as_call() {
+            Some(call) => call.input.names().iter().any(|it| it.root == *root),
+            None => planned.needs().contains(&id) && *root == result_name(id),
         })
     };
     let mut names: BTreeMap<String, String> = BTreeMap::new();
-    for turn in acts.iter().filter_map(Act::turn) {
-        let mut words = words(&ground.functions[turn.function].name);
+    for call in plan.iter().filter_map(PlannedStep::as_call) {
+        let mut words = words(&explored.functions[call.function].name);
         if words.len() > 1 && ["create", "add", "new", "get"].contains(&&*words[0]) {
             words.remove(0);
         }
         let noun = Some(words.join("_")).filter(|it| quote(it) == *it && it.is_ascii());
         let noun = noun.unwrap_or("result".to_owned());
         let roots = [
-            (result_name(turn.id), noun.clone()),
-            (writes_name(turn.id), format!("{noun}_writes")),
+            (result_name(call.id), noun.clone()),
+            (writes_name(call.id), format!("{noun}_writes")),
         ];
-        for (root, stem) in roots.into_iter().filter(|it| is_used(&it.0, turn.id)) {
+        for (root, stem) in roots.into_iter().filter(|it| is_used(&it.0, call.id)) {
             let is_free = |name: &String| {
-                !names.values().chain(&ground.agents).any(|it| it == name)
+                !names.values().chain(&explored.agents).any(|it| it == name)
                     && Marker::of(&format!("${name}")).is_none()
             };
             let mut candidates = [stem.clone()]

@@ -59,7 +59,7 @@ fn describe_happ(path: &Path, json: &JsonArg) -> Result<Exit, Error> {
     app.warnings()
         .iter()
         .for_each(|it| crate::terminal::note(&it.to_string()));
-    let description = happ_cases::tools::Description::of(&app);
+    let description = happ_cases::describe::Description::of(&app);
     json.give(&description, || description.to_string())?;
     Ok(Exit::Success)
 }

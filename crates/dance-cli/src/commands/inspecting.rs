@@ -27,7 +27,7 @@ pub fn is_happ(path: &Path) -> bool {
     };
     #[cfg(feature = "happ")]
     if !has_extension("json")
-        && let Some((_, true)) = happ_cases::tools::manifest_for(path)
+        && let Some((_, true)) = happ_cases::project::manifest_for(path)
     {
         return true;
     }

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use dance_report::stored::seconds;
-use happ_cases::tools::{Passes, Run};
-use happ_cases::{App, tools};
+use happ_cases::test_run::{Passes, Run};
+use happ_cases::{App, project};
 
 use super::zome_log::{self, ZomeLog};
 use crate::args::{Manner, Selection};
@@ -43,10 +43,13 @@ const STAMP_LAG: Duration = Duration::from_millis(20);
 impl Jobs {
     /// Takes from `paths` those that are played on a hApp: all of them if `happ` is given.
     pub fn take(happ: Option<&Path>, paths: &mut Vec<PathBuf>) -> Result<Self, Error> {
-        paths.extend(happ.filter(|_| paths.is_empty()).map(tools::default_cases));
+        paths.extend(
+            happ.filter(|_| paths.is_empty())
+                .map(project::default_cases),
+        );
         let is_played_on_one = |path: &mut PathBuf| {
             let is_import_file = path.extension().is_some_and(|it| it == "json");
-            let is_named = || tools::manifest_for(path).is_some_and(|it| it.1);
+            let is_named = || project::manifest_for(path).is_some_and(|it| it.1);
             happ.is_some() || (!is_import_file && is_named())
         };
         let paths = Vec::from_iter(paths.extract_if(.., is_played_on_one));
@@ -67,9 +70,9 @@ impl Jobs {
     fn sort(&mut self) {
         self.jobs.iter_mut().for_each(|it| it.paths.clear());
         let with_inner =
-            |it: &PathBuf| [vec![it.clone()], tools::folders_with_settings(it)].concat();
+            |it: &PathBuf| [vec![it.clone()], project::folders_with_settings(it)].concat();
         for path in self.paths.iter().flat_map(with_inner) {
-            let manifest = tools::manifest_for(&path).map(|it| it.0);
+            let manifest = project::manifest_for(&path).map(|it| it.0);
             match self.jobs.iter_mut().find(|it| it.manifest == manifest) {
                 Some(job) => job.paths.push(path),
                 None => self.jobs.push(Job {
@@ -94,12 +97,12 @@ impl Jobs {
         let mut inputs = Vec::new();
         for job in &mut self.jobs {
             let _ = job.app();
-            inputs.extend(job.paths.iter().map(|it| tools::cases_at(it)));
-            inputs.extend(job.paths.iter().flat_map(|it| tools::setup_files(it)));
+            inputs.extend(job.paths.iter().map(|it| project::cases_at(it)));
+            inputs.extend(job.paths.iter().flat_map(|it| project::setup_files(it)));
             inputs.extend(
                 job.app
                     .iter()
-                    .flat_map(|it| tools::read_files(&it.0))
+                    .flat_map(|it| project::read_files(&it.0))
                     .cloned(),
             );
         }
@@ -130,7 +133,7 @@ impl Job {
             );
             Some((file.len(), file.ino(), SystemTime::UNIX_EPOCH + changed))
         };
-        let stamps = |app: &App| Vec::from_iter(tools::read_files(app).iter().map(stamp));
+        let stamps = |app: &App| Vec::from_iter(project::read_files(app).iter().map(stamp));
         if let Some((app, _)) = self
             .app
             .as_ref()
@@ -139,7 +142,7 @@ impl Job {
             return Ok(app.clone());
         }
         let began = SystemTime::now() - STAMP_LAG;
-        let app = tools::open(self.happ.as_deref(), self.manifest.as_deref())?;
+        let app = project::open(self.happ.as_deref(), self.manifest.as_deref())?;
         let then = Some(stamps(&app)).filter(|all| all.iter().flatten().all(|it| it.2 < began));
         (self.app, self.passes) = (Some((app.clone(), then)), Passes::default());
         Ok(app)

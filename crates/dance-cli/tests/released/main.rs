@@ -1,4 +1,4 @@
-//! What users wrote and stored with the release at commit 74fe61d, which every later one must take.
+//! What users wrote and stored with earlier releases, which every later one must take.
 //!
 //! Nothing in this folder is changed to make it pass: a failure here is a break for users.
 

@@ -26,7 +26,7 @@ pub use error::CaseFileError;
 pub use find::{Found, find_cases, is_left_out, is_yaml};
 pub use read::read_file;
 pub use save::save_case_file;
-pub use step::{Step, Words};
+pub use step::{Step, Word, Words};
 pub(crate) use vocabulary::Heading;
 pub use vocabulary::{Redundancy, Vocabulary, Written};
 pub use write::{StepFields, write_case, write_steps};

@@ -4,7 +4,8 @@ use dance_source::yaml::{Fields, Kind, Node, Reader};
 
 /// Each word of a subject, with the fields that may stand beside it.
 pub type Words = &'static [Word];
-type Word = (&'static str, &'static [&'static str]);
+/// One word, with its fields.
+pub type Word = (&'static str, &'static [&'static str]);
 
 /// One step of a case file, before a subject gives it a meaning.
 pub struct Step<'a> {

@@ -26,8 +26,11 @@ pub struct Catalog {
     pub(crate) zomes: Vec<Arc<Zome>>,
 }
 
+/// One zome of one role.
 pub struct Zome {
+    /// The role's name.
     pub role: String,
+    /// Its name and its WASM.
     pub code: ZomeCode,
     /// Sorted, with its callbacks.
     pub(crate) functions: Vec<String>,
@@ -216,6 +219,7 @@ impl Zome {
             .filter(|it| !is_callback(it))
     }
 
+    /// The type of the function's input, learnt from the WASM when it is first asked for.
     pub fn input(&self, function: &str) -> Arc<Shape> {
         let mut learnt = self.learnt.lock();
         if let Some(known) = learnt.inputs.get(function) {

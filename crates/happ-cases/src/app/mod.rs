@@ -2,9 +2,7 @@
 
 mod catalog;
 mod error;
-mod rule_settings;
 mod rules;
-mod settings;
 mod sources;
 mod state;
 mod types;
@@ -14,6 +12,5 @@ pub(crate) use catalog::{Miss, is_callback};
 pub use error::AppError;
 pub use rules::Invariant;
 pub(crate) use rules::{ASKER, Allowance};
-pub(crate) use settings::{happ_at, names_a_happ};
 pub use state::App;
 pub use types::TypeId;

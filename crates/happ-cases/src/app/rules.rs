@@ -2,8 +2,7 @@
 
 use dance_source::Origin;
 
-use crate::check_kind::CheckKind;
-use crate::step::{Call, Expect};
+use crate::call::{Call, Expect};
 
 /// In an invariant, the name of the agent that is asked.
 pub(crate) const ASKER: &str = "me";
@@ -11,7 +10,7 @@ pub(crate) const ASKER: &str = "me";
 /// Lets one function, or all that touch one entry type, break one check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Allowance {
-    pub check: CheckKind,
+    pub check: &'static str,
     pub name: String,
     pub(crate) is_of_a_type: bool,
     pub origin: Origin,
@@ -20,10 +19,12 @@ pub struct Allowance {
 /// A call that every agent makes after agreement.
 #[derive(Clone, Debug)]
 pub struct Invariant {
+    /// By which reports and `allow` know it.
     pub name: String,
     pub(crate) call: Call,
     /// Of the cell that it calls.
     pub(crate) role: String,
+    /// What must hold of the call.
     pub expected: Vec<Expect>,
     pub(crate) origin: Origin,
 }

@@ -16,7 +16,9 @@ use super::{AppError, sources};
 /// them has learnt, so keep one in a `static`.
 #[derive(Clone)]
 pub struct App {
+    #[doc(hidden)]
     pub happ: Happ,
+    #[doc(hidden)]
     pub catalog: Catalog,
     /// Every file that it was read from.
     pub(crate) files: Vec<PathBuf>,
@@ -25,10 +27,14 @@ pub struct App {
     /// Says that a zome was built for another release, on which it may still work.
     pub(crate) release_warning: Option<String>,
     /// The agents that the settings name, who need not be in a case.
+    #[doc(hidden)]
     pub mentioned: BTreeSet<String>,
+    #[doc(hidden)]
     pub allowances: Vec<Allowance>,
+    #[doc(hidden)]
     pub invariants: Vec<Invariant>,
     pub(crate) starts_at: Option<Timestamp>,
+    #[doc(hidden)]
     pub seed: u64,
     pub(crate) limits: Limits,
     pub(crate) is_live: bool,
@@ -151,11 +157,13 @@ impl App {
             .collect()
     }
 
+    #[doc(hidden)]
     pub fn has_arc(&self, agent: &str) -> bool {
         !self.arcless.contains(agent)
     }
 
     /// The agents that have a setting of their own.
+    #[doc(hidden)]
     pub fn singled_out(&self) -> BTreeSet<&String> {
         let places = self
             .membrane_proofs

@@ -12,6 +12,7 @@ pub struct TypeId {
     pub(crate) role: String,
     /// Among the role's integrity zomes.
     pub(crate) zome: u8,
+    /// It is a link type, and not an entry type.
     pub is_link: bool,
     pub(crate) index: u8,
 }
@@ -38,6 +39,7 @@ impl App {
     }
 
     /// A link type whose source is not at hand goes by its number.
+    #[doc(hidden)]
     pub fn type_name(&self, id: &TypeId) -> String {
         let (zome, index) = (self.integrity_zomes(&id.role).nth(id.zome.into()), id.index);
         let name = zome.and_then(|zome| match id.is_link {

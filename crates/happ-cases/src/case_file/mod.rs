@@ -1,44 +1,15 @@
-//! The words of a case file on a hApp.
+//! The fields of a case in a case file on a hApp.
 
-mod calls;
-mod network;
-mod planner;
-mod terms;
 #[cfg(test)]
 mod tests;
 
-use dance_engine::case_file::{Step, Vocabulary, Words, Written};
+use dance_engine::case_file::{Vocabulary, Written};
 use dance_source::yaml::{Node, Place, Reader};
-pub(crate) use terms::Terms;
 
-use self::planner::Planner;
 use crate::instant::read_instant;
-use crate::step::{Script, Word};
+use crate::script::Script;
+use crate::steps::{Step, StepReader};
 use crate::term::Marker;
-
-/// Each step, with the fields that may stand beside it.
-#[rustfmt::skip]
-const STEPS: Words = &[
-    ("call", &[
-        "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
-        "rejected", "fails", "fails_saying", "unauthorized", "writes_as", "same_for_all", "succeeds",
-    ]),
-    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
-    ("expect_signals", &["received"]),
-    ("expect_refusals", &["by", "reason"]),
-    ("advance_time", &[]),
-    ("await_agreement", &[]),
-    ("deliver", &["to", "only"]),
-    ("partition", &[]),
-    ("heal", &[]),
-    ("act_as", &[]),
-    ("go_offline", &[]),
-    ("go_online", &[]),
-    ("restart", &[]),
-    ("create_clone", &["by", "seed", "properties", "membrane_proof", "as"]),
-    ("disable_clone", &["by"]),
-    ("enable_clone", &["by"]),
-];
 
 impl Vocabulary for Script {
     const CASE_FIELDS: &[&str] = &[
@@ -88,57 +59,30 @@ impl Vocabulary for Script {
             _ => {}
         }
         let place = Node::blank(Place::at(script.origin.line, script.origin.column));
-        let mut planner = Planner::new(
-            reader,
-            script,
-            &written.columns,
-            &(written.field)("agents").unwrap_or(place.clone()),
-        );
+        let agents = (written.field)("agents").unwrap_or(place.clone());
+        let mut case = StepReader::new(reader, &script.agents, &written.columns, &agents);
         for node in (written.field)("without_self_validation")
             .iter()
             .flat_map(Node::items)
         {
-            let agent = planner.agent(node);
-            planner.script.unvalidated.extend(agent);
+            script.unvalidated.extend(case.agent(node));
         }
         for step in written.setup {
-            planner.reader = step.reader;
-            planner.step(step);
+            case.reader = step.reader;
+            script.steps.extend(Step::read(&mut case, step));
         }
-        planner.reader = reader;
-        planner.script.setup = planner.script.steps.len();
-        written.steps.iter().for_each(|it| planner.step(it));
-        let calls = planner.script.steps.iter().any(|it| {
-            matches!(
-                it.word,
-                Word::Call(..) | Word::CreateClone(_) | Word::ExpectSignals { .. }
-            )
-        });
-        if !calls
-            && planner.script.check.is_none()
-            && reader.faults() == faults
-            && !written.steps.is_empty()
-        {
+        (case.reader, script.setup) = (reader, script.steps.len());
+        for step in written.steps {
+            script.steps.extend(Step::read(&mut case, step));
+        }
+        let checks =
+            script.check.is_some() || script.has_step(|it| it.definition().tests_the_happ());
+        if !checks && reader.faults() == faults && !written.steps.is_empty() {
             reader.error(
                 &place,
                 "the case calls no function, so it would check nothing",
             );
         }
-        planner.script
-    }
-}
-
-impl Planner<'_> {
-    fn step(&mut self, node: &Node) {
-        let step = Step::recognise(self.reader, node, STEPS);
-        let word = step.as_ref().and_then(|it| match it.word {
-            "call" | "run_scheduled" => self.call(it),
-            "expect_signals" => self.expect_signals(it),
-            _ => self.network(it),
-        });
-        match step.zip(word) {
-            Some((step, word)) => self.push(step.key, word),
-            None => self.excuse(Step::texts(node)),
-        }
+        script
     }
 }

@@ -4,7 +4,7 @@ use dance_engine::case_file::read_cases;
 use dance_source::yaml;
 use rstest::rstest;
 
-use crate::step::Script;
+use crate::script::Script;
 
 /// The messages for a case of alice and bob with these fields.
 fn errors(fields: &str) -> Vec<String> {

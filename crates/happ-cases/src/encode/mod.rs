@@ -9,7 +9,7 @@ use dance_source::suggest;
 pub use whole::integer_range;
 use zome_probe::{Field, Shape};
 
-use crate::term::{Make, Slip, Term, TermKind};
+use crate::term::{Make, Term, TermError, TermKind};
 use crate::value::{Names, Value, cut, key_text};
 
 const SHAPE_LETTERS: usize = 400;
@@ -30,7 +30,7 @@ pub fn encode(
     input: Option<&Term>,
     shape: &Shape,
     names: &Names,
-) -> Result<Value, Slip> {
+) -> Result<Value, TermError> {
     let nothing = Term::new(TermKind::Value(Value::Nil));
     let mut encoder = Encoder {
         function,
@@ -40,18 +40,18 @@ pub fn encode(
     };
     encoder
         .encode(input.unwrap_or(&nothing), shape)
-        .map_err(|slip| {
+        .map_err(|mistake| {
             let shape = cut(&shape.to_string(), SHAPE_LETTERS);
-            match (input, &slip.help) {
-                (None, _) => nothing.slip(format!("`{function}` needs an `input`: {shape}")),
-                (Some(_), None) => slip.with_help(format!("its input is {shape}")),
-                (Some(_), Some(_)) => slip,
+            match (input, &mistake.help) {
+                (None, _) => nothing.mistake(format!("`{function}` needs an `input`: {shape}")),
+                (Some(_), None) => mistake.with_help(format!("its input is {shape}")),
+                (Some(_), Some(_)) => mistake,
             }
         })
 }
 
 impl<'a> Encoder<'a> {
-    fn encode(&mut self, term: &Term, shape: &'a Shape) -> Result<Value, Slip> {
+    fn encode(&mut self, term: &Term, shape: &'a Shape) -> Result<Value, TermError> {
         let is_whole =
             term.maker().is_some() || !matches!(term.kind, TermKind::List(_) | TermKind::Map(_));
         let whole = match is_whole.then(|| term.value(self.names)).transpose()? {
@@ -118,7 +118,7 @@ impl<'a> Encoder<'a> {
         &mut self,
         items: &[Term],
         shapes: impl Iterator<Item = &'a Shape>,
-    ) -> Result<Value, Slip> {
+    ) -> Result<Value, TermError> {
         let each = items.iter().zip(shapes).enumerate();
         let each = each
             .map(|(place, (item, shape))| self.at(place.to_string(), |it| it.encode(item, shape)));
@@ -126,7 +126,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// YAML's keys are text, so that of a map of numbers is read as one.
-    fn key(&mut self, key: &Term, shape: &'a Shape) -> Result<Value, Slip> {
+    fn key(&mut self, key: &Term, shape: &'a Shape) -> Result<Value, TermError> {
         let text = key
             .value(self.names)?
             .and_then(|it| it.as_str().map(str::to_owned));
@@ -142,7 +142,7 @@ impl<'a> Encoder<'a> {
         pairs: &Pairs,
         fields: &'a [Field],
         is_open: bool,
-    ) -> Result<Vec<(Value, Value)>, Slip> {
+    ) -> Result<Vec<(Value, Value)>, TermError> {
         let mut encoded = Vec::new();
         for (key, value) in pairs {
             let name = self.name(key)?;
@@ -166,7 +166,7 @@ impl<'a> Encoder<'a> {
                 .any(|it: &(Value, _)| it.0.as_str() == Some(&field.name))
         };
         match fields.iter().find(|it| it.required && !is_given(it)) {
-            Some(lacking) => Err(term.slip(format!(
+            Some(lacking) => Err(term.mistake(format!(
                 "{} needs the field `{}`",
                 self.subject(),
                 lacking.name
@@ -175,13 +175,13 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn name(&self, key: &Term) -> Result<String, Slip> {
+    fn name(&self, key: &Term) -> Result<String, TermError> {
         Ok(key
             .value(self.names)?
             .map_or_else(|| key.to_string(), |it| key_text(&it)))
     }
 
-    fn part(&mut self, key: &Term, value: &Term, shape: &'a Shape) -> Result<Value, Slip> {
+    fn part(&mut self, key: &Term, value: &Term, shape: &'a Shape) -> Result<Value, TermError> {
         self.at(self.names.in_text(&self.name(key)?), |it| {
             it.encode(value, shape)
         })
@@ -213,9 +213,9 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn misfit(&self, term: &Term, shape: &Shape, found: &str) -> Slip {
+    fn misfit(&self, term: &Term, shape: &Shape, found: &str) -> TermError {
         let shape = cut(&shape.to_string(), SHAPE_LETTERS);
-        term.slip(format!(
+        term.mistake(format!(
             "{} takes {shape}, and this is {found}",
             self.subject()
         ))
@@ -227,9 +227,9 @@ impl<'a> Encoder<'a> {
         what: &str,
         name: &str,
         known: impl Iterator<Item = &'n str>,
-    ) -> Slip {
+    ) -> TermError {
         let nearest = suggest(name, known).map(|it| format!("; did you mean `{it}`?"));
-        term.slip(format!(
+        term.mistake(format!(
             "{} has no {what} `{}`{}",
             self.subject(),
             cut(name, 80),

@@ -3,7 +3,7 @@
 use zome_probe::{Shape, Tagging, Variant};
 
 use super::{Encoder, Pairs};
-use crate::term::{Slip, Term};
+use crate::term::{Term, TermError};
 use crate::value::{Value, key_text};
 
 impl<'a> Encoder<'a> {
@@ -13,7 +13,7 @@ impl<'a> Encoder<'a> {
         pairs: &Pairs,
         tagging: &Tagging,
         variants: &'a [Variant],
-    ) -> Result<Value, Slip> {
+    ) -> Result<Value, TermError> {
         let (tag, content) = match (tagging, pairs) {
             (Tagging::External, [(key, held)]) => {
                 let variant = self.chosen(key, &self.name(key)?, variants)?;
@@ -21,7 +21,7 @@ impl<'a> Encoder<'a> {
                 return Ok(Value::Map(vec![(variant.name.as_str().into(), held)]));
             }
             (Tagging::External, _) => {
-                return Err(term.slip(format!("{} takes one variant", self.subject())));
+                return Err(term.mistake(format!("{} takes one variant", self.subject())));
             }
             (Tagging::Internal { tag }, _) => (tag, None),
             (Tagging::Adjacent { tag, content }, _) => {
@@ -31,7 +31,7 @@ impl<'a> Encoder<'a> {
         let is_tag = |it: &(Term, Term)| self.name(&it.0).is_ok_and(|name| name == *tag);
         let (tags, rest): (Vec<_>, Vec<_>) = pairs.iter().cloned().partition(is_tag);
         let lacking = || {
-            term.slip(format!(
+            term.mistake(format!(
                 "{} needs the field `{tag}`, with its variant",
                 self.subject()
             ))
@@ -51,7 +51,7 @@ impl<'a> Encoder<'a> {
             (Some(content), Some(holds), _)
                 if !rest.is_empty() || !matches!(holds, Shape::Optional { .. }) =>
             {
-                return Err(term.slip(format!(
+                return Err(term.mistake(format!(
                     "{} takes the fields `{tag}` and `{content}`",
                     self.subject()
                 )));
@@ -70,9 +70,9 @@ impl<'a> Encoder<'a> {
         name: &str,
         tagging: &Tagging,
         variants: &'a [Variant],
-    ) -> Result<Value, Slip> {
+    ) -> Result<Value, TermError> {
         match (&self.chosen(term, name, variants)?.holds, tagging) {
-            (Some(holds), _) => Err(term.slip(format!(
+            (Some(holds), _) => Err(term.mistake(format!(
                 "the variant `{name}` of {} holds {holds}",
                 self.subject()
             ))),
@@ -88,7 +88,7 @@ impl<'a> Encoder<'a> {
         term: &Term,
         name: &str,
         variants: &'a [Variant],
-    ) -> Result<&'a Variant, Slip> {
+    ) -> Result<&'a Variant, TermError> {
         let found = variants.iter().find(|it| it.name == name);
         found.ok_or_else(|| {
             self.stranger(term, "variant", name, variants.iter().map(|it| &*it.name))

@@ -5,7 +5,7 @@ use std::ops::Range;
 use zome_probe::{HashKind, Shape};
 
 use super::Encoder;
-use crate::term::{Slip, Term, TermKind};
+use crate::term::{Term, TermError, TermKind};
 use crate::value::{Value, bytes_of, cut, hash_in, is_record, key_text, show};
 
 impl<'a> Encoder<'a> {
@@ -15,7 +15,7 @@ impl<'a> Encoder<'a> {
         term: &Term,
         value: Value,
         shape: &'a Shape,
-    ) -> Result<Value, Slip> {
+    ) -> Result<Value, TermError> {
         let hash = hash_in(&value);
         let kept = |fits: bool| fits.then(|| value.clone());
         let bytes = |length: &Option<usize>| {
@@ -60,17 +60,20 @@ impl<'a> Encoder<'a> {
                 (None, true) => "a whole Record".to_owned(),
                 (None, false) => cut(&show(&value, self.names), 80),
             };
-            let slip = self.misfit(term, shape, &found);
+            let mistake = self.misfit(term, shape, &found);
             match (shape, &term.kind) {
                 (Shape::Hash { .. }, TermKind::Name(name)) if is_record(&value) => {
-                    slip.with_help(format!("its hash is `{name}.hash`"))
+                    mistake.with_help(format!("its hash is `{name}.hash`"))
                 }
                 (Shape::Text, TermKind::Value(it)) if it.is_number() || it.is_bool() => {
-                    slip.with_help("if it is text, put it in quotes")
+                    mistake.with_help("if it is text, put it in quotes")
                 }
-                (Shape::Hash { .. }, TermKind::Value(it)) if it.is_str() && hash.is_none() => slip
-                    .with_help("a name has a `$` and no quotes, as in `$alice` and `$post.hash`"),
-                _ => slip,
+                (Shape::Hash { .. }, TermKind::Value(it)) if it.is_str() && hash.is_none() => {
+                    mistake.with_help(
+                        "a name has a `$` and no quotes, as in `$alice` and `$post.hash`",
+                    )
+                }
+                _ => mistake,
             }
         })
     }

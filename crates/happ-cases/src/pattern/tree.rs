@@ -1,6 +1,6 @@
 //! A pattern whose names have their values.
 
-use crate::term::{Check, Marker, Slip, Term, TermKind};
+use crate::term::{Check, Marker, Term, TermError, TermKind};
 use crate::value::{Names, Value, cut, show};
 
 #[derive(Clone)]
@@ -24,12 +24,12 @@ pub(crate) enum Pattern {
 
 impl Pattern {
     /// A name that has no value yet stands as null, so a pattern can be checked before it is played.
-    pub(crate) fn of(term: &Term, names: &Names) -> Result<Self, Slip> {
+    pub(crate) fn of(term: &Term, names: &Names) -> Result<Self, TermError> {
         match &term.kind {
             TermKind::List(items) => Self::each(items, names).map(Self::List),
             TermKind::Map(pairs) if pairs.is_empty() => {
-                let slip = term.slip("`{}` matches every mapping, so it checks nothing");
-                Err(slip.with_help("name a field, or write `{$exactly: {}}` for an empty one"))
+                let mistake = term.mistake("`{}` matches every mapping, so it checks nothing");
+                Err(mistake.with_help("name a field, or write `{$exactly: {}}` for an empty one"))
             }
             TermKind::Map(pairs) if term.maker().is_none() => Self::map(pairs, false, names),
             TermKind::Map(_) | TermKind::Value(_) | TermKind::Name(_) | TermKind::Marker(_) => {
@@ -38,11 +38,11 @@ impl Pattern {
         }
     }
 
-    fn each(items: &[Term], names: &Names) -> Result<Vec<Self>, Slip> {
+    fn each(items: &[Term], names: &Names) -> Result<Vec<Self>, TermError> {
         items.iter().map(|it| Self::of(it, names)).collect()
     }
 
-    fn map(pairs: &[(Term, Term)], is_exact: bool, names: &Names) -> Result<Self, Slip> {
+    fn map(pairs: &[(Term, Term)], is_exact: bool, names: &Names) -> Result<Self, TermError> {
         let (mut fields, mut all) = (Vec::new(), Vec::new());
         for (key, value) in pairs {
             match key.marker() {
@@ -65,9 +65,9 @@ impl Pattern {
         })
     }
 
-    fn marked(check: Check, term: &Term, names: &Names) -> Result<Self, Slip> {
+    fn marked(check: Check, term: &Term, names: &Names) -> Result<Self, TermError> {
         let takes = |what: &str| {
-            term.slip(format!(
+            term.mistake(format!(
                 "`{}` takes {what}, and this is {term}",
                 Marker::Check(check).word()
             ))
@@ -87,17 +87,21 @@ impl Pattern {
         };
         Ok(match check {
             Check::AnyOrder => Self::AnyOrder(items()?.ok_or_else(|| takes("a list"))?),
-            Check::Contains => match &items()?
-                .map_or_else(|| Self::each(std::slice::from_ref(term), names), Ok)?[..]
-            {
-                [] => return Err(term.slip("every list contains no items, so this checks nothing")),
-                [Self::Equals(text)] if text.as_str() == Some("") => {
-                    return Err(
-                        term.slip("every text contains the empty one, so this checks nothing")
-                    );
+            Check::Contains => {
+                match &items()?.map_or_else(|| Self::each(std::slice::from_ref(term), names), Ok)?[..]
+                {
+                    [] => {
+                        return Err(
+                            term.mistake("every list contains no items, so this checks nothing")
+                        );
+                    }
+                    [Self::Equals(text)] if text.as_str() == Some("") => {
+                        return Err(term
+                            .mistake("every text contains the empty one, so this checks nothing"));
+                    }
+                    wanted => Self::Contains(wanted.to_vec()),
                 }
-                wanted => Self::Contains(wanted.to_vec()),
-            },
+            }
             Check::Length => Self::Length(
                 number()?
                     .as_u64()

@@ -9,14 +9,14 @@ use sweet_stage::holochain::prelude::{CapSecret, EntryType, Record};
 use sweet_stage::{Agent, CallError, Outcome};
 use zome_probe::Shape;
 
+use super::call_failure::CallFailure;
+use super::history::CallNote;
 use super::incidents::Ended;
 use super::player::Player;
-use super::refusal::Refusal;
-use super::story::CallNote;
 use super::write::{Content, Write};
 use crate::app::Zome;
+use crate::call::Call;
 use crate::encode::encode;
-use crate::step::Call;
 use crate::trace::without_frames;
 use crate::value::{Value, bytes_of, cut, pack, unpack};
 
@@ -24,9 +24,12 @@ use crate::value::{Value, bytes_of, cut, pack, unpack};
 const ERROR_LETTERS: usize = 2000;
 
 /// A call that has been made.
-pub struct Made {
+pub struct FinishedCall {
+    /// The number of its step, from 1.
     pub step: usize,
+    /// What it returned, or why it failed.
     pub result: Result<Value, CallError>,
+    /// As the case has it.
     pub call: Call,
     pub(crate) input: Value,
     /// Whose cell it ran in.
@@ -34,13 +37,14 @@ pub struct Made {
     pub(crate) zome: Arc<Zome>,
     pub(super) outcome: Outcome,
     /// Under it a function trapped, was not there, or could not decode its input.
-    has_slipped: bool,
+    has_nested_fault: bool,
     /// The cell's `init` failed, so the function never ran.
     is_of_init: bool,
 }
 
 impl Player {
-    pub fn call(&mut self, call: &Call) -> Checked<Made> {
+    /// Makes the call. It is an error only if the call could not be made at all.
+    pub fn call(&mut self, call: &Call) -> Checked<FinishedCall> {
         let agent = self.agent(call.on.as_ref().unwrap_or(&call.by))?;
         let role = call
             .role
@@ -55,7 +59,7 @@ impl Player {
         let role = role.as_ref().unwrap_or(&zome.role);
         let mut handle = agent.zome_in(role, &zome.code.name);
         if let Some(on) = &call.on {
-            if *on != call.by && !self.story.reaches(&call.by, on) {
+            if *on != call.by && !self.history.reaches(&call.by, on) {
                 let why = format!(
                     "{} cannot call {on}: a partition lies between them, or one is offline",
                     call.by
@@ -74,7 +78,7 @@ impl Player {
             &call.function,
             call.input.as_ref(),
             &shape,
-            &self.story.names,
+            &self.history.names,
         ))?;
         let (payload, place) = (
             pack(&input),
@@ -98,20 +102,20 @@ impl Player {
             })?),
             Err(error) => Err(error.clone()),
         };
-        let mut made = Made {
-            step: self.story.step,
+        let mut made = FinishedCall {
+            step: self.history.step,
             result,
             call: call.clone(),
             input,
             agent: agent.name().to_owned(),
             zome,
             outcome,
-            has_slipped: false,
+            has_nested_fault: false,
             is_of_init,
         };
         self.keep(&made);
-        self.collect_signals_of(&call.function, self.story.step, 1)?;
-        made.has_slipped = self.collect_incidents(Some(Ended {
+        self.collect_signals_of(&call.function, self.history.step, 1)?;
+        made.has_nested_fault = self.collect_incidents(Some(Ended {
             agent: &made.agent,
             zome: &made.zome.code.name,
             function: &call.function,
@@ -120,14 +124,14 @@ impl Player {
         Ok(made)
     }
 
-    pub(crate) fn name(&mut self, made: &Made, name: &str) {
+    pub(crate) fn name(&mut self, made: &FinishedCall, name: &str) {
         if let Ok(result) = &made.result {
-            self.story.names.bind(name, result.clone());
+            self.history.names.bind(name, result.clone());
         }
     }
 
     /// Gives the names that a step has for its call's result and writes.
-    pub fn name_all(&mut self, made: &Made, name: Option<&str>) {
+    pub fn name_all(&mut self, made: &FinishedCall, name: Option<&str>) {
         name.into_iter().for_each(|name| self.name(made, name));
         if let Some(name) = made
             .call
@@ -136,17 +140,33 @@ impl Player {
             .filter(|_| made.result.is_ok())
         {
             self.read_writes_of(made);
-            let writes = self.story.writes_of(made.step).iter();
+            let writes = self.history.writes_of(made.step).iter();
             let writes = writes.map(Write::as_value).collect();
-            self.story.names.bind(name, writes);
+            self.history.names.bind(name, writes);
         }
     }
 
     /// On a live network, nothing says what a remote call wrote.
-    pub(super) fn read_writes_of(&mut self, made: &Made) {
-        if (self.story.writes_of(made.step).iter()).any(|it| it.author != made.agent) {
-            self.needs_control("looks at what a remote call wrote");
+    pub(super) fn read_writes_of(&mut self, made: &FinishedCall) {
+        if (self.history.writes_of(made.step).iter()).any(|it| it.author != made.agent) {
+            self.needs_scripted_network("looks at what a remote call wrote");
         }
+    }
+
+    /// Who wrote what, in one line.
+    pub(crate) fn listed(&self, writes: &[Write]) -> String {
+        let mut each = Vec::from_iter(writes.iter().map(|it| {
+            let subject =
+                (it.content.subject.iter()).map(|it| format!(" {}", self.app.type_name(it)));
+            format!(
+                "{}'s {}{}",
+                it.author,
+                it.content.kind.word(),
+                String::from_iter(subject)
+            )
+        }));
+        each.dedup();
+        each.join(", ")
     }
 
     fn secret(&self, call: &Call) -> Checked<Option<CapSecret>> {
@@ -157,13 +177,13 @@ impl Player {
         let secret = bytes_of(&value).and_then(|it| CapSecret::try_from(it).ok());
         match secret.is_some() || value.is_nil() {
             true => Ok(secret),
-            false => self.sound(Err(term.slip(format!(
+            false => self.sound(Err(term.mistake(format!(
                 "a capability secret is 64 bytes, and {term} is not"
             )))),
         }
     }
 
-    fn keep(&mut self, made: &Made) {
+    fn keep(&mut self, made: &FinishedCall) {
         for (record, role) in made.outcome.written().iter().zip(made.outcome.roles()) {
             self.keep_write(made, role.as_ref().unwrap_or(&made.zome.role), record);
         }
@@ -173,7 +193,7 @@ impl Player {
             Ok(result) => self.note(MomentKind::Result, place, "", Some(result.clone())),
             Err(error) => self.note(MomentKind::Refusal, place, made.describe(error), None),
         }
-        self.story.calls.push(CallNote {
+        self.history.calls.push(CallNote {
             role: made.zome.role.clone(),
             zome: made.zome.code.name.clone(),
             function: made.call.function.clone(),
@@ -181,10 +201,10 @@ impl Player {
         });
     }
 
-    fn keep_write(&mut self, made: &Made, role: &str, record: &Record) {
+    fn keep_write(&mut self, made: &FinishedCall, role: &str, record: &Record) {
         let (mut content, original) = Content::of(record, self.app.catalog.base_role(role));
         let (kind, hash, step) = (content.kind.word(), record.action_address(), made.step);
-        let names = &mut self.story.names;
+        let names = &mut self.history.names;
         names.label(hash.get_raw_39(), format!("<the {kind} of step {step}>"));
         if let Some((entry, _)) = &content.entry {
             names.label(entry.get_raw_39(), format!("<the entry of step {step}>"));
@@ -202,9 +222,9 @@ impl Player {
             format!("{kind} {entry_type}"),
         );
         self.note(MomentKind::Write, [Some(author), None], text, None);
-        let earlier = original.as_ref().and_then(|it| self.story.write(it));
+        let earlier = original.as_ref().and_then(|it| self.history.write(it));
         content.subject = (content.subject).or_else(|| earlier?.content.subject.clone());
-        self.story.writes.push(Write {
+        self.history.writes.push(Write {
             step,
             caller: made.agent.clone(),
             function: made.call.function.clone(),
@@ -217,22 +237,22 @@ impl Player {
     }
 }
 
-impl Made {
+impl FinishedCall {
     pub(crate) fn decoded<T: serde::de::DeserializeOwned>(&self) -> Result<T, CallError> {
         self.outcome.decoded()
     }
 
-    pub(crate) fn refusal(&self) -> Option<Refusal> {
-        Some(Refusal::of(self.result.as_ref().err()?, &self.input))
+    pub(crate) fn refusal(&self) -> Option<CallFailure> {
+        Some(CallFailure::of(self.result.as_ref().err()?, &self.input))
     }
 
     /// Whether the function itself ran, and nothing under it slipped.
     pub(super) fn has_failed_by_itself(&self) -> bool {
-        !self.has_slipped && !self.is_of_init
+        !self.has_nested_fault && !self.is_of_init
     }
 
     pub(super) fn is_refused_by_init(&self) -> bool {
-        self.is_of_init && !self.has_slipped
+        self.is_of_init && !self.has_nested_fault
     }
 
     /// The error, in the words of a case.

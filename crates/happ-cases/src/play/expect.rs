@@ -2,24 +2,24 @@
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
-use sweet_stage::{Agent, CallError, PeerValidation};
+use sweet_stage::{Agent, CallError};
 
-use super::call::Made;
-use super::player::{Player, staged};
+use super::call::FinishedCall;
+use super::player::Player;
+use crate::call::{Call, Ending, Expect};
 use crate::pattern::{Pattern, mismatch};
-use crate::step::{Call, Ending, Expect};
 use crate::term::Term;
 use crate::value::{Value, is_same, show};
 
 impl Player {
-    pub(crate) fn require_success<'a>(&self, made: &'a Made) -> Checked<&'a Value> {
+    pub(crate) fn require_success<'a>(&self, made: &'a FinishedCall) -> Checked<&'a Value> {
         made.result.as_ref().map_err(|error| {
             let failure = Failure::new(made.describe(error)).explained_by(made.source_line());
             self.explained(failure, made)
         })
     }
 
-    pub(crate) fn expect(&mut self, made: &Made, expected: &Expect) -> Checked {
+    pub(crate) fn expect(&mut self, made: &FinishedCall, expected: &Expect) -> Checked {
         let failure = match expected {
             Expect::Signals(pattern) => {
                 return self.expect_signals(&made.agent, Some(made.step), pattern);
@@ -39,7 +39,7 @@ impl Player {
             }
             Expect::Writes(pattern) => {
                 self.read_writes_of(made);
-                let writes = self.story.writes_of(made.step).iter();
+                let writes = self.history.writes_of(made.step).iter();
                 self.mismatch(
                     "writes",
                     pattern,
@@ -51,18 +51,18 @@ impl Player {
     }
 
     /// Has another agent make the same call.
-    pub(crate) fn call_as(&mut self, agent: &str, call: &Call) -> Checked<Made> {
+    pub(crate) fn call_as(&mut self, agent: &str, call: &Call) -> Checked<FinishedCall> {
         let by = agent.to_owned();
         self.call(&Call { by, ..call.clone() })
     }
 
-    pub(crate) fn expect_the_same(&mut self, made: &Made, agents: &[Agent]) -> Checked {
+    pub(crate) fn expect_the_same(&mut self, made: &FinishedCall, agents: &[Agent]) -> Checked {
         let first = self.require_success(made)?;
         for agent in agents.iter().filter(|it| it.name() != made.call.by) {
             let other = self.call_as(agent.name(), &made.call)?;
             let result = self.require_success(&other)?;
             if !is_same(first, result) {
-                let [first, result] = [first, result].map(|it| show(it, &self.story.names));
+                let [first, result] = [first, result].map(|it| show(it, &self.history.names));
                 let expected = format!("{first}, as {} got", made.agent);
                 let what = format!("{}'s result", other.agent);
                 return Err(self.explained(Failure::mismatch(what, expected, result), &other));
@@ -72,56 +72,32 @@ impl Player {
     }
 
     /// Takes the agent's signals: those of one step, or else all that no check has taken.
-    pub(super) fn expect_signals(
+    pub(crate) fn expect_signals(
         &mut self,
         agent: &str,
         step: Option<usize>,
         pattern: &Term,
     ) -> Checked {
         self.agent(agent)?;
-        self.collect_signals(self.story.step)?;
-        let unread = self.story.unread.entry(agent.to_owned()).or_default();
+        self.collect_signals(self.history.step)?;
+        let unread = self.history.unread.entry(agent.to_owned()).or_default();
         let taken = unread.extract_if(.., |it| step.is_none_or(|step| it.0 == step));
         let signals = taken.map(|it| it.1).collect();
         let failure = self.mismatch("signals", pattern, &signals)?;
         failure.map_or(Ok(()), |it| Err(self.with_troubles(it)))
     }
 
-    pub(super) fn expect_refusals(
-        &mut self,
-        agent: &str,
-        count: usize,
-        text: Option<&str>,
-    ) -> Checked {
-        let mut refusals = staged(self.agent(agent)?.refusals())?;
-        refusals.retain(|it| match (&it.verdict, text) {
-            (PeerValidation::Refused { reason, .. }, Some(text)) => self.says(reason, text),
-            _ => true,
-        });
-        if refusals.len() == count {
-            (self.aftermath.counted).extend(refusals.into_iter().map(|it| it.action_hash));
-            return Ok(());
-        }
-        let saying = text
-            .map(|it| format!(", saying {it:?}"))
-            .unwrap_or_default();
-        let what = format!("actions that {agent} refused{saying}");
-        let mut failure = Failure::mismatch(what, count, refusals.len());
-        failure.hints = self.story.unseen_by(agent, self.app.has_arc(agent));
-        Err(self.with_troubles(failure))
-    }
-
     /// A hash in `reason` may go by its name in `text`.
-    fn says(&self, reason: &str, text: &str) -> bool {
-        reason.contains(text) || self.story.names.in_text(reason).contains(text)
+    pub(crate) fn says(&self, reason: &str, text: &str) -> bool {
+        reason.contains(text) || self.history.names.in_text(reason).contains(text)
     }
 
     fn mismatch(&self, what: &str, pattern: &Term, found: &Value) -> Checked<Option<Failure>> {
-        let pattern = self.sound(Pattern::of(pattern, &self.story.names))?;
-        Ok(mismatch(what, &pattern, found, &self.story.names))
+        let pattern = self.sound(Pattern::of(pattern, &self.history.names))?;
+        Ok(mismatch(what, &pattern, found, &self.history.names))
     }
 
-    fn wrong_ending(&self, made: &Made, ending: &Ending) -> Option<Failure> {
+    fn wrong_ending(&self, made: &FinishedCall, ending: &Ending) -> Option<Failure> {
         let saying = |text: &Option<String>| {
             text.as_ref()
                 .map(|it| format!(", saying {it:?}"))
@@ -134,7 +110,7 @@ impl Player {
         };
         let error = match &made.result {
             Ok(result) => {
-                let found = format!("success, returning {}", show(result, &self.story.names));
+                let found = format!("success, returning {}", show(result, &self.history.names));
                 return Some(Failure::mismatch("outcome", expected, found));
             }
             Err(error) => error,
@@ -190,7 +166,7 @@ impl Player {
         Some(failure)
     }
 
-    fn explained(&self, mut failure: Failure, made: &Made) -> Box<Failure> {
+    fn explained(&self, mut failure: Failure, made: &FinishedCall) -> Box<Failure> {
         let may_lack_data = !matches!(
             made.result,
             Err(CallError::BadInput { .. }
@@ -199,7 +175,7 @@ impl Player {
         );
         if may_lack_data {
             failure.hints.extend(
-                self.story
+                self.history
                     .unseen_by(&made.agent, self.app.has_arc(&made.agent)),
             );
         }

@@ -3,19 +3,19 @@
 use dance_engine::player::Checked;
 use sweet_stage::{CallError, IncidentKind};
 
-use super::aftermath::{Caution, Sighting};
-use super::player::{Player, staged};
-use super::refusal::gist;
-use crate::check_kind::{LOGS_ERROR, SIGNAL_BURST};
+use super::call_failure::gist;
+use super::effects::{CaseWarning, SeenIncident};
+use super::player::{Player, or_fail};
+use crate::play::{LOGS_ERROR, SIGNAL_BURST};
 use crate::value::cut;
 
-const CAUTIONS_KEPT: usize = 10;
+const WARNINGS_KEPT: usize = 10;
 const LINE_LETTERS: usize = 400;
 /// Holochain's channel to an app's clients holds this many, and drops the oldest.
 const SIGNALS_HELD: usize = 64;
 
 /// A client's call that has just ended.
-pub(super) struct Ended<'a> {
+pub(crate) struct Ended<'a> {
     pub(super) agent: &'a str,
     pub(super) zome: &'a str,
     pub(super) function: &'a str,
@@ -25,17 +25,17 @@ pub(super) struct Ended<'a> {
 impl Player {
     /// Takes in the network's incidents. Gives whether a function trapped, was not there or could not
     /// decode its input, since no failure of the call `made` is then its own.
-    pub(super) fn collect_incidents(&mut self, made: Option<Ended<'_>>) -> Checked<bool> {
+    pub(crate) fn collect_incidents(&mut self, made: Option<Ended<'_>>) -> Checked<bool> {
         let trap = made.as_ref().and_then(|made| match made.error {
             Some(CallError::Trap { message, .. }) => Some((made, message)),
             _ => None,
         });
         let (call, mut seen) = (made.as_ref().map(|it| it.function.to_owned()), Vec::new());
-        for incident in staged(self.cast.take_incidents())? {
+        for incident in or_fail(self.cast.take_incidents())? {
             let site = incident.site;
             if let IncidentKind::LoggedError(line) = &incident.kind {
                 let message = format!("{site} logged an error: {}", cut(line, LINE_LETTERS));
-                self.caution(
+                self.warning(
                     LOGS_ERROR,
                     format!("{} {}", site.function, gist(line)),
                     message,
@@ -44,7 +44,7 @@ impl Player {
             }
             let is_it =
                 |made: &Ended<'_>| made.agent == site.agent && made.function == site.function;
-            seen.push(Sighting {
+            seen.push(SeenIncident {
                 is_direct: trap.is_some_and(|it| is_it(it.0)),
                 agent: site.agent,
                 zome: site.zome,
@@ -54,8 +54,8 @@ impl Player {
             });
         }
         // Holochain's own ribosome tells of no incident.
-        if let Some((made, message)) = trap.filter(|_| !seen.iter().any(Sighting::is_a_slip)) {
-            seen.push(Sighting {
+        if let Some((made, message)) = trap.filter(|_| !seen.iter().any(SeenIncident::is_a_fault)) {
+            seen.push(SeenIncident {
                 agent: made.agent.to_owned(),
                 zome: made.zome.to_owned(),
                 function: made.function.to_owned(),
@@ -64,13 +64,13 @@ impl Player {
                 is_direct: true,
             });
         }
-        let has_slipped = seen.iter().any(Sighting::is_a_slip);
-        self.aftermath.sightings.extend(seen);
-        Ok(has_slipped)
+        let has_nested_fault = seen.iter().any(SeenIncident::is_a_fault);
+        self.effects.incidents.extend(seen);
+        Ok(has_nested_fault)
     }
 
     /// Takes in the signals of so many `runs` of a function, as those of `step`, and warns if a client would lose some.
-    pub(super) fn collect_signals_of(
+    pub(crate) fn collect_signals_of(
         &mut self,
         function: &str,
         step: usize,
@@ -81,19 +81,19 @@ impl Player {
             let message = format!(
                 "{function} sends {agent} {count} signals at once, and Holochain holds only {SIGNALS_HELD} for a client, so one that lags loses some"
             );
-            self.caution(SIGNAL_BURST, function.to_owned(), message);
+            self.warning(SIGNAL_BURST, function.to_owned(), message);
         }
         Ok(())
     }
 
-    fn caution(&mut self, word: &str, subject: String, message: String) {
-        let cautions = &mut self.story.cautions;
-        let alike = || cautions.iter().filter(|it| it.word == word);
-        if alike().count() < CAUTIONS_KEPT && alike().all(|it| it.subject != subject) {
-            cautions.push(Caution {
+    fn warning(&mut self, word: &str, subject: String, message: String) {
+        let warnings = &mut self.history.warnings;
+        let alike = || warnings.iter().filter(|it| it.word == word);
+        if alike().count() < WARNINGS_KEPT && alike().all(|it| it.subject != subject) {
+            warnings.push(CaseWarning {
                 word: word.to_owned(),
                 message,
-                step: self.story.step,
+                step: self.history.step,
                 origin: self.origin.clone(),
                 subject,
             });

@@ -3,7 +3,7 @@
 use dance_engine::player::Checked;
 use sweet_stage::{Agent, Outcome};
 
-use super::player::{Player, staged};
+use super::player::{Player, or_fail};
 use crate::value::{Value, pack};
 
 impl Player {
@@ -15,10 +15,10 @@ impl Player {
         zome: &str,
     ) -> Checked<Option<Outcome>> {
         let cell = (agent.name().to_owned(), role.to_owned());
-        if self.story.inits.contains_key(&cell) {
+        if self.history.inits.contains_key(&cell) {
             return Ok(None);
         }
-        let began = staged(self.cast.now())?;
+        let began = or_fail(self.cast.now())?;
         let outcome = agent
             .zome_in(role, zome)
             .attempt_raw("init", pack(&Value::Nil));
@@ -26,9 +26,9 @@ impl Player {
         if outcome.result().is_err() {
             return Ok(Some(outcome));
         }
-        self.story
+        self.history
             .inits
-            .insert(cell, (began, staged(self.cast.now())?));
+            .insert(cell, (began, or_fail(self.cast.now())?));
         self.read_the_clock().map(|()| None)
     }
 

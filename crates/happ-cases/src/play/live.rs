@@ -5,22 +5,22 @@ use std::time::Duration;
 use dance_engine::player::Checked;
 use sweet_stage::Delivery;
 
-use super::player::{Player, staged};
+use super::player::{Player, or_fail};
 
 const GOSSIP_LIMIT: Duration = Duration::from_secs(60);
 
 impl Player {
     /// Gives just the refusals, since nothing tells when another write arrived.
     pub(super) fn await_gossip(&mut self) -> Checked<Delivery> {
-        staged(self.cast.wait_until_agreed(GOSSIP_LIMIT))?;
-        let (agents, story) = (self.agents(), &mut self.story);
+        or_fail(self.cast.wait_until_agreed(GOSSIP_LIMIT))?;
+        let (agents, history) = (self.agents(), &mut self.history);
         let online = Vec::from_iter(
             agents
                 .iter()
                 .map(|it| it.name())
-                .filter(|it| !story.offline.contains(*it)),
+                .filter(|it| !history.offline.contains(*it)),
         );
-        for write in story
+        for write in history
             .writes
             .iter_mut()
             .filter(|it| online.contains(&&*it.author))
@@ -36,9 +36,9 @@ impl Player {
     pub(super) fn unknown_refusals(&self) -> Checked<Delivery> {
         let mut delivery = Delivery::default();
         for agent in self.agents() {
-            delivery.arrivals.extend(staged(agent.refusals())?);
+            delivery.arrivals.extend(or_fail(agent.refusals())?);
         }
-        let known = &self.story.refused;
+        let known = &self.history.refused;
         delivery
             .arrivals
             .retain(|it| !known.contains(&(it.agent.clone(), it.action_hash.clone())));

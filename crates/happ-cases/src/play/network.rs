@@ -1,4 +1,4 @@
-//! Deliveries, partitions, restarts and the clock.
+//! Deliveries and scheduled functions, which both steps and checks set off.
 
 use std::time::Duration;
 
@@ -8,17 +8,17 @@ use dance_report::timeline::MomentKind;
 use dance_report::words::counted;
 use sweet_stage::{Arrival, Delivery, PeerValidation};
 
-use super::player::{Network, Player, staged};
-use super::refusal::gist;
+use super::call_failure::gist;
+use super::player::{Network, Player, or_fail};
 use crate::trace::without_frames;
 
-const UNJUDGED_SHOWN: usize = 10;
-const SCHEDULED: &str = "a scheduled function";
+pub(crate) const SCHEDULED: &str = "a scheduled function";
 
 impl Player {
+    /// Delivers everything among the agents that reach each other.
     pub fn deliver_all(&mut self) -> Checked<Delivery> {
         let delivery = match self.network {
-            Network::Scripted | Network::Eager => staged(self.cast.deliver_all())?,
+            Network::Scripted | Network::Eager => or_fail(self.cast.deliver_all())?,
             Network::Live => self.await_gossip()?,
         };
         self.keep_delivery(&delivery)?;
@@ -27,23 +27,11 @@ impl Player {
 
     /// Tells of what peers refused before the first step, once.
     pub(crate) fn recall_genesis(&mut self) -> Checked<Delivery> {
-        if !std::mem::take(&mut self.story.has_refused_genesis) {
+        if !std::mem::take(&mut self.history.has_refused_genesis) {
             return Ok(Delivery::default());
         }
         let delivery = self.unknown_refusals()?;
         self.keep_delivery(&delivery).map(|()| delivery)
-    }
-
-    pub(super) fn advance_time(&mut self, by: Duration) -> Checked {
-        let moved = self.cast.advance_time(by);
-        let ran = match moved.as_ref().map_or(0, |it| *it) {
-            0 => String::new(),
-            runs => format!(", after {}", counted(runs, "scheduled call")),
-        };
-        let text = format!("the clock stands at {}{ran}", staged(self.cast.now())?);
-        self.note(MomentKind::Network, [None; 2], text, None);
-        self.collect_incidents(None)?;
-        self.collect_signals_of(SCHEDULED, self.story.step, staged(moved)?)
     }
 
     /// Runs the scheduled functions whose time has come, as Holochain would within a moment. Gives
@@ -52,32 +40,17 @@ impl Player {
         if self.network == Network::Live {
             return Ok(0);
         }
-        let runs = staged(self.cast.advance_time(Duration::ZERO))?;
+        let runs = or_fail(self.cast.advance_time(Duration::ZERO))?;
         if runs > 0 {
-            self.collect_signals_of(SCHEDULED, self.story.step, runs)?;
+            self.collect_signals_of(SCHEDULED, self.history.step, runs)?;
         }
         self.collect_incidents(None).map(|_| runs)
     }
 
-    pub(super) fn catch_up(&mut self) -> Checked {
+    pub(crate) fn catch_up(&mut self) -> Checked {
         self.run_what_is_due()?;
         self.deliver_all()?;
         self.read_the_clock()
-    }
-
-    pub(super) fn await_agreement(&mut self) -> Checked {
-        let delivery = self.deliver_all()?;
-        let unjudged = delivery.unjudged();
-        if unjudged.is_empty() {
-            self.aftermath.has_agreed = self.story.is_whole();
-            return Ok(());
-        }
-        let failure = Failure::new("all was delivered, but not all could be validated");
-        let lines = unjudged
-            .iter()
-            .take(UNJUDGED_SHOWN)
-            .map(|it| self.describe(it));
-        Err(self.with_troubles(failure.explained_by(lines)))
     }
 
     /// `only` has the numbers of steps.
@@ -92,7 +65,7 @@ impl Player {
             return self.deliver_all();
         }
         let of_step = |step: usize| {
-            self.story
+            self.history
                 .writes
                 .iter()
                 .filter(move |it| it.step == step && it.author == from)
@@ -107,7 +80,7 @@ impl Player {
             ))
             .into());
         }
-        let delivery = staged(match only {
+        let delivery = or_fail(match only {
             Some(steps) => sender.deliver_only(
                 &receiver,
                 steps
@@ -121,25 +94,12 @@ impl Player {
         Ok(delivery)
     }
 
-    pub(super) fn partition(&mut self, groups: &[Vec<String>]) -> Checked {
-        staged(self.cast.partition(groups))?;
-        self.story.groups = groups.to_vec();
-        let groups = Vec::from_iter(groups.iter().map(|it| it.join(", ")));
-        self.note(
-            MomentKind::Network,
-            [None; 2],
-            format!("partition: {}", groups.join(" | ")),
-            None,
-        );
-        Ok(())
-    }
-
     pub(crate) fn heal(&mut self) -> Checked {
         match self.network {
-            Network::Scripted | Network::Eager => staged(self.cast.heal())?,
-            Network::Live => staged(self.agents().iter().try_for_each(|it| it.go_online()))?,
+            Network::Scripted | Network::Eager => or_fail(self.cast.heal())?,
+            Network::Live => or_fail(self.agents().iter().try_for_each(|it| it.go_online()))?,
         }
-        (self.story.groups, self.story.offline) = Default::default();
+        (self.history.groups, self.history.offline) = Default::default();
         self.note(
             MomentKind::Network,
             [None; 2],
@@ -147,27 +107,6 @@ impl Player {
             None,
         );
         Ok(())
-    }
-
-    pub(super) fn set_online(&mut self, name: &str, is_online: bool) -> Checked {
-        let (agent, offline) = (self.agent(name)?, &mut self.story.offline);
-        let (changed, words) = match is_online {
-            true => (
-                agent.go_online().map(|()| offline.remove(name)),
-                "goes online",
-            ),
-            false => (
-                agent.go_offline().map(|()| offline.insert(name.to_owned())),
-                "goes offline",
-            ),
-        };
-        self.note(MomentKind::Network, [Some(name), None], words, None);
-        staged(changed).map(drop)
-    }
-
-    pub(super) fn restart(&mut self, name: &str) -> Checked {
-        self.note(MomentKind::Network, [Some(name), None], "restarts", None);
-        staged(self.agent(name)?.restart())
     }
 
     fn keep_delivery(&mut self, delivery: &Delivery) -> Checked {
@@ -209,21 +148,25 @@ impl Player {
             }
         }
         let places = std::collections::HashMap::<_, _>::from_iter(
-            self.story.writes.iter().map(|it| it.hash.clone()).zip(0..),
+            self.history
+                .writes
+                .iter()
+                .map(|it| it.hash.clone())
+                .zip(0..),
         );
         for arrival in arrivals {
             let is_refused = matches!(arrival.verdict, PeerValidation::Refused { .. });
             if is_refused {
-                self.story.troubles.push(self.describe(arrival));
-                (self.story.refused).insert((arrival.agent.clone(), arrival.action_hash.clone()));
-                self.aftermath.refusals.push(arrival.clone());
+                self.history.troubles.push(self.describe(arrival));
+                (self.history.refused).insert((arrival.agent.clone(), arrival.action_hash.clone()));
+                self.effects.refusals.push(arrival.clone());
             }
             if let Some(write) = places
                 .get(&arrival.action_hash)
-                .map(|it: &usize| &mut self.story.writes[*it])
+                .map(|it: &usize| &mut self.history.writes[*it])
             {
                 if let PeerValidation::Refused { reason, .. } = &arrival.verdict {
-                    self.story
+                    self.history
                         .refused_writes
                         .push((write.function.clone(), gist(reason)));
                 }
@@ -239,7 +182,7 @@ impl Player {
     pub(crate) fn describe(&self, arrival: &Arrival) -> String {
         let (agent, author) = (&arrival.agent, &arrival.author);
         let what = match self
-            .story
+            .history
             .writes
             .iter()
             .find(|it| it.hash == arrival.action_hash)

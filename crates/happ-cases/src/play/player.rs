@@ -1,4 +1,4 @@
-//! A case's agents and story, and what all of its steps use.
+//! A case's agents and history, and what all of its steps use.
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
@@ -6,30 +6,42 @@ use dance_report::timeline::{Moment, MomentKind, Timeline};
 use dance_source::Origin;
 use sweet_stage::{Agent, Cast, StageError};
 
-use super::aftermath::Aftermath;
-use super::control::{Control, control_in};
-use super::story::Story;
+use super::effects::StepEffects;
+use super::history::History;
 use crate::app::App;
-use crate::step::{Step, Word};
-use crate::term::{Slip, Term};
-use crate::value::{NOW, Value, cut, show};
+use crate::term::{Term, TermError};
+use crate::value::{Value, cut, show};
 
 const MOMENT_LETTERS: usize = 240;
 const TROUBLES_NAMED: usize = 4;
 
+/// How writes travel between the agents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Network {
+    /// Only when a step says so.
     #[default]
     Scripted,
     /// Scripted, but all that is written or scheduled arrives and runs before the next call.
     Eager,
+    /// By Holochain's own gossip.
     Live,
 }
 
+/// A step that a live network cannot play, and what it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ScriptedOnly {
+    pub(crate) step: usize,
+    pub(crate) need: &'static str,
+}
+
+/// One case's network, with all that has happened on it.
 pub struct Player {
+    /// The hApp under test.
     pub app: App,
-    pub story: Story,
+    /// What the case has done so far.
+    pub history: History,
     pub(crate) zome_calls: u64,
+    /// The leased conductors.
     pub cast: Cast,
     /// The agents that write without validating.
     pub(crate) unvalidated: Vec<String>,
@@ -37,9 +49,9 @@ pub struct Player {
     pub(crate) origin: Origin,
     pub(crate) network: Network,
     /// Of the step in hand.
-    pub(crate) aftermath: Aftermath,
+    pub(crate) effects: StepEffects,
     /// The first step so far that a live network cannot play.
-    pub(crate) control: Option<Control>,
+    pub(crate) scripted_only: Option<ScriptedOnly>,
     /// The case has failed for a fault, or for something else that only a scripted network can see.
     pub(crate) has_seen_a_fault: bool,
     /// Their values are put in words only when the step has named its result.
@@ -47,72 +59,52 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(app: App, cast: Cast, story: Story) -> Self {
+    /// A player on a scripted network, which goes on from `history`.
+    pub fn new(app: App, cast: Cast, history: History) -> Self {
         Self {
             app,
-            story,
+            history,
             zome_calls: 0,
             cast,
             unvalidated: Vec::new(),
             origin: Origin::default(),
             network: Network::default(),
-            aftermath: Aftermath::default(),
-            control: None,
+            effects: StepEffects::default(),
+            scripted_only: None,
             has_seen_a_fault: false,
             moments: Vec::new(),
         }
     }
 
-    pub fn turn_to(&mut self, step: &Step) -> Checked {
-        self.story.step += 1;
-        self.origin.clone_from(&step.origin);
-        self.aftermath = Aftermath::default();
-        if let Some(need) = control_in(&step.word, self.story.names.whole(NOW).is_some()) {
-            self.needs_control(need);
-        }
-        self.read_the_clock()?;
-        // A delivery takes its own time, and a call may follow the last at once.
-        match step.word {
-            Word::Call(..) if self.network == Network::Eager => self.catch_up(),
-            Word::Call(..)
-            | Word::ActAs(_)
-            | Word::AwaitAgreement
-            | Word::Deliver { .. }
-            | Word::AdvanceTime(_) => Ok(()),
-            Word::ExpectSignals { .. } | Word::ExpectRefusals { .. }
-                if self.network == Network::Eager =>
-            {
-                self.catch_up()
-            }
-            Word::ExpectSignals { .. }
-            | Word::ExpectRefusals { .. }
-            | Word::Partition(_)
-            | Word::Heal
-            | Word::GoOffline(_)
-            | Word::GoOnline(_)
-            | Word::Restart(_)
-            | Word::CreateClone(_)
-            | Word::SetClone { .. } => staged(self.cast.pause()),
-        }
+    /// Moves on to the next step. `need` is what it does that a live network cannot.
+    pub(crate) fn begin_step(&mut self, origin: &Origin, need: Option<&'static str>) -> Checked {
+        self.history.step += 1;
+        self.origin.clone_from(origin);
+        self.effects = StepEffects::default();
+        need.into_iter()
+            .for_each(|it| self.needs_scripted_network(it));
+        self.read_the_clock()
     }
 
-    pub(crate) fn needs_control(&mut self, need: &'static str) {
-        let step = self.story.step;
-        self.control.get_or_insert(Control { step, need });
+    pub(crate) fn needs_scripted_network(&mut self, need: &'static str) {
+        let step = self.history.step;
+        self.scripted_only
+            .get_or_insert(ScriptedOnly { step, need });
     }
 
     pub(super) fn read_the_clock(&mut self) -> Checked {
-        self.story.names.now = Some(staged(self.cast.now())?.as_micros());
+        self.history.names.now = Some(or_fail(self.cast.now())?.as_micros());
         Ok(())
     }
 
+    /// In the case's order.
     pub fn agents(&self) -> Vec<Agent> {
         self.cast.agents()
     }
 
     /// What has happened since this was last asked.
-    pub(crate) fn news(&mut self) -> Timeline {
-        let mut timeline = std::mem::take(&mut self.story.untold);
+    pub(crate) fn take_timeline(&mut self) -> Timeline {
+        let mut timeline = std::mem::take(&mut self.history.untold);
         timeline.agents = self
             .agents()
             .iter()
@@ -120,9 +112,9 @@ impl Player {
             .collect();
         for (mut moment, value) in self.moments.drain(..) {
             let value = value
-                .map(|it| show(&it, &self.story.names))
+                .map(|it| show(&it, &self.history.names))
                 .unwrap_or_default();
-            let text = format!("{} {value}", self.story.names.in_text(&moment.text));
+            let text = format!("{} {value}", self.history.names.in_text(&moment.text));
             moment.text = cut(text.trim(), MOMENT_LETTERS);
             timeline.moments.push(moment);
         }
@@ -130,9 +122,9 @@ impl Player {
     }
 
     /// Ends a set-up. Each case that starts from it tells its timeline.
-    pub(crate) fn into_story(mut self) -> Story {
-        self.story.untold = self.news();
-        self.story
+    pub(crate) fn into_history(mut self) -> History {
+        self.history.untold = self.take_timeline();
+        self.history
     }
 
     /// With the author's names in place of any hash that is spelt out.
@@ -142,22 +134,22 @@ impl Player {
             .chain(&mut failure.hints)
             .chain(differences)
         {
-            *text = self.story.names.in_text(text);
+            *text = self.history.names.in_text(text);
         }
         failure
     }
 
-    pub(super) fn agent(&self, name: &str) -> Checked<Agent> {
-        staged(self.cast.agent(name))
+    pub(crate) fn agent(&self, name: &str) -> Checked<Agent> {
+        or_fail(self.cast.agent(name))
     }
 
-    pub(super) fn sound<T>(&self, result: Result<T, Slip>) -> Checked<T> {
+    pub(crate) fn sound<T>(&self, result: Result<T, TermError>) -> Checked<T> {
         result.map_err(|it| it.into_failure(&self.origin))
     }
 
-    pub(super) fn value(&self, term: &Term) -> Checked<Value> {
+    pub(crate) fn value(&self, term: &Term) -> Checked<Value> {
         Ok(self
-            .sound(term.value(&self.story.names))?
+            .sound(term.value(&self.history.names))?
             .unwrap_or(Value::Nil))
     }
 
@@ -170,7 +162,7 @@ impl Player {
         value: Option<Value>,
     ) {
         let [agent, from] = place.map(|it| it.map(str::to_owned));
-        let (step, text) = (self.story.step, text.into());
+        let (step, text) = (self.history.step, text.into());
         self.moments.push((
             Moment {
                 step,
@@ -187,7 +179,7 @@ impl Player {
     pub(super) fn collect_signals(&mut self, step: usize) -> Checked<(usize, String)> {
         let mut most = (0, String::new());
         for agent in self.agents() {
-            let signals = staged(agent.signals::<Value>())?;
+            let signals = or_fail(agent.signals::<Value>())?;
             most = most.max((signals.len(), agent.name().to_owned()));
             for signal in signals {
                 self.note(
@@ -196,7 +188,7 @@ impl Player {
                     "",
                     Some(signal.clone()),
                 );
-                let unread = self.story.unread.entry(agent.name().to_owned());
+                let unread = self.history.unread.entry(agent.name().to_owned());
                 unread.or_default().push((step, signal));
             }
         }
@@ -205,21 +197,22 @@ impl Player {
 
     /// Takes every signal that no check has taken, by agent.
     pub fn take_signals(&mut self) -> Checked<Vec<(String, Vec<Value>)>> {
-        self.collect_signals(self.story.step)?;
-        let unread = std::mem::take(&mut self.story.unread).into_iter();
+        self.collect_signals(self.history.step)?;
+        let unread = std::mem::take(&mut self.history.unread).into_iter();
         Ok(unread
             .map(|(agent, all)| (agent, all.into_iter().map(|it| it.1).collect()))
             .collect())
     }
 
     /// The failure, with what may have caused it unseen: refused writes, and faults that were allowed.
-    pub(super) fn with_troubles(&self, mut failure: Failure) -> Box<Failure> {
-        let troubles = self.story.troubles.iter().rev().take(TROUBLES_NAMED);
+    pub(crate) fn with_troubles(&self, mut failure: Failure) -> Box<Failure> {
+        let troubles = self.history.troubles.iter().rev().take(TROUBLES_NAMED);
         failure.hints.extend(troubles.map(|it| cut(it, 400)));
         failure.into()
     }
 }
 
-pub fn staged<T>(result: Result<T, StageError>) -> Checked<T> {
+/// Turns an error of the conductors into the failure of the step.
+pub fn or_fail<T>(result: Result<T, StageError>) -> Checked<T> {
     result.map_err(|error| Failure::new(error.to_string()).into())
 }

@@ -10,14 +10,18 @@ use sweet_stage::holochain::prelude::{
 use crate::app::TypeId;
 use crate::value::{Value, unpack};
 
+/// One action that a call wrote.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Write {
     pub(crate) step: usize,
     /// Whose cell was called. A remote call writes as another agent.
     pub(crate) caller: String,
     pub(crate) function: String,
+    /// The agent on whose chain it is.
     pub author: String,
+    /// The action's hash.
     pub hash: ActionHash,
+    /// What it says.
     pub content: Content,
     /// What it updates or deletes.
     pub original: Option<ActionHash>,
@@ -37,19 +41,29 @@ pub struct Content {
     pub(crate) target: Option<AnyLinkableHash>,
 }
 
+/// The kind of an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum WriteKind {
+    /// A new entry.
     Create,
+    /// A new version of an entry.
     Update,
+    /// The delete of an entry.
     Delete,
+    /// A new link.
     CreateLink,
+    /// The delete of a link.
     DeleteLink,
+    /// The start of a chain that continues another.
     OpenChain,
+    /// The end of a chain.
     CloseChain,
+    /// One of the actions that Holochain writes by itself.
     Genesis,
 }
 
 impl WriteKind {
+    /// As `writes` has it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Create => "create",
@@ -65,10 +79,12 @@ impl WriteKind {
 }
 
 impl Write {
+    /// Whether it is of this kind.
     pub fn is(&self, kind: WriteKind) -> bool {
         self.content.kind == kind
     }
 
+    /// Its entry, if it has one.
     pub fn entry(&self) -> Option<&Value> {
         self.content.entry.as_ref().map(|it| &it.1)
     }

@@ -2,32 +2,34 @@
 
 use std::rc::Rc;
 
+use dance_engine::case_file::AgentVerb;
 use serde::Serialize;
 use sweet_stage::holochain::prelude::{AgentPubKey, CapSecret};
 
 use super::called::Called;
-use super::stage::Stage;
-use crate::step::{Call, NewClone, Word};
+use super::shared::SharedCase;
+use crate::call::Call;
+use crate::steps::{CallStep, CreateClone, Deliver, ExpectRefusals, ExpectSignals, SetClone};
 use crate::term::{Term, TermKind};
 
 /// An agent of a case. [`zome`](Self::zome), [`role`](Self::role) and [`on`](Self::on) give the same
 /// agent with its calls aimed elsewhere.
 #[derive(Clone)]
 pub struct Agent {
-    stage: Rc<Stage>,
+    case: Rc<SharedCase>,
     key: AgentPubKey,
     /// All but the function and the input.
     call: Call,
 }
 
 impl Agent {
-    pub(super) fn new(stage: Rc<Stage>, agent: &sweet_stage::Agent) -> Self {
+    pub(super) fn new(case: Rc<SharedCase>, agent: &sweet_stage::Agent) -> Self {
         let (key, by) = (agent.key().clone(), agent.name().to_owned());
         let call = Call {
             by,
             ..Call::default()
         };
-        Self { stage, key, call }
+        Self { case, key, call }
     }
 
     /// Its name.
@@ -69,7 +71,7 @@ impl Agent {
     #[track_caller]
     pub fn call(&self, function: &str, input: impl Serialize) -> Called {
         self.make(function, |call| {
-            call.input = Some(self.stage.term(input, false))
+            call.input = Some(self.case.term(input, false))
         })
     }
 
@@ -82,15 +84,15 @@ impl Agent {
     /// Checks all the signals that it has had since its last check, remote ones included.
     #[track_caller]
     pub fn expect_signals(&self, received: impl Serialize) {
-        let (agent, received) = (self.name().to_owned(), self.stage.term(received, true));
-        self.stage.play(Word::ExpectSignals { agent, received });
+        let (agent, received) = (self.name().to_owned(), self.case.term(received, true));
+        self.case.play(ExpectSignals { agent, received });
     }
 
     /// Checks how many actions of other agents it has validated and refused.
     #[track_caller]
     pub fn expect_refusals(&self, count: usize) {
         let (agent, reason) = (self.name().to_owned(), None);
-        self.stage.play(Word::ExpectRefusals {
+        self.case.play(ExpectRefusals {
             agent,
             count,
             reason,
@@ -100,8 +102,8 @@ impl Agent {
     /// Checks how many it has refused with a reason that contains `text`.
     #[track_caller]
     pub fn expect_refusals_saying(&self, count: usize, text: &str) {
-        let (agent, reason) = (self.name().to_owned(), Some(self.stage.telling(text)));
-        self.stage.play(Word::ExpectRefusals {
+        let (agent, reason) = (self.name().to_owned(), Some(self.case.telling(text)));
+        self.case.play(ExpectRefusals {
             agent,
             count,
             reason,
@@ -123,36 +125,34 @@ impl Agent {
     /// Cuts it off. It can still read what it holds, and write.
     #[track_caller]
     pub fn go_offline(&self) {
-        self.stage.play(Word::GoOffline(self.name().to_owned()));
+        self.case.play(AgentVerb::GoOffline.on(self.name()));
     }
 
     /// Returns it to its group.
     #[track_caller]
     pub fn go_online(&self) {
-        self.stage.play(Word::GoOnline(self.name().to_owned()));
+        self.case.play(AgentVerb::GoOnline.on(self.name()));
     }
 
     /// Stops its conductor, and starts another on its files.
     #[track_caller]
     pub fn restart(&self) {
-        self.stage.play(Word::Restart(self.name().to_owned()));
+        self.case.play(AgentVerb::Restart.on(self.name()));
     }
 
     /// Makes a clone of a role, and gives its id. Agents that give the same seed share a DHT.
     #[track_caller]
     pub fn create_clone(&self, role: &str, seed: &str) -> String {
-        let clone = NewClone {
+        let clone = CreateClone {
             agent: self.name().to_owned(),
             role: role.to_owned(),
             seed: seed.to_owned(),
-            properties: None,
-            membrane_proof: None,
-            name: None,
+            ..CreateClone::default()
         };
-        let step = self.stage.begin(Word::CreateClone(clone.clone().into()));
-        let made = self.stage.with(|player| {
-            player.turn_to(&step)?;
-            player.create_clone(&clone)
+        let step = self.case.begin(clone.clone());
+        let made = self.case.with(|player| {
+            step.begin(player)?;
+            clone.make(player)
         });
         made["clone_id"].as_str().unwrap_or_default().to_owned()
     }
@@ -174,16 +174,18 @@ impl Agent {
         let mut call = self.call.clone();
         call.function = function.to_owned();
         complete(&mut call);
-        let step = self
-            .stage
-            .begin(Word::Call(call.clone().into(), Vec::new(), None));
-        let made = Rc::new(self.stage.with(|player| {
-            player.turn_to(&step)?;
+        let step = self.case.begin(CallStep {
+            call: call.clone().into(),
+            expected: Vec::new(),
+            name: None,
+        });
+        let made = Rc::new(self.case.with(|player| {
+            step.begin(player)?;
             player.call(&call)
         }));
-        self.stage.unclaimed.replace(Some(made.clone()));
+        self.case.unclaimed.replace(Some(made.clone()));
         Called {
-            stage: self.stage.clone(),
+            case: self.case.clone(),
             made,
         }
     }
@@ -191,13 +193,13 @@ impl Agent {
     #[track_caller]
     fn deliver_steps(&self, to: &Self, only: Option<Vec<usize>>) {
         let (from, to) = (self.name().to_owned(), to.name().to_owned());
-        self.stage.play(Word::Deliver { from, to, only });
+        self.case.play(Deliver { from, to, only });
     }
 
     #[track_caller]
     fn set_clone(&self, id: &str, is_enabled: bool) {
         let (agent, clone) = (self.name().to_owned(), text(id));
-        self.stage.play(Word::SetClone {
+        self.case.play(SetClone {
             agent,
             clone,
             is_enabled,

@@ -6,9 +6,9 @@ use dance_report::Failure;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::stage::Stage;
-use crate::play::Made;
-use crate::step::{Ending, Expect};
+use super::shared::SharedCase;
+use crate::call::{Ending, Expect};
+use crate::play::FinishedCall;
 
 /// A call that has been made. Each check that does not hold ends the case, at its own line.
 ///
@@ -16,15 +16,15 @@ use crate::step::{Ending, Expect};
 /// matches in order and length; and [`any_order`](super::any_order) and its like say the rest.
 #[derive(Clone)]
 pub struct Called {
-    pub(super) stage: Rc<Stage>,
-    pub(super) made: Rc<Made>,
+    pub(super) case: Rc<SharedCase>,
+    pub(super) made: Rc<FinishedCall>,
 }
 
 impl Called {
     /// The result, as the zome's own type or as a `serde_json::Value`.
     #[track_caller]
     pub fn value<T: DeserializeOwned>(&self) -> T {
-        self.stage.with(|player| {
+        self.case.with(|player| {
             player.require_success(&self.made)?;
             Ok(self
                 .made
@@ -35,28 +35,28 @@ impl Called {
 
     /// Has reports call the result `$name`, and a hash in it `$name.hash`.
     pub fn named(self, name: &str) -> Self {
-        self.stage.player.borrow_mut().name(&self.made, name);
+        self.case.player.borrow_mut().name(&self.made, name);
         self
     }
 
     /// The call succeeded, and its result matches.
     #[track_caller]
     pub fn returns(self, pattern: impl Serialize) -> Self {
-        let pattern = self.stage.term(pattern, true);
+        let pattern = self.case.term(pattern, true);
         self.expect(&Expect::Returns(pattern))
     }
 
     /// Exactly these were written, in any cell, as in `["create", "create_link"]`.
     #[track_caller]
     pub fn writes(self, kinds: &[&str]) -> Self {
-        let pattern = self.stage.term(kinds, true);
+        let pattern = self.case.term(kinds, true);
         self.expect(&Expect::Writes(pattern))
     }
 
     /// The list of what it signalled to its own agent matches.
     #[track_caller]
     pub fn signals(self, pattern: impl Serialize) -> Self {
-        let pattern = self.stage.term(pattern, true);
+        let pattern = self.case.term(pattern, true);
         self.expect(&Expect::Signals(pattern))
     }
 
@@ -69,7 +69,7 @@ impl Called {
     /// Validation refused it, with a reason that contains `text`.
     #[track_caller]
     pub fn rejected(self, text: &str) -> Self {
-        let text = self.stage.telling(text);
+        let text = self.case.telling(text);
         self.ends(Ending::Rejected(Some(text)))
     }
 
@@ -82,7 +82,7 @@ impl Called {
     /// It failed, by validation or by its own error, with a reason that contains `text`.
     #[track_caller]
     pub fn fails_saying(self, text: &str) -> Self {
-        let text = self.stage.telling(text);
+        let text = self.case.telling(text);
         self.ends(Ending::Fails(Some(text)))
     }
 
@@ -100,14 +100,13 @@ impl Called {
 
     #[track_caller]
     fn ends(self, ending: Ending) -> Self {
-        (self.stage.unclaimed.borrow_mut()).take_if(|it| Rc::ptr_eq(it, &self.made));
+        (self.case.unclaimed.borrow_mut()).take_if(|it| Rc::ptr_eq(it, &self.made));
         self.expect(&Expect::Ending(ending))
     }
 
     #[track_caller]
     fn expect(self, expected: &Expect) -> Self {
-        self.stage
-            .with(|player| player.expect(&self.made, expected));
+        self.case.with(|player| player.expect(&self.made, expected));
         self
     }
 }

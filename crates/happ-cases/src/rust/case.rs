@@ -8,10 +8,10 @@ use dance_source::Origin;
 use sweet_stage::holochain::prelude::Timestamp;
 
 use super::scene::Scene;
-use super::stage::Stage;
-use crate::runner::{Body, Booking};
-use crate::step::Script;
-use crate::venue::Venue;
+use super::shared::SharedCase;
+use crate::run_context::RunContext;
+use crate::runner::{Body, PlannedCase};
+use crate::script::Script;
 
 /// One case, for [`App::play`](crate::App::play) or a [`Suite`](crate::Suite).
 #[derive(Clone)]
@@ -77,17 +77,17 @@ impl Case {
     pub fn steps(mut self, steps: impl Fn(&Scene) + Send + Sync + 'static) -> Self {
         let origin = self.script.origin.clone();
         self.body = Some(Arc::new(move |player, judge, progress| {
-            Stage::host(player, Some(judge), progress, &origin, |stage| {
-                steps(&Scene { stage })
+            SharedCase::run(player, Some(judge), progress, &origin, |case| {
+                steps(&Scene { case })
             });
         }));
         self
     }
 
-    pub(crate) fn booking(self, venue: Arc<Venue>) -> Booking {
-        Booking {
+    pub(crate) fn planned(self, context: Arc<RunContext>) -> PlannedCase {
+        PlannedCase {
             body: self.body,
-            ..Booking::new(venue, self.script)
+            ..PlannedCase::new(context, self.script)
         }
     }
 }

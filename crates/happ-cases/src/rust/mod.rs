@@ -6,7 +6,7 @@ mod called;
 mod case;
 mod patterns;
 mod scene;
-mod stage;
+mod shared;
 
 pub use agent::Agent;
 pub use called::Called;

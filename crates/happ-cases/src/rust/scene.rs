@@ -11,54 +11,54 @@ use dance_source::Origin;
 use sweet_stage::holochain::prelude::Timestamp;
 
 use super::agent::Agent;
-use super::stage::Stage;
-use crate::play::{Player, staged};
-use crate::step::Word;
+use super::shared::SharedCase;
+use crate::play::{Player, or_fail};
+use crate::steps::{AdvanceTime, AwaitAgreement, Heal, Partition};
 
 /// The network of a case that is being played.
 pub struct Scene {
-    pub(super) stage: Rc<Stage>,
+    pub(super) case: Rc<SharedCase>,
 }
 
 impl Scene {
     /// The agent of this name.
     #[track_caller]
     pub fn agent(&self, name: &str) -> Agent {
-        let found = self.stage.with(|player| {
+        let found = self.case.with(|player| {
             let found = player.agents().into_iter().find(|it| it.name() == name);
             Ok(found.ok_or_else(|| Failure::new(format!("the case has no agent {name:?}")))?)
         });
-        Agent::new(self.stage.clone(), &found)
+        Agent::new(self.case.clone(), &found)
     }
 
     /// All the agents, in the case's order: `let [alice, bob] = d.agents()`.
     #[track_caller]
     pub fn agents<const N: usize>(&self) -> [Agent; N] {
-        let all: [_; N] = self.stage.with(|player| {
+        let all: [_; N] = self.case.with(|player| {
             let wrong = |all: Vec<_>| Failure::mismatch("the case's agents", N, all.len());
             Ok(player.agents().try_into().map_err(wrong)?)
         });
-        all.map(|it| Agent::new(self.stage.clone(), &it))
+        all.map(|it| Agent::new(self.case.clone(), &it))
     }
 
     /// Delivers everything among agents that reach each other, and waits until it is validated.
     #[track_caller]
     pub fn await_agreement(&self) {
-        self.stage.play(Word::AwaitAgreement);
+        self.case.play(AwaitAgreement);
     }
 
     /// Moves the clock, and runs what was scheduled for that time, in order.
     #[track_caller]
     pub fn advance_time(&self, by: Duration) {
-        self.stage.play(Word::AdvanceTime(by));
+        self.case.play(AdvanceTime(by));
     }
 
     /// The clock's time, at which the next step begins.
     #[track_caller]
     pub fn now(&self) -> Timestamp {
-        self.stage.with(|player| {
-            player.needs_control("is followed by a look at the clock");
-            staged(player.cast.now())
+        self.case.with(|player| {
+            player.needs_scripted_network("is followed by a look at the clock");
+            or_fail(player.cast.now())
         })
     }
 
@@ -66,14 +66,14 @@ impl Scene {
     #[track_caller]
     pub fn partition(&self, groups: &[&[&Agent]]) {
         let names = |group: &&[&Agent]| group.iter().map(|it| it.name().to_owned()).collect();
-        self.stage
-            .play(Word::Partition(groups.iter().map(names).collect()));
+        self.case
+            .play(Partition(groups.iter().map(names).collect()));
     }
 
     /// Lets all agents reach each other again, those that went offline too. It delivers nothing.
     #[track_caller]
     pub fn heal(&self) {
-        self.stage.play(Word::Heal);
+        self.case.play(Heal);
     }
 }
 
@@ -84,8 +84,8 @@ pub fn play_apart(
     code: impl FnOnce(&Scene),
 ) -> Option<Failure> {
     let (sender, events) = channel();
-    Stage::host(player, None, Progress::apart(sender), origin, |stage| {
-        code(&Scene { stage })
+    SharedCase::run(player, None, Progress::apart(sender), origin, |case| {
+        code(&Scene { case })
     });
     let mut failure = CaseReport::from_events(events.try_iter())
         .failure()?

@@ -19,6 +19,7 @@ pub(crate) const NOW: &str = "now";
 /// An agent or an earlier result, and the way to a part of it.
 #[derive(Clone, Debug)]
 pub struct Name {
+    /// The agent or the result, without its `$`.
     pub root: String,
     pub(crate) path: Vec<String>,
 }

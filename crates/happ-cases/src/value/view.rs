@@ -39,6 +39,7 @@ pub fn members(value: &Value) -> Option<Members<'_>> {
     }
 }
 
+/// Whether it has the form of Holochain's `Record`.
 pub fn is_record(value: &Value) -> bool {
     let has_two = value.as_map().is_some_and(|it| it.len() == 2);
     has_two && !value["entry"].is_nil() && value["signed_action"]["hashed"]["hash"].is_bin()

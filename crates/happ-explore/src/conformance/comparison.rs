@@ -8,10 +8,10 @@ use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_report::words::counted;
 use happ_cases::app::App;
-use happ_cases::step::Script;
+use happ_cases::run_context::RunContext;
+use happ_cases::script::Script;
 use happ_cases::suite::find_scripts;
 use happ_cases::value::cut;
-use happ_cases::venue::Venue;
 use parking_lot::Mutex;
 use sweet_stage::holochain::prelude::Timestamp;
 
@@ -72,15 +72,15 @@ pub fn conform(
                 .map(in_a_row),
         );
     }
-    let (venue, all) = (
-        Venue::new(app.starts_at(this_hour())),
+    let (context, all) = (
+        RunContext::new(app.starts_at(this_hour())),
         Mutex::new(Conformance::default()),
     );
     let scripts = Mutex::new(scripts.iter());
     let work = || {
         let next = || scripts.lock().next();
         while let Some((script, cases)) = next() {
-            if let Err(failure) = compare(&venue, script, *cases, &all) {
+            if let Err(failure) = compare(&context, script, *cases, &all) {
                 let why = failure.message.unwrap_or_default();
                 all.lock()
                     .deviations
@@ -115,11 +115,11 @@ struct Pair {
 
 impl Pair {
     /// A zome may file its data by the hour or the day, so the scripted clock is set to the present.
-    fn play(venue: &Venue, script: &Script) -> Checked<Self> {
+    fn play(context: &RunContext, script: &Script) -> Checked<Self> {
         let present = Timestamp::now();
         let scripted = |seed| {
             Transcript::of(
-                venue,
+                context,
                 &Script {
                     seed,
                     ..script.clone()
@@ -136,7 +136,7 @@ impl Pair {
             ))
             .into());
         }
-        let live = Transcript::of(venue, script, Side::Live(&ours))?;
+        let live = Transcript::of(context, script, Side::Live(&ours))?;
         let mut steady = BTreeSet::from_iter(ours.lines.keys().chain(live.lines.keys()));
         steady.retain(|it| ours.lines.get(it) != live.lines.get(it));
         let (mut varying, mut seeds) = (Vec::new(), 1..=SEEDS);
@@ -149,7 +149,7 @@ impl Pair {
                 |it: &Transcript| cut(it.lines.get(place).map_or("nothing", |it| it), LINE_LETTERS);
             let word = step
                 .checked_sub(1)
-                .map(|it| script.steps[it].word.described().1);
+                .map(|it| script.steps[it].kind.describe());
             let (word, ours, live) = (word.unwrap_or_default(), line(&ours), line(&live));
             format!(
                 "\n  step {step} ({word}): {subject}\n    scripted  {ours}\n    live      {live}"
@@ -167,10 +167,15 @@ impl Pair {
     }
 }
 
-fn compare(venue: &Venue, script: &Script, cases: usize, all: &Mutex<Conformance>) -> Checked {
-    let (mut pair, mut first) = (Pair::play(venue, script)?, None);
+fn compare(
+    context: &RunContext,
+    script: &Script,
+    cases: usize,
+    all: &Mutex<Conformance>,
+) -> Checked {
+    let (mut pair, mut first) = (Pair::play(context, script)?, None);
     if pair.deviation.is_some() {
-        first = std::mem::replace(&mut pair, Pair::play(venue, script)?).deviation;
+        first = std::mem::replace(&mut pair, Pair::play(context, script)?).deviation;
     }
     let Pair {
         ours,

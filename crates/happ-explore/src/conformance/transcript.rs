@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
-use happ_cases::play::{Made, Network, Player, Write, staged};
-use happ_cases::step::{Script, Step, Word};
+use happ_cases::play::{FinishedCall, Network, Player, Write, or_fail};
+use happ_cases::run_context::RunContext;
+use happ_cases::script::Script;
+use happ_cases::steps::{CallStep, Step, StepKind};
 use happ_cases::value::{Value, unpack};
-use happ_cases::venue::Venue;
 use sweet_stage::holochain::prelude::{EntryType, Record, Timestamp};
 use sweet_stage::{CallError, PeerValidation};
 
@@ -37,7 +38,7 @@ pub(super) enum Side<'a> {
     Live(&'a Transcript),
 }
 
-struct Scribe<'a> {
+struct Recorder<'a> {
     player: Player,
     neutral: Neutral,
     transcript: Transcript,
@@ -49,26 +50,28 @@ struct Scribe<'a> {
 }
 
 impl Transcript {
-    pub(super) fn of(venue: &Venue, script: &Script, side: Side<'_>) -> Checked<Self> {
+    pub(super) fn of(context: &RunContext, script: &Script, side: Side<'_>) -> Checked<Self> {
         let (network, scripted) = match side {
             Side::Scripted(_) => (Network::Scripted, None),
             Side::Live(scripted) => (Network::Live, Some(scripted)),
         };
-        let stock = venue
+        let cached = context
             .template(script, false, network)
             .map_err(Failure::new)?;
-        let lease = staged(stock.template.lease())?;
-        let player = staged(venue.player(script, lease.cast(), lease.output().clone(), network))?;
+        let lease = or_fail(cached.template.lease())?;
+        let player =
+            or_fail(context.player(script, lease.cast(), lease.output().clone(), network))?;
         if let Side::Scripted(present) = side {
             // In whole seconds, so that each seed keeps its own fraction.
-            let behind = (present.as_micros() - staged(player.cast.now())?.as_micros()) / 1_000_000;
-            staged(
+            let behind =
+                (present.as_micros() - or_fail(player.cast.now())?.as_micros()) / 1_000_000;
+            or_fail(
                 player
                     .cast
                     .advance_time(Duration::from_secs(behind.try_into().unwrap_or(0))),
             )?;
         }
-        let mut scribe = Scribe {
+        let mut recorder = Recorder {
             player,
             neutral: Neutral::default(),
             transcript: Self::default(),
@@ -76,23 +79,23 @@ impl Transcript {
             records: BTreeMap::new(),
             scripted,
         };
-        for agent in scribe.player.agents() {
-            scribe
+        for agent in recorder.player.agents() {
+            recorder
                 .neutral
                 .label(agent.key().get_raw_39(), agent.name().to_owned());
         }
-        scribe.read_chains()?;
-        scribe.transcript.writes = 0;
-        script.steps.iter().try_for_each(|it| scribe.step(it))?;
-        scribe.transcript.host_functions = staged(lease.cast().host_functions_called())?;
-        Ok(scribe.transcript)
+        recorder.read_chains()?;
+        recorder.transcript.writes = 0;
+        script.steps.iter().try_for_each(|it| recorder.step(it))?;
+        recorder.transcript.host_functions = or_fail(lease.cast().host_functions_called())?;
+        Ok(recorder.transcript)
     }
 }
 
-impl Scribe<'_> {
+impl Recorder<'_> {
     fn step(&mut self, step: &Step) -> Checked {
         let made = self.play(step);
-        let number = self.player.story.step;
+        let number = self.player.history.step;
         if self.player.run_what_is_due()? > 0 {
             self.transcript.scheduled.insert(number);
         } else if self
@@ -113,7 +116,7 @@ impl Scribe<'_> {
             ),
         };
         self.write("the outcome".to_owned(), ending);
-        if has_written || !matches!(step.word, Word::Call(..)) {
+        if has_written || step.kind.as_call().is_none() {
             self.agree()?;
         }
         for (agent, signals) in self.player.take_signals()? {
@@ -125,15 +128,15 @@ impl Scribe<'_> {
         Ok(())
     }
 
-    fn play(&mut self, step: &Step) -> Checked<Option<Made>> {
-        let Word::Call(call, _, name) = &step.word else {
-            return self.player.play(step).map(|()| None);
+    fn play(&mut self, step: &Step) -> Checked<Option<FinishedCall>> {
+        let StepKind::Call(CallStep { call, name, .. }) = &step.kind else {
+            return step.play(&mut self.player).map(|()| None);
         };
-        self.player.turn_to(step)?;
+        step.begin(&mut self.player)?;
         let input = call
             .input
             .as_ref()
-            .map(|it| it.value(&self.player.story.names));
+            .map(|it| it.value(&self.player.history.names));
         if matches!(input, Some(Ok(None))) {
             return Err(Failure::new("it needs a result that there is not").into());
         }
@@ -142,7 +145,7 @@ impl Scribe<'_> {
         Ok(Some(made))
     }
 
-    fn note_writes(&mut self, made: &Made) {
+    fn note_writes(&mut self, made: &FinishedCall) {
         let place_of = |write: &Write| {
             let found = self
                 .records
@@ -150,7 +153,7 @@ impl Scribe<'_> {
                 .find(|it| *it.1.action_address() == write.hash);
             found.map_or_else(String::new, |it| it.0.clone())
         };
-        let writes = self.player.story.writes_of(made.step);
+        let writes = self.player.history.writes_of(made.step);
         let own = Vec::from_iter(
             writes
                 .iter()
@@ -162,11 +165,11 @@ impl Scribe<'_> {
         let places = self.scripted.and_then(|it| it.written.get(&made.step));
         if let (Some(name), Some(places), Ok(_)) = (&made.call.writes_name, places, &made.result) {
             let records = places.iter().filter_map(|it| self.records.get(it));
-            (self.player.story.names).bind(name, records.map(Write::value_of).collect());
+            (self.player.history.names).bind(name, records.map(Write::value_of).collect());
         }
     }
 
-    fn ending(&mut self, made: &Made) -> String {
+    fn ending(&mut self, made: &FinishedCall) -> String {
         match &made.result {
             Ok(result) => self.neutral.value(result),
             // The frames of a trace have their places in the machine code.
@@ -189,7 +192,7 @@ impl Scribe<'_> {
         self.write("agreement".to_owned(), has_agreed.to_string());
         for agent in self.player.agents() {
             let mut refusals = Vec::new();
-            for arrival in staged(agent.refusals())? {
+            for arrival in or_fail(agent.refusals())? {
                 if let PeerValidation::Refused { reason, .. } = &arrival.verdict {
                     refusals.push(
                         self.neutral
@@ -199,7 +202,7 @@ impl Scribe<'_> {
             }
             refusals.sort();
             for role in self.player.app.happ.roles() {
-                let blocked = staged(agent.blocked_agents(role))?;
+                let blocked = or_fail(agent.blocked_agents(role))?;
                 refusals.extend(
                     blocked
                         .iter()
@@ -213,11 +216,11 @@ impl Scribe<'_> {
 
     /// Writes down each new record, whoever or whatever wrote it, and says whether there was any.
     fn read_chains(&mut self) -> Checked<bool> {
-        staged(self.player.cast.settle())?;
+        or_fail(self.player.cast.settle())?;
         let mut fresh = Vec::new();
         for agent in self.player.agents() {
             let roles = self.player.app.happ.roles().into_iter().map(str::to_owned);
-            for role in roles.chain(staged(agent.clones())?) {
+            for role in roles.chain(or_fail(agent.clones())?) {
                 // A clone that is disabled has no chain to read.
                 let Ok(chain) = agent.chain(&role) else {
                     continue;
@@ -259,6 +262,6 @@ impl Scribe<'_> {
     fn write(&mut self, subject: String, text: String) {
         self.transcript
             .lines
-            .insert((self.player.story.step, subject), text);
+            .insert((self.player.history.step, subject), text);
     }
 }

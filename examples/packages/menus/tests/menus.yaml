@@ -1,4 +1,4 @@
-# yaml-language-server: $schema=../../../../crates/dance-test/case-file.schema.json
+# yaml-language-server: $schema=../../../../crates/holon-cases/case-file.schema.json
 version: 1
 setup:
   - load: data/dishes.json

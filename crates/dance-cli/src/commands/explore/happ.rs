@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dance_report::Lane;
-use happ_cases::tools;
+use happ_cases::project;
 use happ_explore::{Exploration, ExplorationReport};
 
 use super::{Args, FAILURES_FOLDER};
@@ -19,7 +19,7 @@ pub fn is_meant(args: &Args) -> bool {
         || args.threads.is_some()
         || args.differential;
     let is_import_file = place.extension().is_some_and(|it| it == "json");
-    let is_named = || tools::manifest_for(place).is_some_and(|it| it.1);
+    let is_named = || project::manifest_for(place).is_some_and(|it| it.1);
     let wants_the_sample = is_of_holons && args.paths.is_empty();
     args.happ.is_some() || (!is_import_file && !wants_the_sample && is_named())
 }
@@ -35,7 +35,8 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     let spinner = terminal::spinner("reading");
     let (exploration, failures) = exploration(&args)?;
     let progress = spinner.clone();
-    let report = happ_explore::tools::on_set_up(exploration, terminal::progress(&spinner))
+    let report = exploration
+        .on_set_up(terminal::progress(&spinner))
         .on_progress(move |cases, findings| {
             progress.set_message(format!("cases: {cases}, findings: {findings}"))
         })
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     if !args.reports.takes_stdout() {
         terminal::print(&text(&args, &report, &failures))?;
     }
-    args.reports.write(&happ_explore::tools::as_run(&report))?;
+    args.reports.write(&report.as_run())?;
     Ok(Exit::of(report.has_passed()))
 }
 
@@ -54,15 +55,15 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     let usual = args
         .happ
         .as_deref()
-        .map_or(".".into(), tools::default_cases);
+        .map_or(".".into(), project::default_cases);
     let paths = if args.paths.is_empty() {
         &[usual][..]
     } else {
         &args.paths
     };
-    let manifest = tools::manifest_for(&paths[0]).map(|it| it.0);
+    let manifest = project::manifest_for(&paths[0]).map(|it| it.0);
     let unused = (args.happ.as_deref()).filter(|it| manifest.is_none() && it.is_file());
-    if let Some((beside, true)) = unused.and_then(tools::manifest_for)
+    if let Some((beside, true)) = unused.and_then(project::manifest_for)
         && args.happ.as_ref() != Some(&beside)
     {
         terminal::note(&format!(
@@ -70,16 +71,16 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
             beside.display()
         ));
     }
-    let app = tools::open(args.happ.as_deref(), manifest.as_deref())?;
+    let app = project::open(args.happ.as_deref(), manifest.as_deref())?;
     let failures = (args.failures.clone())
-        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(happ_explore::tools::folder_name(&app)));
+        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(project::folder_name(&app)));
     let mut exploration = Exploration::new(app)
         .seed(args.seed)
         .only(args.only.iter().map(|it| it.trim()))
         .skip(args.skip.iter().map(|it| it.trim()))
         .failures_in(&failures);
     // A project with no `tests` has manifests where case files are looked for.
-    let examples = paths.iter().map(|it| tools::cases_at(it));
+    let examples = paths.iter().map(|it| project::cases_at(it));
     let examples = examples.filter(|it| it.exists() && !it.join("dance.yaml").exists());
     exploration = examples.fold(exploration, Exploration::learn_from);
     exploration = args.cases.into_iter().fold(exploration, Exploration::cases);
@@ -103,7 +104,7 @@ fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
         });
     let mut text = String::from_iter(styled).trim_end().to_owned() + "\n\n";
     if report.findings().iter().any(|it| it.file().is_some()) {
-        let manifest = args.paths.first().and_then(|it| tools::manifest_for(it));
+        let manifest = args.paths.first().and_then(|it| project::manifest_for(it));
         let happ = args.happ.as_deref().or(manifest.as_ref().map(|it| &*it.0));
         let happ = happ.map(|it| format!(" --happ {}", shell_path(it)));
         let (happ, folder) = (happ.unwrap_or_default(), shell_path(failures));

@@ -4,7 +4,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use dance_report::words::counted;
-use happ_cases::tools::{Starter, open_bare, starter};
+use happ_cases::project::open_bare;
+use happ_cases::starter::{Starter, starter};
 
 use crate::args::require_paths;
 use crate::exit::{Error, Exit};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use happ_cases::tools;
+use happ_cases::project;
 use serde::Serialize;
 use sweet_stage::holochain::HOLOCHAIN_VERSION;
 use sweet_stage::{Cast, Endpoint, Origins};
@@ -41,7 +41,7 @@ struct ReadyAgent {
 impl Conductors {
     pub fn start(args: &Args) -> Result<Self, Error> {
         let (cast, owner) = match (&args.happ, settings_of_a_project(args)) {
-            (Some(happ), _) => lease_happ(Some(happ), tools::settings_to_serve(happ), args)?,
+            (Some(happ), _) => lease_happ(Some(happ), project::settings_to_serve(happ), args)?,
             (None, settings @ Some(_)) => lease_happ(None, settings, args)?,
             (None, None) => holons::start(args)?,
         };
@@ -68,7 +68,7 @@ fn settings_of_a_project(args: &Args) -> Option<PathBuf> {
         ([path], None) if path.exists() && path.extension().is_none_or(|it| it != "json") => path,
         _ => return None,
     };
-    tools::manifest_for(path).filter(|it| it.1).map(|it| it.0)
+    project::manifest_for(path).filter(|it| it.1).map(|it| it.0)
 }
 
 fn lease_happ(
@@ -76,7 +76,7 @@ fn lease_happ(
     settings: Option<PathBuf>,
     args: &Args,
 ) -> Result<(Cast, Owner), Error> {
-    let stage = tools::served_stage(happ, settings.as_deref(), &args.agents)?;
+    let stage = project::served_stage(happ, settings.as_deref(), &args.agents)?;
     if let Some(file) = settings {
         terminal::note(&format!("with the settings of {}", file.display()));
     }

@@ -1,0 +1,45 @@
+//! `writes_race`: two things that Holochain runs side by side write to one chain in strict order.
+
+use sweet_stage::IncidentKind;
+
+use super::check::Check;
+use super::violation::Violation;
+use crate::play::{Player, SeenIncident};
+
+const WORD: &str = "writes_race";
+
+pub(super) struct WritesRace;
+
+impl Check for WritesRace {
+    fn word(&self) -> &'static str {
+        WORD
+    }
+
+    fn holds_in_every_case(&self) -> bool {
+        true
+    }
+
+    fn on_incident(
+        &mut self,
+        player: &Player,
+        seen: &SeenIncident,
+        _: &mut [Violation],
+    ) -> Option<Violation> {
+        let IncidentKind::RacesWith(rival) = &seen.kind else {
+            return None;
+        };
+        let site = format!("{}'s {}", seen.agent, seen.function);
+        let pair = match rival.to_string() == site {
+            true => format!("Two runs of {site}"),
+            false => format!("{rival} and then {site}"),
+        };
+        let sentence = format!(
+            "{pair} write to one chain in strict order. Holochain runs them side by side, so one finds that the chain's head has moved, and its writes are lost."
+        );
+        let cure =
+            "have both write with `ChainTopOrdering::Relaxed`, or make all the writes in one call";
+        let mut violation = Violation::new(WORD, &rival.function, sentence).detail(cure.to_owned());
+        violation.source = player.app.catalog.line_of(&rival.zome, &rival.function);
+        Some(violation)
+    }
+}

@@ -1,0 +1,11 @@
+//! A hApp's project on disk, as the commands of `dance` find it.
+
+mod paths;
+mod serve;
+
+pub(crate) use paths::left_beside;
+pub use paths::{
+    cases_at, default_cases, folder_name, folders_with_settings, manifest_for, open, open_bare,
+    read_files, setup_files,
+};
+pub use serve::{served_stage, settings_to_serve};

@@ -1,0 +1,171 @@
+//! The steps of a case on a hApp.
+//!
+//! A step is one implementation of [`StepDefinition`], and one line in `step_kinds!` below. Its
+//! method for cases in Rust is in the module `rust`.
+
+mod agents;
+mod call;
+mod clock;
+mod clones;
+mod definition;
+mod delivery;
+mod expectations;
+mod partition;
+mod read_call;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+pub use call::CallStep;
+pub(crate) use clock::AdvanceTime;
+pub(crate) use clones::{CreateClone, SetClone};
+use dance_engine::case_file::{AgentStep, Step as WrittenStep, StepFields, Word};
+use dance_engine::player::Checked;
+use dance_report::{StepReport, StepStatus};
+use dance_source::Origin;
+use dance_source::yaml::Node;
+use definition::{StepDefinition, Writing};
+pub use delivery::{AwaitAgreement, Deliver};
+pub(crate) use expectations::{ExpectRefusals, ExpectSignals};
+pub use partition::{Heal, Partition};
+pub(crate) use reader::StepReader;
+
+use crate::play::{Network, Player, or_fail};
+use crate::value::NOW;
+
+macro_rules! step_kinds {
+    ($($variant:ident($step:ty),)*) => {
+        /// What a step does.
+        #[derive(Clone, Debug)]
+        pub enum StepKind {
+            $(#[doc = concat!("See `", stringify!($step), "`.")] $variant($step),)*
+        }
+
+        $(impl From<$step> for StepKind {
+            fn from(step: $step) -> Self {
+                Self::$variant(step)
+            }
+        })*
+
+        static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| [$(<$step>::words()),*].concat());
+
+        impl StepKind {
+            pub(crate) fn definition(&self) -> &dyn StepDefinition {
+                match self {
+                    $(Self::$variant(step) => step,)*
+                }
+            }
+
+            fn read(case: &mut StepReader<'_>, step: &WrittenStep<'_>) -> Option<Self> {
+                $(if <$step>::words().iter().any(|it| it.0 == step.word) {
+                    return <$step>::read(case, step).map(Self::$variant);
+                })*
+                None
+            }
+        }
+    };
+}
+
+step_kinds! {
+    Call(CallStep),
+    ExpectSignals(ExpectSignals),
+    ExpectRefusals(ExpectRefusals),
+    AdvanceTime(AdvanceTime),
+    AwaitAgreement(AwaitAgreement),
+    Deliver(Deliver),
+    Partition(Partition),
+    Heal(Heal),
+    Agent(AgentStep),
+    CreateClone(CreateClone),
+    SetClone(SetClone),
+}
+
+/// One step, and where its author wrote it.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// The author's line.
+    pub origin: Origin,
+    /// What it does.
+    pub kind: StepKind,
+}
+
+impl Step {
+    /// Reads the next step of a case. It gives `None` once it has reported why it cannot.
+    pub(crate) fn read(case: &mut StepReader<'_>, node: &Node) -> Option<Self> {
+        let reader = case.reader;
+        let step = WrittenStep::recognise(reader, node, &WORDS).and_then(|step| {
+            let kind = StepKind::read(case, &step)?;
+            Some(Self {
+                origin: reader.origin(step.key),
+                kind,
+            })
+        });
+        match step {
+            Some(_) => case.steps_read += 1,
+            None => case.excuse(WrittenStep::texts(node)),
+        }
+        step
+    }
+
+    /// As a report has it before it is run.
+    pub(crate) fn outline(&self) -> StepReport {
+        let step = self.kind.definition();
+        StepReport {
+            kind: step.word().to_owned(),
+            description: step.describe(),
+            origin: self.origin.clone(),
+            status: StepStatus::NotRun,
+            elapsed: Duration::ZERO,
+            zome_calls: 0,
+        }
+    }
+
+    /// Makes it the player's step in hand, and readies the network for it.
+    pub fn begin(&self, player: &mut Player) -> Checked {
+        let step = self.kind.definition();
+        let has_own_now = player.history.names.whole(NOW).is_some();
+        player.begin_step(&self.origin, step.needs_scripted_network(has_own_now))?;
+        if player.network == Network::Eager && step.sees_deliveries() {
+            player.catch_up()
+        } else if step.waits_for_the_last_call() {
+            or_fail(player.cast.pause())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Begins it and plays it.
+    pub fn play(&self, player: &mut Player) -> Checked {
+        self.begin(player)?;
+        self.kind.definition().play(player)
+    }
+}
+
+impl StepKind {
+    /// What it does, as a report says it.
+    pub fn describe(&self) -> String {
+        self.definition().describe()
+    }
+
+    /// The step, if it is a call.
+    pub fn as_call(&self) -> Option<&CallStep> {
+        let Self::Call(call) = self else { return None };
+        Some(call)
+    }
+}
+
+/// The steps of a case with so many agents, as a case file has them.
+pub fn write_steps(steps: &[StepKind], agents: usize) -> Vec<StepFields> {
+    let names = Vec::from_iter(steps.iter().map(|it| it.as_call()?.name.as_deref()));
+    let case = Writing {
+        has_one_agent: agents == 1,
+        result_names: &names,
+    };
+    steps
+        .iter()
+        .map(|it| it.definition().write(&case))
+        .collect()
+}

@@ -1,0 +1,84 @@
+//! Each step writes itself as it is read.
+
+use dance_engine::case_file::{read_cases, write_case};
+use dance_source::yaml;
+
+use super::*;
+use crate::script::Script;
+
+const EVERY_STEP: &str = r#"version: 1
+cases:
+  - name: every step
+    agents: [alice, bob]
+    steps:
+      - call: post
+        zome: posts
+        role: forum
+        by: alice
+        input: {title: "$5", by: $alice}
+        as: post
+        writes_as: written
+        succeeds: true
+        returns: {$not: null}
+        writes: [create]
+        signals: []
+        same_for_all: true
+      - call: read
+        by: bob
+        on: alice
+        secret: $post.secret
+        unauthorized: true
+      - call: edit
+        by: bob
+        rejected: only its author
+      - call: edit
+        by: bob
+        fails: true
+      - run_scheduled: tidy
+        by: bob
+        fails_saying: too early
+      - expect_signals: bob
+        received: [1]
+      - expect_refusals: 2
+        by: bob
+        reason: too long
+      - advance_time: 90m
+      - await_agreement
+      - deliver: alice
+        to: bob
+        only: [post]
+      - partition: [[alice], [bob]]
+      - heal
+      - act_as: bob
+      - go_offline: bob
+      - go_online: bob
+      - restart: alice
+      - create_clone: forum
+        by: bob
+        seed: one
+        properties: {size: 3}
+        membrane_proof: open
+        as: clone
+      - disable_clone: $clone
+        by: bob
+      - enable_clone: $clone
+        by: bob
+"#;
+
+#[test]
+fn every_step_is_written_as_it_was_read() {
+    let read = yaml::read_text("a.yaml", EVERY_STEP, read_cases::<Script>);
+    let steps = Vec::from_iter(
+        read.unwrap()
+            .remove(0)
+            .0
+            .steps
+            .into_iter()
+            .map(|it| it.kind),
+    );
+    let agents = [("agents", Some("[alice, bob]".to_owned()))];
+    assert_eq!(
+        write_case("every step", agents, &write_steps(&steps, 2)),
+        EVERY_STEP
+    );
+}

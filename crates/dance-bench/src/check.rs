@@ -11,7 +11,6 @@ use crate::table::print_table;
 use crate::{Outcome, forum};
 
 const ROUNDS: usize = 15;
-const FORUM_ROUNDS: usize = 7;
 const FEW_TYPES: usize = 100;
 
 #[derive(clap::Args)]
@@ -40,7 +39,7 @@ impl Comparison {
         seconds_of(&mut before, "ok: ")?;
         seconds_of(&mut after, "ok: ")?;
         let rows = take_turns(
-            FORUM_ROUNDS,
+            ROUNDS,
             [
                 ("Baseline: the other `dance`".into(), before),
                 ("This one".into(), after),

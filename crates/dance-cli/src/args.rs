@@ -77,7 +77,7 @@ impl SpaceArgs {
     not(feature = "happ"),
     expect(dead_code, reason = "this build plays none")
 )]
-pub struct Manner {
+pub struct HappOptions {
     pub is_strict: bool,
     pub is_live: bool,
     pub seeds: Option<u64>,

@@ -29,8 +29,8 @@ pub mod term;
 pub mod test_run;
 #[cfg(test)]
 mod testing;
-mod trace;
-mod unfinished;
+mod timeout_causes;
+mod trap_trace;
 pub mod value;
 mod verdict;
 

@@ -201,9 +201,7 @@ impl RunContext {
             matches!(it, StepKind::AwaitAgreement(_)) && app.invariants.is_empty()
         };
         let mut since_agreement = words.iter().rev().take_while(|it| !is_delivered(it));
-        if script.agents.len() > 1
-            && since_agreement.any(|it| matches!(it, StepKind::Call(..) | StepKind::AdvanceTime(_)))
-        {
+        if script.agents.len() > 1 && since_agreement.any(|it| it.definition().may_write()) {
             stage = stage.leave_undelivered();
         }
         let progress = self.progress.lock().clone();

@@ -22,7 +22,7 @@ use crate::queue::Turn;
 use crate::run_context::{RunContext, ZomeLog};
 use crate::script::Script;
 use crate::steps::{Step, StepKind};
-use crate::unfinished::unfinished;
+use crate::timeout_causes::unfinished;
 
 /// Rust code that makes a case's steps as it goes.
 pub(crate) type Body =

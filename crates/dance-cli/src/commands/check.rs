@@ -10,7 +10,7 @@ use holon_schema::coverage::CoverageRecorder;
 use holon_schema::package::PackageSet;
 use indicatif::ProgressBar;
 
-use crate::args::{Manner, Selection, SpaceArgs, require_paths};
+use crate::args::{HappOptions, Selection, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
 use crate::happ::Jobs;
 use crate::report::{self, Case, Package, Policy, ReportArgs, Run, text};
@@ -86,13 +86,13 @@ impl Args {
             true => self.reports.check(&[]).map(|()| Vec::new())?,
             false => self.run_packages(selection)?,
         };
-        let manner = Manner {
+        let options = HappOptions {
             is_strict: self.strict,
             is_live: self.space.live_network,
             seeds: self.seeds,
             wants_coverage: self.wants_coverage,
         };
-        packages.extend(happs.run(selection, manner, &|text| self.print(text))?);
+        packages.extend(happs.run(selection, options, &|text| self.print(text))?);
         let policy = Policy {
             needs_cases: selection.is_some() || is_of_happs,
             filter: selection.and_then(|it| it.filter.as_deref()),

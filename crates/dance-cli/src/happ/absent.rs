@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::args::{Manner, Selection, no_conductor};
+use crate::args::{HappOptions, Selection, no_conductor};
 use crate::exit::Error;
 use crate::report::Package;
 
@@ -24,7 +24,7 @@ impl Jobs {
     pub fn run(
         &mut self,
         _: Option<&Selection>,
-        _: Manner,
+        _: HappOptions,
         _: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {
         Ok(Vec::new())

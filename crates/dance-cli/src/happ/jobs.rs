@@ -11,7 +11,7 @@ use happ_cases::test_run::{Passes, Run};
 use happ_cases::{App, project};
 
 use super::zome_log::{self, ZomeLog};
-use crate::args::{Manner, Selection};
+use crate::args::{HappOptions, Selection};
 use crate::exit::Error;
 use crate::report::{Case, Package, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
@@ -112,12 +112,12 @@ impl Jobs {
     pub fn run(
         &mut self,
         selection: Option<&Selection>,
-        manner: Manner,
+        options: HappOptions,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Vec<Package>, Error> {
         self.sort();
         let jobs = self.jobs.iter_mut();
-        jobs.map(|job| job.run(selection, manner, self.log.clone(), print))
+        jobs.map(|job| job.run(selection, options, self.log.clone(), print))
             .collect()
     }
 }
@@ -151,20 +151,20 @@ impl Job {
     fn run(
         &mut self,
         selection: Option<&Selection>,
-        manner: Manner,
+        options: HappOptions,
         log: Option<ZomeLog>,
         print: &dyn Fn(&str) -> Result<(), Error>,
     ) -> Result<Package, Error> {
         let (started, spinner) = (Instant::now(), terminal::spinner("reading"));
         let app = self.app()?;
-        let app = if manner.is_live {
+        let app = if options.is_live {
             app.live_network()
         } else {
             app
         };
         let mut run = Run::new(app, &self.paths);
-        run.seeds(manner.seeds.unwrap_or(1));
-        if manner.is_strict {
+        run.seeds(options.seeds.unwrap_or(1));
+        if options.is_strict {
             run.strict();
         }
         if let Some(selection) = selection {
@@ -181,7 +181,7 @@ impl Job {
                 .take(1)
                 .map(|it| it.to_string_lossy())
                 .collect(),
-            sound: run.errors.is_empty() && (run.warnings.is_empty() || !manner.is_strict),
+            sound: run.errors.is_empty() && (run.warnings.is_empty() || !options.is_strict),
             load_seconds: seconds(started.elapsed()),
             diagnostics: run
                 .errors
@@ -207,8 +207,8 @@ impl Job {
                 done.fetch_add(1, Ordering::Relaxed) + 1
             ))
         });
-        let coverage = manner.wants_coverage.then(|| run.coverage());
-        if manner.wants_coverage {
+        let coverage = options.wants_coverage.then(|| run.coverage());
+        if options.wants_coverage {
             // A case that is not played again would count for nothing.
             self.passes = Passes::default();
         }
@@ -216,7 +216,7 @@ impl Job {
         spinner.finish_and_clear();
         let warnings = text::warnings(package.note_warnings(&reports));
         for report in reports {
-            let rerun = self.rerun(report.name(), manner);
+            let rerun = self.rerun(report.name(), options);
             let case = Case::from(&report.with_rerun(rerun));
             print(&text::case(&case))?;
             package.cases.push(case);
@@ -237,7 +237,7 @@ impl Job {
     }
 
     /// The command that runs one case again, from the same folder.
-    fn rerun(&self, case: &str, manner: Manner) -> String {
+    fn rerun(&self, case: &str, options: HappOptions) -> String {
         let mut words = vec!["dance test".to_owned()];
         words.extend(
             self.happ
@@ -245,9 +245,9 @@ impl Job {
                 .map(|it| format!("--happ {}", shell_path(it))),
         );
         words.extend(self.paths.iter().map(|it| shell_path(it)));
-        words.extend(manner.is_strict.then(|| "--strict".to_owned()));
-        words.extend(manner.is_live.then(|| "--live-network".to_owned()));
-        words.extend(manner.seeds.map(|count| format!("--seeds {count}")));
+        words.extend(options.is_strict.then(|| "--strict".to_owned()));
+        words.extend(options.is_live.then(|| "--live-network".to_owned()));
+        words.extend(options.seeds.map(|count| format!("--seeds {count}")));
         words.push(format!("--exact --filter={}", shell_word(case)));
         words.join(" ")
     }

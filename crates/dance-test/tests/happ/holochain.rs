@@ -83,6 +83,16 @@ fn init_runs_at_a_cells_first_call() {
     play(app, "{call: now, fails_saying: not today}").assert_passed();
 }
 
+#[test]
+fn a_refused_write_of_init_is_no_refusal_of_the_call() {
+    let app = workshop("properties: {workshop: {init: spam}}");
+    for ending in ["rejected: true", "rejected: no spam", "fails: true"] {
+        let report = play(app.clone(), &format!("{{call: now, {ending}}}"));
+        assert_fails(&report, 1, &["alice's `init` failed", "no spam"]);
+    }
+    play(app, "{call: now, fails_saying: no spam}").assert_passed();
+}
+
 /// Holochain's meter counts a `nop`, which takes no time.
 #[test]
 fn a_function_traps_when_it_has_spent_holochains_meter() {

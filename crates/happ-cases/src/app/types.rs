@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::catalog::Zome;
+use super::definition::App;
 use super::sources::link_type_names;
-use super::state::App;
 
 /// An entry type or a link type, as an action has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

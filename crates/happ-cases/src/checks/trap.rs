@@ -6,7 +6,7 @@ use super::check::Check;
 use super::violation::Violation;
 use crate::app::is_callback;
 use crate::play::{Player, SeenIncident};
-use crate::trace::Trace;
+use crate::trap_trace::Trace;
 
 pub(crate) const WORD: &str = "trap";
 

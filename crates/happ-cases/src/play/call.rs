@@ -17,7 +17,7 @@ use super::write::{Content, Write};
 use crate::app::Zome;
 use crate::call::Call;
 use crate::encode::encode;
-use crate::trace::without_frames;
+use crate::trap_trace::without_frames;
 use crate::value::{Value, bytes_of, cut, pack, unpack};
 
 /// Of a zome's own text.
@@ -139,7 +139,7 @@ impl Player {
             .as_ref()
             .filter(|_| made.result.is_ok())
         {
-            self.read_writes_of(made);
+            self.look_at_writes_of(made);
             let writes = self.history.writes_of(made.step).iter();
             let writes = writes.map(Write::as_value).collect();
             self.history.names.bind(name, writes);
@@ -147,7 +147,7 @@ impl Player {
     }
 
     /// On a live network, nothing says what a remote call wrote.
-    pub(super) fn read_writes_of(&mut self, made: &FinishedCall) {
+    pub(super) fn look_at_writes_of(&mut self, made: &FinishedCall) {
         if (self.history.writes_of(made.step).iter()).any(|it| it.author != made.agent) {
             self.needs_scripted_network("looks at what a remote call wrote");
         }

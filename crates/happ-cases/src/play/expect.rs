@@ -38,7 +38,7 @@ impl Player {
                 self.mismatch("result", pattern, self.require_success(made)?)?
             }
             Expect::Writes(pattern) => {
-                self.read_writes_of(made);
+                self.look_at_writes_of(made);
                 let writes = self.history.writes_of(made.step).iter();
                 self.mismatch(
                     "writes",
@@ -117,6 +117,7 @@ impl Player {
         };
         let is_own = made.outcome.raised_at().is_some();
         let (refusal, own_error) = match error {
+            _ if made.is_refused_by_init() => (None, None),
             CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
                 (Some(reason), None)
             }

@@ -10,7 +10,7 @@ use sweet_stage::{Arrival, Delivery, PeerValidation};
 
 use super::call_failure::gist;
 use super::player::{Network, Player, or_fail};
-use crate::trace::without_frames;
+use crate::trap_trace::without_frames;
 
 pub(crate) const SCHEDULED: &str = "a scheduled function";
 

@@ -56,6 +56,10 @@ impl StepDefinition for AgentStep {
         or_fail(done)
     }
 
+    fn may_write(&self) -> bool {
+        false
+    }
+
     fn fits_in_a_template(&self) -> bool {
         self.verb == AgentVerb::ActAs
     }

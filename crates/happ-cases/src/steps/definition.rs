@@ -58,6 +58,11 @@ pub(crate) trait StepDefinition {
         false
     }
 
+    /// Whether zomes may write in it. After such a step, a template keeps their writes undelivered.
+    fn may_write(&self) -> bool {
+        true
+    }
+
     /// Whether it goes otherwise if all that was written has been delivered first.
     fn sees_deliveries(&self) -> bool {
         false

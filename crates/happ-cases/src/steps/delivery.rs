@@ -61,6 +61,10 @@ impl StepDefinition for AwaitAgreement {
         Err(player.with_troubles(failure.explained_by(lines)))
     }
 
+    fn may_write(&self) -> bool {
+        false
+    }
+
     fn fits_in_a_template(&self) -> bool {
         true
     }

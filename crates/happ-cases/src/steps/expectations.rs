@@ -64,6 +64,10 @@ impl StepDefinition for ExpectSignals {
         true
     }
 
+    fn may_write(&self) -> bool {
+        false
+    }
+
     fn fits_in_a_template(&self) -> bool {
         true
     }

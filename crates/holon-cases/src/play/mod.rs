@@ -1,6 +1,7 @@
 //! The execution phase: plays steps against a runtime, beside the model, and compares the two.
 
 mod advice;
+mod allowed_members;
 mod compare;
 mod custom;
 mod dry_run;
@@ -10,7 +11,6 @@ mod matching;
 #[cfg(test)]
 mod network_tests;
 mod player;
-mod possible;
 mod preflight;
 mod saved;
 mod slip_state;

@@ -6,7 +6,7 @@ use dance_report::Difference;
 use holons_model::{BaseValue, PropertyMap};
 
 use super::ExecutionHolons;
-use super::possible::is_one_value;
+use super::allowed_members::is_one_value;
 use crate::model::Node;
 
 const VALUE_WIDTH: usize = 200;

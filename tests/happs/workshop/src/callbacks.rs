@@ -15,6 +15,7 @@ fn init(_: ()) -> ExternResult<InitCallbackResult> {
     let task = properties()?.init;
     match &*task {
         "found" if texts(())?.is_empty() => _ = add("founder".into())?,
+        "spam" => _ = add("spam".into())?,
         "greet" => emit_signal("hello")?,
         "fail" => return Ok(InitCallbackResult::Fail("not today".into())),
         "grant nothing" => return Ok(InitCallbackResult::Pass),

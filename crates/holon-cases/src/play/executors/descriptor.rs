@@ -6,9 +6,9 @@ use holons_model::{BaseValue, EffectiveDescriptor, ValueKind};
 
 use crate::model::{Model, Node};
 use crate::play::Checked;
+use crate::play::allowed_members::{inverse_of_type, is_one_variant};
 use crate::play::compare::figure;
 use crate::play::player::Player;
-use crate::play::possible::{inverse_of_type, is_one_variant};
 use crate::play::values::show_value;
 use crate::steps::{Bounds, DescriptorClaim, ExpectedDescriptor, PersistedSubject};
 

@@ -4,8 +4,8 @@ use dance_source::suggest;
 
 use crate::model::{NameKind, Node, Phase};
 use crate::planning::{Slip, SlipWarning};
+use crate::play::allowed_members::{can_have_property, can_link, is_only_inverse};
 use crate::play::player::Player;
-use crate::play::possible::{can_have_property, can_link, is_only_inverse};
 use crate::steps::{Claim, DescriptorClaim, EdgePresence, ExpectedDescriptor, PersistedSubject};
 
 fn never_false(why: &str, help: &str) -> SlipWarning {

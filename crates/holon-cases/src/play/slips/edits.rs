@@ -7,8 +7,8 @@ use holons_model::PropertyMap;
 use crate::model::{NameKind, Node, Phase};
 use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
+use crate::play::allowed_members::{can_have_property, is_one_value};
 use crate::play::player::Player;
-use crate::play::possible::{can_have_property, is_one_value};
 use crate::steps::{DanceTestStep, any_step};
 
 const LEAVE_OUT: &str = "correct it, or leave it out";

@@ -6,8 +6,8 @@ use holons_model::{HolonErrorKind, LoadError};
 use crate::model::NameKind;
 use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
+use crate::play::allowed_members::can_link;
 use crate::play::player::Player;
-use crate::play::possible::can_link;
 use crate::steps::{DanceTestStep, ExpectedLoad, ExpectedResult, any_step};
 
 /// Whether nearly any message would contain the text.

@@ -7,8 +7,8 @@ use holons_model::CommitStatus;
 use crate::model::{DraftId, Node, Phase};
 use crate::planning::{Slip, SlipWarning};
 use crate::play::advice::nearest_other;
+use crate::play::allowed_members::closed_type;
 use crate::play::player::Player;
-use crate::play::possible::closed_type;
 use crate::steps::{DanceTestStep, ExpectedCommitCandidate, ExpectedDisposition, any_step};
 
 impl Player<'_> {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasmer::{Function, FunctionEnv, FunctionEnvMut, Imports, Module, RuntimeError, Store};
 
-use super::pinned::{Answer, Host, with_sorted_grants};
+use super::repeatable::{Answer, Host, with_sorted_grants};
 
 type Binder = fn(&mut Store, &FunctionEnv<Env>, &Arc<Host>) -> Function;
 

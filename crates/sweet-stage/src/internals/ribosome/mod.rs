@@ -7,7 +7,7 @@
 mod hooks;
 mod imports;
 mod memory;
-mod pinned;
+mod repeatable;
 mod run;
 mod stack;
 
@@ -22,7 +22,7 @@ use holochain::core::ribosome::{
 };
 use holochain::prelude::{DnaDefHashed, ExternIO, FunctionName, Zome, ZomeName};
 pub(crate) use hooks::NetworkHooks;
-pub(crate) use pinned::WRITE_MICROS;
+pub(crate) use repeatable::WRITE_MICROS;
 use run::Run;
 pub(crate) use stack::CallStack;
 use wasmer::Type;

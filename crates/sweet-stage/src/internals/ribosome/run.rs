@@ -16,7 +16,7 @@ use wasmer_middlewares::metering::{MeteringPoints, get_remaining_points};
 use super::hooks::NetworkHooks;
 use super::imports;
 use super::memory::{Limiting, MemoryBudget};
-use super::pinned::Host;
+use super::repeatable::Host;
 use super::stack::CallStack;
 use crate::data::{IncidentKind, Site};
 use crate::internals::conductor::{Loaded, Node};

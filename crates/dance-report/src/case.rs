@@ -2,29 +2,13 @@
 
 use std::time::Duration;
 
-use dance_source::Origin;
 use serde::{Deserialize, Serialize};
 
 use crate::timeline::Timeline;
-use crate::{CaseEvent, CoreUsed, Failure, HolonGraph, Lane};
+use crate::{CaseEvent, CoreUsed, Failure, HolonGraph, Lane, StepReport, StepStatus, Verdict};
 
 /// Follows a warning that has failed a case.
 pub const STRICT_HINT: &str = "this is a warning, which only a strict run fails on";
-
-/// How a case ended. Only `Passed` is a pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Verdict {
-    /// Every step was played and checked.
-    Passed,
-    /// A step went otherwise than planned, or the case could not be played.
-    Failed,
-    /// The author said not to play it.
-    Skipped,
-    /// It ran past its deadline.
-    TimedOut,
-    /// It cannot be played on the memory lane.
-    NeedsConductor,
-}
 
 impl Verdict {
     pub(crate) fn is_failure(self) -> bool {
@@ -40,34 +24,6 @@ impl Verdict {
             Self::NeedsConductor => "needs a conductor",
         }
     }
-}
-
-/// What became of one step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum StepStatus {
-    /// The case ended before it.
-    NotRun,
-    /// It went as planned.
-    Passed,
-    /// The case ended in it.
-    Failed,
-}
-
-/// One step of a case, and what became of it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StepReport {
-    /// The name of its `DanceTestStep` variant; on a hApp, its word.
-    pub kind: String,
-    /// What it does.
-    pub description: String,
-    /// Where the author wrote it.
-    pub origin: Origin,
-    /// What became of it.
-    pub status: StepStatus,
-    /// How long it took.
-    pub elapsed: Duration,
-    /// How many zome calls it made, those of its checks included.
-    pub zome_calls: u64,
 }
 
 /// The result of one case. `Display` gives the text that a person reads.

@@ -121,7 +121,7 @@ impl PlannedCase {
                 nearest.unwrap_or_default()
             ));
         };
-        let lacking = kind.needs().lacking_in(&self.script)?;
+        let lacking = kind.needs.lacking_in(&self.script)?;
         Some(format!("`{check}` cannot fail in a case without {lacking}"))
     }
 }

@@ -108,7 +108,7 @@ impl PlannedCall {
     }
 }
 
-/// Those of `plan` that need no call that is missing.
+/// The steps of `plan` that need no call that is missing.
 pub(crate) fn well_formed(plan: &[PlannedStep]) -> Vec<PlannedStep> {
     let mut kept: Vec<PlannedStep> = Vec::new();
     for planned in plan {

@@ -190,7 +190,7 @@ impl fmt::Display for ExplorationReport {
         )?;
         write!(f, "{}", self.coverage)?;
         if self.agents.len() == 1 {
-            let words = happ_cases::checks::words_of(|it| it.needs().takes_a_peer());
+            let words = happ_cases::checks::words_of(|it| it.needs.takes_a_peer());
             writeln!(f, "  not checked, for want of a peer: {}", words.join(", "))?;
         }
         if !self.not_compared.is_empty() {

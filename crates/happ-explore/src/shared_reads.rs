@@ -15,7 +15,7 @@ use crate::replay::sees;
 
 const CHECK: &str = agents_disagree::WORD;
 
-/// `plan` end in the read. Each has whether it changed or left anything.
+/// `plan` ends in the read. Each step has whether it changed or left anything.
 pub(super) fn is_for_all(
     explored: &ExploredApp,
     plan: &[(PlannedStep, bool)],

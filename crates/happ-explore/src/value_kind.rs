@@ -8,7 +8,7 @@ use zome_probe::HashKind;
 
 #[derive(Clone)]
 pub(crate) struct ValueKind {
-    /// No other sort has it.
+    /// No other kind has it.
     pub(crate) label: String,
     pub(crate) form: Form,
     /// The name of its type, or of the field that had it.

@@ -11,6 +11,7 @@ use crate::Reached;
 
 /// Why an exploration could not run.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ExploreError {
     /// No space could be provisioned.
     #[error(transparent)]

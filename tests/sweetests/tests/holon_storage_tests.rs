@@ -255,6 +255,7 @@ async fn a_delete_marks_the_lineage_and_hides_every_version_and_every_link_to_on
 }
 
 #[tokio::test]
+#[ignore = "slow: npm run test:long -- slow-tests"]
 async fn what_two_agents_wrote_while_apart_reads_the_same_to_both() {
     let stage = Stage::new(production_happ())
         .agents(["alice", "bob"])
@@ -288,7 +289,7 @@ async fn what_two_agents_wrote_while_apart_reads_the_same_to_both() {
 async fn what_a_peer_wrote_against_the_rules_cannot_be_read() {
     let stage = Stage::new(production_happ())
         .agents(["alice", "bob"])
-        .networked();
+        .scripted();
     let stage = stage
         .coordinator(probes_coordinator())
         .without_self_validation("bob");
@@ -296,16 +297,14 @@ async fn what_a_peer_wrote_against_the_rules_cannot_be_read() {
     let [alice, bob] = ["alice", "bob"].map(|name| network.agent(name).unwrap());
     let (holons, probes) = (alice.zome(COORDINATOR_ZOME), bob.zome(PROBES_ZOME));
 
-    // Apart, so that everything arrives before Alice learns to shun its author.
-    bob.go_offline().unwrap();
+    // One delivery, since gossip may bring the link only after Alice has blocked its author.
     let entries = [node("Ada"), node_with("", 1)].each_ref().map(entry);
     let [valid, refused]: [LocalId; 2] = probes.call("probe_create_nodes", entries).unwrap();
     let bad_link = (LinkKind::SmartLink, &valid, &valid, MapBytes(vec![0; 3]));
     probes
         .call::<_, LocalId>("probe_create_link", bad_link)
         .unwrap();
-    bob.go_online().unwrap();
-    network.wait_until_agreed(Duration::from_secs(120)).unwrap();
+    network.deliver_all().unwrap();
 
     assert_eq!(alice.refused_actions().unwrap().len(), 2);
     assert_eq!(get(&holons, &valid).unwrap().holon_node, node("Ada"));

@@ -23,7 +23,10 @@ fn a_finding_is_in_every_report_and_its_saved_case_fails() {
         findings[0]["case"],
         desk.read(findings[0]["file"].as_str().unwrap())
     );
-    assert!(desk.read("r.xml").contains(r#"tests="1" failures="1""#));
+    assert!(
+        desk.read("r.xml")
+            .contains(r#"tests="1" skipped="0" failures="1""#)
+    );
     assert!(
         desk.read("r.html")
             .contains("69 of 70 functions never succeeded")

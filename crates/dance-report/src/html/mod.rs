@@ -9,12 +9,12 @@ mod timeline;
 
 use std::io::{self, Write};
 
+use case::tone;
 use dance_source::{DiagnosticLevel, plain, plain_lines};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::stored::run::{Case, Package, Run, Totals};
 use crate::words::{self, counted, duration};
-use case::tone;
 
 /// The tag by which a file is known to be one of these pages.
 pub const GENERATOR: &str = r#"<meta name="generator" content="dance">"#;

@@ -172,7 +172,7 @@ fn a_suite_gives_each_case_its_verdict_and_writes_the_reports() {
     assert!(
         String::from_utf8(junit)
             .unwrap()
-            .contains(r#"name="board" tests="6" failures="4""#)
+            .contains(r#"name="board" tests="6" skipped="1" errors="0" failures="4""#)
     );
     assert!(
         String::from_utf8(html)

@@ -3,7 +3,7 @@
 use dance_engine::player::Checked;
 use sweet_stage::CallError;
 
-use super::check::{Check, Learnt, Needs};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{FinishedCall, Player, Write};
 use crate::value::{is_same, leaves, show};
@@ -17,12 +17,8 @@ pub const WORD: &str = "agents_disagree";
 pub(super) struct AgentsDisagree;
 
 impl Check for AgentsDisagree {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn needs(&self) -> Needs {
-        Needs::ComparedCall
+    fn about(&self) -> About {
+        About::new(WORD, Topic::Function, Needs::ComparedCall)
     }
 
     fn on_shared_read(

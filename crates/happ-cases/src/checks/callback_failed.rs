@@ -2,7 +2,7 @@
 
 use sweet_stage::{CallError, IncidentKind};
 
-use super::check::Check;
+use super::check::{About, Check, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{Player, SeenIncident};
 use crate::value::cut;
@@ -13,12 +13,8 @@ pub(crate) const WORD: &str = "callback_failed";
 pub(super) struct CallbackFailed;
 
 impl Check for CallbackFailed {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn holds_in_every_case(&self) -> bool {
-        true
+    fn about(&self) -> About {
+        About::new(WORD, Topic::Fault, Needs::Call)
     }
 
     fn on_incident(

@@ -2,7 +2,7 @@
 
 use sweet_stage::Delivery;
 
-use super::check::{Check, Needs};
+use super::check::{About, Check, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{Player, Write, WriteKind};
 
@@ -11,16 +11,8 @@ const WORD: &str = "changed_by_another";
 pub(super) struct ChangedByAnother;
 
 impl Check for ChangedByAnother {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn concerns_entries(&self) -> bool {
-        true
-    }
-
-    fn needs(&self) -> Needs {
-        Needs::Delivery
+    fn about(&self) -> About {
+        About::new(WORD, Topic::EntryType, Needs::Delivery)
     }
 
     fn on_delivery(&mut self, player: &Player, delivery: &Delivery, _: bool) -> Vec<Violation> {

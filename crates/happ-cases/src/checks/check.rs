@@ -14,29 +14,8 @@ use crate::value::Value;
 /// Each case gets a new value, which may remember the case's earlier steps. A check implements those
 /// of the `on_` methods in which it can fail.
 pub trait Check: Send {
-    /// Its name in case files, in `dance.yaml` and in reports.
-    fn word(&self) -> &'static str;
-
-    /// Whether it holds in every case, and not only in an exploration. Such a check is about faults,
-    /// and an ordinary case shows it only incidents and refused writes.
-    fn holds_in_every_case(&self) -> bool {
-        false
-    }
-
-    /// Whether `dance.yaml` may allow it. A single case may allow any fault.
-    fn may_be_allowed(&self) -> bool {
-        true
-    }
-
-    /// Whether a finding is about an entry type, as well as a function.
-    fn concerns_entries(&self) -> bool {
-        false
-    }
-
-    /// What a case must have for the check to be able to fail in it.
-    fn needs(&self) -> Needs {
-        Needs::Call
-    }
+    /// Its name, and where it applies.
+    fn about(&self) -> About;
 
     /// A step has set off `incident`. `found` has what the step's earlier incidents have shown.
     fn on_incident(
@@ -77,6 +56,40 @@ pub trait Check: Send {
         _is_final: bool,
     ) -> Vec<Violation> {
         Vec::new()
+    }
+}
+
+/// A check's name, and where it applies.
+#[derive(Clone, Copy)]
+pub struct About {
+    /// Its name in case files, in `dance.yaml` and in reports.
+    pub word: &'static str,
+    /// What a case must have for the check to be able to fail in it.
+    pub needs: Needs,
+    /// What it is about, which settles where it holds and how it is allowed.
+    pub(crate) topic: Topic,
+}
+
+/// What a check is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    /// A fault. The check holds in every case, where it is shown only incidents and refused writes.
+    Fault,
+    /// A fault that a single case may allow, and `dance.yaml` may not.
+    GraveFault,
+    /// A function. The check holds in explorations.
+    Function,
+    /// A function and an entry type, for either of which it can be allowed. It holds in explorations.
+    EntryType,
+}
+
+impl About {
+    pub(super) fn new(word: &'static str, topic: Topic, needs: Needs) -> Self {
+        Self { word, needs, topic }
+    }
+
+    pub(crate) fn holds_in_every_case(self) -> bool {
+        matches!(self.topic, Topic::Fault | Topic::GraveFault)
     }
 }
 

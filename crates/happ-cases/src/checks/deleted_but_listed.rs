@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::check::{Check, Learnt, Needs};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::deleted_entry::DeletedEntry;
 use super::naming::{is_named_as_a_history, mentions};
 use super::violation::Violation;
@@ -30,16 +30,8 @@ struct Listing {
 const WORD: &str = "deleted_but_listed";
 
 impl Check for DeletedButListed {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn concerns_entries(&self) -> bool {
-        true
-    }
-
-    fn needs(&self) -> Needs {
-        Needs::ThreeSteps
+    fn about(&self) -> About {
+        About::new(WORD, Topic::EntryType, Needs::ThreeSteps)
     }
 
     fn on_call(

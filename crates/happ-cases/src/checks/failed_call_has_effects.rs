@@ -2,7 +2,7 @@
 
 use sweet_stage::CallError;
 
-use super::check::{Check, Learnt};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{FinishedCall, Player};
 
@@ -11,8 +11,8 @@ const WORD: &str = "failed_call_has_effects";
 pub(super) struct FailedCallHasEffects;
 
 impl Check for FailedCallHasEffects {
-    fn word(&self) -> &'static str {
-        WORD
+    fn about(&self) -> About {
+        About::new(WORD, Topic::Function, Needs::Call)
     }
 
     fn on_call(

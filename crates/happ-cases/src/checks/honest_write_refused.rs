@@ -2,7 +2,7 @@
 
 use sweet_stage::{Arrival, Delivery, PeerValidation};
 
-use super::check::{Check, Needs};
+use super::check::{About, Check, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{Player, gist};
 
@@ -13,20 +13,8 @@ pub const WORD: &str = "honest_write_refused";
 pub(super) struct HonestWriteRefused;
 
 impl Check for HonestWriteRefused {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn holds_in_every_case(&self) -> bool {
-        true
-    }
-
-    fn may_be_allowed(&self) -> bool {
-        false
-    }
-
-    fn needs(&self) -> Needs {
-        Needs::Delivery
+    fn about(&self) -> About {
+        About::new(WORD, Topic::GraveFault, Needs::Delivery)
     }
 
     fn on_delivery(

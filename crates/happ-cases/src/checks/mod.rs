@@ -16,7 +16,8 @@ mod update_skips_rule;
 mod violation;
 mod writes_race;
 
-pub use check::{Check, Learnt, Needs};
+pub(crate) use check::Topic;
+pub use check::{About, Check, Learnt, Needs};
 use dance_source::yaml::{list, quote};
 pub use naming::{is_named_as_personal, mentions, words};
 pub use violation::Violation;
@@ -38,19 +39,19 @@ pub fn all() -> Vec<Box<dyn Check>> {
 }
 
 /// The check that has this word.
-pub fn named(word: &str) -> Option<Box<dyn Check>> {
-    all().into_iter().find(|it| it.word() == word)
+pub fn named(word: &str) -> Option<About> {
+    all().iter().map(|it| it.about()).find(|it| it.word == word)
 }
 
 /// The words of the checks of which `is_it` holds.
-pub fn words_of(is_it: impl Fn(&dyn Check) -> bool) -> Vec<&'static str> {
-    let chosen = all().into_iter().filter(|it| is_it(&**it));
-    chosen.map(|it| it.word()).collect()
+pub fn words_of(is_it: impl Fn(&About) -> bool) -> Vec<&'static str> {
+    let chosen = all().into_iter().map(|it| it.about()).filter(is_it);
+    chosen.map(|it| it.word).collect()
 }
 
 /// The line of `dance.yaml` that lets these functions break a check, if any can.
 pub fn allowance_line(check: &str, functions: &[String]) -> Option<String> {
-    named(check).filter(|it| it.may_be_allowed())?;
+    named(check).filter(|it| it.topic != Topic::GraveFault)?;
     let names = match functions {
         [function] => quote(function),
         _ => list(functions.iter().map(|it| quote(it))),

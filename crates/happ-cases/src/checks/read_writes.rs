@@ -1,6 +1,6 @@
 //! `read_writes`: a function that is named as a read writes.
 
-use super::check::{Check, Learnt};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::naming::is_named_as_a_read;
 use super::violation::Violation;
 use crate::play::{FinishedCall, Player};
@@ -10,8 +10,8 @@ const WORD: &str = "read_writes";
 pub(super) struct ReadWrites;
 
 impl Check for ReadWrites {
-    fn word(&self) -> &'static str {
-        WORD
+    fn about(&self) -> About {
+        About::new(WORD, Topic::Function, Needs::Call)
     }
 
     fn on_call(

@@ -2,7 +2,7 @@
 
 use sweet_stage::{CallError, IncidentKind};
 
-use super::check::Check;
+use super::check::{About, Check, Needs, Topic};
 use super::violation::Violation;
 use crate::app::is_callback;
 use crate::play::{Player, SeenIncident};
@@ -13,16 +13,8 @@ pub(crate) const WORD: &str = "trap";
 pub(super) struct Trap;
 
 impl Check for Trap {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn holds_in_every_case(&self) -> bool {
-        true
-    }
-
-    fn may_be_allowed(&self) -> bool {
-        false
+    fn about(&self) -> About {
+        About::new(WORD, Topic::GraveFault, Needs::Call)
     }
 
     fn on_incident(

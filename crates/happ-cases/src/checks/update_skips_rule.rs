@@ -6,7 +6,7 @@
 
 use sweet_stage::{CallError, Delivery};
 
-use super::check::{Check, Learnt, Needs};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
 use crate::app::TypeId;
 use crate::play::{FinishedCall, Player, Write, WriteKind};
@@ -45,16 +45,8 @@ struct Change<'a> {
 const WORD: &str = "update_skips_rule";
 
 impl Check for UpdateSkipsRule {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn concerns_entries(&self) -> bool {
-        true
-    }
-
-    fn needs(&self) -> Needs {
-        Needs::ThreeSteps
+    fn about(&self) -> About {
+        About::new(WORD, Topic::EntryType, Needs::ThreeSteps)
     }
 
     fn on_call(

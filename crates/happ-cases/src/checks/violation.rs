@@ -12,7 +12,7 @@ pub struct Violation {
     pub check: String,
     /// Empty for an invariant in Rust.
     pub function: String,
-    /// Breaches of one check with the same cause are one finding.
+    /// Violations of one check with the same cause are one finding.
     pub cause: String,
     /// What is wrong, and why it matters.
     pub sentence: String,

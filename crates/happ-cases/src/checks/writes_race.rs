@@ -2,7 +2,7 @@
 
 use sweet_stage::IncidentKind;
 
-use super::check::Check;
+use super::check::{About, Check, Needs, Topic};
 use super::violation::Violation;
 use crate::play::{Player, SeenIncident};
 
@@ -11,12 +11,8 @@ const WORD: &str = "writes_race";
 pub(super) struct WritesRace;
 
 impl Check for WritesRace {
-    fn word(&self) -> &'static str {
-        WORD
-    }
-
-    fn holds_in_every_case(&self) -> bool {
-        true
+    fn about(&self) -> About {
+        About::new(WORD, Topic::Fault, Needs::Call)
     }
 
     fn on_incident(

@@ -61,7 +61,7 @@ impl CheckRunner {
     /// With `only`, just the check or the invariant of that name is asked.
     pub fn new(player: Rc<RefCell<Player>>, rules: Rules, only: Option<String>) -> Self {
         let mut checks = checks::all();
-        checks.retain(|it| only.as_ref().is_none_or(|only| it.word() == only));
+        checks.retain(|it| only.as_ref().is_none_or(|only| it.about().word == only));
         Self {
             player,
             rules,
@@ -147,7 +147,7 @@ impl CheckRunner {
         let judges_answers = self
             .checks
             .iter()
-            .any(|it| it.word() == agents_disagree::WORD);
+            .any(|it| it.about().word == agents_disagree::WORD);
         if judges_answers && self.is_agreed && step.is_compared() {
             invariants::prepare(player)?;
         }

@@ -50,7 +50,7 @@ impl Ahead {
 impl FaultJudge {
     pub(crate) fn new(allowed: Vec<(String, Origin)>) -> Self {
         let mut checks = checks::all();
-        checks.retain(|it| it.holds_in_every_case());
+        checks.retain(|it| it.about().holds_in_every_case());
         Self {
             checks,
             allowed,

@@ -39,7 +39,7 @@ pub struct FinishedCall {
     /// Under it a function trapped, was not there, or could not decode its input.
     has_nested_fault: bool,
     /// The cell's `init` failed, so the function never ran.
-    is_of_init: bool,
+    pub(super) is_of_init: bool,
 }
 
 impl Player {
@@ -246,7 +246,7 @@ impl FinishedCall {
         Some(CallFailure::of(self.result.as_ref().err()?, &self.input))
     }
 
-    /// Whether the function itself ran, and nothing under it slipped.
+    /// Whether the function itself ran, and there was no fault under it.
     pub(super) fn has_failed_by_itself(&self) -> bool {
         !self.has_nested_fault && !self.is_of_init
     }

@@ -117,7 +117,7 @@ impl Player {
         };
         let is_own = made.outcome.raised_at().is_some();
         let (refusal, own_error) = match error {
-            _ if made.is_refused_by_init() => (None, None),
+            _ if made.is_of_init => (None, None),
             CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
                 (Some(reason), None)
             }

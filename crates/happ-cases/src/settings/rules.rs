@@ -7,7 +7,7 @@ use dance_source::yaml::{Fields, Node, Reader, shown};
 
 use crate::app::{ASKER, Allowance, App, Invariant, is_callback};
 use crate::call::{Call, Expect};
-use crate::checks;
+use crate::checks::{self, Topic};
 use crate::encode::encode;
 use crate::pattern::Pattern;
 use crate::term::{Term, TermKind, Terms};
@@ -42,13 +42,13 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
         reader.unknown(word, "check", &checks::words_of(|_| true));
         return None;
     };
-    if !check.may_be_allowed() {
+    if check.topic == Topic::GraveFault {
         let help = "mend the zome, or leave the function out with `--skip`; one case can have its own `allow`";
-        return reader.advise(word, format!("`{}` cannot be allowed", check.word()), help);
+        return reader.advise(word, format!("`{}` cannot be allowed", check.word), help);
     }
     let (functions, types) = (fields.items("function"), fields.items("entry_type"));
-    if let Some(first) = types.first().filter(|_| !check.concerns_entries()) {
-        let message = format!("`{}` is allowed by `function` only", check.word());
+    if let Some(first) = types.first().filter(|_| check.topic != Topic::EntryType) {
+        let message = format!("`{}` is allowed by `function` only", check.word);
         return reader.refuse(first, message);
     }
     if functions.is_empty() && types.is_empty() && reader.faults() == faults {
@@ -78,7 +78,7 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
                 .map(|name| known.iter().find(|it| is_it(it, name)))
             {
                 Some(Some(name)) => app.allowances.push(Allowance {
-                    check: check.word(),
+                    check: check.word,
                     name: name.clone(),
                     is_of_a_type,
                     origin: reader.origin(node),

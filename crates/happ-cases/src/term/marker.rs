@@ -16,7 +16,7 @@ pub enum Check {
     AnyOrder,
     /// `$contains`: a list has these items, or a text this part.
     Contains,
-    /// `$length`: a pattern for the length.
+    /// `$length`: it has so many items, letters or bytes.
     Length,
     /// `$not`: the pattern does not match.
     Not,

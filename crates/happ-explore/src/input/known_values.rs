@@ -7,7 +7,7 @@ use super::drafter::{Choice, Drafter, Site, choice};
 use crate::value_kind::{Form, Standing, ValueKind};
 use crate::value_pool::KnownValue;
 
-/// A sort that is a fifth as likely to work as the best is worth taking from a given call.
+/// A kind of value that is a fifth as likely to work as the best is worth taking from a given call.
 const FAIR_SHARE: f64 = 0.2;
 
 /// Where a value comes from.
@@ -24,7 +24,7 @@ pub(super) enum Drawn<'a, T> {
 }
 
 impl<'a> Drafter<'a> {
-    /// The sorts of plain value that fit. One from a field of a like name is likelier.
+    /// The kinds of plain value that fit. One from a field of a like name is likelier.
     pub(super) fn sorts_like<T>(
         &self,
         site: &Site,
@@ -90,7 +90,7 @@ impl<'a> Drafter<'a> {
         known_value.map_or(Drawn::Lacking, Drawn::Left)
     }
 
-    /// The thing of that sort in the call which the input is to be about. A write keeps to new texts.
+    /// The value of that kind in the call which the input is to be about. A write keeps to new texts.
     fn hinted(&self, label: &str) -> Option<&'a KnownValue> {
         let mut known_values = self.pool.involved_in(self.hints.about?);
         let known_value = known_values.find(|it| it.value_kind.label == label)?;

@@ -85,17 +85,9 @@ impl Model {
             DanceTestStep::LookupSavedHolonByKey { key, .. } => {
                 return Some(Node::Version(self.look_up(key.as_str())));
             }
-            any_step!(
-                editing
-                    | loading
-                    | checking
-                    | calling
-                    | networking
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
-            ) => return None,
+            any_step!(editing | loading | checking | calling | networking | transacting) => {
+                return None;
+            }
         };
         Some(Node::Draft(draft))
     }
@@ -143,10 +135,7 @@ impl Model {
                     | checking
                     | calling
                     | networking
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
+                    | transacting
                     | WithProperties
                     | RemoveProperties
             ) => return None,

@@ -78,10 +78,7 @@ impl Model {
                     | checking
                     | calling
                     | networking
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
+                    | transacting
                     | StageHolon
                     | StageNewVersion
                     | LookupSavedHolonByKey

@@ -190,17 +190,7 @@ impl Model {
                     self.begin();
                 }
             }
-            any_step!(
-                making
-                    | editing
-                    | loading
-                    | checking
-                    | calling
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
-            ) => {}
+            any_step!(making | editing | loading | checking | calling | transacting) => {}
         }
         Some(())
     }

@@ -13,6 +13,7 @@ use crate::steps::{DanceTestStep, FixtureHeadIndex};
 
 /// A case: steps to play in order against a space of its own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct DancesTestCase {
     /// What reports call the case.
     pub name: String,

@@ -26,6 +26,7 @@ pub const ENSURE_DB_EMPTY: &str = "the space holds only its own holon";
 
 /// The figures of a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CoreSchemaLoadMetrics {
     /// Holons staged.
     pub staged: i64,

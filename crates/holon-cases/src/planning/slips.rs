@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A kind of warning about a case. A case that does such a thing on purpose allows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Slip {
     /// A holon or an edit reaches no commit, so nothing validates it.
     Uncommitted,

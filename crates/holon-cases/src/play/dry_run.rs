@@ -136,16 +136,7 @@ impl DryRun<'_> {
                 flatten_load_set(&scratch.transient_reference(set_id).ok()?).ok()
             }
             any_step!(
-                making
-                    | editing
-                    | loading
-                    | checking
-                    | calling
-                    | networking
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
+                making | editing | loading | checking | calling | networking | transacting
             ) => None,
         }
     }

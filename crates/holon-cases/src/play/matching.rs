@@ -12,7 +12,7 @@ pub(super) fn pair_off<E, F>(expected: &[E], found: &[F], fits: impl Fn(&E, &F) 
             .all(|wanted| place(wanted, &fits, &mut holders, &mut vec![false; found.len()]))
 }
 
-/// Finds `wanted` a result, moving earlier wishes on where they have another choice.
+/// Finds `wanted` a result, moving earlier expectations on where they have another choice.
 fn place(
     wanted: usize,
     fits: &impl Fn(usize, usize) -> bool,

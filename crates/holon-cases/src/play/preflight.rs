@@ -80,18 +80,9 @@ fn conductor_need(case: &DancesTestCase, executors: &Executors) -> Option<String
         DanceTestStep::Custom { name, .. } if executors.get(name)?.needs_conductor() => {
             Some(format!("step {number} is {name:?}"))
         }
-        any_step!(
-            making
-                | editing
-                | loading
-                | checking
-                | calling
-                | networking
-                | BeginTransaction
-                | Commit
-                | DeleteHolon
-                | QueryRelationships
-        ) => None,
+        any_step!(making | editing | loading | checking | calling | networking | transacting) => {
+            None
+        }
     };
     let stated = case.needs_conductor.then(|| "the case says so".to_owned());
     let agents = || (!case.agents.is_empty()).then(|| "the case names agents".to_owned());

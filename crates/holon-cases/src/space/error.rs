@@ -8,6 +8,7 @@ use holons_model::{HolonError, LoadStatus};
 
 /// Why a space could not be made ready.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum BootstrapError {
     /// `DANCE_LANE`, or a flag, names no lane.
     #[error("{0:?} is not a lane; DANCE_LANE and --lane take `conductor` or `memory`")]

@@ -7,7 +7,8 @@ use holons_model::LocalId;
 use serde::{Deserialize, Serialize};
 
 /// What one load of provisioning saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct LoadFigures {
     /// Holons.
     pub holons: i64,

@@ -21,6 +21,9 @@ macro_rules! any_step {
     (networking) => {
         any_step!(ActAs | AwaitAgreement | GoOffline | GoOnline | Restart)
     };
+    (transacting) => {
+        any_step!(BeginTransaction | Commit | DeleteHolon | QueryRelationships)
+    };
     ($variant:ident) => {
         $crate::steps::DanceTestStep::$variant { .. }
     };

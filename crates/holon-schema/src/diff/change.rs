@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::example::{Example, Trigger};
 
 /// How many of the types that a change reaches are tried for its example.
-const MOST_BREACHES: usize = 3;
+const MOST_TRIGGERS: usize = 3;
 
 /// A difference, as one type or member sees it.
 #[derive(Clone)]
@@ -99,7 +99,7 @@ impl Changes {
                 if change.reaches.last().is_none_or(|last| last != key) {
                     change.reaches.push(key.to_owned());
                 }
-                if observation.breaks && change.triggers.len() < MOST_BREACHES {
+                if observation.breaks && change.triggers.len() < MOST_TRIGGERS {
                     let trigger = observation.trigger.clone();
                     change
                         .triggers

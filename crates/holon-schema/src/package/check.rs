@@ -260,10 +260,7 @@ fn provision(bootstrap: &Bootstrap, load: usize) -> Result<LoadFigures, Bootstra
         .provisioned()
         .get(load)
         .copied();
-    Ok(figures.unwrap_or(LoadFigures {
-        holons: 0,
-        links: 0,
-    }))
+    Ok(figures.unwrap_or_default())
 }
 
 fn explain(error: BootstrapError) -> Errors {

@@ -39,7 +39,6 @@ static POOL: LazyLock<Pool<Kind, Returning>> = LazyLock::new(|| {
 /// What a template says of itself, beside its databases.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contents {
-    #[serde(rename = "roster")]
     pub ids: Arc<AgentIds>,
     pub heads: Arc<[Head]>,
     /// Whether a function is scheduled. If so, the schedule is paused in the databases.
@@ -208,7 +207,7 @@ impl Snapshot {
         Ok((group, Some(self.pool_return(unvalidated, reset, permit))))
     }
 
-    /// Starts anew those conductors of a scripted network that its last lease unresettable.
+    /// Starts anew those conductors of a scripted network that its last lease left unresettable.
     async fn replace_unresettable(&self, group: &ConductorGroup, reset: &mut Reset) -> Result<()> {
         let unresettable = group.nodes().into_iter().enumerate();
         let unresettable = unresettable.filter(|(_, node)| node.is_unresettable());

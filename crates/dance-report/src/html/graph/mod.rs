@@ -4,14 +4,14 @@ mod layout;
 mod scene;
 
 use dance_source::plain;
+use layout::{Link, Rect, Route, arrange};
 use maud::{Markup, html};
+use scene::{Edge, Mark, Node, NodeKind, Row, Scene};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::Difference;
 use crate::stored::run::Holon;
 use crate::words::counted;
-use layout::{Link, Rect, Route, arrange};
-use scene::{Edge, Mark, Node, NodeKind, Row, Scene};
 
 /// The drawing's font is monospaced, so a text's width follows from its letters.
 const LETTER_WIDTH: f64 = 7.25;

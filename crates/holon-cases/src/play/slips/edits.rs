@@ -45,10 +45,7 @@ impl Player<'_> {
                     | calling
                     | networking
                     | AbandonStagedChanges
-                    | BeginTransaction
-                    | Commit
-                    | DeleteHolon
-                    | QueryRelationships
+                    | transacting
             ) => None,
         }
     }

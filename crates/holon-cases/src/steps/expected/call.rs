@@ -82,6 +82,7 @@ fn fill_ids<E>(
 
 /// What a zome call or a dance must answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum ExpectedResult {
     /// Any success.
     #[default]

@@ -11,6 +11,7 @@ use crate::steps::TestReference;
 
 /// What a commit must do with a live holon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum ExpectedDisposition {
     /// It starts a lineage.
     NewRoot,
@@ -81,6 +82,7 @@ impl ExpectedRetryParticipant {
 
 /// What part of a holon a finding must be about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum ExpectedFindingSubject {
     /// The holon as a whole.
     Holon,

@@ -9,6 +9,7 @@ use crate::steps::TestReference;
 
 /// A holon that an expectation is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum PersistedSubject {
     /// The holon that a token names.
     Token(TestReference),
@@ -53,6 +54,7 @@ impl From<&str> for PersistedSubject {
 
 /// How often a link must occur.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum EdgePresence {
     /// Once.
     ExactlyOnce,

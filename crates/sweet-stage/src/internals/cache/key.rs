@@ -7,7 +7,7 @@ use wasmer_types::target::CpuFeature;
 use crate::internals::compiler::Compiler;
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 8;
+pub(super) const FORMAT: u32 = 9;
 
 /// 64 hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

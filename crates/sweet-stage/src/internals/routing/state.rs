@@ -16,7 +16,6 @@ pub(crate) struct NetworkState {
     pub now: Option<Timestamp>,
     seed: u64,
     draws: u64,
-    #[serde(rename = "timetable")]
     pub scheduled: ScheduledFunctions,
     /// While the clock runs a function: when what that schedules is due, which is the next round.
     pub next_round: Option<Timestamp>,

@@ -78,7 +78,7 @@ pub(crate) fn lasting_steps(script: &Script) -> &[Step] {
 
 /// The same for cases that can start from one template.
 pub(crate) fn identity(script: &Script, steps: &[Step]) -> String {
-    let words = Vec::from_iter(steps.iter().map(|it| &it.kind));
+    let kinds = Vec::from_iter(steps.iter().map(|it| &it.kind));
     let seed = script.seed.filter(|_| !steps.is_empty());
     format!(
         "{:?}",
@@ -87,7 +87,7 @@ pub(crate) fn identity(script: &Script, steps: &[Step]) -> String {
             &script.unvalidated,
             script.starts_at,
             seed,
-            words
+            kinds
         )
     )
 }
@@ -168,7 +168,7 @@ impl RunContext {
     }
 
     fn build(&self, script: &Script, steps: &[Step], is_live: bool) -> Obtained {
-        let (app, words) = (&self.app, Vec::from_iter(steps.iter().map(|it| &it.kind)));
+        let (app, kinds) = (&self.app, Vec::from_iter(steps.iter().map(|it| &it.kind)));
         // These decide how the steps go, and whether they pass.
         let rules = (!steps.is_empty()).then(|| {
             let invariants = app.invariants.iter().map(|it| (&it.call, &it.expected));
@@ -183,7 +183,7 @@ impl RunContext {
             HISTORY_FORMAT,
             env!("CARGO_PKG_VERSION"),
             &app.mentioned,
-            &words,
+            &kinds,
             rules,
         );
         let stage = app
@@ -200,7 +200,7 @@ impl RunContext {
         let is_delivered = |it: &&&StepKind| {
             matches!(it, StepKind::AwaitAgreement(_)) && app.invariants.is_empty()
         };
-        let mut since_agreement = words.iter().rev().take_while(|it| !is_delivered(it));
+        let mut since_agreement = kinds.iter().rev().take_while(|it| !is_delivered(it));
         if script.agents.len() > 1 && since_agreement.any(|it| it.definition().may_write()) {
             stage = stage.leave_undelivered();
         }

@@ -6,7 +6,7 @@ use dance_engine::case_file::write_case;
 use dance_source::yaml::{list, quote};
 use happ_cases::call::Expect;
 use happ_cases::checks::{Violation, words};
-use happ_cases::steps::{CallStep, StepKind, write_steps};
+use happ_cases::steps::{CallStep, StepKind, fields_of};
 use happ_cases::term::Marker;
 use happ_cases::value::Value;
 
@@ -46,7 +46,7 @@ pub(super) fn case_file(
             Some(list(explored.agents.iter().map(|it| quote(it)))),
         ),
     ];
-    let steps = write_steps(&Vec::from_iter(steps), explored.agents.len());
+    let steps = fields_of(&Vec::from_iter(steps), explored.agents.len());
     write_case(&title(violation), settings, &steps)
 }
 

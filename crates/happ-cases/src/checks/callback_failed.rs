@@ -26,7 +26,7 @@ impl Check for CallbackFailed {
         let IncidentKind::CallbackFailed(error) = &seen.kind else {
             return None;
         };
-        let site = format!("{}'s {}", seen.agent, seen.function);
+        let site = seen.site();
         let after = seen
             .call
             .as_ref()

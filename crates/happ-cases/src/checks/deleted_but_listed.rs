@@ -90,18 +90,18 @@ impl DeletedButListed {
                 .rfind(|it| it.step < step && is_like(it))
         };
         let (history, before) = (&player.history, last_before(delete.step)?);
-        let family = DeletedEntry::deleted_by(history, delete, self.deletes.get(&delete.step)?)?;
-        if family.is_named_in(&now.input) || family.is_linked_by_others() {
+        let entry = DeletedEntry::deleted_by(history, delete, self.deletes.get(&delete.step)?)?;
+        if entry.is_named_in(&now.input) || entry.is_linked_by_others() {
             return None;
         }
         // An item that does not have the entry's hash is its own if nothing else can have added it.
-        let at_first = last_before(family.first_step()).filter(|it| {
-            let own = family.writes() + history.writes_of(delete.step).len();
-            it.agent == now.agent && it.held + own == now.held && !family.has_made_a_path()
+        let at_first = last_before(entry.first_step()).filter(|it| {
+            let own = entry.writes() + history.writes_of(delete.step).len();
+            it.agent == now.agent && it.held + own == now.held && !entry.has_made_a_path()
         });
         let is_added = |item: &Value| at_first.is_some_and(|it| !it.items.contains(item));
         let mut kept = now.items.iter().filter(|it| before.items.contains(it));
-        kept.find(|it| family.is_stood_for_by(it) || is_added(it))
+        kept.find(|it| entry.is_stood_for_by(it) || is_added(it))
     }
 }
 

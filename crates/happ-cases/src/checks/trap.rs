@@ -36,7 +36,7 @@ impl Check for Trap {
 
 fn violation(player: &Player, seen: &SeenIncident) -> Option<Violation> {
     let (function, limits) = (&seen.function, player.app.limits);
-    let site = format!("{}'s {function}", seen.agent);
+    let site = seen.site();
     let raise =
         |field: &str| format!("if it needs more, raise `{field}` under `limits` in dance.yaml");
     let mut runaway = match &seen.kind {

@@ -24,7 +24,7 @@ impl Check for WritesRace {
         let IncidentKind::RacesWith(rival) = &seen.kind else {
             return None;
         };
-        let site = format!("{}'s {}", seen.agent, seen.function);
+        let site = seen.site();
         let pair = match rival.to_string() == site {
             true => format!("Two runs of {site}"),
             false => format!("{rival} and then {site}"),

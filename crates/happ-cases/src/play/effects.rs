@@ -45,6 +45,11 @@ pub(crate) struct CaseWarning {
 }
 
 impl SeenIncident {
+    /// Where it happened, as in "alice's post_commit".
+    pub(crate) fn site(&self) -> String {
+        format!("{}'s {}", self.agent, self.function)
+    }
+
     pub(super) fn is_a_fault(&self) -> bool {
         match self.kind {
             IncidentKind::Panicked(_)

@@ -1,16 +1,12 @@
 //! A plain input for a function, as a case file would have it.
 
+use dance_source::yaml;
 use zome_probe::{Field, HashKind, Shape, Tagging, Variant};
 
 /// `hash` gives the name for a hash of that kind, if the case has one. None if a part that may not be
 /// left out is unknown, or is a hash with no name.
 pub(super) fn sample(shape: &Shape, hash: &dyn Fn(HashKind) -> Option<String>) -> Option<String> {
-    let list = |items: Vec<Option<String>>| {
-        Some(format!(
-            "[{}]",
-            items.into_iter().collect::<Option<Vec<_>>>()?.join(", ")
-        ))
-    };
+    let list = |items: Vec<Option<String>>| Option::<Vec<_>>::from_iter(items).map(yaml::list);
     Some(match shape {
         Shape::Unit | Shape::Optional { .. } | Shape::Any => "null".to_owned(),
         Shape::Boolean => "false".to_owned(),
@@ -75,10 +71,7 @@ pub(super) fn word(text: &str) -> String {
             .chars()
             .all(|it| it.is_ascii_alphanumeric() || "_ ".contains(it))
         && !text.ends_with(' ')
-        && matches!(
-            dance_source::yaml::Scalar::of_plain(text),
-            Ok(dance_source::yaml::Scalar::Text(_))
-        );
+        && matches!(yaml::Scalar::of_plain(text), Ok(yaml::Scalar::Text(_)));
     match is_plain {
         true => text.to_owned(),
         false => serde_json::Value::from(&*dance_source::plain(text)).to_string(),

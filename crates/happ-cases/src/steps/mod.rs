@@ -158,7 +158,7 @@ impl StepKind {
 }
 
 /// The steps of a case with so many agents, as a case file has them.
-pub fn write_steps(steps: &[StepKind], agents: usize) -> Vec<StepFields> {
+pub fn fields_of(steps: &[StepKind], agents: usize) -> Vec<StepFields> {
     let names = Vec::from_iter(steps.iter().map(|it| it.as_call()?.name.as_deref()));
     let case = Writing {
         has_one_agent: agents == 1,

@@ -78,7 +78,7 @@ fn every_step_is_written_as_it_was_read() {
     );
     let agents = [("agents", Some("[alice, bob]".to_owned()))];
     assert_eq!(
-        write_case("every step", agents, &write_steps(&steps, 2)),
+        write_case("every step", agents, &fields_of(&steps, 2)),
         EVERY_STEP
     );
 }

@@ -255,7 +255,6 @@ async fn a_delete_marks_the_lineage_and_hides_every_version_and_every_link_to_on
 }
 
 #[tokio::test]
-#[ignore = "slow: npm run test:long -- slow-tests"]
 async fn what_two_agents_wrote_while_apart_reads_the_same_to_both() {
     let stage = Stage::new(production_happ())
         .agents(["alice", "bob"])

@@ -50,7 +50,6 @@ fn network_dance_tests(#[case] case: Case) {
 #[rstest]
 #[case::fork(two_agents_fork_a_lineage())]
 #[case::forgery(an_honest_peer_refuses_a_last_forgery())]
-#[ignore = "slow: npm run test:long -- slow-tests"]
 fn a_live_network_gives_the_same_verdict(#[case] case: Case) {
     play_on(Bootstrap::network(PAIR).with_live_network(), case).assert_passed();
 }

@@ -14,7 +14,6 @@ const MOST_CALLS: usize = 14;
 const SHARES: usize = 4;
 
 #[rstest]
-#[ignore = "slow: npm run test:long -- slow-tests"]
 fn each_is_caught_and_shrunk(#[values(0, 1, 2, 3)] share: usize) {
     for guest in catalogue().into_iter().skip(share).step_by(SHARES) {
         let exploration = Exploration::new((guest.apply)(Bootstrap::in_memory()));

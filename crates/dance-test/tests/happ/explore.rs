@@ -45,7 +45,6 @@ fn coverage(report: &ExplorationReport) -> Value {
     "read_writes list_likers",
     4
 )]
-#[ignore = "slow: npm run test:long -- slow-tests"]
 fn a_slip_is_found_once_and_saved_as_a_short_case_that_passes_when_it_is_mended(
     #[case] only: &str,
     #[case] cases: u64,

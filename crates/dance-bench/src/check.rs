@@ -5,10 +5,10 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::Outcome;
 use crate::sample::{median, spread};
-use crate::shell::{Shell, build_dance, seconds_of};
+use crate::shell::{build_dance, seconds_of};
 use crate::table::print_table;
-use crate::{Outcome, forum};
 
 const ROUNDS: usize = 15;
 const FEW_TYPES: usize = 100;
@@ -17,40 +17,16 @@ const FEW_TYPES: usize = 100;
 pub(crate) struct Comparison {
     /// For `check` and `release`: another `dance`, such as the last release, to set this one against.
     #[arg(long)]
-    against: Option<PathBuf>,
+    pub(crate) against: Option<PathBuf>,
+    /// For `release`: the `dance` to measure, such as an installed one; else that of the test profile.
+    #[arg(long, requires = "against")]
+    pub(crate) dance: Option<PathBuf>,
     /// For `check`: a package that both check, with the Core.
     #[arg(long, requires = "against")]
     package: Option<PathBuf>,
     /// For `check`: a later release of Core, to check beside that of `--core`.
     #[arg(long, requires = "core")]
     later_core: Option<PathBuf>,
-}
-
-impl Comparison {
-    /// Each `dance` has a warm cache of its own.
-    pub(crate) fn on_the_forum(&self) -> Outcome<()> {
-        let Some(other) = &self.against else {
-            println!("\nThe table `release` is left out, for want of --against.");
-            return Ok(());
-        };
-        forum::build()?;
-        let shells = [Shell::of(other.canonicalize()?)?, Shell::new()?];
-        let [mut before, mut after] = shells.each_ref().map(|it| it.command(&["test", "forum"]));
-        seconds_of(&mut before, "ok: ")?;
-        seconds_of(&mut after, "ok: ")?;
-        let rows = take_turns(
-            ROUNDS,
-            [
-                ("Baseline: the other `dance`".into(), before),
-                ("This one".into(), after),
-            ],
-        )?;
-        print_table(
-            "The forum's 30 cases, warm | Median | Range | Runs | Against the row above",
-            &rows,
-        );
-        Ok(())
-    }
 }
 
 pub(crate) fn measure(core: Option<&Path>, comparison: &Comparison) -> Outcome<()> {

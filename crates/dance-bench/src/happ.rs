@@ -4,15 +4,13 @@ use tempfile::TempDir;
 
 use crate::probe::Probe;
 use crate::sample::{median, spread};
-use crate::shell::Shell;
+use crate::shell::{COORDINATOR, Shell, rebuild};
 use crate::table::{Bench, print_table};
 use crate::{Outcome, forum};
 
 const ROUNDS: usize = 60;
 /// The forum has this many cases with one agent, and as many with two.
 const OF_EACH: f64 = 15.0;
-/// A section that nothing reads. With it a module is a new one, and is compiled again.
-const CUSTOM_SECTION: &[u8] = &[0, 2, 1, b'x'];
 
 impl Bench {
     pub(crate) fn happ(&self) -> Outcome<()> {
@@ -36,18 +34,16 @@ impl Bench {
         let all = || shell.time(&["test", "forum"], "30 cases: 30 passed");
         let (cold, warm) = (all()?, each(&all)?);
         let described = each(&|| shell.time(&["describe", "--happ", "sampler"], "70 functions"))?;
-        let coordinator = format!("forum/{}/forum.wasm", test_happs::BUILT);
         let (whole, part) = (
             ["test", "forum"],
             ["test", "forum/tests/posts.yaml", "-k", "a post is"],
         );
         // A new first line moves every case of the file, so each is played again.
         let save = |text| [b"\n".to_vec(), text].concat();
-        let rebuild = |wasm| [wasm, CUSTOM_SECTION.to_vec()].concat();
         let saved = shell.watch(&whole, "forum/tests/profiles.yaml", save, self.runs)?;
         let saved_longest = shell.watch(&whole, "forum/tests/posts.yaml", save, self.runs)?;
-        let rebuilt = shell.watch(&part, &coordinator, rebuild, self.runs)?;
-        let rebuilt_for_all = shell.watch(&whole, &coordinator, rebuild, 1)?;
+        let rebuilt = shell.watch(&part, COORDINATOR, rebuild, self.runs)?;
+        let rebuilt_for_all = shell.watch(&whole, COORDINATOR, rebuild, 1)?;
 
         let stock = OF_EACH * (median(&alone) + median(&together));
         let row = |name: &str, seconds: &[f64], against: String| {

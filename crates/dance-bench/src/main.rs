@@ -9,6 +9,7 @@ mod happ_exploration;
 mod notes;
 mod probe;
 mod provisioning;
+mod release;
 mod runaways;
 mod sample;
 mod scripted;
@@ -60,7 +61,7 @@ enum Table {
     Provisioning,
     /// Cases on the forum example, beside sweet-stage and stock sweettest.
     Happ,
-    /// The forum's cases, beside the `dance` of `--against`.
+    /// Time and memory on the forum, beside the `dance` of `--against`.
     Release,
     /// How soon a runaway zome is ended, and at what memory.
     Runaways,
@@ -93,7 +94,7 @@ fn main() -> Outcome<()> {
         Table::Scripted => bench.scripted(),
         Table::Provisioning => bench.provisioning(),
         Table::Happ => bench.happ(),
-        Table::Release => options.comparison.on_the_forum(),
+        Table::Release => release::measure(&options.comparison, options.runs.into()),
         Table::Runaways => runaways::measure(options.runs.into()),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
         Table::Check => check::measure(options.core.as_deref(), &options.comparison),

@@ -1,21 +1,37 @@
 //! `dance` as a user runs it, on a copy of the forum and with a cache of its own.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Lines};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use test_happs::{BUILT, FORUM_WASMS, forum_source};
 
 use crate::Outcome;
+use crate::sample::status_mb_of;
 
 /// Lets the watch take its first look, and the last lease be reset.
 const PAUSE: Duration = Duration::from_millis(700);
 
+/// A section that nothing reads. With it a module is a new one, and is compiled again.
+const CUSTOM_SECTION: &[u8] = &[0, 2, 1, b'x'];
+pub(crate) const COORDINATOR: &str = "forum/target/wasm32-unknown-unknown/release/forum.wasm";
+
+pub(crate) fn rebuild(wasm: Vec<u8>) -> Vec<u8> {
+    [&wasm, CUSTOM_SECTION].concat()
+}
+
+/// `dance test --watch`, between two runs. It ends when dropped.
+pub(crate) struct Watch {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+    folder: PathBuf,
+}
+
 pub(crate) struct Shell {
-    program: PathBuf,
+    pub(crate) program: PathBuf,
     folder: TempDir,
 }
 
@@ -56,6 +72,8 @@ impl Shell {
                 forum.join(BUILT).join(name),
             )?;
         }
+        // The measurements change its WASM by themselves, so nothing is to build it.
+        fs::remove_file(forum.join("Cargo.toml"))?;
         Ok(Self { program, folder })
     }
 
@@ -86,32 +104,58 @@ impl Shell {
             "measuring dance {} --watch, as {file} changes",
             args.join(" ")
         );
-        let mut watch = self
-            .command(args)
-            .arg("--watch")
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let mut lines = BufReader::new(watch.stdout.take().ok_or("no stdout")?)
-            .lines()
-            .map_while(Result::ok);
-        let mut verdict =
-            || match lines.find(|it| it.starts_with("ok: ") || it.starts_with("FAILED: ")) {
-                Some(line) if line.starts_with("ok: ") => Ok(()),
-                other => Err(format!("the watch said {other:?}")),
-            };
-        let first = verdict();
-        let seconds = (0..runs).map(|_| {
-            first.clone()?;
-            std::thread::sleep(PAUSE);
-            let path = self.folder.path().join(file);
-            fs::write(&path, edit(fs::read(&path)?))?;
-            let began = Instant::now();
-            verdict()?;
-            Ok(began.elapsed().as_secs_f64())
-        });
-        let seconds = seconds.collect();
-        watch.kill()?;
-        watch.wait()?;
-        seconds
+        let mut watch = self.start_watch(args)?;
+        (0..runs).map(|_| watch.change(file, edit)).collect()
+    }
+
+    /// Returns when its first run has passed.
+    pub(crate) fn start_watch(&self, args: &[&str]) -> Outcome<Watch> {
+        let mut command = self.command(args);
+        let mut child = command.arg("--watch").stdout(Stdio::piped()).spawn()?;
+        let lines = BufReader::new(child.stdout.take().ok_or("no stdout")?).lines();
+        let folder = self.folder.path().to_owned();
+        let mut watch = Watch {
+            child,
+            lines,
+            folder,
+        };
+        watch.wait_for_a_pass().map(|()| watch)
+    }
+
+    pub(crate) fn write(&self, file: &str, text: &str) -> Outcome<()> {
+        let path = self.folder.path().join(file);
+        fs::create_dir_all(path.parent().ok_or("no folder")?)?;
+        Ok(fs::write(path, text)?)
+    }
+}
+
+impl Watch {
+    /// The seconds from the edit until the verdict.
+    pub(crate) fn change(&mut self, file: &str, edit: fn(Vec<u8>) -> Vec<u8>) -> Outcome<f64> {
+        std::thread::sleep(PAUSE);
+        let path = self.folder.join(file);
+        fs::write(&path, edit(fs::read(&path)?))?;
+        let began = Instant::now();
+        self.wait_for_a_pass()?;
+        Ok(began.elapsed().as_secs_f64())
+    }
+
+    /// `field` is one of the process's status, such as `VmRSS:`.
+    pub(crate) fn megabytes(&self, field: &str) -> Outcome<f64> {
+        status_mb_of(&self.child.id().to_string(), field)
+    }
+
+    fn wait_for_a_pass(&mut self) -> Outcome<()> {
+        let mut lines = self.lines.by_ref().map_while(Result::ok);
+        match lines.find(|it| it.starts_with("ok: ") || it.starts_with("FAILED: ")) {
+            Some(line) if line.starts_with("ok: ") => Ok(()),
+            other => Err(format!("the watch said {other:?}").into()),
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
     }
 }

@@ -71,6 +71,14 @@ impl SpaceArgs {
     }
 }
 
+/// `--no-build`.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct BuildArg {
+    /// Do not build a hApp's zomes first; one that is older than its sources is then an error
+    #[arg(long)]
+    pub no_build: bool,
+}
+
 /// How the cases of a hApp are played.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(
@@ -82,6 +90,13 @@ pub struct HappOptions {
     pub is_live: bool,
     pub seeds: Option<u64>,
     pub wants_coverage: bool,
+    /// A run without lines would be of no use.
+    pub needs_lines: bool,
+    pub wants_costs: bool,
+    pub wants_traces: bool,
+    pub builds: bool,
+    /// Whether stdout is the text's, and not a report's.
+    pub prints: bool,
 }
 
 /// The cases that `dance test` runs.

@@ -13,7 +13,8 @@ Exit codes:
   1  a package or a case failed, an exploration has a finding, no case passed where one had to,
      or a diff has a change that can make valid data invalid
   2  the command could not do its work: wrong arguments, a hApp that cannot be read, a side of a
-     diff that does not load, or a fault outside the packages";
+     diff that does not load, zomes that do not build or are stale, or a fault outside the packages
+  130, 143  Ctrl-C or SIGTERM ended the run early";
 
 /// The exit codes, as [`HELP`] explains them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +65,9 @@ pub enum Error {
     App(#[from] happ_cases::AppError),
     #[cfg(feature = "happ")]
     #[error(transparent)]
+    Build(#[from] happ_cases::project::BuildError),
+    #[cfg(feature = "happ")]
+    #[error(transparent)]
     ExploreHapp(#[from] happ_explore::ExploreError),
 }
 
@@ -77,6 +81,15 @@ impl From<ExploreError> for Error {
 }
 
 impl Error {
+    /// Whether an edit of a zome's source may mend it.
+    pub fn is_of_a_build(&self) -> bool {
+        #[cfg(feature = "happ")]
+        if let Self::Build(error) = self {
+            return !matches!(error, happ_cases::project::BuildError::NotStarted { .. });
+        }
+        false
+    }
+
     pub fn exit(&self) -> Exit {
         match self {
             Self::Packages(_) | Self::Bootstrap(BootstrapError::LoadIncomplete { .. }) => {

@@ -6,6 +6,7 @@ mod args;
 mod commands;
 mod exit;
 mod happ;
+mod interrupt;
 mod report;
 mod terminal;
 
@@ -74,5 +75,5 @@ pub fn main() -> ExitCode {
         report::remove_stale_reports();
         error.exit()
     });
-    exit.into()
+    interrupt::exit_code().map_or(exit.into(), ExitCode::from)
 }

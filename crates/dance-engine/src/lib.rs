@@ -7,6 +7,7 @@
 pub mod case_file;
 pub mod explore;
 mod ids;
+pub mod interrupt;
 pub mod log;
 pub mod player;
 mod rerun;

@@ -215,6 +215,19 @@ impl CaseReport {
         self
     }
 
+    /// The same report, with the trace of another play of its case, and its log if this has none.
+    #[doc(hidden)]
+    pub fn with_the_trace_of(mut self, other: &Self) -> Self {
+        self.timeline.trace.clone_from(&other.timeline.trace);
+        self.timeline
+            .short_trace
+            .clone_from(&other.timeline.short_trace);
+        if self.log.is_empty() {
+            self.log.clone_from(&other.log);
+        }
+        self
+    }
+
     /// For a case that no test command would play again.
     #[doc(hidden)]
     pub fn without_rerun(mut self) -> Self {

@@ -13,6 +13,7 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod lane;
+pub mod lcov;
 mod outcome;
 pub mod stored;
 mod suite;

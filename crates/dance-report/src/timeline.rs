@@ -9,6 +9,23 @@ pub struct Timeline {
     pub agents: Vec<String>,
     /// What happened, in order.
     pub moments: Vec<Moment>,
+    /// All that the zomes did in the step that failed, or in every step if that was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<TraceLine>,
+    /// What matters most of the step that failed. It is empty if the whole trace was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub short_trace: Vec<TraceLine>,
+}
+
+/// One run of a function or a callback, or one of its calls to the host.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TraceLine {
+    /// From 1.
+    pub step: usize,
+    /// A line is a part of the nearest one before it that is less deep.
+    pub depth: usize,
+    /// What was called, with what, and what came of it.
+    pub text: String,
 }
 
 /// One thing that happened.
@@ -54,5 +71,7 @@ impl Timeline {
     pub(crate) fn extend(&mut self, later: Self) {
         self.agents = later.agents;
         self.moments.extend(later.moments);
+        self.trace.extend(later.trace);
+        self.short_trace.extend(later.short_trace);
     }
 }

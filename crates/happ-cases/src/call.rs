@@ -13,6 +13,9 @@ pub(crate) const WRITES: [&str; 7] = [
     "close_chain",
 ];
 
+/// What `costs` is a pattern over.
+pub(crate) const MEASURES: [&str; 4] = ["instructions", "host_calls", "reads", "writes"];
+
 /// A zome call, before its names have values.
 #[derive(Clone, Debug, Default)]
 pub struct Call {
@@ -34,6 +37,8 @@ pub struct Call {
     pub is_scheduled: bool,
     /// The name for the list of what it writes.
     pub writes_name: Option<String>,
+    /// It began in an `at_once`, and only its commit is left.
+    pub has_begun: bool,
 }
 
 /// One thing that must hold of a call.
@@ -45,6 +50,8 @@ pub enum Expect {
     Ending(Ending),
     /// Its result matches this pattern.
     Returns(Term),
+    /// What it used, with all that it set off, matches this pattern.
+    Costs(Term),
     /// The kinds of action that it wrote match this pattern.
     Writes(Term),
     /// What it signalled to its own agent matches this pattern.

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use dance_report::stored::costs::{Costs, FunctionCost};
 use dance_report::stored::happ_coverage::{
     Coverage, FunctionCoverage, RefusalSeen, TypeCoverage, Writes,
 };
+
+use sweet_stage::Cost;
 
 use crate::app::{App, TypeId, Zome};
 use crate::play::{History, WriteKind};
@@ -17,6 +20,8 @@ const OTHER_REASONS: &str = "(other reasons)";
 pub struct CoverageCounter {
     /// By role, zome and function: the calls, and those that succeeded.
     calls: BTreeMap<[String; 3], (u64, u64)>,
+    /// By the same: the most of each measure in one call.
+    costs: BTreeMap<[String; 3], Cost>,
     writes: BTreeMap<TypeId, Writes>,
     /// By function, and then by who refused and why.
     refusals: BTreeMap<String, BTreeMap<(&'static str, String), u64>>,
@@ -30,6 +35,11 @@ impl CoverageCounter {
         }
         for call in std::mem::take(&mut history.calls) {
             let key = [&call.role, &call.zome, &call.function].map(String::clone);
+            let (most, cost) = (self.costs.entry(key.clone()).or_default(), call.cost);
+            most.instructions = most.instructions.max(cost.instructions);
+            most.host_calls = most.host_calls.max(cost.host_calls);
+            most.reads = most.reads.max(cost.reads);
+            most.writes = most.writes.max(cost.writes);
             let counts = self.calls.entry(key).or_default();
             *counts = (counts.0 + 1, counts.1 + u64::from(call.refusal.is_none()));
             if let Some(refusal) = &call.refusal {
@@ -41,7 +51,16 @@ impl CoverageCounter {
                 self.refused(&call.function, by, &refusal.reason);
             }
         }
-        for write in history.writes.iter().skip(first) {
+        let counted = std::mem::replace(
+            &mut history.callback_writes_counted,
+            history.callback_writes.len(),
+        );
+        for write in history
+            .writes
+            .iter()
+            .skip(first)
+            .chain(&history.callback_writes[counted..])
+        {
             let Some(subject) = &write.content.subject else {
                 continue;
             };
@@ -71,6 +90,35 @@ impl CoverageCounter {
             key.1 = OTHER_REASONS.to_owned();
         }
         *reasons.entry(key).or_default() += 1;
+    }
+
+    pub(crate) fn costs(&self, app: &App) -> Costs {
+        let functions = app.catalog.offered().filter_map(|(zome, name)| {
+            let key = [&*zome.role, &zome.code.name, name].map(str::to_owned);
+            let (most, calls) = (self.costs.get(&key)?, self.calls.get(&key)?.0);
+            let (title, [role, zome, name]) = (app.catalog.title(zome, name), key);
+            let Cost {
+                instructions,
+                host_calls,
+                reads,
+                writes,
+                ..
+            } = *most;
+            Some(FunctionCost {
+                role,
+                zome,
+                name,
+                title,
+                calls,
+                instructions,
+                host_calls,
+                reads,
+                writes,
+            })
+        });
+        Costs {
+            functions: functions.collect(),
+        }
     }
 
     pub fn coverage(&self, app: &App) -> Coverage {
@@ -124,6 +172,8 @@ impl CoverageCounter {
             never_succeeded: never(|it| it.succeeded),
             never_created: uncreated.map(|it| it.title.clone()).collect(),
             refusals: refusals.collect(),
+            lines: app.probes.as_ref().and_then(|it| it.lines()),
+            without_lines: app.probes.as_ref().and_then(|it| it.without_lines.clone()),
             functions,
             types,
         }

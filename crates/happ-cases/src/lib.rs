@@ -30,12 +30,14 @@ pub mod test_run;
 #[cfg(test)]
 mod testing;
 mod timeout_causes;
+mod trace;
 mod trap_trace;
 pub mod value;
 mod verdict;
 
 pub use app::{App, AppError};
 pub use rust::{
-    Agent, Called, Case, Scene, any_order, at_least, at_most, contains, exactly, length, not,
+    Agent, Called, Case, NewCell, Request, Scene, any_order, at_least, at_most, contains, exactly,
+    length, not,
 };
 pub use suite::Suite;

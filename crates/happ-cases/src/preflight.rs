@@ -9,6 +9,7 @@ use crate::app::App;
 use crate::checks;
 use crate::play::{LOGS_ERROR, SIGNAL_BURST};
 use crate::script::Script;
+use crate::steps::Step;
 use crate::value::Names;
 
 /// The agents of a case, and those that the settings name.
@@ -25,6 +26,16 @@ pub(crate) fn agents_names(app: &App, agents: &[String]) -> Names {
 /// The first call to a function that is not there, or with an input that its type refuses.
 pub(crate) fn preflight(app: &App, script: &Script) -> Checked {
     check_allowed(app, script)?;
+    for (role, _) in &script.properties {
+        let known = app
+            .catalog
+            .require_role(role)
+            .map_err(|it| Failure::new(it.into_message()));
+        known.map_err(|it| {
+            it.at(script.origin.clone())
+                .with_hint("`properties` go under the name of a role")
+        })?;
+    }
     let mut names = None;
     for (step, number) in script.steps.iter().zip(1..) {
         let names = names.get_or_insert_with(|| agents_names(app, &script.agents));
@@ -32,12 +43,27 @@ pub(crate) fn preflight(app: &App, script: &Script) -> Checked {
             .definition()
             .preflight(app, names, &step.origin)
             .map_err(|mut failure| {
+                failure.hints.extend(name_for_a_role(script, step));
                 failure.step = Some(number);
                 failure.origin.get_or_insert_with(|| step.origin.clone());
                 failure
             })?;
     }
     Ok(())
+}
+
+/// Advice for a call whose `role` is the name of a result, without its `$`.
+fn name_for_a_role(script: &Script, step: &Step) -> Option<String> {
+    let role = step
+        .kind
+        .as_call()?
+        .call
+        .role
+        .as_ref()?
+        .as_literal()?
+        .as_str()?;
+    let is_a_name = script.has_step(|it| it.definition().result_name() == Some(role));
+    is_a_name.then(|| format!("did you mean `${role}`? A name has a `$`"))
 }
 
 fn check_allowed(app: &App, script: &Script) -> Checked {

@@ -1,4 +1,4 @@
-//! Has cases take turns on a template's networks. Starting another costs as much as many cases do,
+//! Has cases take turns on the networks of a run. Starting another costs as much as many cases do,
 //! so that is done only when they have waited about as long in all.
 
 use std::sync::Arc;
@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-const START_OF_A_CONDUCTOR: Duration = Duration::from_millis(1500);
+const START_OF_A_CONDUCTOR: Duration = Duration::from_millis(500);
+/// So many networks are started without any wait.
+const FIRST_NETWORKS: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Queue {
@@ -36,9 +38,10 @@ impl Queue {
         let mut is_starting = false;
         while state.in_use == state.networks {
             let (patience, since) = (cost.saturating_sub(state.waited), Instant::now());
-            if state.is_starting {
+            let is_among_the_first = state.networks < FIRST_NETWORKS;
+            if state.is_starting && !is_among_the_first {
                 self.freed.wait(&mut state);
-            } else if state.networks == 0 || patience.is_zero() {
+            } else if is_among_the_first || patience.is_zero() {
                 (state.networks, state.is_starting, is_starting) = (state.networks + 1, true, true);
             } else {
                 self.freed.wait_for(&mut state, patience);

@@ -1,14 +1,14 @@
 //! What the cases of one run share, and the templates on which they are played.
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use dance_engine::case_file::DEFAULT_DEADLINE;
 use parking_lot::Mutex;
-use sweet_stage::{BoxError, Cast, StageError, Template};
+use sweet_stage::{BoxError, Cast, Stage, StageError, Template};
 
 use crate::app::App;
 use crate::checks::Violation;
@@ -19,25 +19,18 @@ use crate::preflight::agents_names;
 use crate::queue::Queue;
 use crate::script::Script;
 use crate::steps::{Step, StepKind};
+use crate::value::to_json;
 
 /// Changes whenever the same steps would leave another [`History`].
-const HISTORY_FORMAT: u32 = 7;
+const HISTORY_FORMAT: u32 = 8;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 /// Is told of each slow step before a case can start.
 pub type Listener = Arc<dyn Fn(&str) + Send + Sync>;
 /// Gives the lines that any zome has logged since it was last called.
 pub(crate) type ZomeLog = Arc<dyn Fn() -> Vec<String> + Send + Sync>;
-type Obtained = Result<CachedTemplate, String>;
+type Obtained = Result<Template<History>, String>;
 type Slot = Arc<OnceLock<Obtained>>;
-
-/// A template, and the queue for its networks.
-#[derive(Clone)]
-pub struct CachedTemplate {
-    /// What each case leases.
-    pub template: Template<History>,
-    pub(crate) queue: Arc<Queue>,
-}
 
 /// What the cases of one run share: the hApp, the options, the templates and the coverage.
 pub struct RunContext {
@@ -45,7 +38,8 @@ pub struct RunContext {
     pub app: App,
     /// Is told while a template is built.
     pub progress: Mutex<Option<Listener>>,
-    /// Set only while cases are played one at a time, since a line does not say whose it is.
+    /// What Holochain's own ribosome prints, as on a live network. It is set only while cases are
+    /// played one at a time, since such a line does not say whose it is.
     pub(crate) log: Mutex<Option<ZomeLog>>,
     /// The invariants in Rust that a case's `check` may name.
     pub rules: Rules,
@@ -53,6 +47,13 @@ pub struct RunContext {
     pub(crate) seeds: AtomicU64,
     /// Whether a warning fails its case.
     pub(crate) is_strict: AtomicBool,
+    /// Whether every step's trace is told.
+    pub(crate) is_traced: AtomicBool,
+    /// Whether what each function costs is told.
+    pub(crate) wants_costs: AtomicBool,
+    pub(crate) queue: Arc<Queue>,
+    /// The identities of the set-ups that have been played with probes.
+    pub(crate) probed_setups: Mutex<HashSet<String>>,
     /// What the cases have reached so far.
     pub coverage_counter: Mutex<CoverageCounter>,
     /// What the checks of cases have found, allowed or not.
@@ -85,6 +86,8 @@ pub(crate) fn identity(script: &Script, steps: &[Step]) -> String {
         (
             &script.agents,
             &script.unvalidated,
+            &script.late,
+            &script.properties,
             script.starts_at,
             seed,
             kinds
@@ -102,6 +105,10 @@ impl RunContext {
             rules: Rules::default(),
             seeds: AtomicU64::new(1),
             is_strict: AtomicBool::new(false),
+            is_traced: AtomicBool::new(false),
+            wants_costs: AtomicBool::new(false),
+            queue: Arc::default(),
+            probed_setups: Mutex::default(),
             coverage_counter: Mutex::default(),
             violations: Mutex::default(),
             templates: Mutex::default(),
@@ -115,7 +122,9 @@ impl RunContext {
     /// A set-up that fails, or shows a fault, is left to its cases, which each judge it at the step's
     /// own line.
     pub fn template(&self, script: &Script, shares_setup: bool, network: Network) -> Obtained {
-        let is_shared = shares_setup && network == Network::Scripted;
+        // A template keeps no trace of its set-up.
+        let is_shared =
+            shares_setup && network == Network::Scripted && !self.is_traced.load(Ordering::Relaxed);
         let steps = if is_shared {
             lasting_steps(script)
         } else {
@@ -138,14 +147,15 @@ impl RunContext {
         }
         let mut player = Player::new(self.app.clone(), cast, history);
         player.unvalidated.clone_from(&script.unvalidated);
-        player.network = network;
+        (player.network, player.setup_steps) = (network, script.setup);
+        player.tells_every_trace = self.is_traced.load(Ordering::Relaxed);
         Ok(player)
     }
 
     /// Says why no call could succeed for these agents, if a conductor or an `init` fails.
     pub fn try_out(&self, script: &Script) -> Result<(), String> {
-        let cached = self.template(script, false, Network::Scripted)?;
-        let lease = cached.template.lease().map_err(|it| it.to_string())?;
+        let template = self.template(script, false, Network::Scripted)?;
+        let lease = template.lease().map_err(|it| it.to_string())?;
         let player = self.player(
             script,
             lease.cast(),
@@ -196,6 +206,14 @@ impl RunContext {
         };
         stage =
             (script.unvalidated.iter()).fold(stage, |stage, it| stage.without_self_validation(it));
+        stage = script.late.iter().fold(stage, Stage::joins_late);
+        let names = agents_names(app, &script.agents);
+        for (role, properties) in &script.properties {
+            let value = properties.value(&names).map_err(|it| it.message)?;
+            let value = value
+                .ok_or("`properties` can name only agents, since they come before every step")?;
+            stage = stage.properties(role, to_json(&value));
+        }
         // An invariant's call may write.
         let is_delivered = |it: &&&StepKind| {
             matches!(it, StepKind::AwaitAgreement(_)) && app.invariants.is_empty()
@@ -214,8 +232,7 @@ impl RunContext {
             }
             self.set_up(cast, script, steps, is_live)
         });
-        let (template, queue) = (built.map_err(|error| error.to_string())?, Arc::default());
-        Ok(CachedTemplate { template, queue })
+        built.map_err(|error| error.to_string())
     }
 
     fn set_up(
@@ -230,7 +247,7 @@ impl RunContext {
         if is_live {
             cast.wait_until_agreed(DEFAULT_DEADLINE)?;
         }
-        for agent in cast.agents() {
+        for agent in cast.agents().iter().filter(|it| it.has_joined()) {
             history.has_refused_genesis |= !agent.refused_actions()?.is_empty();
         }
         if steps.is_empty() {

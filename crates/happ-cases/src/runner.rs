@@ -43,6 +43,8 @@ pub struct PlannedCase {
     pub network: Network,
     /// Why it is played.
     pub purpose: Purpose,
+    /// Whether its zomes run with the hApp's probes.
+    pub(crate) probing: Probing,
     /// Filled in when the case has been played.
     pub notes: Arc<Mutex<PlayNotes>>,
 }
@@ -56,6 +58,15 @@ pub enum Purpose {
     Trial,
     /// To show an exploration's finding, which only its own check may do.
     Proof,
+}
+
+/// How much of a case runs with probes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Probing {
+    Off,
+    Steps,
+    /// Also what checked the agents' genesis, which was before its lease.
+    FromGenesis,
 }
 
 /// What a play has shown besides its report.
@@ -90,6 +101,7 @@ impl PlannedCase {
             body: None,
             network: Network::Scripted,
             purpose: Purpose::Verdict,
+            probing: Probing::Off,
             notes: Arc::default(),
         }
     }
@@ -213,9 +225,13 @@ impl Playable for PlannedCase {
         let lease = template.and_then(|it| {
             // A live network is never used again, so its cases have nothing to wait for.
             let is_live = self.network == Network::Live;
-            let queue = if is_live { Arc::default() } else { it.queue };
+            let queue = if is_live {
+                Arc::default()
+            } else {
+                self.context.queue.clone()
+            };
             let mut turn = queue.take_turn(self.script.agents.len());
-            let lease = it.template.lease().map_err(|error| error.to_string())?;
+            let lease = it.lease().map_err(|error| error.to_string())?;
             turn.begin();
             Ok((lease, turn))
         });
@@ -227,6 +243,15 @@ impl Playable for PlannedCase {
             lease.output().clone(),
             self.network,
         );
+        let player = player.and_then(|mut player| {
+            if self.probing != Probing::Off {
+                player.probe()?;
+            }
+            if self.probing == Probing::FromGenesis {
+                player.cast.probe_genesis()?;
+            }
+            Ok(player)
+        });
         let player = Rc::new(RefCell::new(player.map_err(|it| unready(it.to_string()))?));
         let check_runner =
             |check| CheckRunner::new(player.clone(), self.context.rules.clone(), Some(check));
@@ -236,7 +261,12 @@ impl Playable for PlannedCase {
             judge: Rc::new(FaultJudge::new(self.script.allowed.clone()).into()),
             player,
             lease: Arc::new(Some((lease, turn)).into()),
-            log: self.context.log.lock().clone(),
+            log: self
+                .context
+                .log
+                .lock()
+                .clone()
+                .filter(|_| self.network == Network::Live),
         }))
     }
 }
@@ -267,12 +297,14 @@ impl RunningCase for PlayingCase<'_> {
         if self.planned.purpose != Purpose::Proof {
             played = (self.judge.borrow_mut()).step(&mut self.player.borrow_mut(), played, ahead);
         }
-        let lines = take_log();
-        if !lines.is_empty() {
-            log::note(format!("step {}: {}", index + 1, step.kind.describe()));
-        }
-        for line in lines {
-            log::note(self.player.borrow().history.names.in_text(&line));
+        let mut player = self.player.borrow_mut();
+        player.tell_trace(played.as_mut().err().map(|it| &mut **it));
+        for line in take_log() {
+            log::note(format!(
+                "step {}: {}",
+                index + 1,
+                player.history.names.in_text(&line)
+            ));
         }
         played
     }

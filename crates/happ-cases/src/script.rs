@@ -6,6 +6,7 @@ use dance_source::Origin;
 use sweet_stage::holochain::prelude::Timestamp;
 
 use crate::steps::{Step, StepKind};
+use crate::term::Term;
 
 /// The agent of a case that names none.
 pub(crate) const FIRST_AGENT: &str = "alice";
@@ -27,6 +28,10 @@ pub struct Script {
     pub agents: Vec<String>,
     /// The agents that write without validating.
     pub unvalidated: Vec<String>,
+    /// The agents that have no hApp until they join.
+    pub late: Vec<String>,
+    /// By role, the DNA properties that take the place of the hApp's.
+    pub properties: Vec<(String, Term)>,
     /// The check, or the invariant, that judges the case. Its calls may then fail.
     pub check: Option<String>,
     /// The checks, invariants and warnings that the case breaks on purpose.
@@ -52,6 +57,8 @@ impl Script {
             deadline: None,
             agents: vec![FIRST_AGENT.to_owned()],
             unvalidated: Vec::new(),
+            late: Vec::new(),
+            properties: Vec::new(),
             check: None,
             allowed: Vec::new(),
             starts_at: None,

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 use dance_engine::case_file::Found;
 use dance_engine::log;
 use dance_report::stored::HappFigures;
+use dance_report::stored::costs::Costs;
 use dance_report::stored::happ_coverage::Coverage;
 use dance_report::{CaseReport, Verdict};
 use dance_source::Diagnostic;
@@ -112,6 +113,18 @@ impl Run {
         move || context.coverage_counter.lock().coverage(&context.app)
     }
 
+    /// Has the cost of each call counted, and gives what the functions have cost by then.
+    pub fn costs(&mut self) -> impl Fn() -> Costs + use<> {
+        let context = self.suite.context.clone();
+        context.wants_costs.store(true, Ordering::Relaxed);
+        move || context.coverage_counter.lock().costs(&context.app)
+    }
+
+    /// Keeps the whole trace of every step.
+    pub fn trace(&mut self) {
+        self.suite.context.is_traced.store(true, Ordering::Relaxed);
+    }
+
     /// What reports call the hApp.
     pub fn name(&self) -> String {
         self.suite.context.app.happ.roles().join("+")
@@ -182,6 +195,13 @@ impl Run {
         }
         let mut kept = std::mem::take(&mut passes.0);
         kept.retain(|name, (text, _)| !text.is_empty() && texts.get(name) == Some(text));
+        for (_, report) in names.iter().filter_map(|it| kept.get(it)) {
+            self.suite
+                .cases
+                .listeners
+                .iter()
+                .for_each(|listener| listener(report));
+        }
         self.retain(|name| !kept.contains_key(name));
         let (unplayed, mut played) = (names.len() - self.count(), self.play_all(log).into_iter());
         let reports = names
@@ -199,43 +219,13 @@ impl Run {
         (reports, unplayed)
     }
 
-    /// A line of `log` does not say whose it is. So if zomes logged while several cases played, each
-    /// that failed is played again alone.
-    fn play_all(mut self, log: Option<ZomeLog>) -> Vec<CaseReport> {
-        let context = self.suite.context.clone();
+    /// A line of `log` does not say whose it is, so it is kept only of a case that plays alone.
+    fn play_all(self, log: Option<ZomeLog>) -> Vec<CaseReport> {
         let is_alone =
             self.count() == 1 || std::thread::available_parallelism().is_ok_and(|it| it.get() == 1);
-        *context.log.lock() = log.clone().filter(|_| is_alone);
-        let mut reports = self.suite.run().into_reports();
-        if is_alone || log.as_ref().is_none_or(|take| take().is_empty()) {
-            return reports;
-        }
-        let failed_step = |it: &CaseReport| {
-            it.failure()
-                .filter(|_| it.verdict() == Verdict::Failed)?
-                .step
-        };
-        let failed = reports.iter().filter(|it| failed_step(it).is_some());
-        let failed: HashSet<_> = failed.map(|it| it.name().to_owned()).collect();
-        *context.log.lock() = log;
-        self.suite.cases.listeners.clear();
-        self.retain(|name| failed.contains(name));
-        let reached = std::mem::take(&mut *context.coverage_counter.lock());
-        let again = self.suite.threads(1).run().into_reports();
-        *context.coverage_counter.lock() = reached;
-        let mut again: HashMap<_, _> = again
-            .into_iter()
-            .rev()
-            .map(|it| (it.name().to_owned(), it))
-            .collect();
-        for report in &mut reports {
-            if let Some(second) = again
-                .remove(report.name())
-                .filter(|it| failed_step(it) == failed_step(report))
-            {
-                *report = second;
-            }
-        }
+        *self.suite.context.log.lock() = log.clone().filter(|_| is_alone);
+        let reports = self.suite.run().into_reports();
+        log.iter().for_each(|take| drop(take()));
         reports
     }
 }

@@ -7,8 +7,10 @@ use dance_engine::player::Playable;
 use dance_report::{CaseReport, Failure, Verdict};
 
 use crate::play::{Network, ScriptedOnly};
-use crate::runner::{PlannedCase, Purpose};
+use crate::run_context::{identity, lasting_steps};
+use crate::runner::{PlannedCase, PlayNotes, Probing, Purpose};
 use crate::script::Script;
+use crate::steps::CallStep;
 use crate::value::NOW;
 
 /// A failure is tried under other seeds for about this many steps, within [`OTHER_SEEDS`].
@@ -23,7 +25,7 @@ pub(crate) fn play_for_verdict(planned: &PlannedCase) -> CaseReport {
 }
 
 fn scripted(planned: &PlannedCase) -> CaseReport {
-    let (report, notes) = planned.clone().play();
+    let (report, notes) = first_play(planned);
     let (own, count) = (
         planned.context.seed_of(&planned.script),
         planned.context.seeds.load(Ordering::Relaxed),
@@ -58,6 +60,51 @@ fn scripted(planned: &PlannedCase) -> CaseReport {
         )),
         None => report,
     }
+}
+
+/// A pass with probes stands for the zomes' own. Anything else is played again without them.
+fn first_play(planned: &PlannedCase) -> (CaseReport, PlayNotes) {
+    let context = &planned.context;
+    let counts_costs = context.wants_costs.load(Ordering::Relaxed)
+        || planned
+            .script
+            .has_step(|it| it.as_call().is_some_and(CallStep::has_costs));
+    let is_unlike = context.app.probes.as_ref().is_some_and(|it| it.is_unlike);
+    if counts_costs || is_unlike {
+        drop(with_probes(planned, Purpose::Trial));
+        return planned.clone().play();
+    }
+    match with_probes(planned, Purpose::Verdict) {
+        Some(played) if played.0.verdict() == Verdict::Passed => played,
+        Some(_) => PlannedCase {
+            purpose: Purpose::Trial,
+            ..planned.clone()
+        }
+        .play(),
+        None => planned.clone().play(),
+    }
+}
+
+/// None if no lines are counted. The first case of each set-up plays that too, since a template has no lines.
+fn with_probes(planned: &PlannedCase, purpose: Purpose) -> Option<(CaseReport, PlayNotes)> {
+    let (context, script) = (&planned.context, &planned.script);
+    context
+        .app
+        .probes
+        .as_ref()
+        .filter(|it| it.has_lines() && planned.why_not_played().is_none())?;
+    let is_first = (context.probed_setups.lock()).insert(identity(script, lasting_steps(script)));
+    let probed = PlannedCase {
+        probing: if is_first {
+            Probing::FromGenesis
+        } else {
+            Probing::Steps
+        },
+        shares_setup: planned.shares_setup && !is_first,
+        purpose,
+        ..planned.clone()
+    };
+    Some(probed.play())
 }
 
 fn under(planned: &PlannedCase, seed: u64) -> CaseReport {
@@ -132,6 +179,7 @@ fn live(planned: &PlannedCase) -> CaseReport {
             return of_step(ScriptedOnly { step, need });
         }
     }
+    drop(with_probes(planned, Purpose::Trial));
     let (report, seen) = on(Network::Live, Purpose::Verdict);
     match (seen.scripted_only, report.verdict(), scripted.failure()) {
         (Some(scripted_only), ..) => of_step(scripted_only),
@@ -151,6 +199,12 @@ fn live(planned: &PlannedCase) -> CaseReport {
         }
         (None, _, None) if report.failure().is_some() => {
             report.with_hint("the case passes on the scripted network".to_owned())
+        }
+        // Holochain's own ribosome leaves no trace.
+        (None, Verdict::Failed, Some(failure))
+            if report.failure().map(|it| it.step) == Some(failure.step) =>
+        {
+            report.with_the_trace_of(&scripted)
         }
         (None, Verdict::Passed, None) => {
             let warnings = scripted

@@ -88,7 +88,7 @@ impl PlannedStep {
             *only = only.iter().filter_map(number).collect();
         }
         let origin = Origin::default();
-        Step { origin, kind }
+        Step::new(origin, kind)
     }
 }
 

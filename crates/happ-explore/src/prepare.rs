@@ -27,12 +27,26 @@ impl Exploration {
         let mut script = Script::new(String::new(), Origin::default());
         script.agents.clone_from(&agents);
         context.try_out(&script).map_err(ExploreError::Network)?;
-        let cached = context
+        let template = context
             .template(&script, false, Network::Scripted)
             .map_err(ExploreError::Network)?;
+        if self.app.probes.as_ref().is_some_and(|it| it.has_lines()) {
+            let probing = template.lease().and_then(|lease| {
+                context
+                    .player(
+                        &script,
+                        lease.cast(),
+                        lease.output().clone(),
+                        Network::Scripted,
+                    )?
+                    .probe()?;
+                lease.probe_genesis()
+            });
+            probing.map_err(|it| ExploreError::Network(it.to_string()))?;
+        }
         Ok(ExploredApp {
             context: Arc::new(context),
-            template: cached.template,
+            template,
             agents,
             functions,
         })

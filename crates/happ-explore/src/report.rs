@@ -95,7 +95,9 @@ impl ExplorationReport {
     }
 
     fn problem(&self) -> Option<String> {
-        if !self.hanging.is_empty() {
+        if dance_engine::interrupt::is_requested() {
+            return Some(dance_engine::interrupt::REASON.to_owned());
+        } else if !self.hanging.is_empty() {
             return Some(format!(
                 "a call did not return: {}",
                 self.hanging.join(", ")

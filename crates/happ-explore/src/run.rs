@@ -51,6 +51,7 @@ impl Exploration {
         let (deadline, mut cases) = (time.and_then(|it| started.checked_add(it)), 0);
         let lost = |error: StageError| ExploreError::Network(error.to_string());
         while self.cases != Some(cases)
+            && !dance_engine::interrupt::is_requested()
             && (cases == 0 || deadline.is_none_or(|it| Instant::now() < it))
             && !knowledge.those(|_| true).is_empty()
         {

@@ -109,10 +109,8 @@ impl FailingCase {
 
 /// Also gives what the case's check found, allowed or not. It does not count for coverage.
 pub(super) fn play(context: &Arc<RunContext>, script: Script) -> (CaseReport, Vec<Violation>) {
-    let planned = PlannedCase {
-        purpose: Purpose::Proof,
-        ..PlannedCase::new(context.clone(), script)
-    };
+    let mut planned = PlannedCase::new(context.clone(), script);
+    planned.purpose = Purpose::Proof;
     let (report, _) = planned.play();
     (report, std::mem::take(&mut *context.violations.lock()))
 }

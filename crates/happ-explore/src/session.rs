@@ -43,7 +43,10 @@ impl<'a> Session<'a> {
     pub(crate) fn open(explored: &'a ExploredApp, only: Option<&str>) -> Result<Self, StageError> {
         let (lease, context) = (explored.template.lease()?, explored.context.clone());
         lease.cast().reseed(context.app.seed)?;
-        let player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
+        let mut player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
+        if only.is_none() {
+            player.probe()?;
+        }
         let ((steps, orders), (answers, seen)) = (channel::<Step>(), channel());
         let only = only.map(str::to_owned);
         let work = move || {

@@ -45,6 +45,15 @@ pub enum StageError {
         /// Holochain's message.
         reason: String,
     },
+    /// A zome's `genesis_self_check` refused an agent, as it installed the hApp or made a clone.
+    #[error("could not {action}: `genesis_self_check` refused it: {reason}")]
+    #[non_exhaustive]
+    GenesisRefused {
+        /// What was being done.
+        action: String,
+        /// The zome's own text, exactly.
+        reason: String,
+    },
     /// Every conductor that the pool allows stayed leased for the whole wait.
     #[error("all {0} leases are held and none was returned; drop a lease before taking another")]
     PoolExhausted(usize),

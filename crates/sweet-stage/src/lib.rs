@@ -48,13 +48,16 @@ mod stage;
 mod template;
 
 pub use call::Outcome;
-pub use cast::{Agent, Cast, Counts, Endpoint, NewClone, Origins, Zome};
+pub use cast::{Agent, BegunCall, Cast, Counts, Endpoint, NewClone, Origins, Zome};
 pub use data::*;
 pub use error::{BoxError, StageError};
 pub use happ::{Coordinator, Happ, ZomeCode, exported_functions};
 pub use holochain;
+pub use internals::conductor::stopped_conductors;
 pub use internals::keys::{key_of, sign_as};
+pub use internals::probes::{ProbePlace, ProbeSet};
 pub use internals::process::runtime::block_on;
+pub use internals::ribosome::{ProbedZome, Reached};
 pub use stage::Stage;
 pub use template::{Lease, Template};
 

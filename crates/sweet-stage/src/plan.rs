@@ -52,6 +52,8 @@ pub(crate) struct Plan {
     pub is_stock: bool,
     /// Whether `init` waits for a cell's first call.
     pub defers_init: bool,
+    /// Whether its conductors are given empty coordinators, since our own ribosome runs the real ones.
+    pub has_placeholders: bool,
     pub starts_at: Option<Timestamp>,
     pub limits: Limits,
     pub cache: CacheConfig,

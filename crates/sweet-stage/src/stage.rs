@@ -12,6 +12,7 @@ use crate::cast::Cast;
 use crate::data::Limits;
 use crate::error::{BoxError, Result, StageError, warn};
 use crate::happ::{Coordinator, Happ};
+use crate::internals::ribosome::has_known_imports;
 use crate::plan::{CacheConfig, Plan, Progress, Topology};
 use crate::release;
 use crate::template::{self, SetUpIdentity, Template};
@@ -49,6 +50,7 @@ impl Stage {
                 undelivered: false,
                 is_stock: false,
                 defers_init: false,
+                has_placeholders: false,
                 starts_at: None,
                 limits: Limits::default(),
                 cache: CacheConfig::locate(None, DEFAULT_CACHE_LIMIT),
@@ -290,6 +292,13 @@ impl Stage {
             let placed = self.plan.happ.resolve_coordinator(coordinator)?;
             self.plan.coordinators.push(placed);
         }
+        let extra = self.plan.coordinators.iter().map(|it| &it.code);
+        let mut zomes = self.plan.happ.all_zomes().chain(extra);
+        let is_ours_to_run = zomes.all(|it| has_known_imports(&it.wasm));
+        drop(zomes);
+        self.plan.has_placeholders = self.plan.topology == Topology::Scripted
+            && self.plan.happ.can_have_placeholders()
+            && is_ours_to_run;
         let key = identity.map(|identity| template::key_of(&self.plan, &identity, &self.inputs));
         template::obtain(self.plan, self.unvalidated, key, set_up)
     }

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use dance_engine::interrupt;
 use dance_report::Lane;
+use dance_report::words::counted;
 use holon_cases::prelude::{Bootstrap, Suite};
 use holon_schema::coverage::CoverageRecorder;
 use holon_schema::package::PackageSet;
 use indicatif::ProgressBar;
 
-use crate::args::{HappOptions, Selection, SpaceArgs, require_paths};
+use crate::args::{BuildArg, HappOptions, Selection, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
 use crate::happ::Jobs;
-use crate::report::{self, Case, Package, Policy, ReportArgs, Run, text};
+use crate::report::{self, Case, Package, Policy, ReportArgs, Run, Verdicts, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
 
 #[derive(clap::Args, Clone, Debug)]
@@ -33,6 +35,14 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Show all that a hApp's zomes do in each step, of the cases that pass too
+    #[arg(long, conflicts_with = "live_network")]
+    trace: bool,
+    /// Show what each function of a hApp costs: instructions, host calls, reads and writes
+    #[arg(long, conflicts_with = "live_network")]
+    costs: bool,
+    #[command(flatten)]
+    pub build: BuildArg,
     #[command(flatten)]
     pub reports: ReportArgs,
     /// Only `dance test` asks for it.
@@ -47,6 +57,7 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
         ));
     }
     let mut happs = args.take_happs()?;
+    args.build(&mut happs)?;
     args.run_once(None, &mut happs)
 }
 
@@ -64,12 +75,29 @@ impl Args {
             return Err(Error::Usage(
                 "--core is for schema packages, and this is a hApp".into(),
             ));
-        } else if happs.is_empty() && self.seeds.is_some() {
-            return Err(Error::Usage(
-                "--seeds is for a hApp, and this is a schema package".into(),
-            ));
         }
+        let for_a_happ = [
+            ("--seeds is", self.seeds.is_some()),
+            ("--trace is", self.trace),
+            ("--costs is", self.costs),
+            ("--lcov and --fail-under are", self.reports.needs_lines()),
+        ];
+        if let Some((flag, _)) = for_a_happ.iter().find(|it| it.1 && happs.is_empty()) {
+            return Err(Error::Usage(format!(
+                "{flag} for a hApp, and this is a schema package"
+            )));
+        }
+        crate::interrupt::listen()?;
         Ok(happs)
+    }
+
+    /// Builds the zomes of each hApp, unless that is not wanted.
+    pub fn build(&self, happs: &mut Jobs) -> Result<(), Error> {
+        self.reports.check(&[])?;
+        match self.build.no_build {
+            true => Ok(()),
+            false => happs.build(),
+        }
     }
 
     /// The packages' own files and folders, and the Core that was asked for.
@@ -90,15 +118,20 @@ impl Args {
             is_strict: self.strict,
             is_live: self.space.live_network,
             seeds: self.seeds,
-            wants_coverage: self.wants_coverage,
+            wants_coverage: self.wants_coverage || self.reports.needs_lines(),
+            needs_lines: self.reports.needs_lines(),
+            wants_costs: self.costs,
+            wants_traces: self.trace,
+            builds: !self.build.no_build,
+            prints: !self.reports.takes_stdout(),
         };
-        packages.extend(happs.run(selection, options, &|text| self.print(text))?);
+        packages.extend(happs.run(selection, options)?);
         let policy = Policy {
             needs_cases: selection.is_some() || is_of_happs,
             filter: selection.and_then(|it| it.filter.as_deref()),
         };
         let command = if selection.is_some() { "test" } else { "check" };
-        let run = Run::new(
+        let mut run = Run::new(
             command,
             if is_of_happs {
                 Lane::Conductor
@@ -109,6 +142,8 @@ impl Args {
             policy,
             started.elapsed(),
         );
+        let problem = interruption(&run).or_else(|| self.reports.shortfall(&run));
+        problem.into_iter().for_each(|it| run.fail_for(it));
         self.print(&text::conclusion(&run))?;
         self.reports.write(&run)?;
         Ok(Exit::of(run.passed))
@@ -148,13 +183,17 @@ impl Args {
         let suite = checked
             .suite()
             .retain(|name| selection.is_none_or(|it| it.has(name)));
-        let reports = with_progress(suite, &package.name, &spinner).run();
+        let verdicts = Verdicts {
+            prints: !self.reports.takes_stdout(),
+            has_traces: false,
+        };
+        let reports = with_progress(suite, &package.name, &spinner, verdicts).run();
         spinner.finish_and_clear();
         let warnings = text::warnings(package.note_warnings(reports.reports()));
         for report in reports.into_reports() {
             let rerun = self.rerun(&checked, report.name());
             let case = Case::from(&report.with_rerun(rerun));
-            self.print(&text::case(&case))?;
+            verdicts.at_the_end(&case)?;
             package.cases.push(case);
         }
         if !warnings.is_empty() {
@@ -194,10 +233,28 @@ impl Args {
     }
 }
 
-fn with_progress(suite: Suite, package: &str, spinner: &ProgressBar) -> Suite {
+fn interruption(run: &Run) -> Option<String> {
+    let cases = run.packages.iter().flat_map(|it| &it.cases);
+    let unfinished = cases
+        .filter(|it| it.reason.as_deref() == Some(interrupt::REASON))
+        .count();
+    (unfinished > 0).then(|| {
+        format!(
+            "{}, so {} did not run to the end",
+            interrupt::REASON,
+            counted(unfinished, "case")
+        )
+    })
+}
+
+fn with_progress(suite: Suite, package: &str, spinner: &ProgressBar, verdicts: Verdicts) -> Suite {
     let (package, all, spinner) = (plain(package).into_owned(), suite.len(), spinner.clone());
+    let bar = spinner.clone();
     let show = move |done| spinner.set_message(format!("{package}: {done} of {all} cases"));
     show(0);
     let done = AtomicUsize::new(0);
-    suite.on_report(move |_| show(done.fetch_add(1, Ordering::Relaxed) + 1))
+    suite.on_report(move |report| {
+        bar.suspend(|| verdicts.when_known(report));
+        show(done.fetch_add(1, Ordering::Relaxed) + 1)
+    })
 }

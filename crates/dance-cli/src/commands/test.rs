@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
+use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
+use dance_engine::interrupt;
 use holon_schema::package::PackageSet;
 use walkdir::WalkDir;
 
 use super::check;
 use crate::args::Selection;
 use crate::exit::{Error, Exit};
+use crate::happ::Jobs;
 use crate::report::remove_stale_reports;
 use crate::terminal;
 
@@ -24,10 +28,10 @@ const READ_EXTENSIONS: [&str; 4] = ["json", "yaml", "yml", "wasm"];
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Run again whenever a file that the run reads changes
+    /// Run again whenever a file that the run reads changes, or a source of a zome
     #[arg(long, short)]
     watch: bool,
-    /// Say what the cases reach of a package's schema or a hApp's functions, and what they never do
+    /// Say what the cases reach of a package's schema or a hApp's lines and functions, and what they never do
     #[arg(long)]
     coverage: bool,
     #[command(flatten)]
@@ -43,50 +47,81 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
     }
     let mut happs = args.check.take_happs()?;
     args.check.wants_coverage = args.coverage;
-    if !args.watch {
-        return args.check.run_once(Some(&args.selection), &mut happs);
+    if args.watch {
+        return watch(&args, &mut happs);
     }
-    let mut has_run = false;
-    let reports = args.check.reports.files();
+    args.check.build(&mut happs)?;
+    args.check.run_once(Some(&args.selection), &mut happs)
+}
+
+fn watch(args: &Args, happs: &mut Jobs) -> Result<Exit, Error> {
+    let (check, reports) = (&args.check, args.check.reports.files());
+    // The sources as they were before the last build, if its run went well.
+    let (mut has_run, mut built_from) = (false, None);
     loop {
+        // Each snapshot is taken before its files are read, so that an edit made meanwhile is not missed.
+        let sources = happs.sources();
+        let mut before = snapshot(&sources, &reports);
+        let built = match built_from.replace(before.clone()) {
+            Some(last) if last == before => Ok(()),
+            _ => check.build(happs),
+        };
         let roots = [
-            args.check
-                .inputs(PackageSet::read(&args.check.paths).watched_paths()),
+            check.inputs(PackageSet::read(&check.paths).watched_paths()),
             happs.inputs(),
         ]
         .concat();
-        // Taken before the run, so that an edit made during it is not missed.
-        let before = snapshot(&roots, &reports);
-        let exit = match args.check.run_once(Some(&args.selection), &mut happs) {
+        snapshot(&roots, &reports)
+            .into_iter()
+            .for_each(|(file, stamp)| _ = before.entry(file).or_insert(stamp));
+        if built.is_ok() && happs.has_outgrown_the_process() {
+            start_again();
+        }
+        let exit = match built.and_then(|()| check.run_once(Some(&args.selection), happs)) {
             // A zome is missing or half written while it is being built.
-            Err(error) if has_run && !happs.is_empty() => {
+            Err(error) if (has_run && !happs.is_empty()) || error.is_of_a_build() => {
                 terminal::error(&error.to_string());
                 remove_stale_reports();
+                built_from = None;
                 error.exit()
             }
             outcome => outcome?,
         };
         has_run = true;
-        if terminal::has_lost_its_reader() {
+        if terminal::has_lost_its_reader() || interrupt::is_requested() {
             return Ok(exit);
         }
         terminal::note("watching for changes; Ctrl-C stops");
-        wait_for_change(&before, || snapshot(&roots, &reports));
+        let watched = [roots, sources].concat();
+        if !wait_for_change(&before, || snapshot(&watched, &reports)) {
+            return Ok(exit);
+        }
         terminal::note("\n");
     }
 }
 
-/// Returns once the files differ from `before` and have come to rest, since editors save in steps.
-fn wait_for_change(before: &Snapshot, look: impl Fn() -> Snapshot) {
+/// Has the same command take this process's place, which frees the conductors. If that cannot be
+/// done, the watch goes on as it is.
+fn start_again() {
+    let _ = terminal::with_stdout(|| {
+        let mut command = Command::new(std::env::current_exe()?);
+        Err::<(), _>(command.args(std::env::args_os().skip(1)).exec())
+    });
+}
+
+/// Gives true once the files differ from `before` and have come to rest, since editors save in
+/// steps. Gives false if the watch is interrupted.
+fn wait_for_change(before: &Snapshot, look: impl Fn() -> Snapshot) -> bool {
     let mut last = before.clone();
-    loop {
+    while !interrupt::is_requested() {
         sleep(POLL_INTERVAL);
         let now = look();
         if now == last && now != *before {
-            return;
+            return true;
         }
         last = now;
     }
+    false
 }
 
 fn snapshot(roots: &[PathBuf], reports: &[PathBuf]) -> Snapshot {

@@ -21,12 +21,19 @@ impl Jobs {
         Vec::new()
     }
 
-    pub fn run(
-        &mut self,
-        _: Option<&Selection>,
-        _: HappOptions,
-        _: &dyn Fn(&str) -> Result<(), Error>,
-    ) -> Result<Vec<Package>, Error> {
+    pub fn sources(&mut self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    pub fn build(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    pub fn has_outgrown_the_process(&self) -> bool {
+        false
+    }
+
+    pub fn run(&mut self, _: Option<&Selection>, _: HappOptions) -> Result<Vec<Package>, Error> {
         Ok(Vec::new())
     }
 }

@@ -7,7 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use dance_report::stored::Run;
-use dance_report::{html, json, junit};
+use dance_report::stored::lines::percent;
+use dance_report::{html, json, junit, lcov};
 
 use crate::exit::Error;
 use crate::terminal::{self, with_stdout};
@@ -15,7 +16,7 @@ use crate::terminal::{self, with_stdout};
 /// Enough of a file's start to tell whether it is a report.
 const OPENING_BYTES: u64 = 256;
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     /// Write JUnit XML to this file
@@ -27,6 +28,19 @@ pub struct ReportArgs {
     /// Write one offline page, with each case's steps and its graph or timeline, to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write the lines that were reached in a hApp's zomes to this file, in lcov's format
+    #[arg(long, value_name = "FILE")]
+    lcov: Option<PathBuf>,
+    /// Fail unless this share of the lines of a hApp's zomes is reached
+    #[arg(long, value_name = "PERCENT", value_parser = share)]
+    fail_under: Option<f64>,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number
+        .filter(|it| (0.0..=100.0).contains(it))
+        .ok_or("give a number from 0 to 100")
 }
 
 struct Form {
@@ -52,15 +66,43 @@ const HTML: Form = Form {
     write: html::write,
 };
 
+const LCOV: Form = Form {
+    flag: "--lcov",
+    mark: lcov::OPENING,
+    write: lcov::write,
+};
+
 impl ReportArgs {
     fn wanted(&self) -> impl Iterator<Item = (&Path, Form)> {
-        let all = [(&self.junit, JUNIT), (&self.json, JSON), (&self.html, HTML)];
+        let all = [
+            (&self.junit, JUNIT),
+            (&self.json, JSON),
+            (&self.html, HTML),
+            (&self.lcov, LCOV),
+        ];
         all.into_iter()
             .filter_map(|(path, form)| Some((path.as_deref()?, form)))
     }
 
     pub fn needs_graphs(&self) -> bool {
         self.json.is_some() || self.html.is_some()
+    }
+
+    pub fn needs_lines(&self) -> bool {
+        self.lcov.is_some() || self.fail_under.is_some()
+    }
+
+    /// Why the run fails `--fail-under`, if it does.
+    pub fn shortfall(&self, run: &Run) -> Option<String> {
+        let counts = run.lines().map(|it| it.counts());
+        let (reached, all) = counts.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let wanted = self
+            .fail_under
+            .filter(|it| (reached as f64) * 100.0 < it * all as f64)?;
+        Some(format!(
+            "{:.1}% of the lines were reached, and --fail-under wants {wanted}%",
+            percent(reached, all)
+        ))
     }
 
     pub fn takes_stdout(&self) -> bool {
@@ -110,7 +152,7 @@ impl ReportArgs {
 pub fn remove_stale_reports() {
     let words = Vec::from_iter(std::env::args_os());
     for (place, word) in words.iter().enumerate() {
-        for form in [JUNIT, JSON, HTML] {
+        for form in [JUNIT, JSON, HTML, LCOV] {
             let path = match word.as_bytes().strip_prefix(form.flag.as_bytes()) {
                 Some([]) => words.get(place + 1).map(Path::new),
                 Some([b'=', path @ ..]) => Some(Path::new(OsStr::from_bytes(path))),
@@ -131,8 +173,12 @@ pub fn remove_stale_reports() {
 
 /// Refuses a file for `--json` as [`ReportArgs::check`] does.
 pub fn check_json(path: &Path, packages: &[PathBuf]) -> Result<(), Error> {
-    let (junit, json, html) = (None, Some(path.to_owned()), None);
-    ReportArgs { junit, json, html }.check(packages)
+    let json = Some(path.to_owned());
+    ReportArgs {
+        json,
+        ..ReportArgs::default()
+    }
+    .check(packages)
 }
 
 /// Writes what `dance describe` or `dance diff` found.

@@ -1,6 +1,7 @@
 //! A package as it is reported, and the files that the reports of a run go to.
 
 mod files;
+mod verdicts;
 
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ pub use dance_report::text;
 #[cfg(feature = "happ")]
 pub use files::resolved;
 pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};
+pub use verdicts::Verdicts;
 
 /// A package whose cases have yet to run.
 pub fn checked(

@@ -59,10 +59,11 @@ impl Desk {
         self
     }
 
-    /// Holds a copy of the forum example in `forum`, with its zomes built.
+    /// Holds a copy of the forum example in `forum`, with its zomes built and no means of building them.
     pub fn with_forum() -> Self {
         let desk = Self::empty();
         test_happs::lay_out_forum(&desk.path("forum")).unwrap();
+        fs::remove_file(desk.path("forum/Cargo.toml")).unwrap();
         desk
     }
 

@@ -11,12 +11,15 @@ use tracing::Span;
 use super::Playable;
 use super::case_thread::run_case;
 use super::progress::{Controls, Progress};
+use crate::interrupt;
 
 /// Building a template takes a minute or so, and a case may have to wait for others to.
 const START_LIMIT: Duration = Duration::from_secs(30 * 60);
+const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 const CASE_STACK_BYTES: usize = 16 << 20;
 
-/// Starts the case's thread, and passes its events on until it ends or its time is up.
+/// Starts the case's thread, and passes its events on until it ends or its time is up. A case
+/// that is interrupted counts as skipped.
 pub(super) fn watch(
     case: Arc<dyn Playable>,
     steps: Arc<[StepReport]>,
@@ -37,8 +40,24 @@ pub(super) fn watch(
     let mut origins = Vec::from_iter(steps.iter().map(|step| step.origin.clone()));
     let (mut running, mut passed, mut has_failed) = (None, 0, false);
     let (verdict, failure) = loop {
-        let event = match receiver.recv_timeout(limit.saturating_sub(since.elapsed())) {
+        let rest = limit.saturating_sub(since.elapsed());
+        let event = match receiver.recv_timeout(rest.min(INTERRUPT_POLL)) {
+            _ if interrupt::is_requested() && !has_failed && passed < origins.len() => {
+                controls.cancelled.store(true, Ordering::Relaxed);
+                controls.stopper.get().iter().for_each(|stop| drop(stop()));
+                if let Some(number) = running.filter(|it| *it > passed) {
+                    let (status, elapsed) = (StepStatus::NotRun, Duration::ZERO);
+                    emit(CaseEvent::StepEnded {
+                        number,
+                        status,
+                        elapsed,
+                        zome_calls: 0,
+                    });
+                }
+                return Verdict::Skipped;
+            }
             Ok(event) => event,
+            Err(RecvTimeoutError::Timeout) if rest > INTERRUPT_POLL => continue,
             Err(RecvTimeoutError::Timeout) => {
                 controls.cancelled.store(true, Ordering::Relaxed);
                 let failure = match controls.stopper.get() {

@@ -13,6 +13,8 @@ use dance_report::{CaseEvent, CaseReport, Failure, Verdict};
 pub use playable::{Checked, NotPlayed, Outline, Playable, RunningCase};
 pub use progress::{Progress, Stopper};
 
+use crate::interrupt;
+
 /// Is shown each event of a case, as it happens.
 pub type Observer = Arc<dyn Fn(&CaseEvent) + Send + Sync>;
 
@@ -22,9 +24,15 @@ pub fn play(case: Arc<dyn Playable>, observers: &[Observer]) -> CaseReport {
     let steps = outline.steps.as_slice().into();
     let mut record = Record::begin(outline, Instant::now(), observers);
     match case.why_not_played() {
+        None if interrupt::is_requested() => {
+            record.finish(Verdict::Skipped, Some(interrupt::REASON.to_owned()))
+        }
         None => {
             let verdict = deadline::watch(case, steps, &mut |event| record.emit(event));
-            record.finish(verdict, None)
+            record.finish(
+                verdict,
+                (verdict == Verdict::Skipped).then(|| interrupt::REASON.to_owned()),
+            )
         }
         Some(NotPlayed::Ignored(verdict, reason)) => record.finish(verdict, Some(reason)),
         Some(NotPlayed::Failed(failure)) => record.fail(Verdict::Failed, failure),

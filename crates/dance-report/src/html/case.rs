@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dance_source::{plain, plain_lines};
 use maud::{Markup, html};
 
-use super::{graph, timeline};
+use super::{graph, timeline, trace};
 use crate::stored::run::{Case, Holon, StoredFailure};
 use crate::words::{counted, duration};
 use crate::{Difference, StepStatus, Verdict};
@@ -47,6 +47,7 @@ pub fn case(case: &Case, id: &str) -> Markup {
             div {
                 @if !case.description.is_empty() { p.muted { (plain_lines(&case.description)) } }
                 @if let Some(it) = &case.failure { (failure(case, it)) }
+                (trace::figure(case))
                 (graph::figure(saved, differences))
                 @if !case.timeline.moments.is_empty() { (timeline::figure(case)) }
                 (steps(case))

@@ -6,6 +6,7 @@ mod case;
 mod coverage;
 mod graph;
 mod timeline;
+mod trace;
 
 use std::io::{self, Write};
 
@@ -128,6 +129,7 @@ fn package(package: &Package, number: usize) -> Markup {
                 (case::case(each, &format!("case-{number}-{place}")))
             }
             @if let Some(it) = happ.and_then(|it| it.coverage.as_ref()) { (coverage::of_happ(it)) }
+            @if let Some(it) = happ.and_then(|it| it.costs.as_ref()) { (coverage::costs(it)) }
             @if let Some(it) = &package.coverage { (coverage::of_schema(it)) }
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::lines::Lines;
 use crate::table::Table;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -14,6 +15,11 @@ pub struct Coverage {
     /// Those that were never called too.
     pub never_succeeded: Vec<String>,
     pub never_created: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Lines>,
+    /// Which zomes have no lines, and how to get them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without_lines: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -155,19 +161,25 @@ impl Coverage {
         let lists = lists.into_iter().filter(|it| !it.1.is_empty());
         lists
             .map(|(what, names)| format!("{what}: {}", names.join(", ")))
+            .chain(self.without_lines.clone())
             .collect()
     }
 
     pub fn headline(&self) -> String {
         let (never, all) = (self.never_succeeded.len(), self.functions.len());
         let plural = if all == 1 { "" } else { "s" };
-        format!("{never} of {all} function{plural} never succeeded")
+        let lines = self.lines.as_ref().map(|it| format!("{}; ", it.headline()));
+        format!(
+            "{}{never} of {all} function{plural} never succeeded",
+            lines.unwrap_or_default()
+        )
     }
 }
 
 /// The tables and the gaps, as plain text.
 impl std::fmt::Display for Coverage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.lines.iter().try_for_each(|it| writeln!(f, "{it}"))?;
         (self.tables().iter()).try_for_each(|it| writeln!(f, "{it}"))?;
         (self.gaps().iter()).try_for_each(|it| writeln!(f, "  {}", dance_source::plain(it)))
     }

@@ -5,8 +5,10 @@
     reason = "these are the members of the JSON report, which docs/cli.md describes"
 )]
 
+pub mod costs;
 pub mod findings;
 pub mod happ_coverage;
+pub mod lines;
 pub mod run;
 pub mod schema_coverage;
 

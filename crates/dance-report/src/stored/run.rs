@@ -8,8 +8,10 @@ use std::time::Duration;
 use dance_source::{DiagnosticLevel, plain};
 use serde::Serialize;
 
+use super::costs::Costs;
 use super::findings::Explored;
 use super::happ_coverage::Coverage;
+use super::lines::Lines;
 use super::schema_coverage::SchemaCoverage;
 use crate::timeline::Timeline;
 use crate::{CoreUsed, Difference, StepStatus, Verdict};
@@ -77,6 +79,8 @@ pub struct HappFigures {
     pub coverage: Option<Coverage>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exploration: Option<Explored>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub costs: Option<Costs>,
 }
 
 #[derive(Debug, Serialize)]
@@ -227,6 +231,21 @@ impl Run {
             packages,
         }
     }
+
+    /// Fails the run for a reason that no case has. An earlier reason is kept too.
+    pub fn fail_for(&mut self, problem: String) {
+        let earlier = self.problem.take().map(|it| format!("; {it}"));
+        (self.passed, self.problem) = (false, Some(problem + &earlier.unwrap_or_default()));
+    }
+
+    /// The lines of each hApp that has them.
+    pub fn lines(&self) -> impl Iterator<Item = &Lines> {
+        let coverages = self
+            .packages
+            .iter()
+            .filter_map(|it| it.happ.as_ref()?.coverage.as_ref());
+        coverages.filter_map(|it| it.lines.as_ref())
+    }
 }
 
 impl Package {
@@ -283,6 +302,13 @@ impl Totals {
 }
 
 impl Case {
+    /// Of the step of this number, from 1.
+    pub(crate) fn description_of(&self, step: usize) -> &str {
+        self.steps
+            .get(step.wrapping_sub(1))
+            .map_or("", |it| &it.description)
+    }
+
     pub(crate) fn failed_at(&self) -> Option<&Place> {
         self.failure.as_ref()?.place.as_ref()
     }

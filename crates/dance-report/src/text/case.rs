@@ -38,6 +38,13 @@ impl fmt::Display for CaseReport {
         if let Some(failure) = &self.failure {
             self.write_failure(f, failure)?;
         }
+        if !self.timeline.short_trace.is_empty() {
+            write!(
+                f,
+                "\n   trace:{}",
+                super::trace::tree(&self.timeline.short_trace)
+            )?;
+        }
         self.write_log(f)?;
         self.rerun
             .iter()

@@ -3,5 +3,7 @@
 pub(crate) mod case;
 mod run;
 pub mod style;
+pub(crate) mod trace;
 
 pub use run::{case, conclusion, package, warnings};
+pub use trace::trace;

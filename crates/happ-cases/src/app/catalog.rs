@@ -35,6 +35,7 @@ pub struct Zome {
     /// Sorted, with its callbacks.
     pub(crate) functions: Vec<String>,
     pub(super) link_types: OnceLock<Vec<Option<String>>>,
+    pub(super) rust: OnceLock<zome_lines::Source>,
     learnt: Mutex<Learnt>,
 }
 
@@ -73,6 +74,7 @@ impl Catalog {
             functions: exported_functions(&code.wasm)?,
             code,
             link_types: OnceLock::new(),
+            rust: OnceLock::new(),
             learnt: Mutex::default(),
         }));
         Ok(())
@@ -163,6 +165,7 @@ impl Catalog {
             functions: self.zomes.iter().map(|it| it.offered().count()).sum(),
             coverage: None,
             exploration: None,
+            costs: None,
         }
     }
 

@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use dance_source::Diagnostic;
 use sweet_stage::holochain::prelude::Timestamp;
 use sweet_stage::{Coordinator, Happ, Limits, Stage};
 
 use super::catalog::Catalog;
+use super::path_names::PathNames;
+use super::probes::Probes;
 use super::rules::{Allowance, Invariant};
-use super::{AppError, sources};
+use super::{AppError, Stale, sources};
 
 /// A hApp under test, with its settings. Cloning is cheap, and clones share the types that any of
 /// them has learnt, so keep one in a `static`.
@@ -38,6 +41,10 @@ pub struct App {
     pub seed: u64,
     pub(crate) limits: Limits,
     pub(crate) is_live: bool,
+    /// If the lines that its cases reach are counted.
+    #[doc(hidden)]
+    pub probes: Option<Arc<Probes>>,
+    pub(crate) path_names: Arc<PathNames>,
     properties: BTreeMap<String, serde_json::Value>,
     /// By agent and role.
     membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
@@ -53,7 +60,12 @@ impl App {
             release_warning: happ.release_warning()?,
             catalog: Catalog::of(&happ)?,
             files: happ.files().to_vec(),
-            wasms: sources::wasm_files(&happ),
+            wasms: happ
+                .files()
+                .first()
+                .map_or(Vec::new(), |it| sources::wasm_files(it)),
+            probes: None,
+            path_names: Arc::default(),
             happ,
             mentioned: BTreeSet::new(),
             allowances: Vec::new(),
@@ -152,9 +164,14 @@ impl App {
             .release_warning
             .iter()
             .map(|it| Diagnostic::warning(it.replace("\n ", "")));
+        let stale = self.stale_files().into_iter();
         release
-            .chain(sources::staleness(&self.happ, &self.wasms))
+            .chain(stale.map(|it| Diagnostic::warning(it.to_string()).with_help(it.cure())))
             .collect()
+    }
+
+    pub(crate) fn stale_files(&self) -> Vec<Stale> {
+        sources::staleness(&self.happ, &self.wasms)
     }
 
     #[doc(hidden)]

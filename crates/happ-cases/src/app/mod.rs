@@ -3,14 +3,20 @@
 mod catalog;
 mod definition;
 mod error;
+mod path_names;
+mod probes;
 mod rules;
-mod sources;
+pub(crate) mod sources;
 mod types;
 
 pub use catalog::Zome;
 pub(crate) use catalog::{Miss, is_callback};
 pub use definition::App;
 pub use error::AppError;
+pub(crate) use path_names::{path_hash, path_in_tag, root_hash};
+pub use probes::Probes;
+pub(crate) use probes::WithLines;
 pub use rules::Invariant;
 pub(crate) use rules::{ASKER, Allowance};
+pub use sources::Stale;
 pub use types::TypeId;

@@ -1,4 +1,4 @@
-//! A zome's Rust files, where they lie beside its WASM.
+//! A zome's Rust files, where they lie near its WASM.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -6,57 +6,100 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use dance_engine::case_file::is_left_out;
-use dance_source::Diagnostic;
 use sweet_stage::Happ;
 use walkdir::{DirEntry, WalkDir};
 
+/// The target for which zomes are built, which is also a folder of Cargo's.
+pub(crate) const TRIPLE: &str = "wasm32-unknown-unknown";
 /// The scaffolding tool has a zome's `Cargo.toml` six deep.
 const SEARCH_DEPTH: usize = 7;
+/// How far above a WASM file its workspace is looked for, as from `PROJECT/target/TRIPLE/PROFILE`.
+const FOLDERS_ABOVE: usize = 5;
 
-/// The WASM files that a hApp was packed from. For a bundle, those of the manifest beside it.
-pub(crate) fn wasm_files(happ: &Happ) -> Vec<PathBuf> {
-    let own = |happ: &Happ| {
-        Vec::from_iter(
-            happ.files()
-                .iter()
-                .filter(|it| has_extension(it, "wasm"))
-                .cloned(),
-        )
+/// A file that is older than one from which it is made.
+#[derive(Debug, thiserror::Error)]
+#[error("{} is older than {}", old.display(), new.display())]
+pub struct Stale {
+    pub(crate) old: PathBuf,
+    pub(crate) new: PathBuf,
+    pub(crate) is_a_bundle: bool,
+}
+
+impl Stale {
+    pub(crate) fn cure(&self) -> &'static str {
+        match self.is_a_bundle {
+            true => "pack it again, or name the manifest beside it, which needs no packing",
+            false => "build the zomes again, or the cases judge old code",
+        }
+    }
+}
+
+/// The WASM files that a hApp is packed from, built or not. For a bundle, those of the manifest
+/// beside it, if that packs to the bundle's name.
+pub(crate) fn wasm_files(path: &Path) -> Vec<PathBuf> {
+    let manifest = match is_bundle(path) {
+        true => manifest_beside(path),
+        false => Some(path.to_owned()),
     };
-    let Some(bundle) = bundle_of(happ) else {
-        return own(happ);
-    };
-    let manifest = if has_extension(bundle, "dna") {
+    manifest
+        .and_then(|it| Happ::wasm_files(it).ok())
+        .unwrap_or_default()
+}
+
+fn is_bundle(path: &Path) -> bool {
+    !path.is_dir() && !has_extension(path, "yaml") && !has_extension(path, "yml")
+}
+
+/// Another bundle in that folder, such as that of an old release, stands alone.
+fn manifest_beside(bundle: &Path) -> Option<PathBuf> {
+    let manifest = bundle.with_file_name(if has_extension(bundle, "dna") {
         "dna.yaml"
     } else {
         "happ.yaml"
-    };
-    Happ::from_path(bundle.with_file_name(manifest)).map_or(Vec::new(), |it| own(&it))
+    });
+    let (text, name) = (
+        fs::read_to_string(&manifest).ok()?,
+        bundle.file_stem()?.to_str()?,
+    );
+    let mut names = text.lines().filter_map(|it| it.strip_prefix("name:"));
+    names
+        .any(|it| it.trim().trim_matches(['"', '\'']) == name)
+        .then_some(manifest)
 }
 
-/// A warning for each zome that is older than a source, and for a bundle that is older than a zome.
-pub(super) fn staleness(happ: &Happ, wasms: &[PathBuf]) -> Vec<Diagnostic> {
+/// Each zome that is older than a source, and a bundle that has other code than the zomes beside it.
+pub(super) fn staleness(happ: &Happ, wasms: &[PathBuf]) -> Vec<Stale> {
     let is_newer = |a: &Path, b: &Path| modified(a).zip(modified(b)).is_some_and(|(a, b)| a > b);
-    let warning = |old: &Path, new: &Path, cure| {
-        let message = format!("{} is older than {}", old.display(), new.display());
-        Diagnostic::warning(message).with_help(cure)
-    };
     let stale_zome = |wasm: &PathBuf| {
-        let source = sources_of(wasm).into_iter().find(|it| is_newer(it, wasm))?;
-        Some(warning(
-            wasm,
-            &source,
-            "build the zomes again, or the cases judge old code",
-        ))
+        let new = sources_of(wasm).into_iter().find(|it| is_newer(it, wasm))?;
+        Some(Stale {
+            old: tidied(wasm),
+            new: tidied(&new),
+            is_a_bundle: false,
+        })
     };
-    let stale_bundle = bundle_of(happ).and_then(|bundle| {
-        let wasm = wasms.iter().find(|it| is_newer(it, bundle))?;
-        Some(warning(
-            bundle,
-            wasm,
-            "pack it again, or name the manifest beside it, which needs no packing",
-        ))
-    });
+    let stale_bundle = happ
+        .files()
+        .first()
+        .filter(|it| is_bundle(it))
+        .and_then(|bundle| {
+            let roles = happ.roles();
+            let zomes = || {
+                roles
+                    .iter()
+                    .flat_map(|it| happ.zomes(it).unwrap_or_default())
+            };
+            let is_packed = |bytes: Vec<u8>| zomes().any(|it| *it.wasm == *bytes);
+            let mut newer = wasm_files(bundle)
+                .into_iter()
+                .filter(|it| is_newer(it, bundle));
+            let new = newer.find(|it| !fs::read(it).is_ok_and(is_packed))?;
+            Some(Stale {
+                old: bundle.clone(),
+                new: tidied(&new),
+                is_a_bundle: true,
+            })
+        });
     wasms
         .iter()
         .filter_map(stale_zome)
@@ -64,80 +107,90 @@ pub(super) fn staleness(happ: &Happ, wasms: &[PathBuf]) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// The variants of the one `#[hdk_link_types]` enum in a zome's sources that has `count`.
-pub(crate) fn link_type_names(wasm: &Path, count: usize) -> Option<Vec<String>> {
-    let mut found = BTreeSet::new();
-    for text in sources_of(wasm)
-        .iter()
-        .filter_map(|it| fs::read_to_string(it).ok())
-    {
-        let file = text
-            .contains("hdk_link_types")
-            .then(|| syn::parse_file(&text).ok())
-            .flatten();
-        for item in file.into_iter().flat_map(|it| it.items) {
-            if let syn::Item::Enum(it) = item
-                && it
-                    .attrs
-                    .iter()
-                    .any(|it| it.path().is_ident("hdk_link_types"))
-                && it.variants.len() == count
-            {
-                found.insert(Vec::from_iter(
-                    it.variants.iter().map(|it| it.ident.to_string()),
-                ));
-            }
-        }
-    }
-    found.pop_first().filter(|_| found.is_empty())
-}
-
-/// Those that Cargo lists beside the WASM, and those of the project's crate of that name.
-fn sources_of(wasm: &Path) -> BTreeSet<PathBuf> {
+/// Those that Cargo lists beside the WASM, or else those of the project's crate of that name.
+pub(crate) fn sources_of(wasm: &Path) -> BTreeSet<PathBuf> {
     let listing = fs::read_to_string(wasm.with_extension("d")).unwrap_or_default();
     let listed = shell_words::split(listing.lines().next().unwrap_or_default()).unwrap_or_default();
-    let in_crate = crate_of(wasm)
-        .into_iter()
-        .flat_map(|it| WalkDir::new(it.join("src")))
-        .flatten();
-    let all =
-        (listed.into_iter().skip(1).map(PathBuf::from)).chain(in_crate.map(DirEntry::into_path));
-    all.filter(|it| has_extension(it, "rs") && !is_left_out(it))
+    let mut all = Vec::from_iter(listed.into_iter().skip(1).map(PathBuf::from));
+    // A project that was copied has a list of the original's files.
+    if let Some(own) = crate_of(wasm).filter(|own| !all.iter().any(|it| it.starts_with(own))) {
+        all = WalkDir::new(own.join("src"))
+            .into_iter()
+            .flatten()
+            .map(DirEntry::into_path)
+            .collect();
+    }
+    all.into_iter()
+        .filter(|it| has_extension(it, "rs") && !is_left_out(it))
         .collect()
 }
 
-/// The WASM is in `PROJECT/target/TRIPLE/PROFILE`.
-fn crate_of(wasm: &Path) -> Option<PathBuf> {
-    let is_target = |it: &&Path| it.ends_with("target");
-    let real = fs::canonicalize(wasm).ok()?;
-    let project = real.ancestors().nth(3).filter(is_target)?.parent()?;
+/// Cargo's target folder, if the WASM is in `TARGET/TRIPLE/PROFILE`.
+pub(crate) fn target_folder_of(wasm: &Path) -> Option<PathBuf> {
+    let real = resolved(wasm);
+    let triple = real.ancestors().nth(2).filter(|it| it.ends_with(TRIPLE))?;
+    triple.parent().map(Path::to_owned)
+}
+
+/// The folder of the Rust project whose build gives the WASM, perhaps by way of a copy.
+pub(crate) fn workspace_of(wasm: &Path) -> Option<PathBuf> {
+    // By the path as it is written, since `target` may be a link to elsewhere.
+    let target = wasm.ancestors().nth(3).filter(|it| it.ends_with("target"));
+    if let Some(project) = target.and_then(Path::parent) {
+        return Some(resolved(&project.join(".")));
+    }
+    let real = resolved(wasm);
+    let mut above = real.ancestors().skip(1).take(FOLDERS_ABOVE);
+    above
+        .find(|it| it.join("Cargo.toml").is_file())
+        .map(Path::to_owned)
+}
+
+/// The folder of the crate that has the WASM's name.
+pub(crate) fn crate_of(wasm: &Path) -> Option<PathBuf> {
     let wanted = format!("name=\"{}\"", wasm.file_stem()?.to_str()?.replace('-', "_"));
     let names_it = |text: String| {
         text.lines()
             .any(|it| it.replace(' ', "").replace('-', "_") == wanted)
     };
+    let mut manifests =
+        project_files(&workspace_of(wasm)?, SEARCH_DEPTH).filter(|it| it.ends_with("Cargo.toml"));
+    let manifest = manifests.find(|it| fs::read_to_string(it).is_ok_and(names_it))?;
+    manifest.parent().map(Path::to_owned)
+}
+
+/// All in a project's folder but what is built or downloaded.
+pub(crate) fn project_files(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
     let is_searched = |it: &DirEntry| {
-        it.depth() == 0
-            || !(is_left_out(it.path())
-                || ["target", "node_modules"]
-                    .iter()
-                    .any(|name| it.file_name() == *name))
+        let is_made = ["target", "node_modules"]
+            .iter()
+            .any(|name| it.file_name() == *name);
+        it.depth() == 0 || !(is_left_out(it.path()) || is_made)
     };
-    let walk = WalkDir::new(project)
-        .max_depth(SEARCH_DEPTH)
-        .into_iter()
-        .filter_entry(is_searched);
-    let mut manifests = walk.flatten().filter(|it| it.file_name() == "Cargo.toml");
-    let manifest = manifests.find(|it| fs::read_to_string(it.path()).is_ok_and(names_it))?;
-    manifest.path().parent().map(Path::to_owned)
+    let walk = WalkDir::new(folder).max_depth(depth).into_iter();
+    walk.filter_entry(is_searched)
+        .flatten()
+        .map(DirEntry::into_path)
 }
 
-fn bundle_of(happ: &Happ) -> Option<&Path> {
-    let first = happ.files().first()?;
-    (!has_extension(first, "yaml") && !has_extension(first, "yml")).then_some(first)
+/// As [`fs::canonicalize`], for a path whose end need not exist.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |start: &Path| {
+        let mut real = fs::canonicalize(start).ok()?;
+        real.extend(path.strip_prefix(start).ok()?);
+        Some(real)
+    };
+    path.ancestors().find_map(through).unwrap_or(path.clone())
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+/// From the current folder, if it lies within that.
+pub(crate) fn tidied(path: &Path) -> PathBuf {
+    let (real, here) = (resolved(path), resolved(Path::new(".")));
+    real.strip_prefix(here).unwrap_or(&real).to_owned()
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }

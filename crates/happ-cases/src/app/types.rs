@@ -1,10 +1,13 @@
 //! A hApp's entry types and link types, and what they are called.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
+use zome_lines::Source;
 
 use super::catalog::Zome;
 use super::definition::App;
-use super::sources::link_type_names;
+use super::sources::{sources_of, tidied};
 
 /// An entry type or a link type, as an action has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,13 +62,27 @@ impl App {
     pub(crate) fn link_types<'a>(&self, zome: &'a Zome) -> &'a [Option<String>] {
         zome.link_types.get_or_init(|| {
             let count = zome.link_type_count();
-            let holds_it = |bytes: Vec<u8>| *bytes == *zome.code.wasm;
-            let file = (self.wasms.iter()).find(|it| std::fs::read(it).is_ok_and(holds_it));
-            match file.and_then(|it| link_type_names(it, count)) {
-                Some(names) => names.into_iter().map(Some).collect(),
+            match self.rust_of(zome).link_types(count) {
+                Some(names) => names.iter().cloned().map(Some).collect(),
                 None => vec![None; count],
             }
         })
+    }
+
+    /// The file from which the zome was read, if it is known.
+    pub(crate) fn file_of(&self, zome: &Zome) -> Option<&PathBuf> {
+        let wasm = &zome.code.wasm;
+        let has_its_size =
+            |it: &&PathBuf| it.metadata().is_ok_and(|it| it.len() == wasm.len() as u64);
+        let mut alike = self.wasms.iter().filter(has_its_size);
+        alike.find(|it| std::fs::read(it).is_ok_and(|bytes| *bytes == **wasm))
+    }
+
+    /// It has no files unless the zome's sources are found.
+    pub(crate) fn rust_of<'a>(&self, zome: &'a Zome) -> &'a Source {
+        let files = || self.file_of(zome).into_iter().flat_map(|it| sources_of(it));
+        zome.rust
+            .get_or_init(|| Source::read(files().map(|it| tidied(&it))))
     }
 
     fn integrity_zomes(&self, role: &str) -> impl Iterator<Item = &Zome> {

@@ -18,6 +18,8 @@ impl Vocabulary for Script {
         "check",
         "agents",
         "without_self_validation",
+        "joins_late",
+        "properties",
         "skip",
         "deadline",
         "allow",
@@ -26,7 +28,7 @@ impl Vocabulary for Script {
         "rows",
         "steps",
     ];
-    const SHARED_FIELDS: &[&str] = &["starts_at", "seed"];
+    const SHARED_FIELDS: &[&str] = &["agents", "properties", "starts_at", "seed"];
     const MARKERS: &[&str] = Marker::WORDS;
     const HAS_NAMES: bool = true;
     const NEIGHBOURS: &[&str] = &[
@@ -67,13 +69,25 @@ impl Vocabulary for Script {
         {
             script.unvalidated.extend(case.agent(node));
         }
+        for node in (written.field)("joins_late").iter().flat_map(Node::items) {
+            script.late.extend(case.agent(node));
+        }
+        case.late = script.late.iter().map(|it| (it.clone(), false)).collect();
+        if let Some(properties) = (written.field)("properties") {
+            for (role, value) in reader.pairs(&properties) {
+                let read = reader.name(role).zip(case.value(value));
+                script
+                    .properties
+                    .extend(read.map(|(name, it)| (name.to_owned(), it)));
+            }
+        }
         for step in written.setup {
             case.reader = step.reader;
-            script.steps.extend(Step::read(&mut case, step));
+            Step::read(&mut case, step, &mut script.steps);
         }
         (case.reader, script.setup) = (reader, script.steps.len());
         for step in written.steps {
-            script.steps.extend(Step::read(&mut case, step));
+            Step::read(&mut case, step, &mut script.steps);
         }
         let checks =
             script.check.is_some() || script.has_step(|it| it.definition().tests_the_happ());

@@ -4,8 +4,9 @@ use dance_report::{Difference, Failure};
 use dance_source::suggest;
 
 use super::fit::{Fit, first_unmatched, fit, length_of};
+use super::long_values::first_difference;
 use super::tree::Pattern;
-use crate::value::{Names, Value, cut, is_same_key, key_text, members, show};
+use crate::value::{LETTERS_SHOWN, Names, Value, cut, is_same_key, key_text, members, show};
 
 const DIFFERENCES_SHOWN: usize = 20;
 
@@ -42,7 +43,24 @@ impl Explainer<'_> {
                     self.compare(&format!("{path}.{place}"), pattern, item);
                 }
             }
-            Pattern::Equals(value) => self.parts(path, value, found),
+            Pattern::List(wanted) if found.is_array() && self.is_long(pattern, found) => {
+                self.differ(path, format!("a list of {}", wanted.len()), format!("a list of {}", items.len()));
+                let fits = |(pattern, item): (&Pattern, &Value)| fit(pattern, item) == Fit::Yes;
+                let place = wanted.iter().zip(items).take_while(|it| fits(*it)).count();
+                let (path, nothing) = (format!("{path}.{place}"), || "no such item".to_owned());
+                match (wanted.get(place), items.get(place)) {
+                    (Some(pattern), Some(item)) => self.compare(&path, pattern, item),
+                    (pattern, item) => self.differ(
+                        &path,
+                        pattern.map_or_else(nothing, |it| it.show(self.names)),
+                        item.map_or_else(nothing, |it| show(it, self.names)),
+                    ),
+                }
+            }
+            Pattern::Equals(value) => match first_difference(value, found) {
+                Some((place, [expected, found])) => self.differ(&format!("{path}, {place}"), expected, found),
+                None => self.parts(path, value, found),
+            },
             Pattern::AnyOrder(wanted) | Pattern::Contains(wanted) if wanted.len() > 1 && !items.is_empty() => {
                 let lacking = first_unmatched(wanted, items).map(|it| it.show(self.names));
                 self.hint(lacking.map(|it| format!("no item of {path} is left to match {it}")));
@@ -56,7 +74,8 @@ impl Explainer<'_> {
             | Pattern::Not(_)
             | Pattern::Length(_)
             | Pattern::AtLeast(_)
-            | Pattern::AtMost(_) => {}
+            | Pattern::AtMost(_)
+            | Pattern::AnyType(_) => {}
         }
         if self.failure.differences.len() == before {
             let shown = show(found, self.names);
@@ -64,6 +83,12 @@ impl Explainer<'_> {
             let found = length.map_or(shown.clone(), |it| format!("a length of {it}: {shown}"));
             self.differ(path, pattern.show(self.names), found);
         }
+    }
+
+    /// Whether either would be cut short.
+    fn is_long(&self, pattern: &Pattern, found: &Value) -> bool {
+        let texts = [pattern.show(self.names), show(found, self.names)];
+        texts.iter().any(|it| it.chars().count() > LETTERS_SHOWN)
     }
 
     /// An earlier result is compared part by part too.

@@ -60,6 +60,9 @@ pub(super) fn fit(pattern: &Pattern, found: &Value) -> Fit {
         },
         Pattern::AtLeast(bound) => compare(found, bound).map(|it| it.is_ge().into()),
         Pattern::AtMost(bound) => compare(found, bound).map(|it| it.is_le().into()),
+        Pattern::AnyType(kind) => found
+            .as_str()
+            .map(|it| (it.split(' ').next() == Some(kind)).into()),
         Pattern::All(all) => Some(worst(all.iter().map(|it| fit(it, found)))),
     };
     fit.unwrap_or(Fit::Unlike)

@@ -3,6 +3,7 @@
 mod explain;
 mod fit;
 mod index;
+mod long_values;
 mod pairing;
 #[cfg(test)]
 mod tests;

@@ -20,6 +20,8 @@ pub(crate) enum Pattern {
     AtLeast(Value),
     AtMost(Value),
     All(Vec<Pattern>),
+    /// A kind of write, as in `create`, which matches that of any type.
+    AnyType(String),
 }
 
 impl Pattern {
@@ -120,12 +122,34 @@ impl Pattern {
         })
     }
 
+    /// The same pattern for a list of writes, in which a kind alone stands for every type.
+    pub(crate) fn of_writes(self) -> Self {
+        let each = |all: Vec<Self>| all.into_iter().map(Self::of_writes).collect();
+        match self {
+            Self::Equals(word) => match word.as_str().filter(|it| !it.contains(' ')) {
+                Some(kind) => Self::AnyType(kind.to_owned()),
+                None => Self::Equals(word),
+            },
+            Self::List(all) => Self::List(each(all)),
+            Self::AnyOrder(all) => Self::AnyOrder(each(all)),
+            Self::Contains(all) => Self::Contains(each(all)),
+            Self::All(all) => Self::All(each(all)),
+            Self::Not(inner) => Self::Not(inner.of_writes().into()),
+            Self::Map { .. }
+            | Self::Length(_)
+            | Self::AtLeast(_)
+            | Self::AtMost(_)
+            | Self::AnyType(_) => self,
+        }
+    }
+
     /// On one line, in the author's names.
     pub(crate) fn show(&self, names: &Names) -> String {
         let each = |all: &[Self]| Vec::from_iter(all.iter().take(100).map(|it| it.show(names)));
         let list = |all| format!("[{}]", each(all).join(", "));
         let text = match self {
             Self::Equals(value) => show(value, names),
+            Self::AnyType(kind) => format!("{kind:?}"),
             Self::List(items) => list(items),
             Self::Map { fields, is_exact } => {
                 let key = |it: &Value| it.as_str().map_or_else(|| show(it, names), str::to_owned);

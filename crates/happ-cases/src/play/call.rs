@@ -5,15 +5,16 @@ use std::sync::Arc;
 use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_report::timeline::MomentKind;
-use sweet_stage::holochain::prelude::{CapSecret, EntryType, Record};
-use sweet_stage::{Agent, CallError, Outcome};
+use sweet_stage::holochain::prelude::CapSecret;
+use sweet_stage::{CallError, Cost, Outcome};
 use zome_probe::Shape;
 
 use super::call_failure::CallFailure;
 use super::history::CallNote;
 use super::incidents::Ended;
-use super::player::Player;
-use super::write::{Content, Write};
+use super::player::{Player, or_fail};
+use super::unfinished::Aimed;
+use super::write::Write;
 use crate::app::Zome;
 use crate::call::Call;
 use crate::encode::encode;
@@ -36,6 +37,8 @@ pub struct FinishedCall {
     pub agent: String,
     pub(crate) zome: Arc<Zome>,
     pub(super) outcome: Outcome,
+    /// With all that it set off.
+    pub(crate) cost: Cost,
     /// Under it a function trapped, was not there, or could not decode its input.
     has_nested_fault: bool,
     /// The cell's `init` failed, so the function never ran.
@@ -43,9 +46,78 @@ pub struct FinishedCall {
 }
 
 impl Player {
-    /// Makes the call. It is an error only if the call could not be made at all.
+    /// Makes the call, or ends it if it has begun. It is an error only if it could not be made at all.
     pub fn call(&mut self, call: &Call) -> Checked<FinishedCall> {
+        let (aimed, begun, mut cost) =
+            match call.has_begun.then(|| self.begun.pop_front()).flatten() {
+                Some(begun) => {
+                    self.keep_trace(begun.trace);
+                    self.held_incidents = begun.incidents;
+                    (begun.aimed, begun.call, begun.cost)
+                }
+                None => (self.aim(call)?, None, Cost::default()),
+            };
+        let Aimed {
+            agent,
+            zome,
+            handle,
+            input,
+            failed_init,
+        } = aimed;
+        let place = [Some(&*agent), call.on.as_ref().map(|_| &*call.by)];
+        self.note(
+            MomentKind::Call,
+            place,
+            &call.function,
+            Some(input.clone()).filter(|it| !it.is_nil()),
+        );
+        self.zome_calls += 1;
+        let is_of_init = failed_init.is_some();
+        or_fail(self.cast.take_cost())?;
+        let outcome = failed_init.unwrap_or_else(|| match begun {
+            Some(begun) => begun.commit(),
+            None if call.is_scheduled => handle.run_scheduled(&call.function),
+            None => handle.attempt_raw(&call.function, pack(&input)),
+        });
+        cost += or_fail(self.cast.take_cost())?;
+        let result = match outcome.result().as_deref().map(unpack) {
+            Ok(value) => Ok(value.ok_or_else(|| {
+                Failure::new("the result is nested past the limit of 128 levels")
+            })?),
+            Err(error) => Err(error.clone()),
+        };
+        let mut made = FinishedCall {
+            step: self.history.step,
+            result,
+            call: call.clone(),
+            input,
+            agent,
+            zome,
+            outcome,
+            cost,
+            has_nested_fault: false,
+            is_of_init,
+        };
+        self.keep(&made);
+        self.collect_signals_of(&call.function, self.history.step, 1)?;
+        made.has_nested_fault = self.collect_incidents(Some(Ended {
+            agent: &made.agent,
+            zome: &made.zome.code.name,
+            function: &call.function,
+            error: made.result.as_ref().err(),
+        }))?;
+        Ok(made)
+    }
+
+    /// Finds the call's zome, runs the cell's `init` if need be, and encodes the input.
+    pub(super) fn aim(&mut self, call: &Call) -> Checked<Aimed> {
         let agent = self.agent(call.on.as_ref().unwrap_or(&call.by))?;
+        if !agent.has_joined() {
+            let name = agent.name();
+            return Err(Failure::new(format!("{name} has not joined yet"))
+                .with_hint(format!("add `join: {name}` before this step"))
+                .into());
+        }
         let role = call
             .role
             .as_ref()
@@ -69,59 +141,24 @@ impl Player {
             handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
         }
         let failed_init = self.initialise(&agent, role, &zome.code.name)?;
-        let shape = if call.is_scheduled {
-            Arc::new(Shape::Unit)
-        } else {
-            zome.input(&call.function)
+        let shape = match call.is_scheduled {
+            true => Arc::new(Shape::Unit),
+            false => zome.input(&call.function),
         };
-        let input = self.sound(encode(
+        let input = encode(
             &call.function,
             call.input.as_ref(),
             &shape,
             &self.history.names,
-        ))?;
-        let (payload, place) = (
-            pack(&input),
-            [Some(agent.name()), call.on.as_ref().map(|_| &*call.by)],
         );
-        self.note(
-            MomentKind::Call,
-            place,
-            &call.function,
-            Some(input.clone()).filter(|it| !it.is_nil()),
-        );
-        self.zome_calls += 1;
-        let is_of_init = failed_init.is_some();
-        let outcome = failed_init.unwrap_or_else(|| match call.is_scheduled {
-            true => handle.run_scheduled(&call.function),
-            false => handle.attempt_raw(&call.function, payload),
-        });
-        let result = match outcome.result().as_deref().map(unpack) {
-            Ok(value) => Ok(value.ok_or_else(|| {
-                Failure::new("the result is nested past the limit of 128 levels")
-            })?),
-            Err(error) => Err(error.clone()),
-        };
-        let mut made = FinishedCall {
-            step: self.history.step,
-            result,
-            call: call.clone(),
-            input,
-            agent: agent.name().to_owned(),
+        let (agent, input) = (agent.name().to_owned(), self.sound(input)?);
+        Ok(Aimed {
+            agent,
             zome,
-            outcome,
-            has_nested_fault: false,
-            is_of_init,
-        };
-        self.keep(&made);
-        self.collect_signals_of(&call.function, self.history.step, 1)?;
-        made.has_nested_fault = self.collect_incidents(Some(Ended {
-            agent: &made.agent,
-            zome: &made.zome.code.name,
-            function: &call.function,
-            error: made.result.as_ref().err(),
-        }))?;
-        Ok(made)
+            handle,
+            input,
+            failed_init,
+        })
     }
 
     pub(crate) fn name(&mut self, made: &FinishedCall, name: &str) {
@@ -185,7 +222,10 @@ impl Player {
 
     fn keep(&mut self, made: &FinishedCall) {
         for (record, role) in made.outcome.written().iter().zip(made.outcome.roles()) {
-            self.keep_write(made, role.as_ref().unwrap_or(&made.zome.role), record);
+            let role = role.as_ref().unwrap_or(&made.zome.role);
+            let write = self.keep_write(&made.agent, &made.call.function, role, record);
+            self.note_write(&write);
+            self.history.writes.push(write);
         }
         let place = [Some(&*made.agent), None];
         match &made.result {
@@ -198,41 +238,7 @@ impl Player {
             zome: made.zome.code.name.clone(),
             function: made.call.function.clone(),
             refusal: made.refusal(),
-        });
-    }
-
-    fn keep_write(&mut self, made: &FinishedCall, role: &str, record: &Record) {
-        let (mut content, original) = Content::of(record, self.app.catalog.base_role(role));
-        let (kind, hash, step) = (content.kind.word(), record.action_address(), made.step);
-        let names = &mut self.history.names;
-        names.label(hash.get_raw_39(), format!("<the {kind} of step {step}>"));
-        if let Some((entry, _)) = &content.entry {
-            names.label(entry.get_raw_39(), format!("<the entry of step {step}>"));
-        }
-        let entry_type = match (record.action().entry_type(), &content.subject) {
-            (Some(EntryType::App(_)), Some(id)) => self.app.type_name(id),
-            (Some(EntryType::CapGrant), _) => "CapGrant".to_owned(),
-            (Some(EntryType::CapClaim), _) => "CapClaim".to_owned(),
-            _ => String::new(),
-        };
-        let (agents, key) = (self.agents(), record.action().author());
-        let author = agents.iter().find(|it| it.key() == key);
-        let (author, text) = (
-            author.map_or("", Agent::name),
-            format!("{kind} {entry_type}"),
-        );
-        self.note(MomentKind::Write, [Some(author), None], text, None);
-        let earlier = original.as_ref().and_then(|it| self.history.write(it));
-        content.subject = (content.subject).or_else(|| earlier?.content.subject.clone());
-        self.history.writes.push(Write {
-            step,
-            caller: made.agent.clone(),
-            function: made.call.function.clone(),
-            author: author.to_owned(),
-            hash: hash.clone(),
-            content,
-            original,
-            receivers: Default::default(),
+            cost: made.cost,
         });
     }
 }

@@ -12,6 +12,12 @@ impl Player {
     pub(crate) fn cell(&self, agent: &Agent, role: &Term) -> Checked<String> {
         let value = self.value(role)?;
         if let Some(name) = value.as_str() {
+            if self.history.names.whole(name).is_some() && agent.cell_id(name).is_err() {
+                let mistake = role.mistake(format!("there is no role or clone `{name}`"));
+                return self.sound(Err(
+                    mistake.with_help(format!("did you mean `${name}`? A name has a `$`"))
+                ));
+            }
             return Ok(name.to_owned());
         }
         let dna = hash_in(&value["cell_id"][0])

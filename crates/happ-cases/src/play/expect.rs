@@ -2,14 +2,15 @@
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
-use sweet_stage::{Agent, CallError};
+use sweet_stage::{Agent, CallError, Cost};
 
 use super::call::FinishedCall;
-use super::player::Player;
-use crate::call::{Call, Ending, Expect};
+use super::player::{Network, Player};
+use super::written::check_writes;
+use crate::call::{Call, Ending, Expect, MEASURES};
 use crate::pattern::{Pattern, mismatch};
 use crate::term::Term;
-use crate::value::{Value, is_same, show};
+use crate::value::{LETTERS_SHOWN, Value, is_same, show};
 
 impl Player {
     pub(crate) fn require_success<'a>(&self, made: &'a FinishedCall) -> Checked<&'a Value> {
@@ -39,13 +40,15 @@ impl Player {
             }
             Expect::Writes(pattern) => {
                 self.look_at_writes_of(made);
+                check_writes(&self.app, pattern).map_err(|it| it.into_failure(&self.origin))?;
+                let pattern = self
+                    .sound(Pattern::of(pattern, &self.history.names))?
+                    .of_writes();
                 let writes = self.history.writes_of(made.step).iter();
-                self.mismatch(
-                    "writes",
-                    pattern,
-                    &writes.map(|it| it.content.kind.word()).collect(),
-                )?
+                let writes = writes.map(|it| self.kind_and_type(it)).collect();
+                mismatch("writes", &pattern, &writes, &self.history.names)
             }
+            Expect::Costs(pattern) => self.wrong_cost(made, pattern)?,
         };
         failure.map_or(Ok(()), |it| Err(self.explained(it, made)))
     }
@@ -53,7 +56,11 @@ impl Player {
     /// Has another agent make the same call.
     pub(crate) fn call_as(&mut self, agent: &str, call: &Call) -> Checked<FinishedCall> {
         let by = agent.to_owned();
-        self.call(&Call { by, ..call.clone() })
+        self.call(&Call {
+            by,
+            has_begun: false,
+            ..call.clone()
+        })
     }
 
     pub(crate) fn expect_the_same(&mut self, made: &FinishedCall, agents: &[Agent]) -> Checked {
@@ -62,29 +69,22 @@ impl Player {
             let other = self.call_as(agent.name(), &made.call)?;
             let result = self.require_success(&other)?;
             if !is_same(first, result) {
-                let [first, result] = [first, result].map(|it| show(it, &self.history.names));
-                let expected = format!("{first}, as {} got", made.agent);
-                let what = format!("{}'s result", other.agent);
-                return Err(self.explained(Failure::mismatch(what, expected, result), &other));
+                let (what, names) = (format!("{}'s result", other.agent), &self.history.names);
+                let [expected, found] = [first, result].map(|it| show(it, names));
+                let is_cut = [&expected, &found]
+                    .iter()
+                    .any(|it| it.chars().count() > LETTERS_SHOWN);
+                let parts =
+                    is_cut.then(|| mismatch(&what, &Pattern::Equals(first.clone()), result, names));
+                let mut failure = parts
+                    .flatten()
+                    .unwrap_or_else(|| Failure::mismatch(what, expected, found));
+                (failure.differences.iter_mut())
+                    .for_each(|it| it.expected += &format!(", as {} got", made.agent));
+                return Err(self.explained(failure, &other));
             }
         }
         Ok(())
-    }
-
-    /// Takes the agent's signals: those of one step, or else all that no check has taken.
-    pub(crate) fn expect_signals(
-        &mut self,
-        agent: &str,
-        step: Option<usize>,
-        pattern: &Term,
-    ) -> Checked {
-        self.agent(agent)?;
-        self.collect_signals(self.history.step)?;
-        let unread = self.history.unread.entry(agent.to_owned()).or_default();
-        let taken = unread.extract_if(.., |it| step.is_none_or(|step| it.0 == step));
-        let signals = taken.map(|it| it.1).collect();
-        let failure = self.mismatch("signals", pattern, &signals)?;
-        failure.map_or(Ok(()), |it| Err(self.with_troubles(it)))
     }
 
     /// A hash in `reason` may go by its name in `text`.
@@ -92,7 +92,42 @@ impl Player {
         reason.contains(text) || self.history.names.in_text(reason).contains(text)
     }
 
-    fn mismatch(&self, what: &str, pattern: &Term, found: &Value) -> Checked<Option<Failure>> {
+    fn wrong_cost(&mut self, made: &FinishedCall, pattern: &Term) -> Checked<Option<Failure>> {
+        self.needs_scripted_network("counts what a call costs");
+        let Cost {
+            instructions,
+            host_calls,
+            reads,
+            writes,
+            ..
+        } = made.cost;
+        // The probes' own instructions are counted too, so this is left to the play for the verdict.
+        if self.is_probed || self.network == Network::Live {
+            return Ok(None);
+        } else if instructions == 0 {
+            let why = "the call's cost is not known: its function never ran, or its DNA has unstable host functions";
+            return Ok(Some(Failure::new(why)));
+        }
+        let measures = MEASURES
+            .into_iter()
+            .zip([instructions, host_calls, reads, writes]);
+        self.mismatch(
+            "costs",
+            pattern,
+            &Value::Map(
+                measures
+                    .map(|(name, it)| (name.into(), it.into()))
+                    .collect(),
+            ),
+        )
+    }
+
+    pub(super) fn mismatch(
+        &self,
+        what: &str,
+        pattern: &Term,
+        found: &Value,
+    ) -> Checked<Option<Failure>> {
         let pattern = self.sound(Pattern::of(pattern, &self.history.names))?;
         Ok(mismatch(what, &pattern, found, &self.history.names))
     }
@@ -142,6 +177,9 @@ impl Player {
                 let hint = own_error.map(|_| "the function itself failed, before any validation; `fails_saying` checks that");
                 (says(refusal, text), hint)
             }
+            Ending::Fails(text) if *error == CallError::HeadMoved => {
+                (says(Some(&error.to_string()), text), None)
+            }
             // Neither has refused this call, so only their own words count.
             Ending::Fails(text @ Some(_))
                 if made.is_refused_by_init()
@@ -174,7 +212,10 @@ impl Player {
                 | CallError::Rejected { .. }
                 | CallError::Unauthorized { .. })
         );
-        if may_lack_data {
+        if made.result == Err(CallError::HeadMoved) && made.call.has_begun {
+            let hint = "an earlier of these calls wrote to the same chain; only writes with `ChainTopOrdering::Relaxed` survive that";
+            failure.hints.push(hint.to_owned());
+        } else if may_lack_data {
             failure.hints.extend(
                 self.history
                     .unseen_by(&made.agent, self.app.has_arc(&made.agent)),

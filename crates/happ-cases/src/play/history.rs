@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dance_report::timeline::Timeline;
 use serde::{Deserialize, Serialize};
-use sweet_stage::holochain::prelude::{ActionHash, Timestamp};
+use sweet_stage::Cost;
+use sweet_stage::holochain::prelude::{ActionHash, EntryHash, Timestamp};
 
 use super::call_failure::CallFailure;
 use super::effects::CaseWarning;
@@ -23,6 +24,11 @@ pub struct History {
     pub(crate) calls: Vec<CallNote>,
     /// Every action that its calls wrote, in order.
     pub writes: Vec<Write>,
+    /// Those that `init`, `post_commit` and other callbacks wrote, and how many of them coverage has.
+    pub(crate) callback_writes: Vec<Write>,
+    pub(crate) callback_writes_counted: usize,
+    /// The components of each path that has been recognised.
+    pub(crate) paths: BTreeMap<EntryHash, Vec<String>>,
     /// Each write that a peer refused: its function, and the reason.
     pub(crate) refused_writes: Vec<(String, String)>,
     /// By agent and role: when `init` began and ended, if the case ran it.
@@ -42,7 +48,7 @@ pub struct History {
     pub(crate) offline: BTreeSet<String>,
     pub(crate) groups: Vec<Vec<String>>,
     /// What no report has been told yet.
-    pub(super) untold: Timeline,
+    pub(crate) untold: Timeline,
 }
 
 /// How one call ended.
@@ -52,6 +58,7 @@ pub(crate) struct CallNote {
     pub(crate) zome: String,
     pub(crate) function: String,
     pub(crate) refusal: Option<CallFailure>,
+    pub(crate) cost: Cost,
 }
 
 impl History {
@@ -63,7 +70,8 @@ impl History {
     }
 
     pub(crate) fn write(&self, hash: &ActionHash) -> Option<&Write> {
-        self.writes.iter().rfind(|it| it.hash == *hash)
+        let mut all = self.callback_writes.iter().chain(&self.writes);
+        all.rfind(|it| it.hash == *hash)
     }
 
     /// What the step of this number wrote.
@@ -89,7 +97,7 @@ impl History {
         self.groups.is_empty() && self.offline.is_empty()
     }
 
-    pub(super) fn reaches(&self, a: &str, b: &str) -> bool {
+    pub(crate) fn reaches(&self, a: &str, b: &str) -> bool {
         let has = |group: &Vec<String>, name: &str| group.iter().any(|it| it == name);
         let is_together =
             self.groups.is_empty() || self.groups.iter().any(|it| has(it, a) && has(it, b));

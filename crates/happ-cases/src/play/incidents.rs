@@ -31,7 +31,9 @@ impl Player {
             _ => None,
         });
         let (call, mut seen) = (made.as_ref().map(|it| it.function.to_owned()), Vec::new());
-        for incident in or_fail(self.cast.take_incidents())? {
+        self.collect_callback_writes()?;
+        let held = std::mem::take(&mut self.held_incidents);
+        for incident in held.into_iter().chain(or_fail(self.cast.take_incidents())?) {
             let site = incident.site;
             if let IncidentKind::LoggedError(line) = &incident.kind {
                 let message = format!("{site} logged an error: {}", cut(line, LINE_LETTERS));

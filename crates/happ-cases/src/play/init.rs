@@ -23,6 +23,7 @@ impl Player {
             .zome_in(role, zome)
             .attempt_raw("init", pack(&Value::Nil));
         self.collect_signals_of("init", 0, 1)?;
+        self.collect_callback_writes()?;
         if outcome.result().is_err() {
             return Ok(Some(outcome));
         }

@@ -1,5 +1,6 @@
 //! The player: a case's network, its history, and what steps do with them.
 
+mod at_once;
 mod call;
 mod call_failure;
 mod cells;
@@ -11,7 +12,10 @@ mod init;
 mod live;
 mod network;
 mod player;
+mod signals;
+mod unfinished;
 mod write;
+mod written;
 
 pub use call::FinishedCall;
 pub(crate) use call_failure::{CallFailure, gist};
@@ -21,3 +25,4 @@ pub(crate) use network::SCHEDULED;
 pub(crate) use player::ScriptedOnly;
 pub use player::{Network, Player, or_fail};
 pub use write::{Write, WriteKind};
+pub(crate) use written::check_writes;

@@ -156,6 +156,16 @@ impl Player {
         );
         for arrival in arrivals {
             let is_refused = matches!(arrival.verdict, PeerValidation::Refused { .. });
+            let is_judged = is_refused || arrival.verdict == PeerValidation::Accepted;
+            if !places.contains_key(&arrival.action_hash)
+                && let Some(write) = self
+                    .history
+                    .callback_writes
+                    .iter_mut()
+                    .rfind(|it| it.hash == arrival.action_hash)
+            {
+                write.receivers.insert(arrival.agent.clone(), is_judged);
+            }
             if is_refused {
                 self.history.troubles.push(self.describe(arrival));
                 (self.history.refused).insert((arrival.agent.clone(), arrival.action_hash.clone()));
@@ -170,10 +180,7 @@ impl Player {
                         .refused_writes
                         .push((write.function.clone(), gist(reason)));
                 }
-                write.receivers.insert(
-                    arrival.agent.clone(),
-                    is_refused || arrival.verdict == PeerValidation::Accepted,
-                );
+                write.receivers.insert(arrival.agent.clone(), is_judged);
             }
         }
         self.collect_incidents(None).map(drop)

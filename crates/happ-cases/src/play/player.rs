@@ -1,13 +1,16 @@
 //! A case's agents and history, and what all of its steps use.
 
+use std::collections::VecDeque;
+
 use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_report::timeline::{Moment, MomentKind, Timeline};
 use dance_source::Origin;
-use sweet_stage::{Agent, Cast, StageError};
+use sweet_stage::{Agent, Cast, Incident, StageError, Trace};
 
 use super::effects::StepEffects;
 use super::history::History;
+use super::unfinished::Begun;
 use crate::app::App;
 use crate::term::{Term, TermError};
 use crate::value::{Value, cut, show};
@@ -54,6 +57,17 @@ pub struct Player {
     pub(crate) scripted_only: Option<ScriptedOnly>,
     /// The case has failed for a fault, or for something else that only a scripted network can see.
     pub(crate) has_seen_a_fault: bool,
+    /// How many of the case's steps are its set-up.
+    pub(crate) setup_steps: usize,
+    /// Its zomes run with probes.
+    pub(crate) is_probed: bool,
+    /// Every step's trace is told, and not only that of a failure.
+    pub(crate) tells_every_trace: bool,
+    /// Of the step in hand, as far as it has been collected.
+    pub(crate) trace: Trace,
+    /// The calls of an `at_once` that have yet to end, and the incidents of the one that is ending.
+    pub(super) begun: VecDeque<Begun>,
+    pub(super) held_incidents: Vec<Incident>,
     /// Their values are put in words only when the step has named its result.
     moments: Vec<(Moment, Option<Value>)>,
 }
@@ -61,7 +75,15 @@ pub struct Player {
 impl Player {
     /// A player on a scripted network, which goes on from `history`.
     pub fn new(app: App, cast: Cast, history: History) -> Self {
+        // If the lease has ended, the first step says so.
+        let _ = cast.start_tracing();
         Self {
+            setup_steps: 0,
+            is_probed: false,
+            tells_every_trace: false,
+            trace: Trace::default(),
+            begun: VecDeque::new(),
+            held_incidents: Vec::new(),
             app,
             history,
             zome_calls: 0,
@@ -81,6 +103,8 @@ impl Player {
         self.history.step += 1;
         self.origin.clone_from(origin);
         self.effects = StepEffects::default();
+        self.collect_trace();
+        self.trace = Trace::default();
         need.into_iter()
             .for_each(|it| self.needs_scripted_network(it));
         self.read_the_clock()
@@ -97,15 +121,38 @@ impl Player {
         Ok(())
     }
 
-    /// In the case's order.
+    /// Those that have joined, in the case's order.
     pub fn agents(&self) -> Vec<Agent> {
-        self.cast.agents()
+        self.cast
+            .agents()
+            .into_iter()
+            .filter(Agent::has_joined)
+            .collect()
+    }
+
+    /// Has the zomes run with the hApp's probes from now on, if it has any.
+    pub fn probe(&mut self) -> Result<(), StageError> {
+        if let Some(probes) = self.app.probes.as_ref().filter(|it| it.has_lines()) {
+            self.cast.probe(&probes.zomes())?;
+            self.is_probed = true;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn collect_trace(&mut self) {
+        self.keep_trace(self.cast.take_trace().unwrap_or_default());
+    }
+
+    pub(super) fn keep_trace(&mut self, more: Trace) {
+        self.trace.events.extend(more.events);
+        self.trace.omitted += more.omitted;
     }
 
     /// What has happened since this was last asked.
     pub(crate) fn take_timeline(&mut self) -> Timeline {
         let mut timeline = std::mem::take(&mut self.history.untold);
         timeline.agents = self
+            .cast
             .agents()
             .iter()
             .map(|it| it.name().to_owned())

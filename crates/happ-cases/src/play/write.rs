@@ -26,7 +26,7 @@ pub struct Write {
     /// What it updates or deletes.
     pub original: Option<ActionHash>,
     /// Who has been given it, and whether they could judge it.
-    pub(super) receivers: BTreeMap<String, bool>,
+    pub(crate) receivers: BTreeMap<String, bool>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,6 +39,8 @@ pub struct Content {
     pub(crate) entry: Option<(EntryHash, Value)>,
     /// Of a new link.
     pub(crate) target: Option<AnyLinkableHash>,
+    /// Of a new link: its base and its tag.
+    pub(crate) from: Option<(AnyLinkableHash, Vec<u8>)>,
 }
 
 /// The kind of an action.
@@ -132,7 +134,7 @@ impl Content {
             Some(EntryType::App(it)) => Some(id(it.zome_index.0, it.entry_index.0, false)),
             _ => None,
         };
-        let mut target = None;
+        let (mut target, mut from) = (None, None);
         let (kind, original) = match &action.data {
             ActionData::Create(_) => (WriteKind::Create, None),
             ActionData::Update(it) => (WriteKind::Update, Some(&it.original_action_address)),
@@ -140,6 +142,7 @@ impl Content {
             ActionData::CreateLink(it) => {
                 subject = Some(id(it.zome_index.0, it.link_type.0, true));
                 target = Some(it.target_address.clone());
+                from = Some((it.base_address.clone(), it.tag.0.clone()));
                 (WriteKind::CreateLink, None)
             }
             ActionData::DeleteLink(it) => (WriteKind::DeleteLink, Some(&it.link_add_address)),
@@ -160,6 +163,7 @@ impl Content {
             is_private: visibility == Some(&EntryVisibility::Private),
             entry: (action.entry_hash()).map(|it| (it.clone(), value.unwrap_or(Value::Nil))),
             target,
+            from,
         };
         (content, original.cloned())
     }

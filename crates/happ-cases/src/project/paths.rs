@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use dance_engine::case_file::{MANIFEST_NAMES, is_left_out, is_yaml, manifest_in};
+use sweet_stage::Happ;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::app::sources::resolved;
 use crate::app::{App, AppError};
 use crate::settings::{happ_at, names_a_happ};
 use crate::suite::find_scripts;
@@ -27,6 +29,32 @@ pub fn manifest_for(path: &Path) -> Option<(PathBuf, bool)> {
         folders.find_map(|it| manifest_in(&it).unwrap_or_else(|_| Some(it.join("dance.yaml"))))?;
     let is_of_a_happ = names_a_happ(&manifest);
     Some((manifest, is_of_a_happ))
+}
+
+/// The project of a hApp that has no `dance.yaml`, with the cases that `path` means: `path` is the
+/// project's folder, or lies in its `tests`.
+pub fn happ_around(path: &Path) -> Option<(PathBuf, PathBuf)> {
+    let is_a_project = |folder: &Path| Happ::MANIFESTS.iter().any(|it| folder.join(it).is_file());
+    if manifest_for(path).is_some() {
+        return None;
+    } else if is_a_project(path) {
+        return Some((
+            path.to_owned(),
+            path.strip_prefix(".").unwrap_or(path).join(TESTS_FOLDER),
+        ));
+    }
+    let real = resolved(path);
+    let tests = real.ancestors().filter(|it| it.ends_with(TESTS_FOLDER));
+    let project = tests.filter_map(Path::parent).find(|it| is_a_project(it))?;
+    let project = pathdiff::diff_paths(project, resolved(Path::new(".")))?;
+    Some((
+        if project.as_os_str().is_empty() {
+            ".".into()
+        } else {
+            project
+        },
+        path.to_owned(),
+    ))
 }
 
 /// The hApp at `happ`, or else the manifest's, with the settings of `manifest` or else its own.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use dance_engine::case_file::manifest_in;
 use sweet_stage::Stage;
 
-use super::paths::{manifest_for, open};
-use crate::app::AppError;
+use super::paths::manifest_for;
+use crate::app::App;
 use crate::script::FIRST_AGENT;
 
 /// The nearest `dance.yaml` at or above the hApp, or else the one in the current folder.
@@ -16,12 +16,8 @@ pub fn settings_to_serve(happ: &Path) -> Option<PathBuf> {
 }
 
 /// Always a live network, since only there does a client's `call_remote` reach anybody, even itself.
-pub fn served_stage(
-    happ: Option<&Path>,
-    settings: Option<&Path>,
-    agents: &[String],
-) -> Result<Stage, AppError> {
+pub fn served_stage(app: &App, agents: &[String]) -> Stage {
     let alone = [FIRST_AGENT.to_owned()];
     let agents = if agents.is_empty() { &alone } else { agents };
-    Ok(open(happ, settings)?.stage(agents).networked())
+    app.stage(agents).networked()
 }

@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use dance_engine::case_file::AgentVerb;
+use dance_source::Origin;
 use serde::Serialize;
 use sweet_stage::holochain::prelude::{AgentPubKey, CapSecret};
 
 use super::called::Called;
+use super::new_cell::NewCell;
 use super::shared::SharedCase;
 use crate::call::Call;
-use crate::steps::{CallStep, CreateClone, Deliver, ExpectRefusals, ExpectSignals, SetClone};
+use crate::steps::{Deliver, ExpectRefusals, ExpectSignals, SetClone};
 use crate::term::{Term, TermKind};
 
 /// An agent of a case. [`zome`](Self::zome), [`role`](Self::role) and [`on`](Self::on) give the same
@@ -21,6 +23,11 @@ pub struct Agent {
     /// All but the function and the input.
     call: Call,
 }
+
+/// A call that has not been made.
+#[derive(Clone, Debug)]
+#[must_use = "a request is not made until it is given to `at_once`"]
+pub struct Request(pub(super) Call, pub(super) Origin);
 
 impl Agent {
     pub(super) fn new(case: Rc<SharedCase>, agent: &sweet_stage::Agent) -> Self {
@@ -73,6 +80,21 @@ impl Agent {
         self.make(function, |call| {
             call.input = Some(self.case.term(input, false))
         })
+    }
+
+    /// A call for [`Scene::at_once`](crate::Scene::at_once) to make.
+    #[track_caller]
+    pub fn request(&self, function: &str, input: impl Serialize) -> Request {
+        let (function, input) = (function.to_owned(), Some(self.case.term(input, false)));
+        Request(
+            Call {
+                function,
+                input,
+                has_begun: true,
+                ..self.call.clone()
+            },
+            Origin::caller(),
+        )
     }
 
     /// Runs a function that is on the agent's schedule, without waiting for its time.
@@ -143,18 +165,23 @@ impl Agent {
     /// Makes a clone of a role, and gives its id. Agents that give the same seed share a DHT.
     #[track_caller]
     pub fn create_clone(&self, role: &str, seed: &str) -> String {
-        let clone = CreateClone {
-            agent: self.name().to_owned(),
-            role: role.to_owned(),
-            seed: seed.to_owned(),
-            ..CreateClone::default()
-        };
-        let step = self.case.begin(clone.clone());
-        let made = self.case.with(|player| {
-            step.begin(player)?;
-            clone.make(player)
-        });
-        made["clone_id"].as_str().unwrap_or_default().to_owned()
+        self.new_clone(role, seed).create()
+    }
+
+    /// As [`create_clone`](Self::create_clone), for a clone that needs more, or is to be rejected.
+    pub fn new_clone(&self, role: &str, seed: &str) -> NewCell {
+        NewCell::new(self.case.clone(), self.name(), Some((role, seed)))
+    }
+
+    /// Installs the hApp for an agent that [joins late](crate::Case::joins_late).
+    #[track_caller]
+    pub fn join(&self) {
+        self.joining().create();
+    }
+
+    /// As [`join`](Self::join), for an agent that brings a proof, or is to be rejected.
+    pub fn joining(&self) -> NewCell {
+        NewCell::new(self.case.clone(), self.name(), None)
     }
 
     /// Stops a clone. It keeps its data, but takes no call and no delivery.
@@ -174,20 +201,9 @@ impl Agent {
         let mut call = self.call.clone();
         call.function = function.to_owned();
         complete(&mut call);
-        let step = self.case.begin(CallStep {
-            call: call.clone().into(),
-            expected: Vec::new(),
-            name: None,
-        });
-        let made = Rc::new(self.case.with(|player| {
-            step.begin(player)?;
-            player.call(&call)
-        }));
-        self.case.unclaimed.replace(Some(made.clone()));
-        Called {
-            case: self.case.clone(),
-            made,
-        }
+        let called = Called::of(&self.case, call);
+        self.case.unclaimed.replace(vec![called.made.clone()]);
+        called
     }
 
     #[track_caller]

@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::shared::SharedCase;
-use crate::call::{Ending, Expect};
+use crate::call::{Call, Ending, Expect};
 use crate::play::FinishedCall;
+use crate::steps::CallStep;
 
 /// A call that has been made. Each check that does not hold ends the case, at its own line.
 ///
@@ -21,6 +22,24 @@ pub struct Called {
 }
 
 impl Called {
+    /// Makes the call as a step of its own.
+    #[track_caller]
+    pub(super) fn of(case: &Rc<SharedCase>, call: Call) -> Self {
+        let step = case.begin(CallStep {
+            call: call.clone().into(),
+            expected: Vec::new(),
+            name: None,
+        });
+        let made = case.with(|player| {
+            step.begin(player)?;
+            player.call(&call)
+        });
+        Self {
+            case: case.clone(),
+            made: made.into(),
+        }
+    }
+
     /// The result, as the zome's own type or as a `serde_json::Value`.
     #[track_caller]
     pub fn value<T: DeserializeOwned>(&self) -> T {
@@ -46,11 +65,19 @@ impl Called {
         self.expect(&Expect::Returns(pattern))
     }
 
-    /// Exactly these were written, in any cell, as in `["create", "create_link"]`.
+    /// Exactly these were written, in any cell, as in `["create Post", "create_link"]`.
     #[track_caller]
     pub fn writes(self, kinds: &[&str]) -> Self {
         let pattern = self.case.term(kinds, true);
         self.expect(&Expect::Writes(pattern))
+    }
+
+    /// What it used, with all that it set off, matches a map of any of `instructions`, `host_calls`,
+    /// `reads` and `writes`.
+    #[track_caller]
+    pub fn costs(self, pattern: impl Serialize) -> Self {
+        let pattern = self.case.term(pattern, true);
+        self.expect(&Expect::Costs(pattern))
     }
 
     /// The list of what it signalled to its own agent matches.
@@ -100,7 +127,7 @@ impl Called {
 
     #[track_caller]
     fn ends(self, ending: Ending) -> Self {
-        (self.case.unclaimed.borrow_mut()).take_if(|it| Rc::ptr_eq(it, &self.made));
+        (self.case.unclaimed.borrow_mut()).retain(|it| !Rc::ptr_eq(it, &self.made));
         self.expect(&Expect::Ending(ending))
     }
 

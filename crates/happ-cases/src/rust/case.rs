@@ -12,6 +12,8 @@ use super::shared::SharedCase;
 use crate::run_context::RunContext;
 use crate::runner::{Body, PlannedCase};
 use crate::script::Script;
+use crate::term::Term;
+use crate::value::Value;
 
 /// One case, for [`App::play`](crate::App::play) or a [`Suite`](crate::Suite).
 #[derive(Clone)]
@@ -38,6 +40,22 @@ impl Case {
     /// Lets an agent write what its own conductor would refuse.
     pub fn without_self_validation(mut self, agent: impl Into<String>) -> Self {
         self.script.unvalidated.push(agent.into());
+        self
+    }
+
+    /// Leaves one of its agents without the hApp until [`Agent::join`](crate::Agent::join).
+    pub fn joins_late(mut self, agent: impl Into<String>) -> Self {
+        self.script.late.push(agent.into());
+        self
+    }
+
+    /// Replaces the DNA properties of a role, for this case alone.
+    pub fn properties(mut self, role: impl Into<String>, properties: serde_json::Value) -> Self {
+        // Every JSON value is one of MessagePack.
+        let value = rmpv::ext::to_value(properties).unwrap_or(Value::Nil);
+        self.script
+            .properties
+            .push((role.into(), Term::literal(value)));
         self
     }
 

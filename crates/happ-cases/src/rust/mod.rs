@@ -4,12 +4,14 @@
 mod agent;
 mod called;
 mod case;
+mod new_cell;
 mod patterns;
 mod scene;
 mod shared;
 
-pub use agent::Agent;
+pub use agent::{Agent, Request};
 pub use called::Called;
 pub use case::Case;
+pub use new_cell::NewCell;
 pub use patterns::{any_order, at_least, at_most, contains, exactly, length, not};
 pub use scene::{Scene, play_apart};

@@ -10,10 +10,11 @@ use dance_report::{CaseReport, Failure};
 use dance_source::Origin;
 use sweet_stage::holochain::prelude::Timestamp;
 
-use super::agent::Agent;
+use super::agent::{Agent, Request};
+use super::called::Called;
 use super::shared::SharedCase;
 use crate::play::{Player, or_fail};
-use crate::steps::{AdvanceTime, AwaitAgreement, Heal, Partition};
+use crate::steps::{AdvanceTime, AtOnce, AwaitAgreement, CallStep, Heal, Partition};
 
 /// The network of a case that is being played.
 pub struct Scene {
@@ -25,7 +26,11 @@ impl Scene {
     #[track_caller]
     pub fn agent(&self, name: &str) -> Agent {
         let found = self.case.with(|player| {
-            let found = player.agents().into_iter().find(|it| it.name() == name);
+            let found = player
+                .cast
+                .agents()
+                .into_iter()
+                .find(|it| it.name() == name);
             Ok(found.ok_or_else(|| Failure::new(format!("the case has no agent {name:?}")))?)
         });
         Agent::new(self.case.clone(), &found)
@@ -36,9 +41,42 @@ impl Scene {
     pub fn agents<const N: usize>(&self) -> [Agent; N] {
         let all: [_; N] = self.case.with(|player| {
             let wrong = |all: Vec<_>| Failure::mismatch("the case's agents", N, all.len());
-            Ok(player.agents().try_into().map_err(wrong)?)
+            Ok(player.cast.agents().try_into().map_err(wrong)?)
         });
         all.map(|it| Agent::new(self.case.clone(), &it))
+    }
+
+    /// Begins all of these calls before any commits, as a client's parallel calls do. Each must
+    /// succeed, unless a check on its result expects otherwise.
+    #[track_caller]
+    pub fn at_once<const N: usize>(&self, requests: [Request; N]) -> [Called; N] {
+        let step = |Request(call, origin): &Request| {
+            (
+                CallStep {
+                    call: call.clone().into(),
+                    expected: Vec::new(),
+                    name: None,
+                },
+                origin.clone(),
+            )
+        };
+        self.case.play(AtOnce(requests.iter().map(step).collect()));
+        let mut all = Vec::new();
+        for Request(call, _) in requests {
+            all.push(Called::of(&self.case, call));
+        }
+        self.case
+            .unclaimed
+            .replace(all.iter().map(|it| it.made.clone()).collect());
+        std::array::from_fn(|it| all[it].clone())
+    }
+
+    /// Plays `steps` so many times, with the count from 0. Gives what the last round gave.
+    #[track_caller]
+    pub fn repeat<T>(&self, times: usize, steps: impl FnMut(usize) -> T) -> T {
+        let last = (0..times).map(steps).reduce(|_, later| later);
+        self.case
+            .with(|_| Ok(last.ok_or("`repeat` needs a count from 1, or it plays nothing")?))
     }
 
     /// Delivers everything among agents that reach each other, and waits until it is validated.

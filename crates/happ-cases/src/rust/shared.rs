@@ -26,8 +26,9 @@ pub(super) struct SharedCase {
     /// None for the steps of an invariant.
     judge: Option<Rc<RefCell<FaultJudge>>>,
     progress: RefCell<Progress>,
-    /// The last call, unless the case has said how it fails. It must have succeeded.
-    pub(super) unclaimed: RefCell<Option<Rc<FinishedCall>>>,
+    /// The last call, or the last that were made at once, but for those of which the case has said
+    /// how they fail. They must have succeeded.
+    pub(super) unclaimed: RefCell<Vec<Rc<FinishedCall>>>,
     has_ended: Cell<bool>,
 }
 
@@ -66,10 +67,7 @@ impl SharedCase {
     /// Ends the open step, and opens one for `kind` at the caller's line.
     #[track_caller]
     pub(super) fn begin(&self, kind: impl Into<StepKind>) -> Step {
-        let step = Step {
-            origin: Origin::caller(),
-            kind: kind.into(),
-        };
+        let step = Step::new(Origin::caller(), kind.into());
         let outline = step.outline();
         let failure = self.judged(self.unclaimed_failure(), Ahead::AnySteps);
         if failure.is_none() && !self.has_ended.get() {
@@ -137,20 +135,23 @@ impl SharedCase {
     }
 
     fn unclaimed_failure(&self) -> Option<Failure> {
-        let made = self.unclaimed.take()?;
-        self.player
-            .borrow()
-            .require_success(&made)
-            .err()
+        let (calls, player) = (self.unclaimed.take(), self.player.borrow());
+        calls
+            .iter()
+            .find_map(|it| player.require_success(it).err())
             .map(|it| *it)
     }
 
     /// Says whether the case goes on. Only its first failure counts.
-    fn end_step(&self, failure: Option<Failure>) -> bool {
+    fn end_step(&self, mut failure: Option<Failure>) -> bool {
         if self.has_ended.get() {
             return false;
         }
         let (mut player, mut progress) = (self.player.borrow_mut(), self.progress.borrow_mut());
+        // The steps of an invariant are a part of the step that asks it.
+        if self.judge.is_some() {
+            player.tell_trace(failure.as_mut());
+        }
         progress.send(CaseEvent::Happened {
             timeline: player.take_timeline(),
         });

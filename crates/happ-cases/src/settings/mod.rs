@@ -1,14 +1,18 @@
 //! A hApp's `dance.yaml`: where the hApp is, and what its stages are given.
 
+mod build;
+mod fields;
 mod rules;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+pub(crate) use build::BuildSettings;
 use dance_engine::case_file::{MANIFEST_NAMES, manifest_in};
 use dance_source::yaml;
 use dance_source::yaml::{Fields, Kind, Node, Reader, shown};
+use fields::FIELDS;
 use sweet_stage::{Coordinator, Happ, key_of};
 
 use crate::app::{App, AppError};
@@ -17,20 +21,6 @@ use crate::settings::rules::read_rules;
 use crate::term::Terms;
 use crate::value::{Name, Names, Value, bytes_of, to_json};
 
-const FIELDS: &[&str] = &[
-    "version",
-    "happ",
-    "properties",
-    "membrane_proofs",
-    "init_properties",
-    "coordinators",
-    "without_arc",
-    "allow",
-    "invariants",
-    "starts_at",
-    "seed",
-    "limits",
-];
 /// Each level has a thread of its own, and a conductor has 512.
 const DEEPEST_LIMIT: usize = 480;
 

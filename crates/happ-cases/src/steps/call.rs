@@ -11,7 +11,7 @@ use super::reader::StepReader;
 use crate::app::{App, Miss};
 use crate::call::{Call, Ending, Expect};
 use crate::encode::encode;
-use crate::play::Player;
+use crate::play::{Player, check_writes};
 use crate::term::flow;
 use crate::value::Names;
 
@@ -31,11 +31,18 @@ const WORDS: Words = &[
     ("call", &[
         "by", "zome", "role", "input", "as", "on", "secret", "returns", "writes", "signals",
         "rejected", "fails", "fails_saying", "unauthorized", "writes_as", "same_for_all", "succeeds",
+        "costs",
     ]),
-    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying"]),
+    ("run_scheduled", &["by", "zome", "role", "as", "returns", "writes", "signals", "rejected", "fails", "fails_saying", "costs"]),
 ];
 
 impl CallStep {
+    pub(crate) fn has_costs(&self) -> bool {
+        self.expected
+            .iter()
+            .any(|it| matches!(it, Expect::Costs(_)))
+    }
+
     /// Whether every agent makes the call, and must get the same.
     pub(crate) fn is_compared(&self) -> bool {
         self.expected
@@ -81,6 +88,7 @@ impl StepDefinition for CallStep {
             Expect::Ending(Ending::Fails(None)) => ("fails", yes()),
             Expect::Ending(Ending::Unauthorized) => ("unauthorized", yes()),
             Expect::Returns(pattern) => ("returns", flow(pattern)),
+            Expect::Costs(pattern) => ("costs", flow(pattern)),
             Expect::Writes(pattern) => ("writes", flow(pattern)),
             Expect::Signals(pattern) => ("signals", flow(pattern)),
             Expect::SameForAll => ("same_for_all", yes()),
@@ -93,6 +101,7 @@ impl StepDefinition for CallStep {
             by, function, on, ..
         } = &*self.call;
         match on {
+            _ if self.call.has_begun => format!("{by}'s {function} ends"),
             _ if self.call.is_scheduled => format!("{by}'s schedule runs {function}"),
             Some(on) => format!("{by} calls {on}'s {function}"),
             None => format!("{by} calls {function}"),
@@ -120,6 +129,11 @@ impl StepDefinition for CallStep {
 
     fn preflight(&self, app: &App, names: &Names, origin: &Origin) -> Checked {
         let call = &self.call;
+        for expected in &self.expected {
+            if let Expect::Writes(pattern) = expected {
+                check_writes(app, pattern).map_err(|it| it.into_failure(origin))?;
+            }
+        }
         let role = call.role.as_ref().map(|it| it.value(names)).transpose();
         let role = role.map_err(|it| it.into_failure(origin))?.flatten();
         let found = app.catalog.find(
@@ -150,10 +164,16 @@ impl StepDefinition for CallStep {
     fn needs_scripted_network(&self, has_own_now: bool) -> Option<&'static str> {
         if self.call.is_scheduled {
             return Some("says when a scheduled function runs");
+        } else if self.has_costs() {
+            return Some("counts what a call costs");
         }
         let patterns = self.expected.iter().filter_map(|it| match it {
             Expect::Returns(term) | Expect::Signals(term) => Some(term),
-            Expect::Success | Expect::Ending(_) | Expect::Writes(_) | Expect::SameForAll => None,
+            Expect::Success
+            | Expect::Ending(_)
+            | Expect::Writes(_)
+            | Expect::Costs(_)
+            | Expect::SameForAll => None,
         });
         super::clock::read_by(self.call.input.iter().chain(patterns), has_own_now)
     }
@@ -172,5 +192,9 @@ impl StepDefinition for CallStep {
 
     fn waits_for_the_last_call(&self) -> bool {
         false
+    }
+
+    fn result_name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 }

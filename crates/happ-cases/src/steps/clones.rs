@@ -2,17 +2,17 @@
 
 use dance_engine::case_file::{Step as WrittenStep, StepFields, Words};
 use dance_engine::player::Checked;
-use dance_report::Failure;
 use dance_report::timeline::MomentKind;
 use dance_source::Origin;
 use dance_source::yaml::quote;
 
 use super::definition::{StepDefinition, Writing, present};
+use super::genesis::Genesis;
 use super::reader::StepReader;
 use crate::app::App;
 use crate::play::{Player, or_fail};
 use crate::term::{Term, flow};
-use crate::value::{Names, Value, bytes_of, to_json};
+use crate::value::{Names, Value, to_json};
 
 /// Makes a clone cell of a role.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct CreateClone {
     pub(crate) role: String,
     pub(crate) seed: String,
     pub(crate) properties: Option<Box<Term>>,
-    pub(crate) membrane_proof: Option<Box<Term>>,
+    pub(crate) genesis: Genesis,
     pub(crate) name: Option<String>,
 }
 
@@ -34,7 +34,8 @@ pub struct SetClone {
 }
 
 impl CreateClone {
-    /// Gives the clone with the fields of Holochain's `ClonedCell` that tell it from others.
+    /// Gives the clone with the fields of Holochain's `ClonedCell` that tell it from others, or
+    /// null if it was rejected as expected.
     pub(crate) fn make(&self, player: &mut Player) -> Checked<Value> {
         let (agent, mut wanted) = (
             player.agent(&self.agent)?,
@@ -43,19 +44,15 @@ impl CreateClone {
         if let Some(properties) = &self.properties {
             wanted = wanted.properties(to_json(&player.value(properties)?));
         }
-        if let Some(proof) = &self.membrane_proof {
-            let bytes = bytes_of(&player.value(proof)?)
-                .ok_or_else(|| proof.mistake("a membrane proof is text or bytes"));
-            wanted = wanted.membrane_proof(player.sound(bytes)?);
+        if let Some(proof) = self.genesis.proof(player)? {
+            wanted = wanted.membrane_proof(proof);
         }
-        let id = agent.create_clone(wanted).map_err(|error| {
-            // Holochain goes on to print all that it knows of the role.
-            match error.to_string().split_once(" for app role assignment") {
-                Some((why, _)) => Failure::new(why)
-                    .with_hint("the limit is the role's `clone_limit` in happ.yaml"),
-                None => Failure::new(error.to_string()),
-            }
-        })?;
+        let Some(id) = self
+            .genesis
+            .judge(player, &self.agent, agent.create_clone(wanted))?
+        else {
+            return Ok(Value::Nil);
+        };
         let cell = or_fail(agent.cell_id(&id))?;
         let cell = Value::from_iter([
             cell.dna_hash().get_raw_39(),
@@ -82,35 +79,40 @@ impl StepDefinition for CreateClone {
     fn words() -> Words {
         &[(
             "create_clone",
-            &["by", "seed", "properties", "membrane_proof", "as"],
+            &[
+                "by",
+                "seed",
+                "properties",
+                "membrane_proof",
+                "rejected",
+                "as",
+            ],
         )]
     }
 
     fn read(case: &mut StepReader<'_>, step: &WrittenStep<'_>) -> Option<Self> {
-        let optional = |name| {
-            let term = |it| case.value(it).map(|it| Some(Box::new(it)));
-            step.fields.get(name).map_or(Some(None), term)
-        };
-        let (properties, membrane_proof) = (optional("properties"), optional("membrane_proof"));
+        let term = |it| case.value(it).map(|it| Some(Box::new(it)));
+        let properties = step.fields.get("properties").map_or(Some(None), term);
+        let genesis = Genesis::read(case, step);
         Some(Self {
             role: case.reader.name(&step.subject)?.to_owned(),
             seed: case.reader.name(step.fields.need("seed")?)?.to_owned(),
             agent: case.by(step)?,
             properties: properties?,
-            membrane_proof: membrane_proof?,
+            genesis: genesis?,
             name: case.name_result(step)?,
         })
     }
 
     fn write(&self, case: &Writing<'_>) -> StepFields {
-        present([
+        let own = present([
             ("create_clone", Some(quote(&self.role))),
             ("by", case.by(&self.agent)),
             ("seed", Some(quote(&self.seed))),
             ("properties", self.properties.as_deref().map(flow)),
-            ("membrane_proof", self.membrane_proof.as_deref().map(flow)),
             ("as", self.name.as_deref().map(quote)),
-        ])
+        ]);
+        [own, self.genesis.fields()].concat()
     }
 
     fn describe(&self) -> String {
@@ -126,6 +128,10 @@ impl StepDefinition for CreateClone {
             .catalog
             .require_role(&self.role)
             .map_err(|it| it.into_message())?)
+    }
+
+    fn result_name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     fn tests_the_happ(&self) -> bool {

@@ -42,6 +42,11 @@ pub(crate) trait StepDefinition {
         Ok(())
     }
 
+    /// The name that it gives its result.
+    fn result_name(&self) -> Option<&str> {
+        None
+    }
+
     /// What it does that a live network cannot, as in "moves the clock". `has_own_now` if the case
     /// has given something else the name `now`.
     fn needs_scripted_network(&self, _has_own_now: bool) -> Option<&'static str> {

@@ -4,21 +4,25 @@
 //! method for cases in Rust is in the module `rust`.
 
 mod agents;
+mod at_once;
 mod call;
 mod clock;
 mod clones;
 mod definition;
 mod delivery;
 mod expectations;
+mod genesis;
 mod partition;
 mod read_call;
 mod reader;
+mod repeat;
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
+pub(crate) use at_once::AtOnce;
 pub use call::CallStep;
 pub(crate) use clock::AdvanceTime;
 pub(crate) use clones::{CreateClone, SetClone};
@@ -30,6 +34,7 @@ use dance_source::yaml::Node;
 use definition::{StepDefinition, Writing};
 pub use delivery::{AwaitAgreement, Deliver};
 pub(crate) use expectations::{ExpectRefusals, ExpectSignals};
+pub(crate) use genesis::{Genesis, Join};
 pub use partition::{Heal, Partition};
 pub(crate) use reader::StepReader;
 
@@ -50,7 +55,7 @@ macro_rules! step_kinds {
             }
         })*
 
-        static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| [$(<$step>::words()),*].concat());
+        static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| [$(<$step>::words(),)* &[repeat::WORD]].concat());
 
         impl StepKind {
             pub(crate) fn definition(&self) -> &dyn StepDefinition {
@@ -81,6 +86,8 @@ step_kinds! {
     Agent(AgentStep),
     CreateClone(CreateClone),
     SetClone(SetClone),
+    AtOnce(AtOnce),
+    Join(Join),
 }
 
 /// One step, and where its author wrote it.
@@ -90,24 +97,50 @@ pub struct Step {
     pub origin: Origin,
     /// What it does.
     pub kind: StepKind,
+    /// Within a `repeat`, its `$i`.
+    round: Option<usize>,
 }
 
 impl Step {
-    /// Reads the next step of a case. It gives `None` once it has reported why it cannot.
-    pub(crate) fn read(case: &mut StepReader<'_>, node: &Node) -> Option<Self> {
-        let reader = case.reader;
-        let step = WrittenStep::recognise(reader, node, &WORDS).and_then(|step| {
-            let kind = StepKind::read(case, &step)?;
-            Some(Self {
-                origin: reader.origin(step.key),
-                kind,
-            })
-        });
-        match step {
-            Some(_) => case.steps_read += 1,
-            None => case.excuse(WrittenStep::texts(node)),
+    /// A step of no `repeat`.
+    pub fn new(origin: Origin, kind: StepKind) -> Self {
+        Self {
+            origin,
+            kind,
+            round: None,
         }
-        step
+    }
+
+    /// Reads what is written as the next step of a case, and adds all that it stands for to `steps`.
+    /// It adds none once it has reported why it cannot.
+    pub(crate) fn read(case: &mut StepReader<'_>, node: &Node, steps: &mut Vec<Self>) {
+        let reader = case.reader;
+        let read = WrittenStep::recognise(reader, node, &WORDS).and_then(|step| {
+            if step.word == repeat::WORD.0 {
+                return repeat::read_rounds(case, &step, |case, node| {
+                    Self::read(case, node, steps)
+                });
+            }
+            let kind = StepKind::read(case, &step)?;
+            let ends = if let StepKind::AtOnce(AtOnce(calls)) = &kind {
+                calls.clone()
+            } else {
+                Vec::new()
+            };
+            let ends = ends.into_iter().map(|(call, origin)| (call.into(), origin));
+            for (kind, origin) in std::iter::once((kind, reader.origin(step.key))).chain(ends) {
+                steps.push(Self {
+                    origin,
+                    kind,
+                    round: case.round,
+                });
+                case.steps_read += 1;
+            }
+            Some(())
+        });
+        if read.is_none() {
+            case.excuse(WrittenStep::texts(node));
+        }
     }
 
     /// As a report has it before it is run.
@@ -115,7 +148,11 @@ impl Step {
         let step = self.kind.definition();
         StepReport {
             kind: step.word().to_owned(),
-            description: step.describe(),
+            description: step.describe()
+                + &self
+                    .round
+                    .map(|it| format!(", with $i at {it}"))
+                    .unwrap_or_default(),
             origin: self.origin.clone(),
             status: StepStatus::NotRun,
             elapsed: Duration::ZERO,
@@ -166,6 +203,7 @@ pub fn fields_of(steps: &[StepKind], agents: usize) -> Vec<StepFields> {
     };
     steps
         .iter()
+        .filter(|it| !it.as_call().is_some_and(|it| it.call.has_begun))
         .map(|it| it.definition().write(&case))
         .collect()
 }

@@ -4,7 +4,7 @@ use dance_engine::case_file::Step;
 use dance_source::yaml::{Kind, Node, Scalar};
 
 use super::reader::StepReader;
-use crate::call::{Call, Ending, Expect, WRITES};
+use crate::call::{Call, Ending, Expect, MEASURES, WRITES};
 use crate::term::Term;
 
 const ENDINGS: [&str; 4] = ["rejected", "fails", "fails_saying", "unauthorized"];
@@ -26,6 +26,7 @@ impl StepReader<'_> {
             input: field("input").and_then(|it| self.value(it)),
             is_scheduled: step.word == "run_scheduled",
             writes_name: None,
+            has_begun: false,
         };
         if let Some((key, _)) = step
             .fields
@@ -50,6 +51,9 @@ impl StepReader<'_> {
             field("signals")
                 .and_then(|it| self.list_pattern(it))
                 .map(Expect::Signals),
+            field("costs")
+                .and_then(|it| self.costs(it))
+                .map(Expect::Costs),
             field("same_for_all").and_then(|it| self.same_for_all(it, &call)),
         ];
         call.writes_name = self.give_name(step, "writes_as").flatten();
@@ -78,7 +82,7 @@ impl StepReader<'_> {
         self.reader.refuse(node, objection)
     }
 
-    fn ending(&self, step: &Step<'_>) -> Option<Ending> {
+    pub(super) fn ending(&self, step: &Step<'_>) -> Option<Ending> {
         let reader = self.reader;
         let mut given = ENDINGS
             .iter()
@@ -143,6 +147,11 @@ impl StepReader<'_> {
         }
     }
 
+    fn costs(&self, node: &Node) -> Option<Term> {
+        self.reader.fields(node, &MEASURES)?;
+        self.pattern(node)
+    }
+
     fn writes(&self, node: &Node) -> Option<Term> {
         self.check_kinds(node);
         self.list_pattern(node)
@@ -152,11 +161,24 @@ impl StepReader<'_> {
         match &node.kind {
             Kind::List(items) => items.iter().for_each(|it| self.check_kinds(it)),
             Kind::Map(pairs) => {
+                if let Some((kind, subject)) =
+                    pairs.iter().find_map(|it| it.0.text().zip(it.1.text()))
+                    && WRITES.contains(&kind)
+                {
+                    let help = format!("write `{kind} {subject}`, with no colon");
+                    let rule = "a write is a kind, and then perhaps a type";
+                    self.reader.advise::<()>(node, rule, help);
+                    return;
+                }
                 let inner = pairs.iter().filter(|it| it.0.text() != Some("$length"));
                 inner.for_each(|it| self.check_kinds(&it.1));
             }
             Kind::Plain(_) | Kind::Quoted(_) if node.is_null() || node.is_blank() => {}
-            Kind::Plain(word) | Kind::Quoted(word) if WRITES.contains(&&**word) => {}
+            Kind::Plain(word) | Kind::Quoted(word)
+                if word
+                    .split(' ')
+                    .next()
+                    .is_some_and(|it| WRITES.contains(&it)) => {}
             Kind::Plain(_) | Kind::Quoted(_) => self.reader.unknown(node, "kind of write", &WRITES),
         }
     }

@@ -20,7 +20,13 @@ pub(crate) struct StepReader<'a> {
     pub(super) results: BTreeMap<String, usize>,
     /// What a step that cannot be read may have named. Its later uses are not errors too.
     excused: BTreeSet<String>,
-    columns: Vec<String>,
+    pub(super) columns: Vec<String>,
+    /// The agents that have no hApp until they join, and whether a step has had them do so.
+    pub(crate) late: BTreeMap<String, bool>,
+    /// Within a `repeat`, its `$i`.
+    pub(super) round: Option<usize>,
+    /// How many values the rounds of `repeat` have come to.
+    pub(super) repeated_values: usize,
 }
 
 impl<'a> StepReader<'a> {
@@ -44,6 +50,9 @@ impl<'a> StepReader<'a> {
             reader,
             acting: agents[0].clone(),
             agents: agents.to_vec(),
+            late: BTreeMap::new(),
+            round: None,
+            repeated_values: 0,
             steps_read: 0,
             results: BTreeMap::new(),
             excused: BTreeSet::new(),
@@ -101,7 +110,10 @@ impl<'a> StepReader<'a> {
             () if !is_word => "is no name; use letters, digits, `_` and `-`, with no `$`",
             () if self.agents.contains(&name) => "is an agent's name",
             () if self.columns.contains(&name) => "is a column of `rows` too; rename one",
-            () if self.results.contains_key(&name) => "is the name of an earlier result",
+            () if self.round.is_some() && name == "i" => "counts the rounds of `repeat`",
+            () if self.round.is_none() && self.results.contains_key(&name) => {
+                "is the name of an earlier result"
+            }
             () if Marker::of(&format!("${name}")).is_some() => "is a word of patterns",
             () => {
                 self.results.insert(name.clone(), self.steps_read + 1);
@@ -116,7 +128,7 @@ impl<'a> StepReader<'a> {
         self.excused.contains(name)
     }
 
-    pub(super) fn value(&self, node: &Node) -> Option<Term> {
+    pub(crate) fn value(&self, node: &Node) -> Option<Term> {
         self.with_terms(|terms| {
             let term = terms.read(node)?;
             terms.sound(term.value(&Names::default())).map(|_| term)

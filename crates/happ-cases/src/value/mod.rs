@@ -1,13 +1,15 @@
 //! What zomes take and give, as MessagePack, and how people see it.
 
+mod action;
 mod names;
 mod show;
 mod view;
 
+pub(crate) use action::{action_in, action_line};
 pub(crate) use names::{NOW, hashes_in};
 pub use names::{Name, Names};
 pub use rmpv::Value;
-pub(crate) use show::show;
+pub(crate) use show::{LETTERS_SHOWN, show};
 pub use view::{
     bytes_of, cut, hash_in, is_record, is_same, key_text, leaves, list_items, members, tells,
     unpack,

@@ -48,13 +48,28 @@ pub struct Names {
     values: BTreeMap<String, Value>,
     /// By the bytes after a hash's prefix, so that an agent is itself in a link too.
     labels: BTreeMap<Vec<u8>, String>,
+    /// How often each name has had a value before.
+    rebound: BTreeMap<String, usize>,
+    /// The entry type or link type of each action that the case wrote, by its hash.
+    pub(crate) types: BTreeMap<Vec<u8>, String>,
     /// In microseconds, when the step in hand began.
     pub(crate) now: Option<i64>,
 }
 
 impl Names {
-    /// A hash keeps the first name that reaches it, by the shortest way.
+    /// A hash keeps the first name that reaches it, by the shortest way. When that name gets another
+    /// value, as in a `repeat`, the hash's name says which of its values it was.
     pub fn bind(&mut self, name: &str, value: Value) {
+        if let Some(earlier) = self.values.remove(name) {
+            let count = self.rebound.entry(name.to_owned()).or_default();
+            *count += 1;
+            for (hash, path) in hashes_in(&format!("${name}"), &earlier) {
+                let label = self.labels.get_mut(&hash[3..]).filter(|it| **it == path);
+                label
+                    .into_iter()
+                    .for_each(|it| *it = format!("{path} (value {count})"));
+            }
+        }
         for (hash, path) in hashes_in(&format!("${name}"), &value) {
             self.label(&hash, path);
         }

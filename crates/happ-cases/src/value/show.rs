@@ -3,12 +3,13 @@
 use rmpv::Value;
 use zome_probe::HashKind;
 
+use super::action::{action_in, action_line};
 use super::names::Names;
 use super::view::{cut, hash_in, is_record, key_text, members};
 
-const LETTERS_SHOWN: usize = 600;
+pub(crate) const LETTERS_SHOWN: usize = 600;
 
-/// A hash goes by its name, and a `Record` without its signed action.
+/// A hash goes by its name, a `Record` without its signed action, and an action in a few words.
 pub(crate) fn show(value: &Value, names: &Names) -> String {
     let mut text = String::new();
     write(value, names, &mut text);
@@ -20,6 +21,8 @@ fn write(value: &Value, names: &Names, out: &mut String) {
     if let Some((kind, hash)) = hash_in(value) {
         let unnamed = || format!("<{kind} {}>", cut(&key_text(&hash.clone().into()), 11));
         *out += &names.label_of(&hash).map_or_else(unnamed, str::to_owned);
+    } else if let Some(action) = action_in(value) {
+        *out += &format!("<{}>", action_line(action, names, &|it| show(it, names)));
     } else if let Some(fields) = members(value) {
         let shown = if is_record(value) {
             &[0, 1, 3][..]

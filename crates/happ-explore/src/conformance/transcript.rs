@@ -55,10 +55,10 @@ impl Transcript {
             Side::Scripted(_) => (Network::Scripted, None),
             Side::Live(scripted) => (Network::Live, Some(scripted)),
         };
-        let cached = context
+        let template = context
             .template(script, false, network)
             .map_err(Failure::new)?;
-        let lease = or_fail(cached.template.lease())?;
+        let lease = or_fail(template.lease())?;
         let player =
             or_fail(context.player(script, lease.cast(), lease.output().clone(), network))?;
         if let Side::Scripted(present) = side {

@@ -133,9 +133,11 @@ impl Request {
         let is_a_step = self.function != "init" && !self.is_by_the_clock;
         // The scope is held, so that no `post_commit` of this call begins before the check for races.
         let writes = scope.clone().into_writes();
+        let site = router.site(agent, &self.target.zome, &self.function);
         if is_a_step {
-            let site = router.site(agent, &self.target.zome, &self.function);
             router.check_next_call(site, &writes);
+        } else if self.is_by_the_clock {
+            router.note_callback_writes(&site, &writes);
         }
         drop(scope);
         self.writes.extend(writes);
@@ -173,9 +175,13 @@ impl Request {
     async fn code(&self) -> Option<Vec<u8>> {
         let node = self.group.node(self.target.agent);
         let dna = node.conductor.get_dna_def(&self.cell)?;
-        let zome = dna.get_zome(&self.target.zome.clone().into()).ok()?;
-        let hash = zome.zome_def().zome_hash();
-        node.definitions.code(hash).await.ok()
+        let hash = dna
+            .get_wasm_zome_hash(&self.target.zome.clone().into())
+            .ok()?;
+        match self.group.plan.happ.code_of(&hash).await {
+            Some((_, code)) => Some(code.wasm.to_vec()),
+            None => node.definitions.code(hash.into()).await.ok(),
+        }
     }
 }
 

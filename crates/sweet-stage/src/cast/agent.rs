@@ -125,6 +125,12 @@ impl Agent {
         })
     }
 
+    /// Whether it has the hApp. Only an agent that [joins late](crate::Stage::joins_late) may not.
+    pub fn has_joined(&self) -> bool {
+        let is_late = self.cast.0.plan.late.contains(self.name());
+        !is_late || self.cast.group().is_ok_and(|it| it.has_joined(self.index))
+    }
+
     /// Installs the hApp for an agent that [joins late](crate::Stage::joins_late), and runs its `init`.
     ///
     /// On a scripted network it holds nothing of the others until the next delivery.

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use holochain::prelude::{
-    CloneCellId, CreateCloneCellPayload, DnaModifiersOpt, EnableCloneCellPayload, SerializedBytes,
-    UnsafeBytes, YamlProperties,
+    CloneCellId, CreateCloneCellPayload, DnaDefHashed, DnaModifiersOpt, EnableCloneCellPayload,
+    SerializedBytes, UnsafeBytes, YamlProperties,
 };
 
 use super::agent::Agent;
 use crate::error::{During, Result};
+use crate::internals::conductor::genesis_error;
 
 /// Describes a clone for [`Agent::create_clone`]. Agents that give the same seed and properties
 /// share a DHT.
@@ -64,13 +65,24 @@ impl Agent {
     /// Makes a clone cell, and gives its id, such as `notes.0`. That serves as a role in
     /// [`zome_in`](Self::zome_in). Its `init` runs at its first call.
     pub fn create_clone(&self, clone: NewClone) -> Result<String> {
+        const ACTION: &str = "make a clone";
         self.cast.0.plan.happ.zomes(&clone.role)?;
         let (agent, app, payload) = (self.index, self.name().to_owned(), clone.into_payload()?);
         self.cast.block_on(move |group| async move {
             group.check_joined(agent)?;
             let node = group.node(agent);
+            let original = group.ids.cell(agent, &payload.role_name);
+            if let Some(dna) = original.and_then(|it| node.conductor.get_dna_def(it)) {
+                let modifiers = payload.modifiers.clone().serialized().during(ACTION)?;
+                let dna = DnaDefHashed::from_content_sync(dna.update_modifiers(modifiers));
+                (group
+                    .router
+                    .rerun_self_check(agent, dna, payload.membrane_proof.clone()))
+                .await?;
+            }
             let creating = node.conductor.clone().create_clone_cell(&app, payload);
-            let clone = node.start_clone(creating).await.during("make a clone")?;
+            let clone = node.start_clone(creating).await;
+            let clone = clone.map_err(|it| genesis_error(ACTION, it))?;
             group.introduce().await?;
             Ok(clone.clone_id.to_string())
         })

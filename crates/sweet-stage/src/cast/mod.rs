@@ -7,6 +7,7 @@ mod incidents;
 mod script;
 mod serve;
 mod signals;
+mod watching;
 mod zome;
 
 use std::path::PathBuf;
@@ -21,7 +22,7 @@ use parking_lot::Mutex;
 pub use serve::{Endpoint, Origins};
 use tokio::sync::watch;
 use tokio::task::coop::unconstrained;
-pub use zome::Zome;
+pub use zome::{BegunCall, Zome};
 
 use crate::data::CallbackFailure;
 use crate::error::{Result, StageError};
@@ -41,7 +42,7 @@ struct Shared {
     plan: Arc<Plan>,
     ids: Arc<AgentIds>,
     first_heads: Vec<Head>,
-    /// Of the conductors' data.
+    /// Of the first conductor's data.
     folder: PathBuf,
     /// Each piece of work holds a clone while it runs, so a sole owner knows that none does.
     group: Mutex<Option<Arc<ConductorGroup>>>,
@@ -65,7 +66,7 @@ impl Cast {
             plan: group.plan.clone(),
             ids: group.ids.clone(),
             first_heads,
-            folder: group.folder().to_owned(),
+            folder: group.node(0).root().to_owned(),
             group: Mutex::new(Some(Arc::new(group))),
             ended: watch::Sender::new(false),
             zome_calls: AtomicU64::new(0),

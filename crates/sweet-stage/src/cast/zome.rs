@@ -1,5 +1,6 @@
 //! A handle for calling one zome as one agent.
 
+use holochain::conductor::api::error::ConductorApiResult;
 use holochain::prelude::{AgentPubKey, CapSecret};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,12 +11,40 @@ use crate::call::{Answer, Outcome, Request, Target, Written, decode, encode};
 use crate::data::{CallError, RaisedAt};
 use crate::error::{Result, StageError};
 use crate::internals::process::runtime::block_on;
+use crate::internals::routing::Uncommitted;
 
 /// One agent's view of one zome. Calls by one agent take turns, so none moves another's chain head.
 #[derive(Clone, Debug)]
 pub struct Zome {
     agent: Agent,
     target: Target,
+}
+
+/// A call whose function has run, and whose writes are not on the chain yet.
+#[must_use = "the call writes nothing until `commit`"]
+pub struct BegunCall {
+    cast: Cast,
+    call: String,
+    begun: Result<(ConductorApiResult<Uncommitted>, Request)>,
+}
+
+impl BegunCall {
+    /// Ends the call.
+    pub fn commit(self) -> Outcome {
+        let ended = self.begun.and_then(|(begun, mut request)| {
+            self.cast.block_on(move |_| async move {
+                let answer = request.finish(begun).await?;
+                Ok((answer, Some(request.written().await?), request.raised_at))
+            })
+        });
+        outcome(self.call, ended)
+    }
+}
+
+impl std::fmt::Debug for BegunCall {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("BegunCall").field(&self.call).finish()
+    }
 }
 
 /// What to do with a request.
@@ -125,21 +154,26 @@ impl Zome {
         input: I,
         meanwhile: impl FnOnce(),
     ) -> Outcome {
-        let (cast, payload) = (&self.agent.cast, encode(input));
+        let begun = self.begin(function, encode(input));
+        meanwhile();
+        begun.commit()
+    }
+
+    /// Runs a function with bytes that are passed untouched, and leaves its commit for later. So any
+    /// number of calls can overlap, as in [`attempt_overlapping`](Self::attempt_overlapping).
+    pub fn begin_raw(&self, function: &str, payload: Vec<u8>) -> BegunCall {
+        self.begin(function, Ok(payload))
+    }
+
+    fn begin(&self, function: &str, payload: Result<Vec<u8>, CallError>) -> BegunCall {
+        let (cast, call) = (self.agent.cast.clone(), self.describe(function));
         let (target, name) = (self.target.clone(), function.to_owned());
         cast.count_call();
         let begun = cast.block_on(move |group| async move {
             let mut request = Request::new(group, target, name).await?;
             Ok((request.begin(payload?).await?, request))
         });
-        meanwhile();
-        let ended = begun.and_then(|(begun, mut request)| {
-            cast.block_on(move |_| async move {
-                let answer = request.finish(begun).await?;
-                Ok((answer, Some(request.written().await?), request.raised_at))
-            })
-        });
-        outcome(self.describe(function), ended)
+        BegunCall { cast, call, begun }
     }
 
     /// Runs a function that is on the agent's schedule, without waiting for its time.

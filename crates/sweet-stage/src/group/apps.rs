@@ -8,53 +8,72 @@ use holochain::prelude::CellId;
 
 use super::{AgentIds, ConductorGroup};
 use crate::data::CallError;
-use crate::error::{During, Result, StageError};
+use crate::error::{Result, StageError};
 use crate::happ::Coordinator;
 use crate::internals::compiled::{compiled, supply};
 use crate::internals::conductor::{add_coordinator, install};
+use crate::internals::ribosome::has_known_imports;
 use crate::internals::routing::CellRunner;
-use crate::internals::routing::receiver::open;
-use crate::plan::Topology;
+use crate::plan::{Plan, Topology};
 
 impl ConductorGroup {
+    /// The agents that are not late.
+    pub(super) fn founders(&self) -> Vec<usize> {
+        let agents = 0..self.plan.agents.len();
+        agents
+            .filter(|it| !self.plan.late.contains(&self.plan.agents[*it]))
+            .collect()
+    }
+
     pub(super) async fn install_all(&mut self) -> Result<()> {
-        let plan = self.plan.clone();
-        let agents = 0..plan.agents.len();
-        let is_founder = |agent: &usize| !plan.late.contains(&plan.agents[*agent]);
-        let founders: Vec<_> = agents.clone().filter(is_founder).collect();
-        let doing = format!("installing the hApp for {}", plan.agents.join(", "));
-        plan.progress.tell(&doing);
+        let (plan, founders) = (self.plan.clone(), self.founders());
+        plan.progress.tell(&format!(
+            "installing the hApp for {}",
+            plan.agents.join(", ")
+        ));
         // Conductors work side by side, and each for one agent after another.
         let on_one = async |conductor| {
             let mut roles = Vec::new();
-            for agent in plan.agents_on(conductor).filter(is_founder) {
-                roles = self.install(agent, &BTreeMap::new()).await?;
+            for agent in plan.agents_on(conductor).filter(|it| founders.contains(it)) {
+                roles = self.install(agent, &plan).await?;
             }
             Ok::<_, StageError>(roles)
         };
         let installed = try_join_all((0..plan.conductor_count()).map(on_one)).await?;
         let roles = installed.into_iter().find(|it| !it.is_empty());
-        let roles = roles.unwrap_or_default();
+        self.identify(&roles.unwrap_or_default());
+        for agent in &founders {
+            for coordinator in &plan.coordinators {
+                self.install_coordinator(*agent, coordinator).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Learns every agent's cells from those of one.
+    pub(super) fn identify(&mut self, roles: &[(String, CellId)]) {
         let cell = |agent, (role, cell): &(String, CellId)| {
             (role.clone(), self.router.cell(agent, cell.dna_hash()))
         };
         let cells = |agent| roles.iter().map(|role| cell(agent, role)).collect();
         self.ids = Arc::new(AgentIds {
             keys: self.router.keys.clone(),
-            cells: agents.clone().map(cells).collect(),
+            cells: (0..self.plan.agents.len()).map(cells).collect(),
         });
-        for agent in &founders {
-            for coordinator in &plan.coordinators {
-                self.install_coordinator(*agent, coordinator).await?;
-            }
-        }
-        if plan.apart {
-            agents.for_each(|agent| self.router.reach.lock().set_online(agent, false));
+    }
+
+    pub(super) async fn initialise_all(&self) -> Result<()> {
+        for agent in (0..self.plan.agents.len()).filter(|_| self.plan.apart) {
+            self.router.reach.lock().set_online(agent, false);
         }
         self.introduce().await?;
-        for agent in founders.into_iter().filter(|_| !plan.defers_init) {
+        for agent in self
+            .founders()
+            .into_iter()
+            .filter(|_| !self.plan.defers_init)
+        {
             // An `init` often looks for what the agents before it have written.
-            if plan.topology == Topology::Scripted {
+            if self.plan.topology == Topology::Scripted {
                 self.deliver_all().await?;
             }
             self.initialise(agent).await?;
@@ -71,11 +90,18 @@ impl ConductorGroup {
                 "{name} has joined already; only an agent named in Stage::joins_late joins, once"
             )));
         }
-        for role in proofs.keys() {
-            self.plan.happ.zomes(role)?;
+        let mut plan = Plan::clone(&self.plan);
+        for (role, proof) in proofs.clone() {
+            plan.happ.zomes(&role)?;
+            plan.membrane_proofs
+                .insert((self.plan.agents[agent].clone(), role), proof);
         }
         self.node(agent).mark_unresettable();
-        self.install(agent, proofs).await?;
+        self.rerun_self_checks(agent, &plan).await?;
+        self.install(agent, &plan).await?;
+        if plan.has_placeholders && self.node(agent).is_exposed() {
+            self.give_holochain_the_code(agent).await?;
+        }
         drop(turn);
         let added = self.added.lock().clone();
         for coordinator in self.plan.coordinators.iter().chain(&added) {
@@ -86,20 +112,6 @@ impl ConductorGroup {
             true => Ok(()),
             false => self.initialise(agent).await,
         }
-    }
-
-    /// On a scripted network, so that no test's first call waits for that.
-    pub(super) async fn load_zomes(&self) -> Result<()> {
-        let agents =
-            (0..self.plan.agents.len()).filter(|_| self.plan.topology == Topology::Scripted);
-        let loading = agents.map(async |agent| {
-            for dna in self.node(agent).dnas() {
-                let runner = open(&self.router, agent, &dna).await?;
-                runner.ribosome().await.during("load the zomes")?;
-            }
-            Ok(())
-        });
-        try_join_all(Vec::from_iter(loading)).await.map(drop)
     }
 
     pub fn has_joined(&self, agent: usize) -> bool {
@@ -156,32 +168,35 @@ impl ConductorGroup {
             if self.plan.topology != Topology::Scripted || node.is_exposed() {
                 supply(&node, &[code]).await?;
             }
+            if self.plan.has_placeholders && !has_known_imports(&coordinator.code.wasm) {
+                self.give_holochain_the_code(agent).await?;
+            }
             add_coordinator(&node, &self.plan.agents[agent], &cell, coordinator).await?;
             self.compile(agent, &cell, &coordinator.code.name).await
         };
         adding.await.inspect_err(|_| node.mark_unresettable())
     }
 
-    async fn install(
-        &self,
-        agent: usize,
-        proofs: &BTreeMap<String, Vec<u8>>,
-    ) -> Result<Vec<(String, CellId)>> {
-        let (mut plan, node) = ((*self.plan).clone(), self.node(agent));
-        let (name, key) = (&self.plan.agents[agent], self.router.keys[agent].clone());
-        for (role, proof) in proofs.clone() {
-            plan.membrane_proofs.insert((name.clone(), role), proof);
+    /// `plan` is the group's, perhaps with other membrane proofs.
+    async fn install(&self, agent: usize, plan: &Plan) -> Result<Vec<(String, CellId)>> {
+        let (node, key) = (self.node(agent), self.router.keys[agent].clone());
+        let cells = node
+            .host_start(install(&node, plan, &plan.agents[agent], key))
+            .await??;
+        for (_, cell) in cells.iter().filter(|_| plan.defers_init && !plan.is_stock) {
+            node.database(cell.dna_hash()).guard_schedule().await?;
         }
-        let cells = node.host_start(install(&node, &plan, name, key)).await??;
-        for (role, cell) in &cells {
-            if plan.defers_init && !plan.is_stock {
-                node.database(cell.dna_hash()).guard_schedule().await?;
-            }
-            for zome in plan.happ.zomes(role)? {
+        self.compile_all(agent, &cells).await?;
+        Ok(cells)
+    }
+
+    pub(super) async fn compile_all(&self, agent: usize, cells: &[(String, CellId)]) -> Result<()> {
+        for (role, cell) in cells {
+            for zome in self.plan.happ.zomes(role)? {
                 self.compile(agent, cell, &zome.name).await?;
             }
         }
-        Ok(cells)
+        Ok(())
     }
 
     async fn compile(&self, agent: usize, cell: &CellId, zome: &str) -> Result<()> {

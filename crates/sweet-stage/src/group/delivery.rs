@@ -225,6 +225,12 @@ impl ConductorGroup {
                 let action = node.action(&dna, &action_hash, ACTION).await?;
                 let action = action.ok_or("an action did not arrive").during(ACTION)?;
                 let ops = unaccepted.remove(&action_hash).unwrap_or_default();
+                let author = self.router.agent_with(action.author());
+                if action.is_genesis()
+                    || author.is_some_and(|it| !self.node(it).settings.self_validation)
+                {
+                    runner.rerun_if_probed(&action_hash, &action).await?;
+                }
                 let arrival = Arrival {
                     agent: self.plan.agents[agent].clone(),
                     author: self.plan.name_of(action.author(), &self.ids.keys),

@@ -8,6 +8,7 @@ mod gaps;
 mod ids;
 mod network;
 mod reset;
+mod scripted;
 mod settle;
 
 use std::collections::{BTreeSet, HashSet};
@@ -20,12 +21,12 @@ use holochain::prelude::{CellId, Timestamp};
 use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 pub(crate) use ids::{AgentIds, Head};
 use parking_lot::Mutex;
-pub(crate) use reset::Reset;
-use tempfile::TempDir;
+pub(crate) use scripted::conductor_with_the_happ;
 
 use crate::error::Result;
-use crate::happ::{Coordinator, ZomeCode};
-use crate::internals::compiled::{all_compiled, compiled, supply};
+use crate::happ::Coordinator;
+use crate::internals::cache::files;
+use crate::internals::compiled::{all_compiled, supply};
 use crate::internals::conductor::{Database, Node, Settings};
 use crate::internals::process::runtime::run;
 use crate::internals::process::scratch;
@@ -46,66 +47,61 @@ pub(crate) struct ConductorGroup {
     added: Mutex<Vec<Coordinator>>,
     /// Held through a delivery.
     pub delivering: tokio::sync::Mutex<()>,
-    folder: TempDir,
 }
 
-/// The data folder of one conductor, in a group's folder or a template's.
+/// The data folder of one conductor, in a template's folder.
 pub(crate) fn conductor_folder(parent: &Path, conductor: usize) -> PathBuf {
     parent.join(conductor.to_string())
 }
 
 impl ConductorGroup {
-    /// Starts empty conductors, then installs and initialises the hApp for all who are not late.
+    /// Starts empty conductors, then installs and initialises the hApp for all who are not late. A
+    /// scripted network [begins](Self::from_genesis) on conductors that have the hApp already.
     pub async fn create(plan: Arc<Plan>) -> Result<Self> {
-        let (folder, rendezvous) = (scratch::folder()?, rendezvous(&plan, !plan.apart).await);
+        let rendezvous = rendezvous(&plan, !plan.apart).await;
         let starts = (0..plan.conductor_count()).map(|conductor| {
-            let root = conductor_folder(folder.path(), conductor);
             let settings = settings(&plan, conductor, &rendezvous, &BTreeSet::new());
             let names = plan.agents_on(conductor).map(|it| &*plan.agents[it]);
             let names: Vec<_> = names.collect();
-            async move { Node::create(&root, settings, &names).await }
+            async move { Node::create(settings, &names).await }
         });
         let compiling = plan.clone();
-        // On a scripted network Holochain's own ribosome only validates.
-        let is_scripted = plan.topology == Topology::Scripted;
-        let is_wanted = move |it: &ZomeCode| it.is_integrity || !is_scripted;
-        let compiling = run(async move { all_compiled(&compiling, is_wanted).await });
+        let compiling = run(async move { all_compiled(&compiling, |_| true).await });
         let (nodes, zomes) = (try_join_all(starts).await?, compiling.await?);
         try_join_all(nodes.iter().map(|node| supply(node, &zomes))).await?;
         let state = NetworkState::at_the_start(&plan);
-        let mut group = Self::of(plan, Arc::default(), state, nodes, rendezvous, folder)?;
+        let mut group = Self::of(plan, Arc::default(), state, nodes, rendezvous)?;
         group.install_all().await?;
+        group.initialise_all().await?;
         Ok(group)
     }
 
-    /// Starts conductors on `folder`, a copy of a template.
+    /// Starts conductors on copies of those in `template`.
     pub async fn restore(
         plan: Arc<Plan>,
         ids: Arc<AgentIds>,
         state: NetworkState,
-        folder: TempDir,
+        template: &Path,
         unvalidated: &BTreeSet<String>,
     ) -> Result<Self> {
         let rendezvous = rendezvous(&plan, true).await;
         let starts = (0..plan.conductor_count()).map(|conductor| {
-            let root = conductor_folder(folder.path(), conductor);
             let settings = settings(&plan, conductor, &rendezvous, unvalidated);
-            async move { Node::start(&root, settings).await }
+            start_on_a_copy(conductor_folder(template, conductor), settings)
         });
         let nodes = try_join_all(starts).await?;
-        let group = Self::of(plan, ids, state, nodes, rendezvous, folder)?;
+        let group = Self::of(plan, ids, state, nodes, rendezvous)?;
         group.introduce().await?;
-        group.load_zomes().await?;
         Ok(group)
     }
 
-    fn of(
+    /// Of conductors that are running.
+    pub fn of(
         plan: Arc<Plan>,
         ids: Arc<AgentIds>,
         state: NetworkState,
         nodes: Vec<Arc<Node>>,
         rendezvous: Option<DynSweetRendezvous>,
-        folder: TempDir,
     ) -> Result<Self> {
         let router = Router::new(plan.clone(), nodes, state)?;
         Ok(Self {
@@ -118,7 +114,6 @@ impl ConductorGroup {
             introduced: Mutex::default(),
             added: Mutex::default(),
             delivering: Default::default(),
-            folder,
         })
     }
 
@@ -135,12 +130,7 @@ impl ConductorGroup {
     pub async fn expose(&self, agent: usize) -> Result<Arc<Node>> {
         let node = self.node(agent);
         if self.plan.topology == Topology::Scripted && !node.is_exposed() {
-            let mut zomes = all_compiled(&self.plan, |_| true).await?;
-            let added = self.added.lock().clone();
-            for coordinator in self.plan.coordinators.iter().chain(&added) {
-                zomes.push(compiled(&self.plan, &coordinator.code).await?);
-            }
-            supply(&node, &zomes).await?;
+            self.give_holochain_the_code(agent).await?;
             // From now on this conductor's ops are stamped by another clock.
             self.baseline.lock().moment = Timestamp::MIN;
         }
@@ -189,16 +179,17 @@ impl ConductorGroup {
         self.nodes().iter().all(|node| node.is_unresettable())
     }
 
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
-    }
-
     /// Stops every conductor for good, and removes their data.
     pub async fn shut_down(&self) {
         *self.is_shut_down.lock().await = true;
-        join_all(self.nodes().iter().map(|node| node.stop())).await;
-        scratch::remove(self.folder());
+        join_all(self.nodes().iter().map(|node| node.discard())).await;
     }
+}
+
+pub(crate) async fn start_on_a_copy(original: PathBuf, settings: Settings) -> Result<Arc<Node>> {
+    let folder = scratch::folder()?;
+    tokio::task::block_in_place(|| files::copy(&original, folder.path()))?;
+    Node::start(Arc::new(folder), settings).await
 }
 
 /// Each live network has its own: two copies of one agent that met would be a chain fork.
@@ -214,7 +205,7 @@ fn address_of(rendezvous: &Option<DynSweetRendezvous>) -> Option<String> {
 }
 
 /// Agents that share a conductor share its settings, so the first stands for all.
-fn settings(
+pub(crate) fn settings(
     plan: &Plan,
     conductor: usize,
     rendezvous: &Option<DynSweetRendezvous>,

@@ -136,7 +136,7 @@ impl ConductorGroup {
             rendezvous: address_of(&self.rendezvous).filter(|_| online.unwrap_or(was_online)),
             ..old.settings
         };
-        let new = Node::start(&old.root, settings).await?;
+        let new = Node::start(old.folder.clone(), settings).await?;
         new.mark_unresettable();
         self.router.set_node(conductor, new);
         self.introduced.lock().clear();

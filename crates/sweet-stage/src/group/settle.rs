@@ -59,12 +59,16 @@ impl ConductorGroup {
             return Ok(false);
         }
         for node in nodes {
-            let starts_calls = self.plan.topology != Topology::Scripted || node.is_exposed();
-            if starts_calls && !node.settles().await? {
+            if self.starts_calls(std::slice::from_ref(node)) && !node.settles().await? {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// Whether Holochain itself may start a call on any of these.
+    pub(super) fn starts_calls(&self, nodes: &[Arc<Node>]) -> bool {
+        self.plan.topology != Topology::Scripted || nodes.iter().any(|it| it.is_exposed())
     }
 
     /// On a scripted network, waits for all that one call has set off. Elsewhere that goes on

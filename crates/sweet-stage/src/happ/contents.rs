@@ -1,15 +1,17 @@
 //! Packs a hApp, and reads its roles and zomes out of the bundle.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use holochain::prelude::{
     AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
-    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt,
+    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
 };
 use mr_bundle::{Bundle, ResourceBytes};
 use sha2::{Digest, Sha256};
 
 use super::bundle::{self, Unpacked};
+use super::placeholders::CodeByHash;
 use super::wasm::{ZomeCode, read_exports};
 use crate::error::{Result, StageError};
 use crate::release::Mismatch;
@@ -19,8 +21,12 @@ pub(super) struct Contents {
     pub digest: [u8; 32],
     pub roles: Vec<Role>,
     pub mismatches: Vec<Mismatch>,
-    /// Whether its manifest names a bootstrap or a relay server.
+    /// Without the bootstrap and relay servers that it may name, which would override loopback.
+    pub manifest: AppManifest,
+    /// Whether the packed manifest names one of them.
     pub names_servers: bool,
+    pub placeholder_digest: OnceLock<[u8; 32]>,
+    pub code: tokio::sync::OnceCell<CodeByHash>,
     pub files: Vec<PathBuf>,
 }
 
@@ -34,6 +40,7 @@ pub(super) enum Packing {
 pub(super) struct Role {
     pub name: String,
     pub dna: Vec<u8>,
+    pub manifest: ValidatedDnaManifest,
     pub zomes: Vec<ZomeCode>,
 }
 
@@ -97,9 +104,11 @@ impl Contents {
             }
             let dna = role.dna.path.and_then(|file| bundle.get_resource(&file));
             let dna = dna.ok_or_else(|| StageError::bundle(&origin, "its DNA is not bundled"))?;
+            let unpacked = bundle::unpack_dna(dna.as_ref(), &origin)?;
             roles.push(Role {
                 name: role.name,
-                zomes: zomes_of(dna.as_ref(), &origin)?,
+                manifest: unpacked.manifest().clone(),
+                zomes: zomes_of(&unpacked, &origin)?,
                 dna: dna.as_ref().to_vec(),
             });
             let zomes = roles.iter().flat_map(|role| &role.zomes);
@@ -114,9 +123,13 @@ impl Contents {
         validated.map_err(|error| StageError::bundle(origin, error))?;
         // Coordinators first: their hdk is the version that an author knows.
         let zomes = roles.iter().flat_map(|role| role.zomes.iter().rev());
-        let AppManifest::V0(manifest) = bundle.manifest();
+        let AppManifest::V0(mut manifest) = bundle.manifest().clone();
+        let servers = [manifest.bootstrap_url.take(), manifest.relay_url.take()];
         Ok(Self {
-            names_servers: manifest.bootstrap_url.is_some() || manifest.relay_url.is_some(),
+            names_servers: servers.iter().any(Option::is_some),
+            manifest: manifest.into(),
+            placeholder_digest: OnceLock::new(),
+            code: Default::default(),
             files: Vec::new(),
             mismatches: zomes
                 .flat_map(|it| Mismatch::of(&it.name, &it.wasm))
@@ -139,8 +152,7 @@ impl Packing {
     }
 }
 
-fn zomes_of(dna: &[u8], origin: &str) -> Result<Vec<ZomeCode>> {
-    let dna = bundle::unpack_dna(dna, origin)?;
+fn zomes_of(dna: &DnaBundle, origin: &str) -> Result<Vec<ZomeCode>> {
     let DnaManifest::V0(manifest) = &dna.manifest().0;
     let mut zomes = Vec::new();
     for (index, zome) in manifest.all_zomes().enumerate() {

@@ -11,7 +11,15 @@ use yaml_serde::Value;
 use crate::error::{Result, StageError};
 
 pub(crate) fn parse_happ(text: &str, origin: &str) -> Result<AppManifest> {
-    parse::<_, AppManifestCurrent>(text, origin)
+    let AppManifest::V0(mut manifest) = parse::<_, AppManifestCurrent>(text, origin)?;
+    let paths = manifest.roles.iter_mut().flat_map(|it| &mut it.dna.path);
+    paths.for_each(with_slashes);
+    Ok(manifest.into())
+}
+
+/// A manifest that was written on Windows means the same files here.
+pub(crate) fn with_slashes(path: &mut String) {
+    *path = path.replace('\\', "/");
 }
 
 /// Any YAML, for telling the kinds of manifest apart.
@@ -82,8 +90,10 @@ pub(crate) fn pack_dna(
     origin: &str,
     mut wasm_of: impl FnMut(&str, &str) -> Result<Vec<u8>>,
 ) -> Result<DnaBundle> {
-    let manifest = parse::<DnaManifest, DnaManifestCurrent>(yaml, origin)?;
-    let DnaManifest::V0(zomes) = &manifest;
+    let mut manifest = parse::<DnaManifest, DnaManifestCurrent>(yaml, origin)?;
+    let DnaManifest::V0(zomes) = &mut manifest;
+    let all = (zomes.integrity.zomes.iter_mut()).chain(&mut zomes.coordinator.zomes);
+    all.for_each(|it| with_slashes(&mut it.path));
     require_distinct(zomes.all_zomes().map(|it| it.path.clone()), origin)?;
     let manifest = ValidatedDnaManifest::try_from(manifest);
     let manifest = manifest.map_err(|error| StageError::bundle(origin, error))?;

@@ -3,6 +3,7 @@
 mod bundle;
 mod contents;
 mod manifest;
+mod placeholders;
 mod project;
 mod wasm;
 
@@ -11,13 +12,14 @@ use std::sync::Arc;
 
 use bundle::Unpacked;
 use contents::{Contents, Packing, Role, check_module};
-use holochain::prelude::DnaBundle;
+use holochain::prelude::{AppBundle, DnaBundle, WasmHash};
 use manifest::{pack_dna, parse_happ};
 use mr_bundle::Manifest;
+pub(crate) use placeholders::hash_of;
 use project::{Parts, Project};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
 
-use crate::error::{Result, StageError};
+use crate::error::{During, Result, StageError};
 use crate::release::{self, Mismatch};
 
 /// A packed hApp. Cloning is cheap.
@@ -28,6 +30,9 @@ use crate::release::{self, Mismatch};
 pub struct Happ(Arc<Contents>);
 
 impl Happ {
+    /// Where a project's folder has its manifest, in the order in which they are looked for.
+    pub const MANIFESTS: [&str; 4] = project::MANIFESTS;
+
     /// Reads a `.happ`, `.dna` or `.webhapp` file. Or else packs, from the WASM that they name, a
     /// `happ.yaml`, a `dna.yaml`, or a project's folder with `workdir/happ.yaml`.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
@@ -48,6 +53,17 @@ impl Happ {
         };
         let files = project.files;
         Ok(Self(Arc::new(Contents { files, ..contents })))
+    }
+
+    /// The WASM files that the manifests at `path` name, whether or not they are built. A bundle
+    /// names none.
+    pub fn wasm_files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let mut project = Project {
+            wanted: Some(Vec::new()),
+            ..Project::default()
+        };
+        project.read(path.as_ref())?;
+        Ok(project.wanted.unwrap_or_default())
     }
 
     /// Reads the bytes of a `.happ`, `.dna` or `.webhapp` file.
@@ -118,8 +134,50 @@ impl Happ {
         Ok((role.unwrap_or_default(), code))
     }
 
-    pub(crate) fn names_servers(&self) -> bool {
-        self.0.names_servers
+    /// Whether the two differ at most in the code of their coordinators. Scripted networks of such
+    /// builds share their conductors.
+    pub fn has_the_integrity_of(&self, other: &Self) -> bool {
+        self.installed_digest(true) == other.installed_digest(true)
+    }
+
+    /// Whether the same files now hold something else.
+    pub(crate) fn is_a_rebuild_of(&self, other: &Self) -> bool {
+        !self.files().is_empty() && self.files() == other.files() && self.digest() != other.digest()
+    }
+
+    pub(crate) fn can_have_placeholders(&self) -> bool {
+        self.0.can_have_placeholders()
+    }
+
+    /// The bundle that a conductor is given. It names no server.
+    pub(crate) fn installable(&self, has_placeholders: bool) -> Result<Vec<u8>> {
+        const ACTION: &str = "repack the hApp";
+        if has_placeholders {
+            return self.0.packed_with_placeholders();
+        } else if !self.0.names_servers {
+            return Ok(self.0.packed.clone());
+        }
+        let bundle = AppBundle::unpack(self.to_bytes()).during(ACTION)?;
+        let bundle = bundle.into_inner().update_manifest(self.0.manifest.clone());
+        bundle::store(&bundle.during(ACTION)?, "the hApp")
+    }
+
+    /// The same for hApps that are [installed](Self::installable) alike.
+    pub(crate) fn installed_digest(&self, has_placeholders: bool) -> &[u8] {
+        match has_placeholders {
+            true => (self.0.placeholder_digest).get_or_init(|| self.0.digest_with_placeholders()),
+            false => &self.0.digest,
+        }
+    }
+
+    /// The zome that a conductor knows by `hash`, with the hash of its real code.
+    pub(crate) async fn code_of(&self, hash: &WasmHash) -> Option<&(WasmHash, ZomeCode)> {
+        let all = self.0.code.get_or_init(|| self.0.code_by_hash()).await;
+        all.get(hash)
+    }
+
+    pub(crate) fn all_zomes(&self) -> impl Iterator<Item = &ZomeCode> {
+        self.0.roles.iter().flat_map(|role| &role.zomes)
     }
 
     pub(crate) fn digest(&self) -> &[u8] {

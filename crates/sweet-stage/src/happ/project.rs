@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use holochain::prelude::{AppManifest, DnaBundle};
 
 use super::bundle::{self, MAX_UNPACKED_BYTES, Unpacked};
-use super::manifest::{files_of, pack_dna, parse_happ, parse_loosely, require_distinct};
+use super::manifest::{
+    files_of, pack_dna, parse_happ, parse_loosely, require_distinct, with_slashes,
+};
 use crate::error::{At, Result, StageError};
 
 /// Where a project's folder has a manifest. The first is the scaffolding tool's.
-const MANIFESTS: [&str; 4] = [
+pub(super) const MANIFESTS: [&str; 4] = [
     "workdir/happ.yaml",
     "happ.yaml",
     "workdir/dna.yaml",
@@ -29,6 +31,8 @@ pub(crate) enum Parts {
 #[derive(Default)]
 pub(crate) struct Project {
     pub files: Vec<PathBuf>,
+    /// If this is set, the zomes' files are only listed here, and not read.
+    pub wanted: Option<Vec<PathBuf>>,
 }
 
 impl Project {
@@ -45,7 +49,9 @@ impl Project {
         }
         let text = self.text(path)?;
         let outline = parse_loosely(&text, origin)?;
-        match (outline["happ"]["path"].as_str(), outline.get("integrity")) {
+        let mut happ = outline["happ"]["path"].as_str().map(str::to_owned);
+        happ.iter_mut().for_each(with_slashes);
+        match (happ.as_deref(), outline.get("integrity")) {
             (Some(happ), _) if self.files.len() == 1 => {
                 let parts = self.read(&source_of(path, happ, "happ.yaml"))?;
                 if let Parts::Loose(manifest, _) = &parts {
@@ -141,7 +147,10 @@ impl Project {
     fn dna(&mut self, path: &Path, text: &str) -> Result<DnaBundle> {
         pack_dna(text, &name_of(path), |_, written| {
             let wasm = beside(path, written);
-            if wasm.exists() {
+            if let Some(wanted) = &mut self.wanted {
+                wanted.push(wasm);
+                return Ok(Vec::new());
+            } else if wasm.exists() {
                 return self.bytes(&wasm);
             }
             let reason = format!(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use holochain::prelude::{DnaWasm, DnaWasmHashed, WasmHash};
+use holochain::prelude::WasmHash;
 use parking_lot::Mutex;
 use tokio::task::block_in_place;
 
@@ -14,82 +14,76 @@ use super::compiler::{Compiler, MachineCode};
 use super::conductor::Node;
 use super::process::scratch;
 use crate::error::{At, Result};
-use crate::happ::ZomeCode;
+use crate::happ::{ZomeCode, hash_of};
 use crate::plan::Plan;
 
 const MODULE: &str = "module";
-/// How much machine code stays in memory, for the next conductor that loads it.
-const BYTES_HELD: usize = 256 << 20;
 
-/// A zome's machine code, if it compiles.
+/// A zome's machine code, if it compiles. If not, Holochain says why.
 pub(crate) struct Compiled(WasmHash, Option<MachineCode>);
 
 /// From the cache, or else compiled and kept there. A cache that fails only costs the compile.
 pub(crate) async fn compiled(plan: &Plan, zome: &ZomeCode) -> Result<Compiled> {
-    let wasm = DnaWasmHashed::from_content(DnaWasm::from(zome.wasm.to_vec()));
-    let hash = wasm.await.hash;
-    let code = block_in_place(|| machine_code(plan, &hash, &zome.name, || Ok(zome.wasm.clone())))?;
-    Ok(Compiled(hash, code))
-}
-
-/// Blocks. `wasm` is asked for only if the zome must be compiled.
-pub(crate) fn machine_code(
-    plan: &Plan,
-    hash: &WasmHash,
-    name: &str,
-    wasm: impl FnOnce() -> Result<Arc<[u8]>>,
-) -> Result<Option<MachineCode>> {
-    type Slot = Arc<Mutex<Option<MachineCode>>>;
-    static HELD: Mutex<BTreeMap<(PathBuf, Key), Slot>> = Mutex::new(BTreeMap::new());
-
+    let (hash, wasm) = (hash_of(&zome.wasm).await, || Ok(zome.wasm.clone()));
     let compiler = match plan.is_stock {
         true => Compiler::Stock,
         false => Compiler::InPlace,
     };
+    let code = block_in_place(|| machine_code(plan, &compiler, &hash, &zome.name, wasm))?;
+    Ok(Compiled(hash, code.ok()))
+}
+
+/// Blocks. `wasm` is asked for only if the zome must be compiled. The inner error says why it cannot be.
+pub(crate) fn machine_code(
+    plan: &Plan,
+    compiler: &Compiler,
+    hash: &WasmHash,
+    name: &str,
+    wasm: impl FnOnce() -> Result<Arc<[u8]>>,
+) -> Result<Result<MachineCode, String>> {
+    type Slot = Arc<Mutex<Option<(Key, MachineCode)>>>;
+    /// The last build of each zome stays in memory, for the next conductor that loads it.
+    static HELD: Mutex<BTreeMap<(PathBuf, String, &str), Slot>> = Mutex::new(BTreeMap::new());
+
     let (cache, key) = (&Cache(plan.cache.clone()), Key::of_compiled(hash, compiler));
-    let slot = {
-        let mut held = HELD.lock();
-        let size = |slot: &Slot| Some(slot.try_lock()?.as_ref()?.0.len());
-        if held.values().filter_map(size).sum::<usize>() > BYTES_HELD {
-            held.clear();
-        }
-        let place = (plan.cache.folder.clone(), key.clone());
-        held.entry(place).or_default().clone()
-    };
+    let place = (plan.cache.folder.clone(), name.to_owned(), compiler.name());
+    let slot = HELD.lock().entry(place).or_default().clone();
     let mut slot = slot.lock();
-    if slot.is_some() {
-        return Ok(slot.clone());
+    slot.take_if(|it| it.0 != key);
+    if let Some((_, code)) = &*slot {
+        return Ok(Ok(code.clone()));
     }
     // Whoever else wants this zome waits for one compile.
     let lock = cache.prepare().and_then(|()| cache.lock(&key));
-    if lock.is_ok() {
-        *slot = load(cache, &key)?;
-    }
-    if slot.is_none() {
-        let wasm = wasm()?;
-        let megabytes = wasm.len() as f64 / 1e6;
-        plan.progress
-            .tell(&format!("compiling the zome {name} ({megabytes:.1} MB)"));
-        *slot = compiler.compile(&wasm);
-        if let (Some(code), Ok(_)) = (&*slot, &lock)
-            && let Err(error) = store(cache, &key, &code.0)
-        {
-            tracing::info!(%error, "a compiled zome was not kept");
+    let kept = lock.as_ref().ok().and_then(|_| cache.read(&key, MODULE));
+    let code = match kept {
+        Some(bytes) => Ok(MachineCode(bytes.into())),
+        None => {
+            let wasm = wasm()?;
+            let megabytes = wasm.len() as f64 / 1e6;
+            plan.progress
+                .tell(&format!("compiling the zome {name} ({megabytes:.1} MB)"));
+            compiler.compile(&wasm).inspect(|code| {
+                if lock.is_ok()
+                    && let Err(error) = store(cache, &key, &code.0)
+                {
+                    tracing::info!(%error, "a compiled zome was not kept");
+                }
+            })
         }
-    }
-    Ok(slot.clone())
+    };
+    *slot = code.as_ref().ok().map(|it| (key, it.clone()));
+    Ok(code)
 }
 
-/// Compiles every zome of the hApp, and gives those for which `is_wanted` holds.
+/// Those zomes of the hApp for which `is_wanted` holds.
 pub(crate) async fn all_compiled(
     plan: &Plan,
     is_wanted: impl Fn(&ZomeCode) -> bool,
 ) -> Result<Vec<Compiled>> {
     let mut all = Vec::new();
-    for role in plan.happ.roles() {
-        for zome in plan.happ.zomes(role)? {
-            all.extend(Some(compiled(plan, zome).await?).filter(|_| is_wanted(zome)));
-        }
+    for zome in Vec::from_iter(plan.happ.all_zomes().filter(|it| is_wanted(it))) {
+        all.push(compiled(plan, zome).await?);
     }
     Ok(all)
 }
@@ -104,14 +98,6 @@ pub(crate) async fn supply(node: &Node, zomes: &[Compiled]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn load(cache: &Cache, key: &Key) -> Result<Option<MachineCode>> {
-    let Some(copy) = cache.load(key)? else {
-        return Ok(None);
-    };
-    let path = copy.path().join(MODULE);
-    Ok(Some(MachineCode(std::fs::read(&path).at(&path)?.into())))
 }
 
 fn store(cache: &Cache, key: &Key, module: &[u8]) -> Result<()> {

@@ -7,13 +7,17 @@ use wasmer::sys::{CompilerConfig, Cranelift};
 use wasmer::{Engine, Module};
 use wasmer_middlewares::metering::Metering;
 
-#[derive(Clone, Copy, Debug)]
+use super::probes::{ProbePlace, Probing};
+
+#[derive(Clone, Debug)]
 pub(crate) enum Compiler {
     /// Holochain's own. With its settings for phones, a memory that states no maximum is checked at
     /// each access, and copied whenever it grows.
     Stock,
     /// The same, but a memory is reserved in place, as is wasmer's default.
     InPlace,
+    /// As that, with probes at these places, which are sorted.
+    Probing(Arc<[ProbePlace]>),
 }
 
 /// A module as a conductor stores it. Cloning is cheap.
@@ -21,19 +25,35 @@ pub(crate) enum Compiler {
 pub(crate) struct MachineCode(pub bytes::Bytes);
 
 impl Compiler {
-    /// None if it does not compile; the conductor then says why.
-    pub fn compile(self, wasm: &[u8]) -> Option<MachineCode> {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Stock => "stock",
+            Self::InPlace => "in place",
+            Self::Probing(_) => "probing",
+        }
+    }
+
+    /// The error is wasmer's text.
+    pub fn compile(&self, wasm: &[u8]) -> Result<MachineCode, String> {
+        let ours = |probes: Option<Probing>| {
+            let mut compiler = Cranelift::default();
+            compiler.canonicalize_nans(true);
+            if let Some(probes) = probes {
+                compiler.push_middleware(Arc::new(probes));
+            }
+            compiler.push_middleware(Arc::new(Metering::new(WASM_METERING_LIMIT, |_| 1)));
+            Engine::from(compiler)
+        };
         let engine = match self {
             Self::Stock => make_cranelift_engine(),
-            Self::InPlace => {
-                let mut compiler = Cranelift::default();
-                compiler.canonicalize_nans(true);
-                compiler.push_middleware(Arc::new(Metering::new(WASM_METERING_LIMIT, |_| 1)));
-                Engine::from(compiler)
-            }
+            Self::InPlace => ours(None),
+            Self::Probing(places) => ours(Some(Probing::new(places.clone()))),
         };
-        let module = Module::from_binary(&engine, wasm).ok()?;
-        module.serialize().ok().map(MachineCode)
+        let module = Module::from_binary(&engine, wasm).map_err(|it| it.to_string())?;
+        module
+            .serialize()
+            .map(MachineCode)
+            .map_err(|it| it.to_string())
     }
 }
 
@@ -45,6 +65,32 @@ mod tests {
     };
 
     use super::*;
+
+    #[test]
+    fn a_probe_is_set_only_if_its_instruction_runs() {
+        let text = r#"(module (global (mut i32) (i32.const 0))
+            (func nop)
+            (func (export "choose") (param i32) local.get 0 if nop else nop end))"#;
+        let places =
+            [(0, 0, 0), (1, 2, 1), (1, 4, 127)].map(|(function, instruction, probe)| ProbePlace {
+                function,
+                instruction,
+                probe,
+            });
+        let wasm = wasmer::wat2wasm(text.as_bytes()).unwrap();
+        let code = Compiler::Probing(places.into()).compile(&wasm).unwrap().0;
+        for (input, expected) in [(1, [1]), (0, [127])] {
+            let mut store = Store::default();
+            let module = unsafe { Module::deserialize(&store, code.clone()) }.unwrap();
+            let instance = Instance::new(&mut store, &module, &imports! {}).unwrap();
+            let choose = instance
+                .exports
+                .get_typed_function::<i32, ()>(&store, "choose");
+            choose.unwrap().call(&mut store, input).unwrap();
+            let set = crate::ProbeSet::of(&instance, &mut store);
+            assert_eq!(Vec::from_iter((0..200).filter(|it| set.has(*it))), expected);
+        }
+    }
 
     #[test]
     fn the_meter_counts_what_holochains_counts_and_traps_where_it_does() {

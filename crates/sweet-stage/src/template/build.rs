@@ -1,5 +1,6 @@
 //! Runs the set-up on new conductors, and captures what it leaves.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +9,11 @@ use futures::future::try_join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::snapshot::{Contents, Snapshot};
+use super::conductors::{self, Conductor, Kind, PoolReturn, Reusable};
+use super::lease::LeaseGuard;
+use super::snapshot::{Contents, Form, Snapshot, compile_meanwhile, state_file};
 use crate::cast::Cast;
-use crate::error::{BoxError, Result, StageError, warn};
+use crate::error::{At, BoxError, During, Result, StageError, warn};
 use crate::group::{ConductorGroup, Head, conductor_folder};
 use crate::internals::cache::files;
 use crate::internals::process::runtime::{block_on, run};
@@ -24,24 +27,46 @@ pub(super) fn build<T: Serialize + DeserializeOwned>(
     plan: Arc<Plan>,
     set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
 ) -> Result<Arc<Snapshot>> {
-    let (group, heads) = block_on(run(create(plan.clone())))?;
+    let (group, conductors, heads) = block_on(run(create(plan.clone())))?;
     let cast = Cast::new(group, heads);
-    let ending = EndOnDrop(&cast);
+    let mut ending = EndOnDrop(LeaseGuard {
+        cast: cast.clone(),
+        pool_return: Some(PoolReturn {
+            conductors,
+            _permit: None,
+        }),
+    });
     let output = set_up(&cast).map_err(StageError::SetUp)?;
     let output = rmp_serde::to_vec_named(&output).map_err(|e| StageError::SetUp(e.into()))?;
     decode::<T>(&output)?;
     let group = cast.revoke().and_then(|it| Arc::try_unwrap(it).ok());
-    drop(ending);
+    let conductors = ending
+        .0
+        .pool_return
+        .take()
+        .map_or(Vec::new(), |it| it.conductors);
     let group =
         group.ok_or_else(|| StageError::SetUp("it returned while a call was running".into()))?;
 
     block_on(run(async move {
         let folder = scratch::folder()?;
-        capture(&group, folder.path(), &output).await?;
+        let (form, heads) = match save_states(&group, &conductors, folder.path()).await? {
+            true => (Form::States, group.heads().await?),
+            false => copy_folders(&group, folder.path()).await?,
+        };
+        let contents = Contents {
+            ids: group.ids.clone(),
+            heads: heads.into(),
+            form,
+            state: group.router.state.lock().clone(),
+        };
+        tokio::task::block_in_place(|| Snapshot::write(folder.path(), &contents, &output))?;
         let snapshot = Snapshot::read(plan.clone(), folder)?;
         if snapshot.is_pooled() && !group.is_unresettable() {
-            group.resume_schedules().await?;
-            snapshot.adopt(group).await?;
+            if form != Form::States {
+                group.resume_schedules().await?;
+            }
+            snapshot.adopt(group, conductors).await?;
         } else {
             group.shut_down().await;
         }
@@ -56,25 +81,74 @@ pub(super) fn decode<T: DeserializeOwned>(output: &[u8]) -> Result<T> {
     })
 }
 
-/// Stops the conductors if the set-up fails or panics.
-struct EndOnDrop<'a>(&'a Cast);
+/// If the set-up fails or panics, stops those conductors that do not go back to the pool.
+struct EndOnDrop(LeaseGuard);
 
-impl Drop for EndOnDrop<'_> {
+impl Drop for EndOnDrop {
     fn drop(&mut self) {
-        if let Some(group) = self.0.revoke() {
+        let is_pooled = (self.0.pool_return.as_ref()).is_some_and(|it| !it.conductors.is_empty());
+        if let Some(group) = (!is_pooled).then(|| self.0.cast.revoke()).flatten() {
             block_on(async move { group.shut_down().await });
         }
     }
 }
 
-async fn create(plan: Arc<Plan>) -> Result<(ConductorGroup, Vec<Head>)> {
-    let group = ConductorGroup::create(plan).await?;
+/// Also gives what the pool knows of a scripted network's conductors.
+async fn create(plan: Arc<Plan>) -> Result<(ConductorGroup, Vec<Reusable>, Vec<Head>)> {
+    let (group, known) = match plan.topology {
+        Topology::Shared | Topology::Live => (ConductorGroup::create(plan).await?, Vec::new()),
+        Topology::Scripted => {
+            compile_meanwhile(&plan);
+            let each = (0..plan.agents.len()).map(|agent| before_genesis(&plan, agent));
+            let (nodes, known) = try_join_all(Vec::from_iter(each))
+                .await?
+                .into_iter()
+                .unzip();
+            (ConductorGroup::from_genesis(plan, nodes).await?, known)
+        }
+    };
     group.wait_until_agreed(AGREEMENT_LIMIT).await?;
     let heads = group.heads().await?;
-    Ok((group, heads))
+    Ok((group, known, heads))
 }
 
-async fn capture(group: &ConductorGroup, folder: &Path, output: &[u8]) -> Result<()> {
+async fn before_genesis(plan: &Arc<Plan>, agent: usize) -> Result<Conductor> {
+    let none = BTreeSet::new();
+    let (node, mut reusable) =
+        match conductors::idle(&Kind::with_app(plan, agent, &none), None).await {
+            Some(found) => found,
+            None => {
+                plan.progress
+                    .tell(&format!("installing the hApp for {}", plan.agents[agent]));
+                conductors::new_with_app(plan, agent, &none).await?
+            }
+        };
+    reusable.holds = None;
+    reusable.mark.load(&node, &reusable.before_genesis).await?;
+    Ok((node, reusable))
+}
+
+/// Gives false, and saves nothing, if the network is not scripted or its set-up has changed an app.
+async fn save_states(group: &ConductorGroup, known: &[Reusable], folder: &Path) -> Result<bool> {
+    let nodes = group.nodes();
+    if known.is_empty() || nodes.iter().any(|node| node.is_unresettable()) {
+        return Ok(false);
+    }
+    bring_to_rest(group).await?;
+    let each = nodes.iter().zip(known).map(|(node, it)| it.mark.save(node));
+    let states: Option<Vec<_>> = try_join_all(Vec::from_iter(each))
+        .await?
+        .into_iter()
+        .collect();
+    for (conductor, state) in states.iter().flatten().enumerate() {
+        let bytes = rmp_serde::to_vec_named(state).during("describe the template")?;
+        std::fs::write(state_file(folder, conductor), bytes).at(folder)?;
+    }
+    Ok(states.is_some())
+}
+
+async fn copy_folders(group: &ConductorGroup, folder: &Path) -> Result<(Form, Vec<Head>)> {
+    let nodes = group.nodes();
     for database in group.databases() {
         database.pause_schedule().await?;
     }
@@ -84,7 +158,9 @@ async fn capture(group: &ConductorGroup, folder: &Path, output: &[u8]) -> Result
         for database in group.databases() {
             before.extend(database.pending().await?);
         }
+        try_join_all(nodes.iter().map(|node| node.finish_scheduler_round())).await?;
         bring_to_rest(group).await?;
+        try_join_all(nodes.iter().map(|node| node.definitions.checkpoint())).await?;
         let has_schedule = group.has_scheduled_functions().await?;
         // Peers go on exchanging receipts long after they agree.
         let (mut frozen, mut after) = (Vec::new(), Vec::new());
@@ -98,30 +174,26 @@ async fn capture(group: &ConductorGroup, folder: &Path, output: &[u8]) -> Result
             break (has_schedule, frozen);
         }
     };
-    let contents = Contents {
-        ids: group.ids.clone(),
-        heads: group.heads().await?.into(),
-        has_schedule,
-        state: group.router.state.lock().clone(),
+    for (conductor, node) in nodes.iter().enumerate() {
+        node.keystore.save()?;
+        let copy = conductor_folder(folder, conductor);
+        tokio::task::block_in_place(|| files::snapshot(node.root(), &copy))?;
+    }
+    let form = if has_schedule {
+        Form::FoldersWithSchedule
+    } else {
+        Form::Folders
     };
-    tokio::task::block_in_place(|| {
-        for (conductor, node) in group.nodes().iter().enumerate() {
-            node.keystore.save()?;
-            files::snapshot(&node.root, &conductor_folder(folder, conductor))?;
-        }
-        Snapshot::write(folder, &contents, output)
-    })
+    Ok((form, group.heads().await?))
 }
 
 /// Lets what the set-up began run to its end, and gives every agent the outcome.
 async fn bring_to_rest(group: &ConductorGroup) -> Result<()> {
     let nodes = group.nodes();
-    try_join_all(nodes.iter().map(|node| node.finish_scheduler_round())).await?;
     if !group.settles(&nodes).await? {
         warn("a callback of the set-up is still running; the template holds its work so far");
         nodes.iter().for_each(|node| node.mark_unresettable());
     }
-    try_join_all(nodes.iter().map(|node| node.definitions.checkpoint())).await?;
     match group.plan.topology {
         Topology::Shared => return Ok(()),
         Topology::Live | Topology::Scripted if group.plan.apart => group.share_writes().await?,

@@ -1,6 +1,7 @@
 //! The digest of everything that shapes a template.
 
 use std::any::type_name;
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::panic::Location;
 
@@ -51,6 +52,25 @@ impl SetUpIdentity {
     }
 }
 
+/// The same for the conductors of scripted networks that can hold each other's state. The clock and
+/// the membrane proofs are not a part of it, since they shape only the chains.
+pub(super) fn installation_of(plan: &Plan, agent: usize, unvalidated: &BTreeSet<String>) -> Key {
+    let name = &plan.agents[agent];
+    let for_init = Vec::from_iter(plan.init_properties.iter().filter(|it| it.0.0 == *name));
+    let traits = [&plan.late, &plan.arcless, unvalidated].map(|it| it.contains(name));
+    let description = format!("{:?}", (name, traits, &plan.properties, for_init));
+    let mut digest = Sha256::new_with_prefix(description);
+    digest.update(plan.happ.installed_digest(plan.has_placeholders));
+    for zome in &plan.coordinators {
+        digest.update(format!(
+            "{:?}",
+            (&zome.code, &zome.role, &zome.dependencies)
+        ));
+        digest.update(&zome.code.wasm);
+    }
+    Key::from(digest)
+}
+
 pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) -> Key {
     let Plan {
         happ,
@@ -66,6 +86,7 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         undelivered,
         is_stock,
         defers_init,
+        has_placeholders: _,
         starts_at,
         limits,
         cache: _,

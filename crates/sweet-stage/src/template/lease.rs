@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::snapshot::PoolReturn;
+use super::conductors::PoolReturn;
 use crate::cast::Cast;
 use crate::internals::process::runtime::{block_on, spawn};
 

@@ -2,6 +2,7 @@
 
 mod async_set_up;
 mod build;
+mod conductors;
 mod identity;
 mod lease;
 mod pool;
@@ -23,6 +24,7 @@ use snapshot::Snapshot;
 
 use crate::cast::Cast;
 use crate::error::{BoxError, Result, StageError};
+use crate::happ::Happ;
 use crate::internals::cache::{Cache, Key};
 use crate::internals::process::runtime::{block_on, run};
 use crate::plan::Plan;
@@ -114,7 +116,7 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
     set_up: impl FnOnce(&Cast) -> Result<T, BoxError>,
 ) -> Result<Template<T>> {
     type Slot = Arc<Mutex<Option<Arc<Snapshot>>>>;
-    static LOADED: Mutex<BTreeMap<(PathBuf, Key), Slot>> = Mutex::new(BTreeMap::new());
+    static LOADED: Mutex<BTreeMap<(PathBuf, Key), (Happ, Slot)>> = Mutex::new(BTreeMap::new());
 
     let plan = Arc::new(plan);
     let mut was_built = false;
@@ -126,7 +128,13 @@ pub(crate) fn obtain<T: Serialize + DeserializeOwned>(
         None => build()?,
         Some(key) => {
             let place = (plan.cache.folder.clone(), key.clone());
-            let slot = LOADED.lock().entry(place).or_default().clone();
+            let slot = {
+                let (mut loaded, happ) = (LOADED.lock(), &plan.happ);
+                // Or a process that watches a hApp would keep every build of it.
+                loaded.retain(|_, (other, _)| !happ.is_a_rebuild_of(other));
+                let new = || (happ.clone(), Slot::default());
+                loaded.entry(place).or_insert_with(new).1.clone()
+            };
             match &mut *slot.lock() {
                 Some(loaded) => loaded.clone(),
                 none => (none.insert(load_or_build(&plan, &key, build)?)).clone(),

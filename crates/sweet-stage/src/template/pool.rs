@@ -9,14 +9,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{Result, StageError};
 
-/// How many conductors may idle for each permit, where items are whole networks.
+/// How many conductors may idle for each permit.
 const CONDUCTORS_PER_PERMIT: usize = 2;
 
 pub(crate) struct Pool<K, T> {
     size: usize,
     permits: Arc<Semaphore>,
-    /// Oldest first, each with its number of conductors.
-    idle: Mutex<VecDeque<(K, usize, T)>>,
+    /// Oldest first.
+    idle: Mutex<VecDeque<(K, T)>>,
 }
 
 impl<K: PartialEq, T> Pool<K, T> {
@@ -36,27 +36,23 @@ impl<K: PartialEq, T> Pool<K, T> {
         }
     }
 
-    /// The most recently returned item of this kind, of those that are ready if any is.
-    pub fn take(&self, kind: &K, is_ready: impl Fn(&T) -> bool) -> Option<T> {
+    /// The best item of this kind by `rank`, and of equals the most recently returned.
+    pub fn take<R: Ord>(&self, kind: &K, rank: impl Fn(&T) -> R) -> Option<T> {
         let mut idle = self.idle.lock();
-        let of_kind = idle.iter().enumerate().filter(|(_, (it, ..))| it == kind);
-        let (index, _) = of_kind.max_by_key(|(_, (.., item))| is_ready(item))?;
-        idle.remove(index).map(|(.., item)| item)
+        let of_kind = idle.iter().enumerate().filter(|(_, (it, _))| it == kind);
+        let (index, _) = of_kind.max_by_key(|(_, (_, item))| rank(item))?;
+        idle.remove(index).map(|(_, item)| item)
     }
 
-    /// Keeps `item`, whatever its size, and gives back the oldest if that makes too many.
-    pub fn put(&self, kind: K, conductors: usize, item: T) -> Vec<T> {
+    /// Keeps `item`, and gives back the oldest if that makes too many.
+    pub fn put(&self, kind: K, item: T) -> Option<T> {
         let mut idle = self.idle.lock();
-        idle.push_back((kind, conductors, item));
-        let is_crowded = |idle: &VecDeque<(K, usize, T)>| {
-            let conductors: usize = idle.iter().map(|(_, count, _)| count).sum();
-            idle.len() > self.size || conductors > CONDUCTORS_PER_PERMIT * self.size
-        };
-        let mut surplus = Vec::new();
-        while idle.len() > 1 && is_crowded(&idle) {
-            surplus.extend(idle.pop_front().map(|(.., item)| item));
-        }
-        surplus
+        idle.push_back((kind, item));
+        let is_crowded = idle.len() > CONDUCTORS_PER_PERMIT * self.size;
+        is_crowded
+            .then(|| idle.pop_front())
+            .flatten()
+            .map(|(_, item)| item)
     }
 }
 
@@ -66,23 +62,14 @@ mod tests {
 
     #[test]
     fn idle_items_are_bounded_and_kept_apart_by_kind() {
-        let pool = Pool::new(2);
-        assert_eq!(pool.put('a', 1, 1), [0; 0]);
-        assert_eq!(pool.put('b', 1, 2), [0; 0]);
-        assert_eq!(pool.put('b', 1, 3), [1]);
+        let pool = Pool::new(1);
+        assert_eq!(pool.put('a', 1), None);
+        assert_eq!(pool.put('b', 2), None);
+        assert_eq!(pool.put('b', 3), Some(1));
         assert_eq!(pool.take(&'a', |_| true), None);
         assert_eq!(pool.take(&'b', |_| false), Some(3));
-        assert_eq!(pool.put('b', 1, 4), [0; 0]);
+        assert_eq!(pool.put('b', 4), None);
         assert_eq!(pool.take(&'b', |item| *item == 2), Some(2));
-    }
-
-    #[test]
-    fn a_network_counts_as_its_conductors_but_the_newest_is_always_kept() {
-        let pool = Pool::new(2);
-        assert_eq!(pool.put('a', 2, 1), [0; 0]);
-        assert_eq!(pool.put('a', 2, 2), [0; 0]);
-        assert_eq!(pool.put('b', 9, 3), [1, 2]);
-        assert_eq!(pool.take(&'b', |_| true), Some(3));
     }
 
     #[tokio::test]

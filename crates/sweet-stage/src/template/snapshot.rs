@@ -1,50 +1,48 @@
 //! This process's own copy of a template, and the conductors made from it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use tokio::sync::OwnedSemaphorePermit;
-use tokio::task::JoinHandle;
 
-use super::pool::Pool;
-use crate::error::{At, During, Result, StageError, warn};
-use crate::group::{AgentIds, ConductorGroup, Head, Reset, conductor_folder};
+use super::conductors::{self, Conductor, Kind, PoolReturn, Reusable};
+use crate::error::{At, During, Result, StageError};
+use crate::group::{AgentIds, ConductorGroup, Head, conductor_folder, settings, start_on_a_copy};
 use crate::internals::cache::files;
-use crate::internals::conductor::Node;
-use crate::internals::process::{exit, runtime, scratch};
+use crate::internals::compiled::all_compiled;
+use crate::internals::conductor::{Mark, SavedState};
+use crate::internals::process::runtime;
 use crate::internals::routing::NetworkState;
 use crate::plan::{Plan, Topology};
 
 const CONTENTS: &str = "contents.msgpack";
 const OUTPUT: &str = "output.msgpack";
-const PERMIT_LIMIT: Duration = Duration::from_secs(600);
+/// Loading a larger state takes about as long as starting a conductor, so one that has it keeps it.
+const LARGE_STATE_BYTES: u64 = 2 << 20;
 
-/// A snapshot's id, and the agents that do not validate.
-type Kind = (u64, BTreeSet<String>);
-
-/// A group that is being reset. It comes to nothing if it cannot serve again.
-type Returning = JoinHandle<Option<(ConductorGroup, Reset)>>;
-
-static POOL: LazyLock<Pool<Kind, Returning>> = LazyLock::new(|| {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    Pool::new((2 * cores).max(8))
-});
-
-/// What a template says of itself, beside its databases.
+/// What a template says of itself, beside its data.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contents {
     pub ids: Arc<AgentIds>,
     pub heads: Arc<[Head]>,
-    /// Whether a function is scheduled. If so, the schedule is paused in the databases.
-    pub has_schedule: bool,
-    /// A scripted network's clock and seed, and what it has scheduled instead.
+    pub form: Form,
+    /// A scripted network's clock and seed, and what it has scheduled.
     pub state: NetworkState,
+}
+
+/// How a template holds its conductors.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Form {
+    /// The state of each, which any conductor with the same app can load.
+    States,
+    /// The folder of each.
+    Folders,
+    /// As that, with a function on a schedule that is paused in the databases.
+    FoldersWithSchedule,
 }
 
 pub(crate) struct Snapshot {
@@ -56,63 +54,18 @@ pub(crate) struct Snapshot {
     pub(super) output: Vec<u8>,
 }
 
-/// Takes a leased group back to the pool.
-pub(crate) struct PoolReturn {
-    kind: Kind,
-    /// None if the conductor cannot be reset.
-    reset: Option<Reset>,
-    heads: Arc<[Head]>,
-    _permit: Option<OwnedSemaphorePermit>,
+pub(super) fn state_file(template: &Path, conductor: usize) -> PathBuf {
+    template.join(format!("{conductor}.msgpack"))
 }
 
-impl PoolReturn {
-    /// Resets the group at once, so that nothing of its lease goes on running in the pool.
-    pub fn hand_back(self, group: ConductorGroup) {
-        let Some(reset) = self.reset else {
-            return drop(runtime::spawn(async move { group.shut_down().await }));
-        };
-        let conductors = group.plan.conductor_count();
-        let returning = runtime::spawn(reset_or_shut_down(group, reset, self.heads));
-        for surplus in POOL.put(self.kind, conductors, returning) {
-            runtime::spawn(async move {
-                if let Ok(Some((group, _))) = surplus.await {
-                    group.shut_down().await;
-                }
-            });
-        }
-    }
-}
-
-async fn reset_or_shut_down(
-    group: ConductorGroup,
-    reset: Reset,
-    heads: Arc<[Head]>,
-) -> Option<(ConductorGroup, Reset)> {
-    let restored = match reset.apply(&group).await {
-        // The heads are checked when the unresettable conductors have been replaced.
-        Ok(true) if group.nodes().iter().any(|node| node.is_unresettable()) => Ok(true),
-        Ok(true) => check_heads(&group, &heads).await.map(|()| true),
-        other => other,
-    };
-    match restored {
-        Ok(true) => return Some((group, reset)),
-        Err(error) if !exit::has_begun() => warn(&format!("a conductor is thrown away: {error}")),
-        Ok(false) | Err(_) => {}
-    }
-    runtime::spawn(async move { group.shut_down().await });
-    None
-}
-
-async fn check_heads(group: &ConductorGroup, heads: &[Head]) -> Result<()> {
-    if group.heads().await? == heads {
-        return Ok(());
-    }
-    let reason = "a chain head is not the template's";
-    Err(StageError::conductor("restore the template", reason))
+/// Compiles the zomes while the conductors start. Whoever needs one then waits for it, and is told of an error.
+pub(super) fn compile_meanwhile(plan: &Arc<Plan>) {
+    let plan = plan.clone();
+    runtime::spawn(async move { all_compiled(&plan, |it| !it.is_integrity).await.map(drop) });
 }
 
 impl Snapshot {
-    /// Completes a folder of copies of conductors' data.
+    /// Completes a folder that has the conductors' data.
     pub(super) fn write(folder: &Path, contents: &Contents, output: &[u8]) -> Result<()> {
         let contents = rmp_serde::to_vec_named(contents).during("describe the template")?;
         std::fs::write(folder.join(CONTENTS), contents).at(folder)?;
@@ -140,42 +93,50 @@ impl Snapshot {
         &self.contents.heads
     }
 
+    /// Whether its conductors can be reset. A scheduled function may write at any moment.
+    pub(super) fn is_pooled(&self) -> bool {
+        self.plan.topology != Topology::Live && self.contents.form != Form::FoldersWithSchedule
+    }
+
     /// Pools the conductors on which the template was built, which saves the first lease a start.
-    pub(super) async fn adopt(&self, group: ConductorGroup) -> Result<()> {
-        let reset = Reset::mark(&group).await?;
-        self.pool_return(&BTreeSet::new(), Some(reset), None)
-            .hand_back(group);
+    /// `known` is what the pool knew of them.
+    pub(super) async fn adopt(&self, group: ConductorGroup, known: Vec<Reusable>) -> Result<()> {
+        let (mut known, mut conductors, all) = (known.into_iter(), Vec::new(), BTreeSet::new());
+        for (conductor, node) in group.nodes().iter().enumerate() {
+            let kind = self.kind(conductor, &all);
+            conductors.push(
+                match known.next().filter(|_| self.contents.form == Form::States) {
+                    Some(mut reusable) => {
+                        reusable.mark.renew(node).await?;
+                        Reusable {
+                            kind,
+                            holds: Some(self.id),
+                            ..reusable
+                        }
+                    }
+                    None => self.reusable(kind, Mark::of(node).await?),
+                },
+            );
+        }
+        PoolReturn {
+            conductors,
+            _permit: None,
+        }
+        .hand_back(group);
         Ok(())
     }
 
-    fn pool_return(
-        &self,
-        unvalidated: &BTreeSet<String>,
-        reset: Option<Reset>,
-        permit: Option<OwnedSemaphorePermit>,
-    ) -> PoolReturn {
-        PoolReturn {
-            kind: (self.id, unvalidated.clone()),
-            reset,
-            heads: self.contents.heads.clone(),
-            _permit: permit,
-        }
-    }
-
-    /// Whether its conductors can be reset. A scheduled function may write at any moment.
-    pub(super) fn is_pooled(&self) -> bool {
-        self.plan.topology != Topology::Live && !self.contents.has_schedule
-    }
-
     pub(super) async fn dedicated(&self, unvalidated: &BTreeSet<String>) -> Result<ConductorGroup> {
-        let folder = scratch::folder()?;
-        tokio::task::block_in_place(|| files::copy(self.path(), folder.path()))?;
+        if self.contents.form == Form::States {
+            return Ok(self.assemble(unvalidated, false).await?.0);
+        }
         let (plan, ids) = (self.plan.clone(), self.contents.ids.clone());
         let state = self.contents.state.clone();
-        let group = ConductorGroup::restore(plan, ids, state, folder, unvalidated).await?;
+        let group = ConductorGroup::restore(plan, ids, state, self.path(), unvalidated).await?;
+        group.load_zomes().await?;
         // A scheduled function is entitled to write as soon as its conductor starts.
-        if !self.contents.has_schedule {
-            check_heads(&group, self.heads()).await?;
+        if self.contents.form != Form::FoldersWithSchedule {
+            self.check_heads(&group).await?;
         }
         group.resume_schedules().await?;
         Ok(group)
@@ -188,53 +149,131 @@ impl Snapshot {
         if self.plan.topology == Topology::Live {
             return Ok((self.dedicated(unvalidated).await?, None));
         }
-        let permit = Some(POOL.permit(PERMIT_LIMIT).await?);
-        let kind = (self.id, unvalidated.clone());
-        while let Some(returning) = POOL.take(&kind, Returning::is_finished) {
-            if let Ok(Some((group, mut reset))) = returning.await {
-                self.replace_unresettable(&group, &mut reset).await?;
-                return Ok((
-                    group,
-                    Some(self.pool_return(unvalidated, Some(reset), permit)),
-                ));
-            }
-        }
-        let group = self.dedicated(unvalidated).await?;
-        let reset = match self.is_pooled() {
-            true => Some(Reset::mark(&group).await?),
-            false => None,
+        let _permit = Some(conductors::permit().await?);
+        let (group, conductors) = match self.is_pooled() {
+            true => self.assemble(unvalidated, true).await?,
+            false => (self.dedicated(unvalidated).await?, Vec::new()),
         };
-        Ok((group, Some(self.pool_return(unvalidated, reset, permit))))
+        Ok((
+            group,
+            Some(PoolReturn {
+                conductors,
+                _permit,
+            }),
+        ))
     }
 
-    /// Starts anew those conductors of a scripted network that its last lease left unresettable.
-    async fn replace_unresettable(&self, group: &ConductorGroup, reset: &mut Reset) -> Result<()> {
-        let unresettable = group.nodes().into_iter().enumerate();
-        let unresettable = unresettable.filter(|(_, node)| node.is_unresettable());
-        let starts = unresettable.map(|(conductor, old)| async move {
-            // A new folder, since the old conductor's connections still know their files by name.
-            let root = tempfile::tempdir_in(group.folder())
-                .at(group.folder())?
-                .keep();
-            let original = conductor_folder(self.path(), conductor);
-            tokio::task::block_in_place(|| files::copy(&original, &root))?;
-            let node = Node::start(&root, old.settings.clone()).await?;
-            Ok::<_, StageError>((conductor, node))
-        });
-        let started = try_join_all(starts.collect::<Vec<_>>()).await?;
-        if started.is_empty() {
+    /// With `takes_idle`, of conductors from the pool where it has any.
+    async fn assemble(
+        &self,
+        unvalidated: &BTreeSet<String>,
+        mut takes_idle: bool,
+    ) -> Result<(ConductorGroup, Vec<Reusable>)> {
+        loop {
+            let each = (0..self.plan.conductor_count())
+                .map(|it| self.conductor(it, unvalidated, takes_idle));
+            let (nodes, known) = try_join_all(Vec::from_iter(each))
+                .await?
+                .into_iter()
+                .unzip();
+            let (ids, state) = (self.contents.ids.clone(), self.contents.state.clone());
+            let group = ConductorGroup::of(self.plan.clone(), ids, state, nodes, None)?;
+            group.load_zomes().await?;
+            match self.check_heads(&group).await {
+                Err(error) if takes_idle => conductors::throw_away(&error),
+                checked => return checked.map(|()| (group, known)),
+            }
+            group.shut_down().await;
+            takes_idle = false;
+        }
+    }
+
+    /// One that is in this template's state.
+    async fn conductor(
+        &self,
+        conductor: usize,
+        unvalidated: &BTreeSet<String>,
+        takes_idle: bool,
+    ) -> Result<Conductor> {
+        let (plan, kind) = (&self.plan, self.kind(conductor, unvalidated));
+        let idle = async |kind: &Kind| match takes_idle {
+            true => conductors::idle(kind, Some(self.id)).await,
+            false => None,
+        };
+        let (node, mut reusable) = match (idle(&kind).await, self.contents.form) {
+            (Some(found), _) => found,
+            (None, Form::States) => match idle(&Kind::with_app(plan, conductor, unvalidated)).await
+            {
+                Some(found) => found,
+                None => {
+                    compile_meanwhile(plan);
+                    conductors::new_with_app(plan, conductor, unvalidated).await?
+                }
+            },
+            (None, Form::Folders | Form::FoldersWithSchedule) => {
+                let settings = settings(plan, conductor, &None, unvalidated);
+                let node =
+                    start_on_a_copy(conductor_folder(self.path(), conductor), settings).await?;
+                for dna in node.dnas() {
+                    node.database(&dna).resume_schedule().await?;
+                }
+                let reusable = self.reusable(kind.clone(), Mark::of(&node).await?);
+                (node, reusable)
+            }
+        };
+        if reusable.holds != Some(self.id) {
+            let file = state_file(self.path(), conductor);
+            let state = rmp_serde::from_slice(&std::fs::read(&file).at(&file)?);
+            let state: SavedState = state.during("read the template")?;
+            reusable.mark.load(&node, &state).await?;
+        }
+        Ok((
+            node,
+            Reusable {
+                kind,
+                holds: Some(self.id),
+                ..reusable
+            },
+        ))
+    }
+
+    /// Of the conductors that hold this template.
+    fn kind(&self, conductor: usize, unvalidated: &BTreeSet<String>) -> Kind {
+        let size =
+            || std::fs::metadata(state_file(self.path(), conductor)).map_or(0, |it| it.len());
+        match self.contents.form == Form::States && size() < LARGE_STATE_BYTES {
+            true => Kind::with_app(&self.plan, conductor, unvalidated),
+            false => Kind::OfTemplate {
+                template: self.id,
+                conductor,
+                validates: !unvalidated.contains(&self.plan.agents[conductor]),
+            },
+        }
+    }
+
+    /// For a conductor that was started on the template's files.
+    fn reusable(&self, kind: Kind, mark: Mark) -> Reusable {
+        Reusable {
+            kind,
+            mark,
+            holds: Some(self.id),
+            before_genesis: SavedState::default(),
+        }
+    }
+
+    async fn check_heads(&self, group: &ConductorGroup) -> Result<()> {
+        if group.heads().await? == self.heads() {
             return Ok(());
         }
-        for (conductor, node) in started {
-            reset.replace(group, conductor, node).await?;
-        }
-        check_heads(group, self.heads()).await
+        let reason = "a chain head is not the template's";
+        Err(StageError::conductor("restore the template", reason))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::internals::process::scratch;
     use crate::{Happ, Stage, block_on};
 
     #[test]

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use dance_report::Lane;
-use happ_cases::project;
+use happ_cases::{App, project};
 use happ_explore::{Exploration, ExplorationReport};
 
 use super::{Args, FAILURES_FOLDER};
 use crate::args::require_paths;
 use crate::exit::{Error, Exit};
+use crate::happ::zomes;
 use crate::terminal::{self, BAD, GOOD, plain_lines, shell_path};
 
 /// With `--happ`, or where the `dance.yaml` of the paths names one.
@@ -19,12 +20,14 @@ pub fn is_meant(args: &Args) -> bool {
         || args.threads.is_some()
         || args.differential;
     let is_import_file = place.extension().is_some_and(|it| it == "json");
-    let is_named = || project::manifest_for(place).is_some_and(|it| it.1);
+    let is_named = || {
+        project::manifest_for(place).is_some_and(|it| it.1) || project::happ_around(place).is_some()
+    };
     let wants_the_sample = is_of_holons && args.paths.is_empty();
     args.happ.is_some() || (!is_import_file && !wants_the_sample && is_named())
 }
 
-pub fn run(args: Args) -> Result<Exit, Error> {
+pub fn run(mut args: Args) -> Result<Exit, Error> {
     require_paths(args.paths.iter().chain(&args.happ))?;
     if args.space.core.core.is_some() || args.threads.is_some() || args.differential {
         let why =
@@ -32,8 +35,14 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         return Err(Error::Usage(why.into()));
     }
     args.reports.check(&[])?;
-    let spinner = terminal::spinner("reading");
+    let around = project::happ_around(args.paths.first().map_or(Path::new("."), |it| it));
+    if let Some((happ, cases)) = around.filter(|_| args.happ.is_none()) {
+        args.happ = Some(happ);
+        args.paths.splice(..args.paths.len().min(1), [cases]);
+    }
+    crate::interrupt::listen()?;
     let (exploration, failures) = exploration(&args)?;
+    let spinner = terminal::spinner("starting");
     let progress = spinner.clone();
     let report = exploration
         .on_set_up(terminal::progress(&spinner))
@@ -43,11 +52,15 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         .run();
     spinner.finish_and_clear();
     let report = report?;
+    let mut run = report.as_run();
+    let shortfall = args.reports.shortfall(&run);
     if !args.reports.takes_stdout() {
-        terminal::print(&text(&args, &report, &failures))?;
+        terminal::print(&text(&args, &report, &failures, shortfall.as_deref()))?;
     }
-    args.reports.write(&report.as_run())?;
-    Ok(Exit::of(report.has_passed()))
+    let has_passed = report.has_passed() && shortfall.is_none();
+    shortfall.into_iter().for_each(|it| run.fail_for(it));
+    args.reports.write(&run)?;
+    Ok(Exit::of(has_passed))
 }
 
 /// Also gives the folder of its failures.
@@ -71,7 +84,9 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
             beside.display()
         ));
     }
-    let app = project::open(args.happ.as_deref(), manifest.as_deref())?;
+    let builds = !args.build.no_build;
+    let app = zomes::open_fresh(args.happ.as_deref(), manifest.as_deref(), builds)?;
+    let app = with_lines(app, builds, args.reports.needs_lines())?;
     let failures = (args.failures.clone())
         .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(project::folder_name(&app)));
     let mut exploration = Exploration::new(app)
@@ -93,7 +108,25 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     Ok((exploration, failures))
 }
 
-fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
+/// Unless lines are needed, an exploration goes without them where they would cost it anything.
+fn with_lines(app: App, builds: bool, are_needed: bool) -> Result<App, Error> {
+    let why = match zomes::with_lines(app.clone(), builds, are_needed) {
+        Ok(probed) if !are_needed && probed.probes.as_ref().is_some_and(|it| it.is_unlike) => {
+            "it is not known with which flags and features the zomes were built".to_owned()
+        }
+        Err(error) if !are_needed => error.to_string(),
+        outcome => return outcome,
+    };
+    terminal::note(&format!("lines are not counted: {why}"));
+    Ok(app)
+}
+
+fn text(
+    args: &Args,
+    report: &ExplorationReport,
+    failures: &Path,
+    shortfall: Option<&str>,
+) -> String {
     let text = plain_lines(&report.to_string());
     let (details, summary) = text.rsplit_once('\n').unwrap_or(("", &text));
     let styled = details
@@ -110,7 +143,8 @@ fn text(args: &Args, report: &ExplorationReport, failures: &Path) -> String {
         let (happ, folder) = (happ.unwrap_or_default(), shell_path(failures));
         text += &format!("to play the saved cases: dance test{happ} {folder}\n");
     }
-    match report.has_passed() {
+    text.extend(shortfall.map(|it| format!("{BAD}error{BAD:#}: {it}\n")));
+    match report.has_passed() && shortfall.is_none() {
         true => format!("{text}{GOOD}ok{GOOD:#}: {summary}"),
         false => format!("{text}{BAD}FAILED{BAD:#}: {summary}"),
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use dance_engine::case_file::parse_duration;
 
-use crate::args::{SpaceArgs, no_conductor};
+use crate::args::{BuildArg, SpaceArgs, no_conductor};
 use crate::exit::{Error, Exit};
 use crate::report::ReportArgs;
 
@@ -67,6 +67,12 @@ pub struct Args {
     )]
     skip: Vec<String>,
     #[command(flatten)]
+    #[cfg_attr(
+        not(feature = "happ"),
+        expect(dead_code, reason = "this build has no zomes")
+    )]
+    build: BuildArg,
+    #[command(flatten)]
     reports: ReportArgs,
 }
 
@@ -79,7 +85,11 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         return Err(no_conductor("--happ"));
     }
     let has_choice = !args.only.is_empty() || !args.skip.is_empty();
-    if args.time.is_some() || has_choice || !args.reports.files().is_empty() {
+    if args.time.is_some()
+        || has_choice
+        || !args.reports.files().is_empty()
+        || args.reports.needs_lines()
+    {
         let why = "--time, --only, --skip and the reports are for a hApp; name one with --happ";
         return Err(Error::Usage(why.into()));
     }

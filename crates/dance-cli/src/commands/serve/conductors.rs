@@ -76,7 +76,8 @@ fn lease_happ(
     settings: Option<PathBuf>,
     args: &Args,
 ) -> Result<(Cast, Owner), Error> {
-    let stage = project::served_stage(happ, settings.as_deref(), &args.agents)?;
+    let app = crate::happ::zomes::open_fresh(happ, settings.as_deref(), !args.build.no_build)?;
+    let stage = project::served_stage(&app, &args.agents);
     if let Some(file) = settings {
         terminal::note(&format!("with the settings of {}", file.display()));
     }

@@ -51,6 +51,8 @@ pub fn serve_until_stopped(args: Args) -> Result<Exit, Error> {
                 running = Some(conductors);
             }
             Event::Stop(reason) => {
+                // It ends a build of the zomes.
+                dance_engine::interrupt::request();
                 terminal::note(&format!("stopping: {reason}"));
                 break;
             }

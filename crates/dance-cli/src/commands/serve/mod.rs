@@ -9,7 +9,7 @@ mod lifetime;
 
 use std::path::PathBuf;
 
-use crate::args::CoreArg;
+use crate::args::{BuildArg, CoreArg};
 use crate::exit::{Error, Exit};
 
 /// What keeps conductors running.
@@ -35,6 +35,8 @@ pub struct Args {
     /// Keep serving when stdin is closed, as a background job must
     #[arg(long)]
     ignore_stdin: bool,
+    #[command(flatten)]
+    build: BuildArg,
 }
 
 fn trimmed(name: &str) -> Result<String, &'static str> {

@@ -63,6 +63,14 @@ pub(crate) fn is_intact(folder: &Path) -> bool {
     }
 }
 
+/// A file of a sealed folder, if it is as it was sealed.
+pub(super) fn read_intact(folder: &Path, file: &str) -> Option<Vec<u8>> {
+    let sealed: Manifest = serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()?;
+    let bytes = fs::read(folder.join(file)).ok()?;
+    let digest = blake2bp::blake2bp(&bytes).to_hex();
+    (sealed.format == FORMAT && *sealed.digests.get(Path::new(file))? == *digest).then_some(bytes)
+}
+
 pub(crate) fn size(folder: &Path) -> u64 {
     let files = list(folder).unwrap_or_default();
     let sizes = files

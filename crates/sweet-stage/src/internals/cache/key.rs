@@ -7,7 +7,7 @@ use wasmer_types::target::CpuFeature;
 use crate::internals::compiler::Compiler;
 
 /// Changes whenever this crate would build or store the same plan differently.
-pub(super) const FORMAT: u32 = 9;
+pub(super) const FORMAT: u32 = 10;
 
 /// 64 hexadecimal digits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +20,9 @@ impl From<Sha256> for Key {
 }
 
 impl Key {
-    pub fn of_compiled(wasm: &WasmHash, compiler: Compiler) -> Self {
-        let description = format!("compiled {wasm} {compiler:?} {}", environment());
+    /// `wasm` tells the module from every other.
+    pub fn of_compiled(wasm: &WasmHash, compiler: &Compiler) -> Self {
+        let description = format!("compiled {wasm} {} {}", compiler.name(), environment());
         Self::from(Sha256::new_with_prefix(description))
     }
 

@@ -42,9 +42,18 @@ impl Cache {
             Err(error) if error.is_lack_of_space() => return Err(error),
             _ => return Ok(None),
         }
-        let manifest = File::open(template.join(MANIFEST));
-        let _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
+        self.note_use(key);
         Ok(Some(copy))
+    }
+
+    /// One file of what is kept under `key`, or none if it is absent or damaged.
+    pub(crate) fn read(&self, key: &Key, file: &str) -> Option<Vec<u8>> {
+        files::read_intact(&self.path(key, ""), file).inspect(|_| self.note_use(key))
+    }
+
+    fn note_use(&self, key: &Key) {
+        let manifest = File::open(self.path(key, "").join(MANIFEST));
+        let _ = manifest.and_then(|file| file.set_modified(SystemTime::now()));
     }
 
     /// Waits until no other process builds `key`. The system frees the lock of one that is killed.

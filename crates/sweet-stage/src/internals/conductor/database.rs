@@ -15,18 +15,13 @@ use crate::internals::process::exit;
 
 const FOLDER: &str = "databases";
 
-/// A `db.key` that holds 32 bytes of 1 and a salt of 16 bytes of 2, under the passphrase of every
-/// test conductor. Knowing the key saves unlocking it, which takes half a second.
-const KEY_FILE: &str = "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA8K1uxYmBkB3mIfzUsuRGXaDX6meYZy3EXHhUjmpqSXww\
-                        XfwvqNYFIBqfvlY65YNSAgICAgICAgICAgICAgICAg";
-
 /// Prepares an empty data folder for a new conductor.
 pub(super) fn seed_key(root: &Path) -> Result<()> {
     let _work = exit::postpone()?;
     let folder = root.join(FOLDER);
     std::fs::create_dir_all(&folder).at(&folder)?;
     let file = folder.join("db.key");
-    std::fs::write(&file, KEY_FILE).at(&file)
+    std::fs::write(&file, super::unlock::key_file()).at(&file)
 }
 
 /// The names of the DHT databases under `root`: one for each DNA that was ever installed or tried.
@@ -37,17 +32,6 @@ pub(super) fn dht_files(root: &Path) -> Result<BTreeSet<String>> {
     }
     names.retain(|name| name.starts_with("dht-") && name.ends_with(".db"));
     Ok(names)
-}
-
-/// Runs one query on the database that holds the blocks of the conductor under `root`.
-pub(super) async fn query_blocks(root: &Path, sql: &'static str, id: i64) -> Result<Vec<i64>> {
-    let database = Database::open(root, "conductor.db");
-    let ids = sqlx::query_scalar(sql)
-        .bind(id)
-        .fetch_all(&database.0)
-        .await;
-    database.0.close().await;
-    ids.during("read or lift the blocks")
 }
 
 #[derive(Clone)]
@@ -62,14 +46,12 @@ impl Database {
     pub(super) fn open(root: &Path, file: &str) -> Self {
         let options = SqliteConnectOptions::new()
             .filename(root.join(FOLDER).join(file))
-            .pragma("key", format!("\"x'{}'\"", "01".repeat(32)))
-            .pragma("cipher_salt", format!("\"x'{}'\"", "02".repeat(16)))
-            .pragma("cipher_compatibility", "4")
-            .pragma("cipher_plaintext_header_size", "32")
             .pragma("synchronous", "OFF")
             .foreign_keys(false)
             .busy_timeout(std::time::Duration::from_secs(15));
-        let pool = SqlitePoolOptions::new().max_connections(1);
+        let pool = SqlitePoolOptions::new()
+            .max_connections(1)
+            .test_before_acquire(false);
         Self(pool.connect_lazy_with(options))
     }
 

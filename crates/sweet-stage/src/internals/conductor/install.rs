@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use holochain::conductor::api::error::ConductorApiError;
+use holochain::conductor::error::ConductorError;
+use holochain::conductor::{Cell, CellError};
+use holochain::core::workflow::WorkflowError;
 use holochain::prelude::{
-    AgentPubKey, AppBundle, AppBundleSource, AppManifest, AppStatus, CellId, DnaModifiersOpt,
-    InitProperties, InstallAppPayload, RoleSettings, SerializedBytes, UnsafeBytes, YamlProperties,
+    AgentPubKey, AppBundleSource, AppStatus, CellId, DnaModifiersOpt, InitProperties,
+    InstallAppPayload, MembraneProof, RoleSettings, SerializedBytes, UnsafeBytes, YamlProperties,
 };
 
 use super::node::Node;
-use crate::error::{During, Result};
+use crate::error::{During, Result, StageError};
 use crate::happ::{Coordinator, Happ};
 use crate::plan::Plan;
 
@@ -25,7 +29,7 @@ pub(crate) async fn install(
         settings.insert(role.to_owned(), role_settings(plan, agent, role)?);
     }
     let payload = InstallAppPayload {
-        source: AppBundleSource::Bytes(without_servers(&plan.happ)?.into()),
+        source: AppBundleSource::Bytes(plan.happ.installable(plan.has_placeholders)?.into()),
         agent_key: Some(key),
         installed_app_id: Some(agent.to_owned()),
         network_seed: None,
@@ -35,15 +39,25 @@ pub(crate) async fn install(
     };
     let conductor = || node.conductor.clone();
     let app = Box::pin(conductor().install_app_bundle(payload)).await;
-    let app = app.during(action)?;
+    let app = app.map_err(|it| genesis_error(action, it))?;
     if app.status == AppStatus::AwaitingMemproofs {
         let genesis = conductor().provide_memproofs(app.id(), Default::default());
-        genesis.await.during(action)?;
+        genesis.await.map_err(|it| genesis_error(action, it))?;
     }
     let enabled = conductor().enable_app(agent.to_owned()).await;
     enabled.during(action)?;
     node.set_full_arcs().await?;
+    cells_of(node, plan, agent).await
+}
 
+/// The cell of each provisioned role, of an agent that has the hApp.
+pub(crate) async fn cells_of(
+    node: &Node,
+    plan: &Plan,
+    agent: &str,
+) -> Result<Vec<(String, CellId)>> {
+    let state = node.state().await?;
+    let app = state.get_app(&agent.to_owned()).during("find the app")?;
     let mut cells = Vec::new();
     for role in plan.happ.roles() {
         let is_provisioned = app.primary_role(&role.to_owned());
@@ -53,6 +67,45 @@ pub(crate) async fn install(
         }
     }
     Ok(cells)
+}
+
+/// Begins each chain of an agent whose cells hold nothing, as an install would.
+pub(crate) async fn run_genesis(node: &Node, plan: &Plan, agent: &str) -> Result<()> {
+    let (action, conductor) = (&format!("install the hApp for {agent}"), &node.conductor);
+    for (role, cell) in cells_of(node, plan, agent).await? {
+        let store = conductor.get_dht_store(cell.dna_hash()).during(action)?;
+        let ribosome = conductor.test_get_ribosome(&cell).during(action)?;
+        let proof = membrane_proof(plan, agent, &role);
+        let genesis = Cell::genesis(cell.clone(), conductor.clone(), store, ribosome, proof);
+        node.host(Box::pin(genesis)).await?.map_err(|error| {
+            let errors = vec![(cell, error)];
+            genesis_error(action, ConductorError::GenesisFailed { errors })
+        })?;
+    }
+    Ok(())
+}
+
+/// Tells a zome's refusal from every other failure of work that runs a genesis.
+pub(crate) fn genesis_error(action: &str, error: ConductorError) -> StageError {
+    if let ConductorError::GenesisFailed { errors } = &error
+        && let Some((_, CellError::ConductorApiError(cause))) = errors.first()
+        && let ConductorApiError::WorkflowError(WorkflowError::GenesisFailure(reason)) = &**cause
+    {
+        let (action, reason) = (action.to_owned(), reason.clone());
+        return StageError::GenesisRefused { action, reason };
+    }
+    StageError::conductor(action, error)
+}
+
+pub(crate) fn membrane_proof(plan: &Plan, agent: &str, role: &str) -> Option<MembraneProof> {
+    let proof = plan
+        .membrane_proofs
+        .get(&(agent.to_owned(), role.to_owned()));
+    proof.map(|it| Arc::new(untouched(it)))
+}
+
+fn untouched(bytes: &[u8]) -> SerializedBytes {
+    UnsafeBytes::from(bytes.to_vec()).into()
 }
 
 pub(crate) async fn add_coordinator(
@@ -79,26 +132,46 @@ fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
         modifiers.properties = Some(YamlProperties::new(yaml));
     }
     let place = (agent.to_owned(), role.to_owned());
-    let untouched = |bytes: &Vec<u8>| SerializedBytes::from(UnsafeBytes::from(bytes.clone()));
-    let proof = plan.membrane_proofs.get(&place).map(untouched);
-    let for_init = plan.init_properties.get(&place).map(untouched);
+    let for_init = plan.init_properties.get(&place).map(|it| untouched(it));
     Ok(RoleSettings::Provisioned {
-        membrane_proof: proof.map(Arc::new),
+        membrane_proof: membrane_proof(plan, agent, role),
         modifiers: Some(modifiers),
         init_properties: for_init.map(InitProperties),
     })
 }
 
-/// A manifest may name its own bootstrap and relay servers, which would override loopback.
-fn without_servers(happ: &Happ) -> Result<Vec<u8>> {
-    const ACTION: &str = "repack the hApp";
-    let packed = happ.to_bytes();
-    if !happ.names_servers() {
-        return Ok(packed.to_vec());
+/// Gives each cell the real coordinators of `happ`, for Holochain's own ribosome to run.
+pub(crate) async fn replace_placeholders(node: &Node, happ: &Happ) -> Result<()> {
+    const ACTION: &str = "install the coordinators";
+    node.mark_unresettable();
+    for (app, installed) in Vec::from_iter(node.state().await?.installed_apps()) {
+        for cell in Vec::from_iter(installed.all_cells()) {
+            let Some(dna) = node.conductor.get_dna_def(&cell) else {
+                continue;
+            };
+            let (mut zomes, mut wasms) = (Vec::new(), Vec::new());
+            for (name, definition) in &dna.coordinator_zomes {
+                let hash = dna.get_wasm_zome_hash(name).during(ACTION)?;
+                let code = match happ.code_of(&hash).await {
+                    Some((_, code)) => code.wasm.to_vec(),
+                    None => node.definitions.code(hash.into()).await?,
+                };
+                let needs = definition.as_any_zome_def().dependencies();
+                let zome = Coordinator::new(name.to_string(), code);
+                let zome = needs
+                    .iter()
+                    .fold(zome, |zome, it| zome.depends_on(it.to_string()));
+                let (definition, wasm) = zome.definition().await;
+                zomes.push((name.clone(), definition));
+                wasms.push(wasm);
+            }
+            let updated = node.conductor.update_coordinators(cell, zomes, wasms);
+            updated.await.during(ACTION)?;
+        }
+        let reloaded = node
+            .conductor
+            .load_wasms_into_ribosome_for_installed_app(app);
+        reloaded.await.during(ACTION)?;
     }
-    let bundle = AppBundle::unpack(packed).during(ACTION)?.into_inner();
-    let AppManifest::V0(mut manifest) = bundle.manifest().clone();
-    (manifest.bootstrap_url, manifest.relay_url) = (None, None);
-    let bundle = bundle.update_manifest(manifest.into()).during(ACTION)?;
-    Ok(bundle.pack().during(ACTION)?.to_vec())
+    Ok(())
 }

@@ -9,8 +9,8 @@ use lair_keystore_api::dependencies::sodoken::LockedArray;
 use lair_keystore_api::in_proc_keystore::InProcKeystore;
 use lair_keystore_api::lair_client::client_traits::AsLairClient;
 use lair_keystore_api::prelude::{
-    LairApiEnum, LairClient, LairResult, LairServerConfigInner, LairStore, LairStoreFactory,
-    PwHashLimits, SharedSizedLockedArray,
+    LairApiEnum, LairClient, LairEntry, LairResult, LairServerConfigInner, LairStore,
+    LairStoreFactory, PwHashLimits, SharedSizedLockedArray,
 };
 use parking_lot::Mutex;
 
@@ -65,6 +65,21 @@ impl Keystore {
     /// Lair only ever adds entries, so their number marks a state.
     pub fn mark(&self) -> usize {
         self.store.entries.lock().len()
+    }
+
+    /// The entries that have been added since `mark`.
+    pub(super) fn added_since(&self, mark: usize) -> Vec<LairEntry> {
+        self.store
+            .entries
+            .lock()
+            .iter()
+            .skip(mark)
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn add(&self, entries: &[LairEntry]) {
+        self.store.entries.lock().extend_from_slice(entries);
     }
 
     pub async fn forget_since(&self, mark: usize) -> Result<()> {

@@ -1,25 +1,38 @@
 //! A state of one running conductor, and the way back to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use holochain::prelude::DnaHash;
 use holochain_conductor_api::state::ConductorState;
+use lair_keystore_api::prelude::LairEntry;
+use serde::{Deserialize, Serialize};
 
 use super::database::dht_files;
-use super::journal::Journal;
+use super::journal::{Journal, Rows};
 use super::node::Node;
 use crate::error::{During, Result};
-use crate::plan::Plan;
 
 /// Code is stored by its hash, so what a lease compiled may stay for the next to reuse.
 const CODE_TABLES: [&str; 2] = ["Wasm", "CompiledWasm"];
+/// What changes in the conductor's own database while its apps stay as they are.
+const OWN_TABLES: [&str; 3] = ["BlockSpan", "InitProperties", "Nonce"];
 const ACTION: &str = "reset the conductor";
 
 pub(crate) struct Mark {
-    dhts: Vec<Journal>,
+    dhts: BTreeMap<DnaHash, Journal>,
     definitions: Journal,
-    keystore: usize,
-    last_block: i64,
+    own: Journal,
+    /// How many entries the keystore had at the first mark, and has at this one.
+    keystore: (usize, usize),
     installed: Installed,
+}
+
+/// All that sets a conductor apart from another with the same apps. It has no code.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SavedState {
+    dhts: BTreeMap<DnaHash, Rows>,
+    own: Rows,
+    secrets: Vec<LairEntry>,
 }
 
 /// What no journal undoes. A clone cell that failed its genesis shows only as a file.
@@ -31,40 +44,36 @@ struct Installed {
 
 impl Installed {
     async fn on(node: &Node) -> Result<Self> {
-        let (state, files) = (node.state().await?, dht_files(&node.root)?);
+        let (state, files) = (node.state().await?, dht_files(node.root())?);
         Ok(Self { state, files })
     }
 }
 
 impl Mark {
     pub async fn of(node: &Node) -> Result<Self> {
-        let mut dhts = Vec::new();
+        let mut dhts = BTreeMap::new();
         for dna in node.dnas() {
-            dhts.push(Journal::begin(node.database(&dna), &[]).await?);
+            let journal = Journal::begin(node.database(&dna), |_| true).await?;
+            dhts.insert(dna, journal);
         }
+        let (definitions, own) = (node.definitions.clone(), node.own_database.clone());
         Ok(Self {
             dhts,
-            definitions: Journal::begin(node.definitions.clone(), &CODE_TABLES).await?,
-            keystore: node.keystore.mark(),
-            last_block: node.last_block().await?,
+            definitions: Journal::begin(definitions, |it| !CODE_TABLES.contains(&it)).await?,
+            own: Journal::begin(own, |it| OWN_TABLES.contains(&it)).await?,
+            keystore: (node.keystore.mark(), node.keystore.mark()),
             installed: Installed::on(node).await?,
         })
     }
 
-    pub async fn undo(&self, node: &Node, plan: &Plan, conductor: usize) -> Result<()> {
-        // Nothing else makes a conductor block an agent.
-        if self.saw_a_change("Warrant").await? {
-            node.lift_blocks_after(self.last_block).await?;
-        }
-        for journal in &self.dhts {
+    pub async fn undo(&self, node: &Node) -> Result<()> {
+        for journal in self.dhts.values().chain([&self.own]) {
             journal.undo().await?;
         }
-        node.host(node.keystore.forget_since(self.keystore))
+        node.host(node.keystore.forget_since(self.keystore.1))
             .await??;
         if self.definitions.undo().await? {
-            let apps = plan.agents_on(conductor).map(|agent| &plan.agents[agent]);
-            let is_installed = |app: &&String| self.installed.state.get_app(app).is_ok();
-            for app in apps.filter(is_installed).collect::<Vec<_>>() {
+            for app in Vec::from_iter(self.installed.state.installed_apps().keys()) {
                 let reloaded = (node.conductor).load_wasms_into_ribosome_for_installed_app(app);
                 reloaded.await.during(ACTION)?;
             }
@@ -74,16 +83,64 @@ impl Mark {
 
     pub async fn is_undoable(&self, node: &Node) -> Result<bool> {
         node.conductor.check_running().during(ACTION)?;
-        Ok(!self.saw_a_change("ScheduledFunction").await?
-            && Installed::on(node).await? == self.installed)
-    }
-
-    async fn saw_a_change(&self, table: &'static str) -> Result<bool> {
-        for journal in &self.dhts {
-            if journal.saw_a_change(table).await? {
-                return Ok(true);
+        for journal in self.dhts.values() {
+            if journal.saw_a_change("ScheduledFunction").await? {
+                return Ok(false);
             }
         }
-        Ok(false)
+        Ok(Installed::on(node).await? == self.installed)
+    }
+
+    /// The conductor's present state, unless its apps or their zomes have changed since the mark.
+    pub async fn save(&self, node: &Node) -> Result<Option<SavedState>> {
+        if node.is_unresettable()
+            || !self.is_undoable(node).await?
+            || self.definitions.saw_any_change().await?
+        {
+            return Ok(None);
+        }
+        let mut dhts = BTreeMap::new();
+        for (dna, journal) in &self.dhts {
+            dhts.insert(dna.clone(), journal.rows().await?);
+        }
+        let secrets = node.keystore.added_since(self.keystore.0);
+        Ok(Some(SavedState {
+            dhts,
+            secrets,
+            ..self.save_without_chains().await?
+        }))
+    }
+
+    /// The state of a conductor that has only just been marked, as it was before genesis.
+    pub async fn save_without_chains(&self) -> Result<SavedState> {
+        let own = self.own.rows().await?;
+        Ok(SavedState {
+            own,
+            ..SavedState::default()
+        })
+    }
+
+    /// Puts the conductor in a state that was saved on one with the same apps, and marks that.
+    pub async fn load(&mut self, node: &Node, state: &SavedState) -> Result<()> {
+        for (dna, journal) in &self.dhts {
+            journal
+                .load(state.dhts.get(dna).map_or(&[], |it| it))
+                .await?;
+        }
+        self.own.load(&state.own).await?;
+        node.host(node.keystore.forget_since(self.keystore.0))
+            .await??;
+        node.keystore.add(&state.secrets);
+        self.keystore.1 = node.keystore.mark();
+        Ok(())
+    }
+
+    /// Marks the present state, which [`save`](Self::save) has just given.
+    pub async fn renew(&mut self, node: &Node) -> Result<()> {
+        for journal in self.dhts.values().chain([&self.own]) {
+            journal.mark().await?;
+        }
+        self.keystore.1 = node.keystore.mark();
+        Ok(())
     }
 }

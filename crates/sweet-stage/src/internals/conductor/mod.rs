@@ -19,12 +19,18 @@ mod peers;
 mod schedule;
 mod secrets;
 mod threads;
+mod unencrypted;
+mod unlock;
 
 pub(crate) use config::Settings;
 pub(crate) use database::Database;
-pub(crate) use install::{add_coordinator, install};
-pub(crate) use mark::Mark;
+pub(crate) use install::{
+    add_coordinator, cells_of, genesis_error, install, membrane_proof, replace_placeholders,
+    run_genesis,
+};
+pub(crate) use mark::{Mark, SavedState};
 pub(crate) use modules::Loaded;
+pub use node::stopped_conductors;
 pub(crate) use node::{Node, SETTLE_LIMIT};
 pub(crate) use ops::{Op, Unaccepted};
 pub(crate) use peers::AgentInfo;

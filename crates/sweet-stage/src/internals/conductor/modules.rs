@@ -13,10 +13,15 @@ use crate::error::{During, Result};
 use crate::internals::compiler::MachineCode;
 use crate::internals::process::exit;
 
-pub(crate) struct Modules {
-    /// One for all modules, as Holochain has.
+pub(crate) struct Modules(Mutex<Build>);
+
+/// The modules of one build of a hApp.
+struct Build {
+    digest: Vec<u8>,
+    /// One for all modules, as Holochain has. It frees no code until it is dropped.
     engine: Engine,
-    loaded: Mutex<HashMap<WasmHash, Arc<Loaded>>>,
+    /// By the hash of their code.
+    loaded: HashMap<WasmHash, Arc<Loaded>>,
 }
 
 pub(crate) struct Loaded {
@@ -27,26 +32,43 @@ pub(crate) struct Loaded {
     pub entry_defs: OnceLock<ExternIO>,
     /// What `__num_entry_types` and `__num_link_types` returned.
     pub type_counts: [OnceLock<Option<i32>>; 2],
+    /// Whether our own ribosome has all of its imports.
+    pub has_known_imports: OnceLock<bool>,
+}
+
+impl Build {
+    fn new(digest: &[u8]) -> Self {
+        Self {
+            digest: digest.to_vec(),
+            engine: Engine::headless(),
+            loaded: HashMap::new(),
+        }
+    }
 }
 
 impl Modules {
     pub(super) fn new() -> Self {
-        Self {
-            engine: Engine::headless(),
-            loaded: Mutex::default(),
+        Self(Mutex::new(Build::new(&[])))
+    }
+
+    /// Frees the modules, unless they are of the build that has this digest.
+    pub fn keep_only(&self, digest: &[u8]) {
+        let mut build = self.0.lock();
+        if build.digest != digest {
+            *build = Build::new(digest);
         }
     }
 
     pub(super) fn clear(&self) {
-        self.loaded.lock().clear();
+        *self.0.lock() = Build::new(&[]);
     }
 
     pub fn get(&self, wasm: &WasmHash) -> Option<Arc<Loaded>> {
-        self.loaded.lock().get(wasm).cloned()
+        self.0.lock().loaded.get(wasm).cloned()
     }
 
     pub fn load(&self, wasm: &WasmHash, code: &MachineCode) -> Result<Arc<Loaded>> {
-        let (_work, engine) = (exit::postpone()?, self.engine.clone());
+        let (_work, engine) = (exit::postpone()?, self.0.lock().engine.clone());
         // SAFETY: this crate compiled the code, and the cache has checked it against its digest.
         let module = unsafe { Module::deserialize(&engine, code.0.clone()) };
         let loaded = Arc::new(Loaded {
@@ -54,8 +76,9 @@ impl Modules {
             _engine: engine,
             entry_defs: OnceLock::new(),
             type_counts: Default::default(),
+            has_known_imports: OnceLock::new(),
         });
-        let mut all = self.loaded.lock();
-        Ok(all.entry(wasm.clone()).or_insert(loaded).clone())
+        let mut build = self.0.lock();
+        Ok(build.loaded.entry(wasm.clone()).or_insert(loaded).clone())
     }
 }

@@ -1,8 +1,8 @@
 //! A conductor running on a data folder.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use holochain::conductor::{Conductor, ConductorHandle};
 use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal, Timestamp};
 use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
+use tempfile::TempDir;
 use tokio::sync::broadcast::{Sender, WeakSender};
 use tokio::sync::{OnceCell, Semaphore, watch};
 
@@ -21,8 +22,8 @@ use super::keystore::Keystore;
 use super::modules::Modules;
 use super::threads::{Threads, off_the_worker};
 use crate::error::{During, Result, StageError, warn};
-use crate::internals::process::exit;
 use crate::internals::process::runtime::{self, eventually};
+use crate::internals::process::{exit, scratch};
 
 /// A zome that ends within this is never disturbed.
 const BRIEF_GRACE: Duration = Duration::from_millis(100);
@@ -30,20 +31,30 @@ const STOP_LIMIT: Duration = Duration::from_secs(10);
 /// Only a callback that never ends should reach it, however busy the machine.
 pub(crate) const SETTLE_LIMIT: Duration = Duration::from_secs(30);
 
-/// Each start needs a core and 256 MiB for a moment, to unlock its databases.
+static STOPPED: AtomicUsize = AtomicUsize::new(0);
+
+/// Each start keeps a core busy.
 static STARTS: LazyLock<Semaphore> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     Semaphore::new(cores.clamp(2, 4))
 });
 
+/// How many conductors this process has stopped. Holochain never frees all the memory of one.
+pub fn stopped_conductors() -> usize {
+    STOPPED.load(Ordering::Relaxed)
+}
+
 pub(crate) struct Node {
     pub conductor: ConductorHandle,
-    pub root: PathBuf,
+    /// Of its data. A conductor that restarts passes it on.
+    pub folder: Arc<TempDir>,
     pub settings: Settings,
     pub keystore: Keystore,
     databases: Mutex<HashMap<DnaHash, Database>>,
     /// Holds the code and the definition of each DNA.
     pub definitions: Database,
+    /// Holds the apps, the blocks, and what each `init` is given.
+    pub(super) own_database: Database,
     /// The channel of each agent's app, since Holochain reads its database to find one.
     channels: Mutex<HashMap<AgentPubKey, WeakSender<Signal>>>,
     pub(in crate::internals) modules: Modules,
@@ -61,15 +72,18 @@ impl exit::Running for Node {
 }
 
 impl Node {
-    /// Starts a conductor with no app in the empty folder `root`. It can sign for `agents`.
-    pub async fn create(root: &Path, settings: Settings, agents: &[&str]) -> Result<Arc<Self>> {
-        database::seed_key(root)?;
-        Keystore::create(root, agents).await?;
-        Self::start(root, settings).await
+    /// Starts a conductor with no app, in a new folder. It can sign for `agents`.
+    pub async fn create(settings: Settings, agents: &[&str]) -> Result<Arc<Self>> {
+        let folder = scratch::folder()?;
+        database::seed_key(folder.path())?;
+        Keystore::create(folder.path(), agents).await?;
+        Self::start(Arc::new(folder), settings).await
     }
 
-    /// Starts a conductor on what `root` holds.
-    pub async fn start(root: &Path, settings: Settings) -> Result<Arc<Self>> {
+    /// Starts a conductor on what `folder` holds.
+    pub async fn start(folder: Arc<TempDir>, settings: Settings) -> Result<Arc<Self>> {
+        super::unencrypted::ensure();
+        let root = folder.path();
         let config = conductor_config(root, &settings).await?;
         let _turn = STARTS.acquire().await;
         let _work = exit::postpone()?;
@@ -84,7 +98,6 @@ impl Node {
         let (conductor, keystore) = started.inspect_err(|_| threads.release())?;
         let node = Arc::new(Self {
             conductor,
-            root: root.to_owned(),
             settings,
             keystore,
             channels: Mutex::default(),
@@ -93,6 +106,8 @@ impl Node {
             exposed: AtomicBool::new(false),
             databases: Mutex::default(),
             definitions: Database::open(root, "wasm.db"),
+            own_database: Database::open(root, "conductor.db"),
+            folder,
             threads,
             stopping: watch::Sender::new(false),
             stopped: OnceCell::new(),
@@ -100,6 +115,10 @@ impl Node {
         exit::stop_at_exit(node.clone());
         node.set_full_arcs().await?;
         Ok(node)
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
     }
 
     /// Does `work`, which may run zomes, so that they end when this conductor stops.
@@ -159,7 +178,7 @@ impl Node {
     pub fn database(&self, dna: &DnaHash) -> Database {
         let mut databases = self.databases.lock();
         let database = databases.entry(dna.clone());
-        let open = || Database::dht(&self.root, dna);
+        let open = || Database::dht(self.root(), dna);
         database.or_insert_with(open).clone()
     }
 
@@ -174,20 +193,6 @@ impl Node {
         let weak = sender.downgrade();
         self.channels.lock().insert(agent.clone(), weak);
         Ok(sender)
-    }
-
-    /// Makes the conductor forget the blocks that it has made since [`last_block`](Self::last_block).
-    pub async fn lift_blocks_after(&self, last: i64) -> Result<()> {
-        let sql = "DELETE FROM BlockSpan WHERE id > ? RETURNING id";
-        database::query_blocks(&self.root, sql, last)
-            .await
-            .map(drop)
-    }
-
-    pub async fn last_block(&self) -> Result<i64> {
-        let sql = "SELECT id FROM BlockSpan WHERE id > ?";
-        let ids = database::query_blocks(&self.root, sql, 0).await?;
-        Ok(ids.into_iter().max().unwrap_or(0))
     }
 
     /// Notes a change that no reset undoes.
@@ -221,6 +226,12 @@ impl Node {
         Ok(eventually(SETTLE_LIMIT, || std::future::ready(calls.have_ended())).await)
     }
 
+    /// As [`stop`](Self::stop), and removes its data.
+    pub async fn discard(&self) {
+        self.stop().await;
+        scratch::remove(self.root());
+    }
+
     /// Stops the conductor for good, and any zome that it still runs.
     pub async fn stop(&self) {
         self.stop_after(BRIEF_GRACE).await;
@@ -235,9 +246,10 @@ impl Node {
     async fn stop_after(&self, grace: Duration) {
         let stopping = || async {
             self.stopping.send_replace(true);
+            STOPPED.fetch_add(1, Ordering::Relaxed);
             shut_down(self.conductor.clone(), self.threads, grace).await;
             let mut databases: Vec<_> = self.databases.lock().values().cloned().collect();
-            databases.push(self.definitions.clone());
+            databases.extend([self.definitions.clone(), self.own_database.clone()]);
             for database in databases {
                 database.0.close().await;
             }

@@ -28,6 +28,13 @@ pub(crate) fn folder() -> Result<TempDir> {
     tempfile::tempdir_in(&*path).at(path)
 }
 
+/// Whether the file at `path` is in one of these folders, however links in its path are resolved.
+pub(crate) fn holds(path: &str) -> bool {
+    let root = ROOT.lock();
+    let name = root.as_ref().and_then(|it| it.0.file_name());
+    name.is_some_and(|name| Path::new(path).iter().any(|part| part == name))
+}
+
 fn remove_all() {
     if let Some((path, _)) = &*ROOT.lock() {
         remove(path);

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rand_chacha::ChaCha20Rng;
 
+use super::coverage::ProbedZome;
+use super::recorder::Recorder;
 use crate::data::{IncidentKind, Site};
 use crate::plan::Plan;
 
@@ -19,4 +21,9 @@ pub(crate) trait NetworkHooks: Send + Sync {
     fn note(&self, site: Site, kind: IncidentKind);
 
     fn note_host_call(&self, import: &'static str);
+
+    fn recorder(&self) -> &Recorder;
+
+    /// The zomes that run with probes.
+    fn probed(&self) -> Vec<ProbedZome>;
 }

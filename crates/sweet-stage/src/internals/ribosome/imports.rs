@@ -4,14 +4,24 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use holochain::holochain_wasmer_host::prelude::{
-    Env, GuestPtr, Len, WasmError, WasmErrorInner, WasmHostError,
+    Env, GuestPtr, Len, WasmError, WasmErrorInner, WasmHostError, split_u64,
 };
 use holochain::prelude::{HostFnApiError, HostFnApiT};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use wasmer::{Function, FunctionEnv, FunctionEnvMut, Imports, Module, RuntimeError, Store};
+use wasmer::{
+    Function, FunctionEnv, FunctionEnvMut, Imports, Module, RuntimeError, Store, StoreMut,
+};
+use wasmparser::{Parser, Payload};
 
+use super::recorder::words_of;
 use super::repeatable::{Answer, Host, with_sorted_grants};
+use crate::data::Cost;
+
+/// The most bytes in which MessagePack gives the length of a list.
+const LIST_HEADER: Len = 5;
+/// The bytes before a result's value: a map of one, and its key `Ok`.
+const OK_HEADER: Len = 4;
 
 type Binder = fn(&mut Store, &FunctionEnv<Env>, &Arc<Host>) -> Function;
 
@@ -61,7 +71,21 @@ host_functions! {
 
 pub(super) fn are_known(module: &Module) -> bool {
     let mut imports = module.info().imports.keys();
-    imports.all(|it| it.module == "env" && binder(&it.field).is_some())
+    imports.all(|it| is_known(&it.module, &it.field))
+}
+
+/// Whether our own ribosome can run a zome. It lacks Holochain's unstable host functions.
+pub(crate) fn has_known_imports(wasm: &[u8]) -> bool {
+    let section = Parser::new(0).parse_all(wasm).find_map(|part| match part {
+        Ok(Payload::ImportSection(section)) => Some(section),
+        _ => None,
+    });
+    let mut imports = section.into_iter().flat_map(|it| it.into_imports());
+    imports.all(|it| it.is_ok_and(|it| is_known(it.module, it.name)))
+}
+
+fn is_known(module: &str, import: &str) -> bool {
+    module == "env" && binder(import).is_some()
 }
 
 pub(super) fn of(
@@ -90,10 +114,14 @@ where
     I: DeserializeOwned + Debug + 'static,
     O: Serialize + Debug + 'static,
 {
-    let host = host.clone();
+    let (host, name) = (host.clone(), short_name(import));
     let answer = move |mut env: FunctionEnvMut<'_, Env>, place: GuestPtr, length: Len| {
+        let (recorder, (env, mut store)) = (host.network.recorder(), env.data_and_store_mut());
         host.network.note_host_call(import);
-        let (env, mut store) = env.data_and_store_mut();
+        *recorder.cost.lock() +=
+            cost_of(name, || read(env, &store, place, length.min(LIST_HEADER)));
+        let (site, size) = ((host.depth, &host.site, &host.dna), length as usize);
+        let ticket = recorder.begin(site, Some(name), size, || read(env, &store, place, length));
         let input = env.consume_bytes_from_guest(&mut store, place, length);
         let result = input.and_then(|input| function(&host, input).map_err(unboxed));
         if let Some(reason) = host.reason_to_end() {
@@ -101,19 +129,62 @@ where
         }
         let result = match result {
             Ok(output) => Ok(output),
-            Err(error) => match error.downcast::<WasmError>()? {
-                error if matches!(error.error, WasmErrorInner::HostShortCircuit(_)) => {
-                    return Err(WasmHostError(error).into());
-                }
-                error => Err(error),
-            },
+            Err(error) => Err(error.downcast::<WasmError>()?),
         };
-        match with_sorted_grants(import, &result) {
-            Some(sorted) => env.move_data_to_guest(&mut store, sorted),
-            None => env.move_data_to_guest(&mut store, result),
+        let failure = result.as_ref().err().map(words_of);
+        let moved = match (with_sorted_grants(import, &result), result) {
+            (_, Err(error)) if matches!(error.error, WasmErrorInner::HostShortCircuit(_)) => {
+                Err(WasmHostError(error).into())
+            }
+            (Some(sorted), _) => env.move_data_to_guest(&mut store, sorted),
+            (None, result) => env.move_data_to_guest(&mut store, result),
+        };
+        if let Some(ticket) = ticket {
+            let (place, length) = moved
+                .as_ref()
+                .ok()
+                .and_then(|it| split_u64(*it).ok())
+                .unwrap_or_default();
+            let (place, length) = (place + OK_HEADER, length.saturating_sub(OK_HEADER));
+            let output = (length as usize, || read(env, &store, place, length));
+            recorder.end(ticket, failure.map_or(Ok(output), Err));
         }
+        moved
     };
     Function::new_typed_with_env(store, env, answer)
+}
+
+/// `get_links`, of `__hc__get_links_1`.
+fn short_name(import: &'static str) -> &'static str {
+    let name = import.trim_start_matches("__hc__");
+    name.rsplit_once('_').map_or(name, |it| it.0)
+}
+
+/// `opening` gives the first bytes of the input.
+fn cost_of(function: &str, opening: impl FnOnce() -> Vec<u8>) -> Cost {
+    let reads = match function {
+        "trace" => return Cost::default(),
+        "get" | "get_details" | "get_links" | "get_links_details" => match opening()[..] {
+            [short @ 0x90..=0x9f, ..] => u32::from(short & 0xf),
+            [0xdc, high, low, ..] => u16::from_be_bytes([high, low]).into(),
+            [0xdd, a, b, c, d] => u32::from_be_bytes([a, b, c, d]),
+            _ => 0,
+        },
+        "count_links" | "query" | "get_agent_activity" => 1,
+        _ => function.starts_with("must_get").into(),
+    };
+    Cost {
+        host_calls: 1,
+        reads: reads.into(),
+        ..Cost::default()
+    }
+}
+
+/// Empty if the zome has no such bytes.
+fn read(env: &Env, store: &StoreMut<'_>, place: GuestPtr, length: Len) -> Vec<u8> {
+    let (memory, mut bytes) = (env.memory.as_ref(), vec![0; length as usize]);
+    let is_read = memory.is_some_and(|it| it.view(store).read(place.into(), &mut bytes).is_ok());
+    if is_read { bytes } else { Vec::new() }
 }
 
 fn unboxed(HostFnApiError::RibosomeError(error): HostFnApiError) -> RuntimeError {

@@ -4,15 +4,19 @@
 //! sees every trap, can bound a runaway, and can pin what Holochain leaves to chance. Peers validate
 //! on Holochain's own ribosome, which is an independent check.
 
+mod coverage;
 mod hooks;
 mod imports;
+mod load;
 mod memory;
+mod recorder;
 mod repeatable;
 mod run;
 mod stack;
 
 use std::sync::Arc;
 
+pub use coverage::{ProbedZome, Reached};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use holochain::core::ribosome::error::{RibosomeError, RibosomeResult};
@@ -22,16 +26,19 @@ use holochain::core::ribosome::{
 };
 use holochain::prelude::{DnaDefHashed, ExternIO, FunctionName, Zome, ZomeName};
 pub(crate) use hooks::NetworkHooks;
+pub(crate) use imports::has_known_imports;
+use load::LoadedZome;
+pub(crate) use load::load;
+pub(crate) use recorder::Recorder;
 pub(crate) use repeatable::WRITE_MICROS;
 use run::Run;
 pub(crate) use stack::CallStack;
 use wasmer::Type;
 
 use crate::data::Site;
-use crate::error::{During, Result};
-use crate::internals::compiled::machine_code;
-use crate::internals::conductor::{Loaded, Node};
-use crate::plan::Plan;
+use crate::error::Result;
+use crate::internals::conductor::Node;
+use crate::internals::probes::PROBE_EXPORT;
 
 /// One agent's ribosome, for one call and those that it makes.
 #[derive(Clone)]
@@ -40,7 +47,7 @@ pub(crate) struct OwnRibosome {
     node: Arc<Node>,
     agent: usize,
     stack: Arc<CallStack>,
-    zomes: Arc<[(ZomeName, Arc<Loaded>)]>,
+    zomes: Arc<[(ZomeName, LoadedZome)]>,
 }
 
 impl OwnRibosome {
@@ -55,10 +62,11 @@ impl OwnRibosome {
     ) -> Result<Option<Self>> {
         let mut zomes = Vec::new();
         for (name, _) in dna.all_zomes() {
-            match load(network.plan(), &node, dna, name).await? {
-                Some(loaded) if imports::are_known(&loaded.module) => {
-                    zomes.push((name.clone(), loaded))
-                }
+            let is_ours = |LoadedZome { loaded, .. }: &LoadedZome| {
+                *(loaded.has_known_imports).get_or_init(|| imports::are_known(&loaded.module))
+            };
+            match load(&*network, &node, dna, name).await? {
+                Some(zome) if is_ours(&zome) => zomes.push((name.clone(), zome)),
                 _ => return Ok(None),
             }
         }
@@ -73,12 +81,12 @@ impl OwnRibosome {
     }
 
     #[allow(clippy::result_large_err, reason = "the error is Holochain's")]
-    fn zome(&self, name: &ZomeName) -> RibosomeResult<&Arc<Loaded>> {
+    fn zome(&self, name: &ZomeName) -> RibosomeResult<&LoadedZome> {
         let found = self.zomes.iter().find(|it| it.0 == *name).map(|it| &it.1);
         found.ok_or_else(|| RibosomeError::ZomeNotExists(name.clone()))
     }
 
-    fn run(&self, ribosome: Arc<Ribosome>, context: CallContext, loaded: &Arc<Loaded>) -> Run {
+    fn run(&self, ribosome: Arc<Ribosome>, context: CallContext, zome: &LoadedZome) -> Run {
         let site = Site {
             agent: self.network.plan().agents[self.agent].clone(),
             zome: context.zome().zome_name().to_string(),
@@ -88,35 +96,13 @@ impl OwnRibosome {
             network: self.network.clone(),
             node: self.node.clone(),
             stack: self.stack.clone(),
-            loaded: loaded.clone(),
+            loaded: zome.loaded.clone(),
+            probed: zome.probed.clone(),
             context: Arc::new(context),
             ribosome,
             site,
         }
     }
-}
-
-async fn load(
-    plan: &Arc<Plan>,
-    node: &Arc<Node>,
-    dna: &DnaDefHashed,
-    zome: &ZomeName,
-) -> Result<Option<Arc<Loaded>>> {
-    let Ok(hash) = dna.get_wasm_zome_hash(zome) else {
-        return Ok(None);
-    };
-    if let Some(loaded) = node.modules.get(&hash) {
-        return Ok(Some(loaded));
-    }
-    let (plan, owner, name) = (plan.clone(), node.clone(), zome.to_string());
-    let loading = node.spawn_blocking(move || {
-        let stored = owner.definitions.code(hash.clone().into());
-        let wasm = || Ok(tokio::runtime::Handle::current().block_on(stored)?.into());
-        let code = machine_code(&plan, &hash, &name, wasm)?;
-        code.map(|code| owner.modules.load(&hash, &code))
-            .transpose()
-    });
-    loading.await.during("load a zome")?
 }
 
 impl RibosomeImplT for OwnRibosome {
@@ -131,7 +117,7 @@ impl RibosomeImplT for OwnRibosome {
     ) -> BoxFuture<'static, RibosomeResult<Option<ExternIO>>> {
         let this = self.clone();
         async move {
-            let loaded = this.zome(zome.zome_name())?;
+            let code @ LoadedZome { loaded, .. } = this.zome(zome.zome_name())?;
             if !loaded.module.info().exports.contains_key(function.as_ref()) {
                 return Ok(None);
             }
@@ -141,7 +127,7 @@ impl RibosomeImplT for OwnRibosome {
             }
             let input = invocation.take_host_input()?;
             let input = input.ok_or(RibosomeError::HostInputMissing)?;
-            let run = this.run(ribosome, context, loaded);
+            let run = this.run(ribosome, context, code);
             let output = this.node.spawn_blocking(move || run.call(input)).await??;
             if is_constant {
                 loaded.entry_defs.get_or_init(|| output.clone());
@@ -158,7 +144,7 @@ impl RibosomeImplT for OwnRibosome {
         name: String,
     ) -> BoxFuture<'_, RibosomeResult<Option<i32>>> {
         async move {
-            let loaded = self.zome(zome.zome_name())?;
+            let code @ LoadedZome { loaded, .. } = self.zome(zome.zome_name())?;
             let slot = &loaded.type_counts[usize::from(name == "__num_link_types")];
             if let Some(known) = slot.get() {
                 return Ok(*known);
@@ -172,7 +158,7 @@ impl RibosomeImplT for OwnRibosome {
             let access = HostContext::EntryDefs(EntryDefsHostAccess);
             let context =
                 CallContext::new(zome, name.into(), access, InvocationAuth::LocalCallback);
-            let run = self.run(ribosome, context, loaded);
+            let run = self.run(ribosome, context, code);
             let count = self.node.spawn_blocking(move || run.constant()).await??;
             Ok(*slot.get_or_init(|| Some(count)))
         }
@@ -180,7 +166,8 @@ impl RibosomeImplT for OwnRibosome {
     }
 
     fn list_zome_fns(&self, zome: &ZomeName) -> RibosomeResult<Vec<FunctionName>> {
-        let exports = self.zome(zome)?.module.info().exports.keys();
+        let exports = self.zome(zome)?.loaded.module.info().exports.keys();
+        let exports = exports.filter(|it| !it.starts_with(PROBE_EXPORT));
         let listed =
             exports.filter(|it| !["__num_entry_types", "__num_link_types"].contains(&it.as_str()));
         let mut functions = Vec::from_iter(listed.map(FunctionName::new));

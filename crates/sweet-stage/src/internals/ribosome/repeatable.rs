@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use holochain::core::ribosome::host_fn::HostFnApi;
 use holochain::prelude::{
-    ActionHash, Bytes, Call, CreateInput, Entry, GetValidationReceiptsInput, GrantedFunctions,
-    HostFnApiError, HostFnApiT, Level, Timestamp, TraceMsg, ValidationReceiptSet,
+    ActionHash, Bytes, Call, CreateInput, DnaHash, Entry, GetValidationReceiptsInput,
+    GrantedFunctions, HostFnApiError, HostFnApiT, Level, Timestamp, TraceMsg, ValidationReceiptSet,
     XSalsa20Poly1305KeyRef, XSalsa20Poly1305SharedSecretIngest, ZomeCallResponse,
 };
 use rand_chacha::rand_core::RngCore;
@@ -43,6 +43,9 @@ pub(super) struct Host {
     pub node: Arc<Node>,
     pub stack: Arc<CallStack>,
     pub site: Site,
+    pub dna: DnaHash,
+    /// Of its host calls in the trace.
+    pub depth: usize,
     pub time_reads: AtomicI64,
 }
 
@@ -54,6 +57,7 @@ impl Host {
 
     pub fn wrote(&self, written: Answer<ActionHash>) -> Answer<ActionHash> {
         self.network.pass(WRITE_MICROS);
+        self.network.recorder().cost.lock().writes += u64::from(written.is_ok());
         written
     }
 
@@ -78,11 +82,15 @@ impl Host {
     }
 
     pub fn trace(&self, line: TraceMsg) -> Answer<()> {
-        if line.level == Level::ERROR {
+        if line.level == Level::ERROR && !self.stack.is_a_rerun.load(Ordering::Relaxed) {
             let kind = IncidentKind::LoggedError(line.msg.clone());
             self.network.note(self.site.clone(), kind);
         }
-        self.api.trace(line)
+        // Holochain would print it.
+        match self.network.recorder().is_tracing() {
+            true => Ok(()),
+            false => self.api.trace(line),
+        }
     }
 
     /// Each reading takes longer than the last, so a zome that waits for a time soon sees it.

@@ -13,19 +13,23 @@ use wasmer::sys::NativeEngineExt;
 use wasmer::{AsStoreMut, Engine, FunctionEnv, Instance, RuntimeError, Store};
 use wasmer_middlewares::metering::{MeteringPoints, get_remaining_points};
 
+use super::coverage::ProbedZome;
 use super::hooks::NetworkHooks;
 use super::imports;
 use super::memory::{Limiting, MemoryBudget};
+use super::recorder::{wasm_error_of, words_of};
 use super::repeatable::Host;
 use super::stack::CallStack;
 use crate::data::{IncidentKind, Site};
 use crate::internals::conductor::{Loaded, Node};
+use crate::internals::probes::ProbeSet;
 
 pub(super) struct Run {
     pub network: Arc<dyn NetworkHooks>,
     pub node: Arc<Node>,
     pub stack: Arc<CallStack>,
     pub loaded: Arc<Loaded>,
+    pub probed: Option<ProbedZome>,
     pub ribosome: Arc<Ribosome>,
     pub context: Arc<CallContext>,
     pub site: Site,
@@ -34,6 +38,28 @@ pub(super) struct Run {
 impl Run {
     /// Blocks until the function returns or traps.
     pub fn call(self, input: ExternIO) -> Result<ExternIO, RuntimeError> {
+        if self.is_constant() {
+            return self.guarded(input);
+        }
+        let (recorder, dna) = (self.network.recorder(), &self.ribosome.dna_def().hash);
+        let site = (2 * self.stack.depth(), &self.site, dna);
+        let ticket = recorder.begin(site, None, input.0.len(), || input.0.clone());
+        let result = self.guarded(input);
+        if let Some(ticket) = ticket {
+            let words =
+                |it: &RuntimeError| wasm_error_of(it).map_or_else(|| it.message(), words_of);
+            let output = result.as_ref().map(|it| (it.0.len(), || it.0.clone()));
+            recorder.end(ticket, output.map_err(words));
+        }
+        result
+    }
+
+    /// Whether it runs only the first time that a conductor needs it, and so belongs to no call.
+    fn is_constant(&self) -> bool {
+        matches!(self.context.host_context(), HostContext::EntryDefs(_))
+    }
+
+    fn guarded(&self, input: ExternIO) -> Result<ExternIO, RuntimeError> {
         let limits = self.network.plan().limits;
         // A callback adds one level at most, and is never the runaway's cause.
         let is_a_call = matches!(self.context.host_context(), HostContext::ZomeCall(_));
@@ -49,6 +75,16 @@ impl Run {
         let (mut store, instance, budget) = self.instantiate()?;
         let function = &self.site.function;
         let result = guest::call(&mut store.as_store_mut(), instance.clone(), function, input);
+        let points = get_remaining_points(&mut store, &instance);
+        if !self.is_constant() {
+            self.network.recorder().cost.lock().instructions += match points {
+                MeteringPoints::Remaining(left) => WASM_METERING_LIMIT - left,
+                MeteringPoints::Exhausted => WASM_METERING_LIMIT,
+            };
+        }
+        if let Some(probed) = &self.probed {
+            probed.note(function, ProbeSet::of(&instance, &mut store), &result);
+        }
         let Err(error) = &result else {
             return result;
         };
@@ -67,7 +103,7 @@ impl Run {
             );
             return Err(self.abort(IncidentKind::OutOfMemory(message), reason));
         }
-        if get_remaining_points(&mut store, &instance) == MeteringPoints::Exhausted {
+        if points == MeteringPoints::Exhausted {
             let reason =
                 format!("it ran past Holochain's limit of {WASM_METERING_LIMIT} instructions");
             self.note(IncidentKind::OutOfInstructions(message));
@@ -104,6 +140,8 @@ impl Run {
             node: self.node.clone(),
             stack: self.stack.clone(),
             site: self.site.clone(),
+            dna: self.ribosome.dna_def().hash.clone(),
+            depth: (2 * self.stack.depth()).saturating_sub(1),
             time_reads: Default::default(),
         });
         let env = FunctionEnv::new(&mut store, Env::default());
@@ -125,7 +163,9 @@ impl Run {
     }
 
     fn note(&self, kind: IncidentKind) {
-        self.network.note(self.site.clone(), kind);
+        if !self.stack.is_a_rerun.load(Ordering::Relaxed) {
+            self.network.note(self.site.clone(), kind);
+        }
     }
 
     /// Ends this function and all that wait for it.

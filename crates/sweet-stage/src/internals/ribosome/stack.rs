@@ -1,7 +1,7 @@
 //! The functions of one call that wait for each other, and what they use together.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
@@ -12,6 +12,8 @@ pub(crate) struct CallStack {
     /// The outermost first.
     sites: Mutex<Vec<Site>>,
     memory_bytes: AtomicUsize,
+    /// Holochain has run the same already, so this is only to be watched, and has no incidents.
+    pub is_a_rerun: AtomicBool,
     /// Why every function on the stack must trap. An error would be quoted, and so grow, at each level.
     abort_reason: Mutex<Option<String>>,
 }
@@ -22,6 +24,10 @@ pub(super) struct Frame(Arc<CallStack>);
 impl CallStack {
     pub fn innermost(&self) -> Option<Site> {
         self.sites.lock().last().cloned()
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.sites.lock().len()
     }
 
     /// The error has the functions on a stack that is full, each once.

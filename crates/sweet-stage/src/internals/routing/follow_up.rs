@@ -38,6 +38,7 @@ impl Router {
             let (scope, jobs) = CallScope::new(self);
             let site = perform(scope.clone(), job).await;
             let writes = scope.into_writes();
+            self.note_callback_writes(&site, &writes);
             if self.plan.topology == Topology::Scripted {
                 self.note_race(site.clone(), races.raced_with(&ancestors, &site, &writes));
                 if follows_the_call {

@@ -7,6 +7,7 @@ use holochain::prelude::{CellId, Signal};
 use parking_lot::Mutex;
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio::sync::broadcast::{Receiver, Sender};
+use tokio::task::AbortHandle;
 
 use crate::error::{Result, StageError};
 use crate::internals::process::runtime::spawn;
@@ -14,6 +15,9 @@ use crate::internals::process::runtime::spawn;
 /// How far a zome may run ahead of the task that collects. The conductor's own channel allows 64.
 const SLACK: usize = 1 << 14;
 const MOST_UNREAD: usize = 100_000;
+
+/// A channel of that size takes milliseconds to make, so one that nobody can send on is used again.
+static SPARE: Mutex<Vec<Sender<Signal>>> = Mutex::new(Vec::new());
 
 pub(crate) struct Unread {
     pub cell: CellId,
@@ -30,6 +34,7 @@ pub(crate) struct Inbox {
 #[derive(Default)]
 struct State {
     sources: Vec<Receiver<Signal>>,
+    listeners: Vec<AbortHandle>,
     unread: VecDeque<Unread>,
     lost: u64,
 }
@@ -37,7 +42,7 @@ struct State {
 impl Inbox {
     pub(super) fn new() -> Arc<Self> {
         let inbox = Arc::new(Self {
-            sender: Sender::new(SLACK),
+            sender: SPARE.lock().pop().unwrap_or_else(|| Sender::new(SLACK)),
             state: Mutex::default(),
         });
         inbox.listen(inbox.sender.subscribe());
@@ -48,13 +53,14 @@ impl Inbox {
         // The task only waits on a copy. Were it to carry signals, a reader could overtake one.
         let (mut wakeup, inbox) = (source.resubscribe(), Arc::downgrade(self));
         self.state.lock().sources.push(source);
-        spawn(async move {
+        let listener = spawn(async move {
             while wakeup.recv().await.err() != Some(RecvError::Closed)
                 && let Some(inbox) = inbox.upgrade()
             {
                 inbox.state.lock().collect();
             }
         });
+        self.state.lock().listeners.push(listener.abort_handle());
     }
 
     /// Lets `read` take what it wants, unless signals were lost. That is told once.
@@ -75,11 +81,18 @@ impl Inbox {
         state.collect();
         state.lost > 0 || !state.unread.is_empty()
     }
+}
 
-    pub(super) fn clear(&self) {
-        let mut state = self.state.lock();
-        state.collect();
-        (state.unread, state.lost) = Default::default();
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.state
+            .lock()
+            .listeners
+            .iter()
+            .for_each(AbortHandle::abort);
+        if self.sender.strong_count() == 1 {
+            SPARE.lock().push(self.sender.clone());
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod reach;
 mod receipts;
 pub(crate) mod receiver;
 mod remote;
+mod reruns;
 mod router;
 mod runner;
 mod scheduled;

@@ -12,12 +12,13 @@ use tokio::sync::watch;
 
 use super::inbox::Inbox;
 use super::reach::Reach;
+use super::scope::Writes;
 use super::state::NetworkState;
 use crate::data::{CallError, CallbackFailure, Incident, IncidentKind, Site};
 use crate::error::{During, Result};
 use crate::internals::conductor::Node;
 use crate::internals::keys::key_of;
-use crate::internals::ribosome::{CallStack, NetworkHooks};
+use crate::internals::ribosome::{CallStack, NetworkHooks, ProbedZome, Recorder};
 use crate::plan::Plan;
 
 const FAILURES_KEPT: usize = 1000;
@@ -35,6 +36,9 @@ pub(crate) struct Router {
     pub failures: Mutex<Vec<CallbackFailure>>,
     pub incidents: Mutex<Vec<Incident>>,
     pub host_calls: Mutex<BTreeSet<&'static str>>,
+    pub recorder: Recorder,
+    pub probed: Mutex<Vec<ProbedZome>>,
+    pub callback_writes: Mutex<Vec<(Site, Writes)>>,
     /// Whether a stock network has been found at rest since the last call.
     pub is_quiet: AtomicBool,
     pub(super) stacks: Mutex<Vec<Weak<CallStack>>>,
@@ -56,6 +60,9 @@ impl Router {
             state: Mutex::new(state),
             incidents: Mutex::default(),
             host_calls: Mutex::default(),
+            recorder: Recorder::default(),
+            probed: Mutex::default(),
+            callback_writes: Mutex::default(),
             is_quiet: AtomicBool::new(false),
             stacks: Mutex::default(),
             failures: Mutex::default(),
@@ -76,6 +83,7 @@ impl Router {
             let app = self.plan.agents[agent].clone();
             self.inboxes[agent].listen(node.conductor.subscribe_to_app_signals(app));
         }
+        node.modules.keep_only(self.plan.happ.digest());
         self.nodes.lock()[conductor] = node;
         self.move_clock(0);
     }
@@ -154,16 +162,12 @@ impl Router {
         self.note(site, IncidentKind::CallbackFailed(error));
     }
 
-    /// Forgets a lease. Nothing of it may still run.
-    pub fn clear(&self, state: NetworkState) {
-        self.inboxes.iter().for_each(|inbox| inbox.clear());
-        *self.reach.lock() = Reach::everyone(self.keys.len());
-        *self.state.lock() = state;
-        self.move_clock(0);
-        self.failures.lock().clear();
-        self.incidents.lock().clear();
-        self.host_calls.lock().clear();
-        self.inits.lock().clear();
+    /// Keeps what a callback wrote for the test to take, if that watches the zomes.
+    pub fn note_callback_writes(&self, site: &Site, writes: &[Writes]) {
+        if self.recorder.is_tracing() {
+            let each = writes.iter().map(|it| (site.clone(), it.clone()));
+            self.callback_writes.lock().extend(each);
+        }
     }
 }
 
@@ -191,5 +195,13 @@ impl NetworkHooks for Router {
 
     fn note_host_call(&self, import: &'static str) {
         self.host_calls.lock().insert(import);
+    }
+
+    fn recorder(&self) -> &Recorder {
+        &self.recorder
+    }
+
+    fn probed(&self) -> Vec<ProbedZome> {
+        self.probed.lock().clone()
     }
 }

@@ -29,8 +29,11 @@ impl CellRunner {
             let is_whole =
                 |it: &String| it.len() + char::MAX.len_utf8() <= MAX_WARRANT_REASON_BYTES;
             let reason = match warranted.clone().filter(is_whole) {
-                Some(reason) => reason,
-                None => match self.validate_again(op).await? {
+                Some(reason) => {
+                    self.rerun_if_watched(&op.action, [op.kind]).await?;
+                    reason
+                }
+                None => match self.validate_again(&op.action, op.kind).await? {
                     Ok(Outcome::Rejected(reason)) => reason,
                     _ => warranted
                         .unwrap_or("`validate` refused it, but does not when asked again".into()),
@@ -44,7 +47,7 @@ impl CellRunner {
                 needs.extend(self.absent_among(system_needs(action)).await?);
                 continue;
             }
-            match self.validate_again(op).await? {
+            match self.validate_again(&op.action, op.kind).await? {
                 Ok(Outcome::AwaitingDeps(hashes)) => needs.extend(hashes),
                 Ok(Outcome::Accepted | Outcome::Rejected(_)) => {
                     let message = "`validate` gives another answer each time".into();
@@ -62,12 +65,16 @@ impl CellRunner {
     }
 
     /// The inner error is that of a callback which gave no answer.
-    async fn validate_again(self: &Arc<Self>, op: &Unaccepted) -> Result<Result<Outcome, String>> {
+    pub(super) async fn validate_again(
+        self: &Arc<Self>,
+        action: &ActionHash,
+        kind: i64,
+    ) -> Result<Result<Outcome, String>> {
         let (conductor, dna) = (&self.node.conductor, self.cell.dna_hash());
         let store = conductor.get_dht_store(dna).during(ACTION)?;
-        let record = store.as_read().retrieve_record(&op.action, None).await;
+        let record = store.as_read().retrieve_record(action, None).await;
         let record = record.during(ACTION)?.ok_or("its record is incomplete");
-        let (record, kind) = (record.during(ACTION)?, ChainOpType::try_from(op.kind));
+        let (record, kind) = (record.during(ACTION)?, ChainOpType::try_from(kind));
         let (kind, ribosome) = (kind.during(ACTION)?, self.ribosome().await.during(ACTION)?);
         let workspace = AppValidationWorkspace::new(store, self.keystore());
         let cascade = Arc::new(workspace.full_cascade(self.clone()));

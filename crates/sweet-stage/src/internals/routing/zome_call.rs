@@ -181,6 +181,14 @@ impl CellRunner {
         self.router().move_clock(WRITE_MICROS);
         self.validate(workspace.clone(), ribosome.clone()).await?;
         let actions = self.flush(&workspace).await?;
+        let writes = Writes {
+            agent: self.agent,
+            cell: self.cell.clone(),
+            actions: actions.iter().map(|it| it.as_hash().clone()).collect(),
+            is_strict: true,
+        };
+        let site = self.router().site(self.agent, "", "init");
+        self.router().note_callback_writes(&site, &[writes]);
         conductor
             .delete_init_properties_for_cell(&self.cell)
             .await?;
@@ -240,7 +248,7 @@ impl CellRunner {
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
         for function in scheduled {
-            self.schedule(&function)?;
+            self.schedule(&function).await?;
         }
         if self.is_live() && warrants > 0 {
             self.triggers.sys_validation.trigger(&"a call met warrants");

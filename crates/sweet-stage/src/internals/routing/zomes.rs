@@ -7,16 +7,17 @@ use holochain::prelude::ScheduledFn;
 use super::runner::CellRunner;
 use super::zome_call::failed;
 use crate::data::CallError;
-use crate::internals::ribosome::OwnRibosome;
+use crate::internals::ribosome::{OwnRibosome, load};
 use crate::plan::Topology;
 
 impl CellRunner {
     /// Holochain would try a function that does not exist, and drop it, within a tenth of a second.
-    pub(super) fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
+    pub(super) async fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
         let (router, zome, name) = (self.router(), function.zome_name(), function.fn_name());
-        let hash = self.stock_ribosome()?.dna_def().get_wasm_zome_hash(zome)?;
-        let loaded = self.node.modules.get(&hash);
-        if loaded.is_some_and(|it| !it.module.info().exports.contains_key(name.as_ref())) {
+        let stock = self.stock_ribosome()?;
+        let code = load(router, &self.node, stock.dna_def(), zome).await;
+        let code = code.map_err(ConductorApiError::other)?;
+        if code.is_some_and(|it| !it.loaded.module.info().exports.contains_key(name.as_ref())) {
             let (zome, function) = (zome.to_string(), name.to_string());
             let site = router.site(self.agent, &zome, &function);
             let error = CallError::UnknownFunction {

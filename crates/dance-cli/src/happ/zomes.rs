@@ -1,0 +1,68 @@
+//! Builds a hApp's zomes, with the build's own output on stderr.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use dance_engine::interrupt;
+use happ_cases::App;
+use happ_cases::project::{self, Runner, ZomeSources};
+
+use crate::exit::Error;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// Gives whether the project has a means of building them.
+pub fn build(happ: Option<&Path>, manifest: Option<&Path>) -> Result<bool, Error> {
+    Ok(ZomeSources::find(happ, manifest)?.build(&run)?)
+}
+
+/// The hApp, built first if `builds`. It is an error if it is older than its sources.
+pub fn open_fresh(
+    happ: Option<&Path>,
+    manifest: Option<&Path>,
+    builds: bool,
+) -> Result<App, Error> {
+    let was_built = builds && build(happ, manifest)?;
+    let app = project::open(happ, manifest)?;
+    project::require_fresh(&app, was_built)?;
+    Ok(app)
+}
+
+/// The hApp, with its lines counted where they can be. With `are_needed` it is an error if they cannot.
+pub fn with_lines(app: App, builds: bool, are_needed: bool) -> Result<App, Error> {
+    let app = project::with_probes(app, builds.then_some(&run as Runner<'_>))?;
+    match app
+        .probes
+        .as_ref()
+        .filter(|it| are_needed && !it.has_lines())
+    {
+        Some(probes) => {
+            let why = probes.without_lines.as_deref().unwrap_or_default();
+            Err(Error::Usage(format!(
+                "--lcov and --fail-under need lines, and {why}"
+            )))
+        }
+        None => Ok(app),
+    }
+}
+
+/// An interruption ends the command and all that it has started.
+fn run(command: &mut Command) -> io::Result<ExitStatus> {
+    let mut child = command
+        .stdin(Stdio::null())
+        .stdout(io::stderr())
+        .process_group(0)
+        .spawn()?;
+    while !interrupt::is_requested() {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        std::thread::sleep(POLL_INTERVAL);
+    }
+    // SAFETY: the child has not been waited for, so its id is still that of its own group.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGTERM) };
+    child.wait()
+}

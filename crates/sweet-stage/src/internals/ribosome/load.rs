@@ -1,0 +1,65 @@
+//! Finds the code that runs for a zome, and loads it for a conductor.
+
+use std::sync::Arc;
+
+use holochain::prelude::{DnaDefHashed, ZomeName};
+
+use super::coverage::ProbedZome;
+use super::hooks::NetworkHooks;
+use crate::error::{During, Result, StageError};
+use crate::internals::compiled::machine_code;
+use crate::internals::compiler::Compiler;
+use crate::internals::conductor::{Loaded, Node};
+
+#[derive(Clone)]
+pub(crate) struct LoadedZome {
+    pub loaded: Arc<Loaded>,
+    pub(super) probed: Option<ProbedZome>,
+}
+
+/// None if the zome does not compile, and Holochain's own ribosome has the code to say why.
+pub(crate) async fn load(
+    network: &dyn NetworkHooks,
+    node: &Arc<Node>,
+    dna: &DnaDefHashed,
+    zome: &ZomeName,
+) -> Result<Option<LoadedZome>> {
+    let (plan, Ok(installed)) = (network.plan().clone(), dna.get_wasm_zome_hash(zome)) else {
+        return Ok(None);
+    };
+    let (hash, wasm) = match plan.happ.code_of(&installed).await {
+        Some((hash, code)) => (hash.clone(), Some(code.wasm.clone())),
+        None => (installed, None),
+    };
+    let probed = network
+        .probed()
+        .into_iter()
+        .find(|it| it.0.original == hash);
+    let (hash, wasm, compiler) = match probed.as_ref().map(|it| &it.0) {
+        Some(it) => (
+            it.hash.clone(),
+            Some(it.wasm.clone()),
+            Compiler::Probing(it.places.clone()),
+        ),
+        None => (hash, wasm, Compiler::InPlace),
+    };
+    if let Some(loaded) = node.modules.get(&hash) {
+        return Ok(Some(LoadedZome { loaded, probed }));
+    }
+    let (owner, name) = (node.clone(), zome.to_string());
+    let loading = node.spawn_blocking(move || {
+        let stored = owner.definitions.code(hash.clone().into());
+        let stored = || Ok(tokio::runtime::Handle::current().block_on(stored)?.into());
+        match machine_code(&plan, &compiler, &hash, &name, || {
+            wasm.map_or_else(stored, Ok)
+        })? {
+            Ok(code) => owner.modules.load(&hash, &code).map(Some),
+            Err(why) if plan.has_placeholders => Err(StageError::Invalid(format!(
+                "zome {name:?} does not compile: {why}"
+            ))),
+            Err(_) => Ok(None),
+        }
+    });
+    let loaded = loading.await.during("load a zome")??;
+    Ok(loaded.map(|loaded| LoadedZome { loaded, probed }))
+}

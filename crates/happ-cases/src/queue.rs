@@ -84,14 +84,16 @@ mod tests {
         let _stuck = queue.take_turn(1);
         assert_eq!(queue.state.lock().networks, 1);
 
-        let _next = queue.take_turn(1);
-        assert_eq!(queue.state.lock().networks, 2);
+        let mut second = queue.take_turn(1);
+        second.begin();
+        let _third = queue.take_turn(1);
+        assert_eq!(queue.state.lock().networks, 3);
     }
 
     #[test]
     fn a_slow_start_is_no_reason_for_another() {
         let queue = Arc::new(Queue::default());
-        let starting = queue.take_turn(0);
+        let starting = [(); FIRST_NETWORKS].map(|()| queue.take_turn(0));
         std::thread::scope(|scope| {
             let next = scope.spawn(|| queue.take_turn(0));
             std::thread::sleep(Duration::from_millis(50));

@@ -5,25 +5,30 @@ use std::collections::BTreeSet;
 use wasmparser::{DataKind, Operator, Parser, Payload};
 
 const LONGEST_TEXT: i32 = 64;
+/// An address and its length are among so many constants in a row.
+const NEAR: usize = 3;
 
-/// Those of the form `all_posts` that its code passes as an address and a length. Not all are found.
+/// Those of the form `all_posts` that its code passes as an address and a length. Not all are found,
+/// and some are only parts of texts.
 pub fn texts_in(wasm: &[u8]) -> BTreeSet<String> {
     let (mut pairs, mut segments) = (BTreeSet::new(), Vec::new());
     for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
         match payload {
             Payload::CodeSectionEntry(body) => {
                 let operators = body.get_operators_reader().into_iter().flatten();
-                operators
-                    .map_while(Result::ok)
-                    .fold(None, |address, operator| {
-                        let number = constant(&operator)?;
-                        pairs.extend(
-                            address
-                                .filter(|_| (1..=LONGEST_TEXT).contains(&number))
-                                .map(|it: i32| (it, number)),
-                        );
-                        Some(number)
-                    });
+                let numbers = Vec::from_iter(
+                    operators
+                        .map_while(Result::ok)
+                        .filter_map(|it| constant(&it)),
+                );
+                for near in (0..numbers.len()).map(|it| &numbers[it..numbers.len().min(it + NEAR)])
+                {
+                    let is_a_length = |it: &i32| (1..=LONGEST_TEXT).contains(it);
+                    let both_ways = near[1..]
+                        .iter()
+                        .flat_map(|it| [(near[0], *it), (*it, near[0])]);
+                    pairs.extend(both_ways.filter(|it| is_a_length(&it.1) && !is_a_length(&it.0)));
+                }
             }
             Payload::DataSection(section) => {
                 segments.extend(
@@ -73,6 +78,6 @@ mod tests {
             (func i32.const 106 i32.const 9 drop drop i32.const 115 i32.const 3 drop drop
                 i32.const 110 i32.const 60 drop drop))"#;
         let texts = super::texts_in(&wat::parse_str(module).unwrap());
-        assert_eq!(Vec::from_iter(texts), ["all_posts"]);
+        assert!(texts.contains("all_posts") && !texts.contains("unused") && !texts.contains("a b"));
     }
 }

@@ -55,7 +55,7 @@ fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
 
 #[cfg(feature = "happ")]
 fn describe_happ(path: &Path, json: &JsonArg) -> Result<Exit, Error> {
-    let app = happ_cases::App::open(path)?;
+    let app = happ_cases::project::open(Some(path), None)?;
     app.warnings()
         .iter()
         .for_each(|it| crate::terminal::note(&it.to_string()));

@@ -1,8 +1,6 @@
 //! A hApp that cannot be tested gets one message, with its cause and its cure, and exit code 2.
 
-use std::fs::File;
 use std::io::Write;
-use std::time::{Duration, SystemTime};
 
 use rstest::rstest;
 use sweet_stage::Happ;
@@ -68,33 +66,4 @@ fn one_message(#[case] path: &str, #[case] spoil: fn(&Desk), #[case] texts: &[&s
             .fold(outcome, |outcome, text| outcome.complains(text));
     }
     assert!(!desk.path("made").exists());
-}
-
-#[test]
-fn a_zome_older_than_its_source_and_a_bundle_older_than_its_zome_get_a_warning() {
-    let desk = Desk::with_forum();
-    let touch = |name: &str, minutes: u64| {
-        let file = File::options().append(true).open(desk.path(name)).unwrap();
-        file.set_modified(SystemTime::now() + Duration::from_secs(60 * minutes))
-            .unwrap();
-    };
-    let warnings = |path| desk.dance(&["describe", "--happ", path]).exits(0).stderr;
-    desk.write(
-        "forum/workdir/forum.happ",
-        Happ::from_path(desk.path("forum")).unwrap().to_bytes(),
-    );
-    assert_eq!(warnings("forum/workdir/forum.happ"), "");
-
-    touch(WASM, 1);
-    assert!(warnings("forum/workdir/forum.happ").contains("forum.happ is older than"));
-    assert_eq!(warnings("forum"), "");
-
-    touch("forum/dnas/forum/zomes/coordinator/forum/src/likes.rs", 2);
-    let outcome = desk
-        .dance(&["test", "forum", "-k", "no messages", "--strict"])
-        .exits(1);
-    outcome
-        .prints("forum.wasm is older than")
-        .prints("likes.rs")
-        .prints("1 passed");
 }

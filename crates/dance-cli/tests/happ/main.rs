@@ -1,8 +1,12 @@
 //! The program on a user's own hApp.
 
 mod bad_input;
+mod build;
 mod describe;
 mod explore;
+mod insight;
+mod interrupt;
+mod lines;
 #[path = "../support/reader.rs"]
 mod reader;
 mod reports;

@@ -23,18 +23,10 @@ fn a_failure_has_the_log_of_its_own_step_and_of_no_other_case() {
         );
         let file = "tests/happs/sampler/src/endings.rs";
         let (early, last) = (
-            format!("DEBUG {file}:7 early"),
-            format!("WARN {file}:13 about to refuse first"),
+            format!("step 1, alice: DEBUG {file}:7 early"),
+            format!("step 2, alice: WARN {file}:13 about to refuse first"),
         );
-        assert_eq!(
-            log,
-            [
-                "step 1: alice calls say",
-                &early,
-                "step 2: alice calls refuse",
-                &last
-            ]
-        );
+        assert_eq!(log, [&early, &last]);
     }
 }
 

@@ -30,9 +30,14 @@ pub fn follow(desk: &Desk, page: &str) -> usize {
                     .to_owned()
             };
             let mut printed = outcome.stdout.lines().map(untimed);
+            // With no terminal, verdicts come in the order in which their cases end.
+            let is_a_verdict = |it: &str| it.starts_with("  ok  ") || it.starts_with("  FAILED  ");
             for line in rest.lines().filter(|it| *it != "...").map(untimed) {
                 assert!(
-                    printed.any(|it| it == line),
+                    match is_a_verdict(&line) {
+                        true => outcome.stdout.lines().any(|it| untimed(it) == line),
+                        false => printed.any(|it| it == line),
+                    },
                     "`{command}` did not print {line:?}:\n{}",
                     outcome.stdout
                 );

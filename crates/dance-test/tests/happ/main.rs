@@ -2,15 +2,19 @@
 
 mod checks;
 mod clock;
+mod costs;
 mod explore;
 mod faults;
 mod faulty;
+mod genesis;
 mod holochain;
 mod live;
+mod rounds;
 mod rules;
 mod runaways;
 mod rust;
 mod settings;
 mod setup;
 mod support;
+mod traces;
 mod words;

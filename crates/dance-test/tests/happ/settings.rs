@@ -74,3 +74,16 @@ fn a_wrong_setting_is_named_at_its_line(#[case] settings: &str, #[case] text: &s
         "{error}"
     );
 }
+
+#[test]
+fn a_zome_that_is_older_than_its_source_is_not_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    test_happs::lay_out_forum(folder.path()).unwrap();
+    let wasm = folder.path().join(test_happs::BUILT).join("forum.wasm");
+    let wasm = std::fs::File::options().append(true).open(wasm).unwrap();
+    wasm.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let error = dance_test::happ::App::open(folder.path())
+        .unwrap_err()
+        .to_string();
+    assert!(error.contains("forum.wasm is older than"), "{error}");
+}

@@ -23,12 +23,13 @@ pub fn board() -> App {
 }
 
 pub fn forum() -> App {
-    static APP: LazyLock<App> = LazyLock::new(|| {
-        let folder = tempfile::tempdir().unwrap();
+    // The folder stays, since a trace reads the sources.
+    static APP: LazyLock<(App, tempfile::TempDir)> = LazyLock::new(|| {
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         test_happs::lay_out_forum(folder.path()).unwrap();
-        App::open(folder.path()).unwrap()
+        (App::open(folder.path()).unwrap(), folder)
     });
-    APP.clone()
+    APP.0.clone()
 }
 
 /// With these lines in its `dance.yaml`.

@@ -123,3 +123,18 @@ impl App {
         self.path_names.in_sources.get_or_init(|| paths_of(texts()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_found_in_a_module_without_its_source() {
+        let texts = zome_lines::texts_in(test_happs::FORUM_WASMS[1].1);
+        let paths = paths_of(texts.iter().map(String::as_str));
+        assert!(
+            paths.contains_key(&path_hash(&["all_posts".to_owned()])),
+            "{texts:?}"
+        );
+    }
+}

@@ -75,7 +75,7 @@ impl Explainer<'_> {
             | Pattern::Length(_)
             | Pattern::AtLeast(_)
             | Pattern::AtMost(_)
-            | Pattern::AnyType(_) => {}
+            | Pattern::Write(_) => {}
         }
         if self.failure.differences.len() == before {
             let shown = show(found, self.names);

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use convert_case::{Case, Casing};
 use dance_source::suggest;
 use zome_probe::HashKind;
 
@@ -60,9 +61,7 @@ pub(super) fn fit(pattern: &Pattern, found: &Value) -> Fit {
         },
         Pattern::AtLeast(bound) => compare(found, bound).map(|it| it.is_ge().into()),
         Pattern::AtMost(bound) => compare(found, bound).map(|it| it.is_le().into()),
-        Pattern::AnyType(kind) => found
-            .as_str()
-            .map(|it| (it.split(' ').next() == Some(kind)).into()),
+        Pattern::Write(wanted) => found.as_str().map(|it| is_such_a_write(wanted, it).into()),
         Pattern::All(all) => Some(worst(all.iter().map(|it| fit(it, found)))),
     };
     fit.unwrap_or(Fit::Unlike)
@@ -170,4 +169,17 @@ pub(super) fn first_unmatched<'a>(wanted: &'a [Pattern], items: &[Value]) -> Opt
         index.guess(&wanted[it])
     });
     unmatched.map(|it| &wanted[it])
+}
+
+fn is_such_a_write(wanted: &str, found: &str) -> bool {
+    match (wanted.split_once(' '), found.split_once(' ')) {
+        (Some(wanted), Some(found)) => wanted.0 == found.0 && is_the_type(wanted.1, found.1),
+        (None, Some((kind, _))) => wanted == kind,
+        (_, None) => wanted == found,
+    }
+}
+
+/// The hdi calls the entry type `BlogPost` `blog_post`, and a case may write either.
+pub(crate) fn is_the_type(written: &str, name: &str) -> bool {
+    written == name || written == name.to_case(Case::Pascal)
 }

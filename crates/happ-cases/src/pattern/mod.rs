@@ -10,4 +10,5 @@ mod tests;
 mod tree;
 
 pub(crate) use explain::mismatch;
+pub(crate) use fit::is_the_type;
 pub(crate) use tree::Pattern;

@@ -20,8 +20,8 @@ pub(crate) enum Pattern {
     AtLeast(Value),
     AtMost(Value),
     All(Vec<Pattern>),
-    /// A kind of write, as in `create`, which matches that of any type.
-    AnyType(String),
+    /// A write, as in `create Post`. A kind alone matches that of any type.
+    Write(String),
 }
 
 impl Pattern {
@@ -126,8 +126,8 @@ impl Pattern {
     pub(crate) fn of_writes(self) -> Self {
         let each = |all: Vec<Self>| all.into_iter().map(Self::of_writes).collect();
         match self {
-            Self::Equals(word) => match word.as_str().filter(|it| !it.contains(' ')) {
-                Some(kind) => Self::AnyType(kind.to_owned()),
+            Self::Equals(word) => match word.as_str() {
+                Some(write) => Self::Write(write.to_owned()),
                 None => Self::Equals(word),
             },
             Self::List(all) => Self::List(each(all)),
@@ -139,7 +139,7 @@ impl Pattern {
             | Self::Length(_)
             | Self::AtLeast(_)
             | Self::AtMost(_)
-            | Self::AnyType(_) => self,
+            | Self::Write(_) => self,
         }
     }
 
@@ -149,7 +149,7 @@ impl Pattern {
         let list = |all| format!("[{}]", each(all).join(", "));
         let text = match self {
             Self::Equals(value) => show(value, names),
-            Self::AnyType(kind) => format!("{kind:?}"),
+            Self::Write(kind) => format!("{kind:?}"),
             Self::List(items) => list(items),
             Self::Map { fields, is_exact } => {
                 let key = |it: &Value| it.as_str().map_or_else(|| show(it, names), str::to_owned);

@@ -9,6 +9,7 @@ use super::player::{Player, or_fail};
 use super::write::{Content, Write};
 use crate::app::{App, path_hash, path_in_tag, root_hash};
 use crate::call::WRITES;
+use crate::pattern::is_the_type;
 use crate::term::{Term, TermError, TermKind};
 use crate::value::Value;
 
@@ -163,7 +164,7 @@ pub(crate) fn check_writes(app: &App, pattern: &Term) -> Result<(), TermError> {
         .filter(|_| !is_link)
         .map(str::to_owned);
     let known = Vec::from_iter(known.chain(own));
-    if known.iter().any(|it| it == subject) {
+    if known.iter().any(|it| is_the_type(subject, it)) {
         return Ok(());
     }
     let help = match suggest(subject, known.iter().map(String::as_str)) {

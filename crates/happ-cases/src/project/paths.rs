@@ -63,7 +63,7 @@ pub fn open(happ: Option<&Path>, manifest: Option<&Path>) -> Result<App, AppErro
         manifest_in(folder).map_err(AppError::Settings)?;
     }
     match (happ, manifest) {
-        (Some(happ), None) => App::open(happ),
+        (Some(happ), None) => App::open_even_if_stale(happ),
         _ => App::configured(happ.map(happ_at).transpose()?.as_deref(), manifest),
     }
 }

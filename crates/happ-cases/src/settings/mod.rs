@@ -27,8 +27,15 @@ const DEEPEST_LIMIT: usize = 480;
 impl App {
     /// Reads a `.happ`, `.dna` or `.webhapp`; a `happ.yaml` or `dna.yaml` whose WASM is built; a
     /// project's folder; or a `dance.yaml` that names one of those. A folder's `dance.yaml` counts.
+    ///
+    /// It builds nothing, and refuses a zome that is older than its sources.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, AppError> {
-        let path = path.as_ref();
+        let app = Self::open_even_if_stale(path.as_ref())?;
+        let stale = app.stale_files().into_iter().next();
+        stale.map_or(Ok(app), |it| Err(AppError::Stale(it)))
+    }
+
+    pub(crate) fn open_even_if_stale(path: &Path) -> Result<Self, AppError> {
         if MANIFEST_NAMES.iter().any(|name| path.ends_with(name)) {
             return Self::configured(None, Some(path));
         }

@@ -110,9 +110,9 @@ impl StepDefinition for CreateClone {
             ("by", case.by(&self.agent)),
             ("seed", Some(quote(&self.seed))),
             ("properties", self.properties.as_deref().map(flow)),
-            ("as", self.name.as_deref().map(quote)),
         ]);
-        [own, self.genesis.fields()].concat()
+        let name = present([("as", self.name.as_deref().map(quote))]);
+        [own, self.genesis.fields(), name].concat()
     }
 
     fn describe(&self) -> String {

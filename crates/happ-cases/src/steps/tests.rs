@@ -10,6 +10,7 @@ const EVERY_STEP: &str = r#"version: 1
 cases:
   - name: every step
     agents: [alice, bob]
+    joins_late: [bob]
     steps:
       - call: post
         zome: posts
@@ -22,6 +23,7 @@ cases:
         returns: {$not: null}
         writes: [create]
         signals: []
+        costs: {reads: 1}
         same_for_all: true
       - call: read
         by: bob
@@ -42,6 +44,10 @@ cases:
       - expect_refusals: 2
         by: bob
         reason: too long
+      - at_once: [{call: a, by: bob}, {call: b, by: bob}]
+      - join: bob
+        membrane_proof: open
+        rejected: full
       - advance_time: 90m
       - await_agreement
       - deliver: alice
@@ -76,7 +82,8 @@ fn every_step_is_written_as_it_was_read() {
             .into_iter()
             .map(|it| it.kind),
     );
-    let agents = [("agents", Some("[alice, bob]".to_owned()))];
+    let agents = [("agents", "[alice, bob]"), ("joins_late", "[bob]")]
+        .map(|it| (it.0, Some(it.1.to_owned())));
     assert_eq!(
         write_case("every step", agents, &fields_of(&steps, 2)),
         EVERY_STEP

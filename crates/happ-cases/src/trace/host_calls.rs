@@ -1,5 +1,6 @@
 //! The line of a trace for one call to the host.
 
+use dance_report::words::counted;
 use sweet_stage::TraceEvent;
 
 use super::log::log_line;
@@ -107,7 +108,8 @@ impl Words<'_> {
                 ),
             }),
             "get_links_details" => few(items(output), "; ", |it| items(it).len().to_string()),
-            "get" | "get_details" => few(items(output), ", ", |it| self.show(it)),
+            "get" => few(items(output), ", ", |it| self.show(it)),
+            "get_details" => few(items(output), ", ", |it| self.details(it)),
             "query" | "must_get_agent_activity" => items(output).len().to_string(),
             "call" => few(items(output), "; ", |it| match it["Ok"].is_bin() {
                 true => self.show(&opened(&it["Ok"])),
@@ -148,6 +150,25 @@ impl Words<'_> {
             Some(Some(component)) => format!(", {word} {:?}", cut(&component, 100)),
             Some(None) => format!(", {word} {}", self.show(tag)),
             None => String::new(),
+        }
+    }
+
+    fn details(&self, details: &Value) -> String {
+        let content = &details["content"];
+        let counts =
+            ["update", "delete"].map(|it| counted(items(&content[&*format!("{it}s")]).len(), it));
+        match details["type"].as_str() {
+            Some("Record") => format!(
+                "{}, with {}",
+                self.show(&content["record"]),
+                counts.join(" and ")
+            ),
+            Some(_) => format!(
+                "{}, with {}",
+                self.show(&opened(&content["entry"]["entry"])),
+                counts.join(" and ")
+            ),
+            None => self.show(details),
         }
     }
 

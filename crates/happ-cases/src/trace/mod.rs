@@ -1,6 +1,7 @@
 //! What the zomes did in a step, in the case's own names: the trace, the log, and what lies near a
 //! read that found nothing.
 
+mod hashes;
 mod host_calls;
 mod log;
 mod near;
@@ -27,7 +28,8 @@ impl Player {
         if failure.is_none() && !self.tells_every_trace {
             return;
         }
-        words::name_paths(self, &trace.events);
+        hashes::name_writes(self, &trace.events);
+        hashes::name_paths(self, &trace.events);
         let (words, events) = (Words(self), &trace.events[..]);
         let line = |(depth, text)| TraceLine { step, depth, text };
         let first = match self.tells_every_trace {

@@ -97,7 +97,7 @@ fn writer(words: &Words<'_>, write: &Write) -> String {
         Some(format!("{}:{line}", file.path.display()))
     });
     let place = mention
-        .or_else(|| zome?.line_of(&write.function))
+        .or_else(|| words.line_of(zome?, &write.function))
         .map(|it| format!(", {it}"));
     format!(
         "{}'s {} (step {}{})",
@@ -198,7 +198,7 @@ fn near_links(words: &Words<'_>, read: &Read<'_>, reads: &[Read<'_>]) -> Option<
     }
     // A type that the step has read from this base too was no slip.
     let was_read = |link: &Write| {
-        let alike = |it: &&Read<'_>| !it.is_empty && base_in(&it.asked) == base;
+        let alike = |it: &&Read<'_>| base_in(&it.asked) == base;
         reads
             .iter()
             .filter(alike)

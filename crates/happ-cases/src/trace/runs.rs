@@ -2,8 +2,9 @@
 
 use sweet_stage::TraceEvent;
 
+use super::hashes::action_of;
 use super::words::{Words, at, items, value_of};
-use crate::value::{Value, action_in, action_line};
+use crate::value::{Value, action_line};
 
 const PLACES_NAMED: usize = 3;
 
@@ -46,7 +47,7 @@ impl Words<'_> {
         let place = match refusal.map(|it| self.places_of_refusal(event, &it)) {
             Some(places) if !places.is_empty() => at(places),
             _ if is_valid(event) => String::new(),
-            _ => at(self.zome(event).and_then(|it| it.line_of(function))),
+            _ => at(self.zome(event).and_then(|it| self.line_of(it, function))),
         };
         format!(
             "{agent}: {}({input}){result}{place}",
@@ -56,12 +57,7 @@ impl Words<'_> {
 
     /// The kind of an op, and its action.
     fn op(&self, event: &TraceEvent, op: &Value) -> Option<String> {
-        let (kind, parts) = op.as_map()?.first()?;
-        let mut parts = parts
-            .as_map()?
-            .iter()
-            .flat_map(|it| [&it.1, &it.1["signed_action"]]);
-        let action @ (content, hash) = parts.find_map(action_in)?;
+        let (kind, action @ (content, hash)) = action_of(op)?;
         let (data, mut names) = (&content["data"], crate::value::Names::default());
         let entry = &data["entry_type"]["App"];
         let id = (self.type_id(event, true, &data["zome_index"], &data["link_type"]))
@@ -71,8 +67,7 @@ impl Words<'_> {
                 .map(|(hash, id)| (hash.to_vec(), self.0.app.type_name(&id))),
         );
         Some(format!(
-            "{} of {}",
-            kind.as_str()?,
+            "{kind} of {}",
             action_line(action, &names, &|it| self.show(it))
         ))
     }

@@ -2,18 +2,13 @@
 
 use std::sync::Arc;
 
-use sweet_stage::holochain::prelude::{AnyLinkableHash, EntryHash};
 use sweet_stage::{Payload, TraceEvent};
-use zome_probe::HashKind;
 
 use crate::app::{TypeId, Zome};
 use crate::play::Player;
-use crate::value::{Value, cut, hash_in, leaves, show, unpack};
+use crate::value::{Value, cut, show, unpack};
 
 const VALUE_LETTERS: usize = 160;
-/// Each guess hashes thousands of paths.
-const BASES_GUESSED: usize = 8;
-const TEXTS_TRIED: usize = 8;
 const PLACES_NAMED: usize = 2;
 
 pub(super) struct Words<'a>(pub &'a Player);
@@ -43,69 +38,6 @@ pub(super) fn base_in(query: &Value) -> &Value {
     Some(&query["base_address"])
         .filter(|it| !it.is_nil())
         .unwrap_or(&query["base"])
-}
-
-/// Gives their names to the paths that these events link or read.
-pub(super) fn name_paths(player: &mut Player, events: &[TraceEvent]) {
-    let inputs = events
-        .iter()
-        .filter(|it| it.depth == 0 && it.site.function != "validate");
-    let inputs = Vec::from_iter(
-        inputs
-            .take(TEXTS_TRIED)
-            .filter_map(|it| value_of(&it.input))
-            .flat_map(|it| leaves(&it)),
-    );
-    let texts = inputs.iter().filter_map(Value::as_str).take(TEXTS_TRIED);
-    let texts = Vec::from_iter(texts.flat_map(|it| [it.to_owned(), it.trim().to_lowercase()]));
-    let linkable = |it: &Value| AnyLinkableHash::try_from_raw_39(it.as_slice()?.to_vec()).ok();
-    let written = player
-        .history
-        .callback_writes
-        .iter()
-        .chain(&player.history.writes)
-        .rev();
-    let written =
-        written.filter_map(|it| Some(Value::from(it.content.from.as_ref()?.0.get_raw_39())));
-    let (written, mut bases) = (Vec::from_iter(written.take(BASES_GUESSED)), Vec::new());
-    for event in events
-        .iter()
-        .filter(|it| it.host_function.is_some_and(|it| it.contains("link")))
-    {
-        for link in value_of(&event.input).iter().flat_map(items) {
-            if let (Some(base), Some(target)) =
-                (linkable(base_in(link)), linkable(&link["target_address"]))
-            {
-                player.name_linked_paths(
-                    &base,
-                    link["tag"].as_slice().unwrap_or_default(),
-                    &target,
-                );
-            }
-            bases.push(base_in(link).clone());
-        }
-    }
-    let mut guesses = Vec::new();
-    for base in bases
-        .iter()
-        .chain(written.iter().filter(|_| !bases.is_empty()))
-    {
-        let Some((HashKind::EntryHash, bytes)) = hash_in(base) else {
-            continue;
-        };
-        let Ok(hash) = EntryHash::try_from_raw_39(bytes) else {
-            continue;
-        };
-        if player.history.names.label_of(hash.get_raw_39()).is_some() || guesses.contains(&hash) {
-            continue;
-        }
-        let mut path = player.app.known_path(&hash).cloned();
-        if path.is_none() && guesses.len() < BASES_GUESSED {
-            path = player.app.guessed_path(&hash, &texts);
-            guesses.push(hash.clone());
-        }
-        path.into_iter().for_each(|it| player.name_path(&hash, it));
-    }
 }
 
 impl Words<'_> {
@@ -161,6 +93,20 @@ impl Words<'_> {
             .iter()
             .filter(|it| it.code.name == event.site.zome);
         named.clone().find(is_of_its_dna).or_else(|| named.next())
+    }
+
+    /// By the same path as the other lines of its file.
+    pub fn line_of(&self, zome: &Zome, function: &str) -> Option<String> {
+        let place = zome.line_of(function)?;
+        let (file, line) = place.rsplit_once(':')?;
+        let known = self
+            .0
+            .app
+            .rust_of(zome)
+            .files
+            .iter()
+            .find(|it| it.path.ends_with(file));
+        Some(known.map_or(place.clone(), |it| format!("{}:{line}", it.path.display())))
     }
 
     pub fn type_id(

@@ -5,8 +5,10 @@ use rmpv::Value;
 
 use super::names::Names;
 
-/// The action, and its hash if `value` is a signed or a hashed one.
-pub(crate) fn action_in(value: &Value) -> Option<(&Value, Option<&[u8]>)> {
+/// An action, and its hash if it was a signed or a hashed one.
+pub(crate) type HashedAction<'a> = (&'a Value, Option<&'a [u8]>);
+
+pub(crate) fn action_in(value: &Value) -> Option<HashedAction<'_>> {
     let has_two = |it: &Value| it.as_map().is_some_and(|it| it.len() == 2);
     let hashed = Some(&value["hashed"]).filter(|_| has_two(value) && !value["signature"].is_nil());
     let hashed = hashed.unwrap_or(value);
@@ -22,7 +24,7 @@ pub(crate) fn action_in(value: &Value) -> Option<(&Value, Option<&[u8]>)> {
 
 /// As in `$alice's create_link AllPosts #5, from "all_posts" to $post.hash`. `show` writes a hash.
 pub(crate) fn action_line(
-    (action, hash): (&Value, Option<&[u8]>),
+    (action, hash): HashedAction<'_>,
     names: &Names,
     show: &dyn Fn(&Value) -> String,
 ) -> String {

@@ -5,7 +5,7 @@ mod names;
 mod show;
 mod view;
 
-pub(crate) use action::{action_in, action_line};
+pub(crate) use action::{HashedAction, action_in, action_line};
 pub(crate) use names::{NOW, hashes_in};
 pub use names::{Name, Names};
 pub use rmpv::Value;

@@ -60,7 +60,7 @@ impl Names {
     /// A hash keeps the first name that reaches it, by the shortest way. When that name gets another
     /// value, as in a `repeat`, the hash's name says which of its values it was.
     pub fn bind(&mut self, name: &str, value: Value) {
-        if let Some(earlier) = self.values.remove(name) {
+        if let Some(earlier) = self.values.remove(name).filter(|it| *it != value) {
             let count = self.rebound.entry(name.to_owned()).or_default();
             *count += 1;
             for (hash, path) in hashes_in(&format!("${name}"), &earlier) {

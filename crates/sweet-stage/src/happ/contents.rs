@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use bytes::Bytes;
 use holochain::prelude::{
     AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
     CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
@@ -26,6 +27,7 @@ pub(super) struct Contents {
     /// Whether the packed manifest names one of them.
     pub names_servers: bool,
     pub placeholder_digest: OnceLock<[u8; 32]>,
+    pub packed_with_placeholders: OnceLock<Bytes>,
     pub code: tokio::sync::OnceCell<CodeByHash>,
     pub files: Vec<PathBuf>,
 }
@@ -129,6 +131,7 @@ impl Contents {
             names_servers: servers.iter().any(Option::is_some),
             manifest: manifest.into(),
             placeholder_digest: OnceLock::new(),
+            packed_with_placeholders: OnceLock::new(),
             code: Default::default(),
             files: Vec::new(),
             mismatches: zomes

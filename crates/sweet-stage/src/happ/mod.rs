@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bundle::Unpacked;
+use bytes::Bytes;
 use contents::{Contents, Packing, Role, check_module};
 use holochain::prelude::{AppBundle, DnaBundle, WasmHash};
 use manifest::{pack_dna, parse_happ};
@@ -150,16 +151,21 @@ impl Happ {
     }
 
     /// The bundle that a conductor is given. It names no server.
-    pub(crate) fn installable(&self, has_placeholders: bool) -> Result<Vec<u8>> {
+    pub(crate) fn installable(&self, has_placeholders: bool) -> Result<Bytes> {
         const ACTION: &str = "repack the hApp";
         if has_placeholders {
-            return self.0.packed_with_placeholders();
+            let known = &self.0.packed_with_placeholders;
+            let packed = known
+                .get()
+                .cloned()
+                .map_or_else(|| self.0.pack_with_placeholders().map(Bytes::from), Ok)?;
+            return Ok(known.get_or_init(|| packed).clone());
         } else if !self.0.names_servers {
-            return Ok(self.0.packed.clone());
+            return Ok(self.0.packed.clone().into());
         }
         let bundle = AppBundle::unpack(self.to_bytes()).during(ACTION)?;
         let bundle = bundle.into_inner().update_manifest(self.0.manifest.clone());
-        bundle::store(&bundle.during(ACTION)?, "the hApp")
+        bundle::store(&bundle.during(ACTION)?, "the hApp").map(Bytes::from)
     }
 
     /// The same for hApps that are [installed](Self::installable) alike.
@@ -174,6 +180,15 @@ impl Happ {
     pub(crate) async fn code_of(&self, hash: &WasmHash) -> Option<&(WasmHash, ZomeCode)> {
         let all = self.0.code.get_or_init(|| self.0.code_by_hash()).await;
         all.get(hash)
+    }
+
+    /// It is worked out only once for a zome of this hApp.
+    pub(crate) async fn hash_of(&self, zome: &ZomeCode) -> WasmHash {
+        let all = self.0.code.get_or_init(|| self.0.code_by_hash()).await;
+        match all.values().find(|it| Arc::ptr_eq(&it.1.wasm, &zome.wasm)) {
+            Some((hash, _)) => hash.clone(),
+            None => hash_of(&zome.wasm).await,
+        }
     }
 
     pub(crate) fn all_zomes(&self) -> impl Iterator<Item = &ZomeCode> {

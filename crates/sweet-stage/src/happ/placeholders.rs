@@ -66,7 +66,7 @@ impl Contents {
         digest.finalize().into()
     }
 
-    pub fn packed_with_placeholders(&self) -> Result<Vec<u8>> {
+    pub fn pack_with_placeholders(&self) -> Result<Vec<u8>> {
         let unpackable = |error| StageError::bundle(ORIGIN, error);
         let mut dnas = BTreeMap::new();
         for (role, listed) in self.roles.iter().zip(self.manifest.app_roles()) {

@@ -14,21 +14,27 @@ use super::compiler::{Compiler, MachineCode};
 use super::conductor::Node;
 use super::process::scratch;
 use crate::error::{At, Result};
-use crate::happ::{ZomeCode, hash_of};
-use crate::plan::Plan;
+use crate::happ::ZomeCode;
+use crate::plan::{Plan, Topology};
 
 const MODULE: &str = "module";
 
 /// A zome's machine code, if it compiles. If not, Holochain says why.
 pub(crate) struct Compiled(WasmHash, Option<MachineCode>);
 
+/// Coordinators are rebuilt most often, and take little of a scripted network's time.
+pub(crate) fn compiler_for(plan: &Plan, is_integrity: bool) -> Compiler {
+    match plan.is_stock {
+        true => Compiler::Stock,
+        false if plan.topology == Topology::Scripted && !is_integrity => Compiler::Quick,
+        false => Compiler::InPlace,
+    }
+}
+
 /// From the cache, or else compiled and kept there. A cache that fails only costs the compile.
 pub(crate) async fn compiled(plan: &Plan, zome: &ZomeCode) -> Result<Compiled> {
-    let (hash, wasm) = (hash_of(&zome.wasm).await, || Ok(zome.wasm.clone()));
-    let compiler = match plan.is_stock {
-        true => Compiler::Stock,
-        false => Compiler::InPlace,
-    };
+    let (hash, wasm) = (plan.happ.hash_of(zome).await, || Ok(zome.wasm.clone()));
+    let compiler = compiler_for(plan, zome.is_integrity);
     let code = block_in_place(|| machine_code(plan, &compiler, &hash, &zome.name, wasm))?;
     Ok(Compiled(hash, code.ok()))
 }

@@ -1,10 +1,13 @@
 //! Compiles a zome, with Holochain's meter: each instruction costs one point.
 
+use std::error::Error;
 use std::sync::Arc;
 
 use holochain::holochain_wasmer_host::module::sys::{WASM_METERING_LIMIT, make_cranelift_engine};
-use wasmer::sys::{CompilerConfig, Cranelift};
+use wasmer::sys::{CompilerConfig, Cranelift, CraneliftOptLevel};
 use wasmer::{Engine, Module};
+use wasmer_compiler::ArtifactBuild;
+use wasmer_compiler::serialize::{MetadataHeader, SerializableModule};
 use wasmer_middlewares::metering::Metering;
 
 use super::probes::{ProbePlace, Probing};
@@ -16,7 +19,9 @@ pub(crate) enum Compiler {
     Stock,
     /// The same, but a memory is reserved in place, as is wasmer's default.
     InPlace,
-    /// As that, with probes at these places, which are sorted.
+    /// As that, in two thirds of the time, for code that is a little larger and slower.
+    Quick,
+    /// As `InPlace`, with probes at these places, which are sorted.
     Probing(Arc<[ProbePlace]>),
 }
 
@@ -29,6 +34,7 @@ impl Compiler {
         match self {
             Self::Stock => "stock",
             Self::InPlace => "in place",
+            Self::Quick => "quick",
             Self::Probing(_) => "probing",
         }
     }
@@ -38,6 +44,9 @@ impl Compiler {
         let ours = |probes: Option<Probing>| {
             let mut compiler = Cranelift::default();
             compiler.canonicalize_nans(true);
+            if matches!(self, Self::Quick) {
+                compiler.opt_level(CraneliftOptLevel::None);
+            }
             if let Some(probes) = probes {
                 compiler.push_middleware(Arc::new(probes));
             }
@@ -46,15 +55,36 @@ impl Compiler {
         };
         let engine = match self {
             Self::Stock => make_cranelift_engine(),
-            Self::InPlace => ours(None),
+            Self::InPlace | Self::Quick => ours(None),
             Self::Probing(places) => ours(Some(Probing::new(places.clone()))),
         };
         let module = Module::from_binary(&engine, wasm).map_err(|it| it.to_string())?;
-        module
-            .serialize()
-            .map(MachineCode)
-            .map_err(|it| it.to_string())
+        let whole = module.serialize().map_err(|it| it.to_string())?;
+        match self {
+            Self::Stock => Ok(MachineCode(whole)),
+            Self::InPlace | Self::Quick | Self::Probing(_) => {
+                slimmed(&whole).map_err(|it| it.to_string())
+            }
+        }
     }
+}
+
+/// Without the WASM's custom sections, and without the place in the WASM of each instruction. Every
+/// conductor copies a module several times, and those are about half of it. A trap still names its functions.
+fn slimmed(whole: &[u8]) -> Result<MachineCode, Box<dyn Error>> {
+    let magic = ArtifactBuild::MAGIC_HEADER;
+    // SAFETY: wasmer has just written these bytes.
+    let mut module = unsafe {
+        SerializableModule::deserialize_unchecked(&whole[magic.len() + MetadataHeader::LEN..])
+    }?;
+    for function in module.compilation.function_frame_info.values_mut() {
+        function.address_map.instructions = Vec::new();
+    }
+    let info = Arc::make_mut(&mut module.compile_info.module);
+    (info.custom_sections, info.custom_sections_data) = Default::default();
+    let body = module.serialize()?;
+    let header = MetadataHeader::new(body.len()).into_bytes();
+    Ok(MachineCode([&magic[..], &header, &body].concat().into()))
 }
 
 #[cfg(test)]
@@ -118,6 +148,7 @@ mod tests {
         };
         let ours = left(Compiler::InPlace);
         assert_eq!(ours, left(Compiler::Stock));
+        assert_eq!(ours, left(Compiler::Quick));
         assert!(matches!(
             ours[..],
             [MeteringPoints::Remaining(_), .., MeteringPoints::Exhausted]

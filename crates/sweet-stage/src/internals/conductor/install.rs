@@ -29,7 +29,7 @@ pub(crate) async fn install(
         settings.insert(role.to_owned(), role_settings(plan, agent, role)?);
     }
     let payload = InstallAppPayload {
-        source: AppBundleSource::Bytes(plan.happ.installable(plan.has_placeholders)?.into()),
+        source: AppBundleSource::Bytes(plan.happ.installable(plan.has_placeholders)?),
         agent_key: Some(key),
         installed_app_id: Some(agent.to_owned()),
         network_seed: None,

@@ -29,7 +29,7 @@ pub(crate) use install::{
     run_genesis,
 };
 pub(crate) use mark::{Mark, SavedState};
-pub(crate) use modules::Loaded;
+pub(crate) use modules::{Loaded, ZomePlace};
 pub use node::stopped_conductors;
 pub(crate) use node::{Node, SETTLE_LIMIT};
 pub(crate) use ops::{Op, Unaccepted};

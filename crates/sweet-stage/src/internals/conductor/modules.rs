@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use holochain::prelude::{ExternIO, WasmHash};
+use holochain::prelude::{DnaHash, ExternIO, WasmHash, Zome};
 use parking_lot::Mutex;
 use wasmer::sys::NativeEngineExt;
 use wasmer::{Engine, Module};
@@ -24,6 +24,8 @@ struct Build {
     loaded: HashMap<WasmHash, Arc<Loaded>>,
 }
 
+pub(crate) type ZomePlace = (DnaHash, Zome, Option<usize>);
+
 pub(crate) struct Loaded {
     pub module: Module,
     /// Holds the module's code, so it is dropped after it.
@@ -32,6 +34,8 @@ pub(crate) struct Loaded {
     pub entry_defs: OnceLock<ExternIO>,
     /// What `__num_entry_types` and `__num_link_types` returned.
     pub type_counts: [OnceLock<Option<i32>>; 2],
+    /// What `zome_info` gave, as the zome reads it: by the DNA, the zome, and its place there.
+    pub zome_infos: Mutex<HashMap<ZomePlace, Arc<[u8]>>>,
     /// Whether our own ribosome has all of its imports.
     pub has_known_imports: OnceLock<bool>,
 }
@@ -76,6 +80,7 @@ impl Modules {
             _engine: engine,
             entry_defs: OnceLock::new(),
             type_counts: Default::default(),
+            zome_infos: Mutex::default(),
             has_known_imports: OnceLock::new(),
         });
         let mut build = self.0.lock();

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use holochain::holochain_wasmer_host::prelude::{
-    Env, GuestPtr, Len, WasmError, WasmErrorInner, WasmHostError, split_u64,
+    Env, GuestPtr, Len, WasmError, WasmErrorInner, WasmHostError, merge_u32, split_u64,
 };
 use holochain::prelude::{HostFnApiError, HostFnApiT};
 use serde::Serialize;
@@ -123,6 +123,21 @@ where
         let (site, size) = ((host.depth, &host.site, &host.dna), length as usize);
         let ticket = recorder.begin(site, Some(name), size, || read(env, &store, place, length));
         let input = env.consume_bytes_from_guest(&mut store, place, length);
+        // The hdk asks for it at each use of a type, and its answer never changes.
+        let zome = host
+            .place
+            .as_ref()
+            .filter(|_| name == "zome_info" && input.is_ok());
+        if let Some(known) = zome.and_then(|it| host.loaded.zome_infos.lock().get(it).cloned()) {
+            let value = &known[OK_HEADER as usize..];
+            ticket
+                .into_iter()
+                .for_each(|it| recorder.end(it, Ok((value.len(), || value.to_vec()))));
+            return host.reason_to_end().map_or_else(
+                || give(env, &mut store, &known),
+                |it| Err(RuntimeError::new(it)),
+            );
+        }
         let result = input.and_then(|input| function(&host, input).map_err(unboxed));
         if let Some(reason) = host.reason_to_end() {
             return Err(RuntimeError::new(reason));
@@ -139,12 +154,16 @@ where
             (Some(sorted), _) => env.move_data_to_guest(&mut store, sorted),
             (None, result) => env.move_data_to_guest(&mut store, result),
         };
+        let (place, length) = moved
+            .as_ref()
+            .ok()
+            .and_then(|it| split_u64(*it).ok())
+            .unwrap_or_default();
+        if let Some(zome) = zome.filter(|_| failure.is_none() && length > OK_HEADER) {
+            let answer = read(env, &store, place, length).into();
+            host.loaded.zome_infos.lock().insert(zome.clone(), answer);
+        }
         if let Some(ticket) = ticket {
-            let (place, length) = moved
-                .as_ref()
-                .ok()
-                .and_then(|it| split_u64(*it).ok())
-                .unwrap_or_default();
             let (place, length) = (place + OK_HEADER, length.saturating_sub(OK_HEADER));
             let output = (length as usize, || read(env, &store, place, length));
             recorder.end(ticket, failure.map_or(Ok(output), Err));
@@ -178,6 +197,15 @@ fn cost_of(function: &str, opening: impl FnOnce() -> Vec<u8>) -> Cost {
         reads: reads.into(),
         ..Cost::default()
     }
+}
+
+/// As `Env::move_data_to_guest`, for an answer that is encoded already.
+fn give(env: &Env, store: &mut StoreMut<'_>, bytes: &[u8]) -> Result<u64, RuntimeError> {
+    let parts = env.allocate.as_ref().zip(env.memory.as_ref());
+    let (allocate, memory) = parts.ok_or_else(|| RuntimeError::new("the zome has no memory"))?;
+    let place = allocate.call(store, bytes.len() as i32)? as GuestPtr;
+    memory.view(store).write(place.into(), bytes)?;
+    Ok(merge_u32(place, bytes.len() as Len).map_err(WasmHostError)?)
 }
 
 /// Empty if the zome has no such bytes.

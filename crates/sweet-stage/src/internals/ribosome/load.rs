@@ -7,7 +7,7 @@ use holochain::prelude::{DnaDefHashed, ZomeName};
 use super::coverage::ProbedZome;
 use super::hooks::NetworkHooks;
 use crate::error::{During, Result, StageError};
-use crate::internals::compiled::machine_code;
+use crate::internals::compiled::{compiler_for, machine_code};
 use crate::internals::compiler::Compiler;
 use crate::internals::conductor::{Loaded, Node};
 
@@ -41,7 +41,7 @@ pub(crate) async fn load(
             Some(it.wasm.clone()),
             Compiler::Probing(it.places.clone()),
         ),
-        None => (hash, wasm, Compiler::InPlace),
+        None => (hash, wasm, compiler_for(&plan, dna.is_integrity_zome(zome))),
     };
     if let Some(loaded) = node.modules.get(&hash) {
         return Ok(Some(LoadedZome { loaded, probed }));

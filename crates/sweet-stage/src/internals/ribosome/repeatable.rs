@@ -18,7 +18,7 @@ use serde::Serialize;
 use super::hooks::NetworkHooks;
 use super::stack::CallStack;
 use crate::data::{IncidentKind, Site};
-use crate::internals::conductor::Node;
+use crate::internals::conductor::{Loaded, Node, ZomePlace};
 use crate::release::with_functions;
 
 /// Holochain stamps an action one microsecond after the last at most, so this keeps the clock ahead.
@@ -44,6 +44,9 @@ pub(super) struct Host {
     pub stack: Arc<CallStack>,
     pub site: Site,
     pub dna: DnaHash,
+    pub loaded: Arc<Loaded>,
+    /// None where the zome may not ask for its `zome_info`.
+    pub place: Option<ZomePlace>,
     /// Of its host calls in the trace.
     pub depth: usize,
     pub time_reads: AtomicI64,

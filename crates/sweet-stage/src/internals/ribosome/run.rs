@@ -9,6 +9,7 @@ use holochain::holochain_wasmer_host::guest;
 use holochain::holochain_wasmer_host::module::sys::WASM_METERING_LIMIT;
 use holochain::holochain_wasmer_host::prelude::{Env, WasmError, WasmErrorInner, WasmHostError};
 use holochain::prelude::ExternIO;
+use holochain::prelude::{HostFnAccess, Permission};
 use wasmer::sys::NativeEngineExt;
 use wasmer::{AsStoreMut, Engine, FunctionEnv, Instance, RuntimeError, Store};
 use wasmer_middlewares::metering::{MeteringPoints, get_remaining_points};
@@ -134,13 +135,19 @@ impl Run {
         let mut engine = Engine::headless();
         engine.set_tunables(Limiting(budget.clone()));
         let mut store = Store::new(engine);
+        let (dna, zome) = (self.ribosome.dna_def(), self.context.zome());
+        let index = dna.all_zomes().position(|it| it.0 == zome.zome_name());
+        let access = HostFnAccess::from(&self.context.host_context());
         let host = Arc::new(Host {
             api: HostFnApi::new(self.ribosome.clone(), self.context.clone()),
             network: self.network.clone(),
             node: self.node.clone(),
             stack: self.stack.clone(),
             site: self.site.clone(),
-            dna: self.ribosome.dna_def().hash.clone(),
+            dna: dna.hash.clone(),
+            loaded: self.loaded.clone(),
+            place: (access.bindings_deterministic == Permission::Allow)
+                .then(|| (dna.hash.clone(), zome.clone(), index)),
             depth: (2 * self.stack.depth()).saturating_sub(1),
             time_reads: Default::default(),
         });

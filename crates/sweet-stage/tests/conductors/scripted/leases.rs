@@ -1,17 +1,18 @@
-//! Whole networks come from the pool, with nothing of their last lease.
+//! Conductors come from the pool, with nothing of their last lease.
 
 use sweet_stage::holochain::prelude::{ActionHash, CapSecret};
-use sweet_stage::{CallError, Stage, Template};
+use sweet_stage::{CallError, Cast, Happ, Stage, Template};
 
 use crate::board::{
     agents, ask, assert_says, board, break_a_system_rule, notify, post, posts, stage,
 };
-use crate::support::conductor_id;
+use crate::support::{add, conductor_id};
 
 #[test]
 fn nothing_of_one_lease_is_seen_in_the_next() {
     let pair = stage(&["alice", "mallory"])
         .scripted()
+        .init_properties("alice", "archive", "no other test may take her conductor")
         .without_arc("mallory");
     let template = pair.without_self_validation("mallory").template().unwrap();
     let (mut network, mut secret) = (None, CapSecret::from([0; 64]));
@@ -78,6 +79,61 @@ fn nothing_of_one_lease_is_seen_in_the_next() {
     assert_eq!(Some(conductor_id(&lease)), network);
     ask(&mallory, &alice, "B").assert_ok::<()>();
     assert_eq!(posts(&mallory), ["B"]);
+}
+
+#[test]
+fn one_conductor_serves_each_template_and_each_build_of_the_coordinators() {
+    let build = |coordinator: &[u8]| {
+        let wasms = [notes_happ::WASMS[0], (notes_happ::WASMS[1].0, coordinator)];
+        Happ::from_dna_manifest(notes_happ::DNA_MANIFEST, &wasms).unwrap()
+    };
+    let template = |happ, text: &'static str| {
+        let stage = Stage::new(happ)
+            .agents(["only here"])
+            .scripted()
+            .input(text);
+        stage
+            .set_up(move |cast: &Cast| Ok(add(&cast.zome("notes"), text)))
+            .unwrap()
+    };
+    // Another function's name has as many letters.
+    let renamed = Vec::from_iter(memchr::memmem::find_iter(
+        notes_happ::WASMS[1].1,
+        b"list_notes",
+    ));
+    let mut rebuilt = notes_happ::WASMS[1].1.to_vec();
+    renamed
+        .into_iter()
+        .for_each(|place| rebuilt[place..place + 4].copy_from_slice(b"show"));
+    let (old, new) = (build(notes_happ::WASMS[1].1), build(&rebuilt));
+    let all = [
+        ("A", &old, "list_notes"),
+        ("B", &old, "list_notes"),
+        ("C", &new, "show_notes"),
+    ];
+    let all = all.map(|(text, happ, function)| (text, template(happ.clone(), text), function));
+
+    let mut conductors = Vec::new();
+    for (text, template, function) in all.iter().chain(&all) {
+        let lease = template.lease().unwrap();
+        assert_eq!(
+            lease.zome("notes").call(function, ()),
+            Ok(vec![text.to_string()])
+        );
+        add(&lease.zome("notes"), "left behind");
+        conductors.push(conductor_id(&lease));
+    }
+    conductors.dedup();
+    assert_eq!(conductors.len(), 1);
+
+    // Holochain's own ribosome gets the build's code too.
+    let lease = all[2].1.lease().unwrap();
+    let alice = lease.agent("only here").unwrap();
+    let (conductor, cell) = (alice.conductor().unwrap(), alice.cell_id("notes").unwrap());
+    let functions = conductor.get_dna_def(&cell).unwrap();
+    let stored = functions.get_wasm_zome_hash(&"notes".into()).unwrap();
+    let real = sweet_stage::holochain::prelude::DnaWasmHashed::from_content(rebuilt.into());
+    assert_eq!(stored, sweet_stage::block_on(real).hash);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_stale_zome_gets_no_verdict(
     for command in [
         &ONE_CASE[..],
         &["explore", "forum"],
-        &["serve", "--happ", "forum"],
+        &["serve", "--happ", "forum", "--ignore-stdin"],
     ] {
         let outcome = desk
             .dance(&[command, more].concat())

@@ -9,7 +9,7 @@ use crate::support::{assert_fails, both, play, play_file, workshop};
 #[case::one_chain("{at_once: [{call: add, input: a}, {call: <add_relaxed|add>, input: b}]}, {call: texts, returns: [a, b]}", 3,
     &["the chain head moved", "ChainTopOrdering::Relaxed"])]
 #[case::two_chains("{at_once: [{call: add, input: a}, {call: add, by: <bob|alice>, input: b}]}", 3, &["the chain head moved"])]
-#[case::an_expected_loss("{at_once: [{call: add, input: a}, {call: <add|add_relaxed>, input: b, fails_saying: head moved}]}", 3, &["success"])]
+#[case::an_expected_loss("{at_once: [{call: add, input: a}, {call: add, by: <alice|bob>, input: b, fails_saying: head moved}]}", 3, &["success"])]
 #[case::none_sees_another("{at_once: [{call: add, input: a}, {call: texts, returns: [<|a>]}]}, {call: texts, returns: [a]}", 3, &["found     result: []"])]
 #[case::the_count("{repeat: <3|2>, steps: [{call: add, input: note $i}]}, {call: texts, returns: [note 0, note 1, note 2]}", 3, &["note 2"])]
 #[case::the_round("{repeat: <2|3>, steps: [{call: descend, input: $i}, {call: add, input: a}, {call: count, returns: {$at_most: 2}}]}", 9, &["with $i at 2"])]

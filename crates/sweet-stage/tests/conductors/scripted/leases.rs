@@ -68,11 +68,11 @@ fn nothing_of_one_lease_is_seen_in_the_next() {
         alice.go_offline().unwrap();
     }
 
-    // One conductor that cannot be reset is replaced, and the network is kept.
+    // One conductor that cannot be reset is replaced, and the other is kept.
     let lease = template.lease().unwrap();
-    let [alice, _] = agents(&lease);
+    let [alice, mallory] = agents(&lease);
     post(&alice, "A");
-    alice.conductor().unwrap();
+    mallory.conductor().unwrap();
     drop(lease);
     let lease = template.lease().unwrap();
     let [alice, mallory] = agents(&lease);

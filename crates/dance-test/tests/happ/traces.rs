@@ -15,6 +15,9 @@ const POST: &str = "{call: create_post, input: {title: Hello, author: $alice}, a
     &["and alice's delete_post (step 2", "deleted it"])]
 #[case::another_type("{call: like_post, input: $post.hash}, {call: list_comments, input: $post.hash, returns: {$length: 1}}", 3,
     &["nothing was found for ($post.hash, PostToComments), but that base has 1 PostToLikers link; alice's like_post (step 2", "likes.rs:"])]
+#[case::in_an_earlier_step("{call: like_post, input: $post.hash}, {call: list_comments, input: $post.hash},
+    {call: list_likers, input: $post.hash, returns: []}", 4,
+    &["in step 3, alice's list_comments found nothing for ($post.hash, PostToComments), although that base had a PostToLikers link", "comments.rs:"])]
 #[case::an_undelivered_record("{call: like_post, by: bob, input: $post.hash}", 2,
     &["get_details($post.hash) -> null", "$post.hash was not found: alice's create_post (step 1"])]
 #[case::a_path_with_a_part_of_the_input("{call: find_agent, input: Bo, returns: $bob}", 2, &["get_links(\"nicknames.bo\", NicknameToAgent) -> 0"])]
@@ -33,11 +36,14 @@ fn a_failure_shows_its_call(#[case] steps: &str, #[case] step: usize, #[case] te
 
 #[test]
 fn a_type_that_the_call_reads_too_is_not_offered_as_near() {
-    let report = play(
-        forum(),
-        &format!("{POST}, {{call: list_posts, by: bob, returns: [$post.hash]}}"),
-    );
-    assert!(!report.to_string().contains("that base has"), "{report}");
+    for last in ["by: bob, returns: [$post.hash]", "returns: []"] {
+        let report = play(
+            forum(),
+            &format!("{POST}, {{call: list_posts}}, {{call: list_posts, {last}}}"),
+        );
+        assert_fails(&report, 3, &["HiddenPosts) -> 0"]);
+        assert!(!report.to_string().contains("that base ha"), "{report}");
+    }
 }
 
 #[test]

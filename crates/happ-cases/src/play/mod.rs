@@ -4,6 +4,7 @@ mod at_once;
 mod call;
 mod call_failure;
 mod cells;
+mod earlier_reads;
 mod effects;
 mod expect;
 mod history;
@@ -19,6 +20,7 @@ mod written;
 
 pub use call::FinishedCall;
 pub(crate) use call_failure::{CallFailure, gist};
+pub(crate) use earlier_reads::finds_links;
 pub(crate) use effects::{LOGS_ERROR, SIGNAL_BURST, SeenIncident};
 pub use history::History;
 pub(crate) use network::SCHEDULED;

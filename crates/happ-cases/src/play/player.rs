@@ -8,6 +8,7 @@ use dance_report::timeline::{Moment, MomentKind, Timeline};
 use dance_source::Origin;
 use sweet_stage::{Agent, Cast, Incident, StageError, Trace};
 
+use super::earlier_reads::EarlierReads;
 use super::effects::StepEffects;
 use super::history::History;
 use super::unfinished::Begun;
@@ -65,6 +66,7 @@ pub struct Player {
     pub(crate) tells_every_trace: bool,
     /// Of the step in hand, as far as it has been collected.
     pub(crate) trace: Trace,
+    pub(crate) earlier_reads: EarlierReads,
     /// The calls of an `at_once` that have yet to end, and the incidents of the one that is ending.
     pub(super) begun: VecDeque<Begun>,
     pub(super) held_incidents: Vec<Incident>,
@@ -82,6 +84,7 @@ impl Player {
             is_probed: false,
             tells_every_trace: false,
             trace: Trace::default(),
+            earlier_reads: EarlierReads::default(),
             begun: VecDeque::new(),
             held_incidents: Vec::new(),
             app,

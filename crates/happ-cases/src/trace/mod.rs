@@ -1,6 +1,7 @@
 //! What the zomes did in a step, in the case's own names: the trace, the log, and what lies near a
 //! read that found nothing.
 
+mod earlier;
 mod hashes;
 mod host_calls;
 mod log;
@@ -26,7 +27,7 @@ impl Player {
         let (trace, step) = (std::mem::take(&mut self.trace), self.history.step);
         log::tell(self, &trace.events);
         if failure.is_none() && !self.tells_every_trace {
-            return;
+            return self.earlier_reads.keep(step, trace.events);
         }
         hashes::name_writes(self, &trace.events);
         hashes::name_paths(self, &trace.events);
@@ -47,11 +48,13 @@ impl Player {
         let (all, mut short) = (Vec::from_iter(all.map(line)), Vec::new());
         if let Some(failure) = failure {
             failure.hints.extend(near::hints(&words, events));
+            failure.hints.extend(earlier::hint(&words, events));
             if !self.tells_every_trace {
                 short.extend(short::lines(&words, events).into_iter().map(line));
             }
         }
         self.history.untold.trace.extend(all);
         self.history.untold.short_trace.extend(short);
+        self.earlier_reads.keep(step, trace.events);
     }
 }

@@ -69,11 +69,13 @@ fn reads_in(event: &TraceEvent) -> Vec<Read<'_>> {
 }
 
 /// An agent's key is the same base whether it is typed as that or as an entry.
-fn is_hash(value: &Value, hash: &[u8]) -> bool {
+pub(super) fn is_hash(value: &Value, hash: &[u8]) -> bool {
     value.as_slice().and_then(|it| it.get(3..)) == hash.get(3..)
 }
 
-fn all_writes<'a>(words: &Words<'a>) -> impl DoubleEndedIterator<Item = &'a Write> + Clone {
+pub(super) fn all_writes<'a>(
+    words: &Words<'a>,
+) -> impl DoubleEndedIterator<Item = &'a Write> + Clone {
     words
         .0
         .history

@@ -20,7 +20,15 @@ enum Line<'a> {
 /// Each with its depth. It leaves out what went well and is seldom the cause: an `init`, the inside
 /// of a `validate`, a `post_commit` that did nothing, and routine calls to the host.
 pub(super) fn lines(words: &Words<'_>, events: &[TraceEvent]) -> Vec<(usize, String)> {
-    let (mut kept, mut rest) = (Vec::new(), events);
+    // A cell without an `init` callback still validates the end of its init, before its first call.
+    let first_call = events
+        .iter()
+        .position(|it| it.depth == 0 && !is_of_init(it));
+    let is_idle = |it: &usize| events[..*it].iter().all(|it| it.depth > 0 || is_valid(it));
+    let (mut kept, mut rest) = (
+        Vec::new(),
+        &events[first_call.filter(is_idle).unwrap_or(0)..],
+    );
     while let Some((event, later)) = rest.split_first() {
         let inside = later.iter().take_while(|it| it.depth > event.depth).count();
         let has_ended_well = matches!(event.result, Some(Ok(_)));

@@ -24,7 +24,7 @@ build() {
 # Ends when a finding of this check is saved. The time counts from the program's start.
 explore() {
   local began=$SECONDS
-  (cd "$forum" && exec "${dance[@]}" explore --seed "${SEED:-0}" --time 60s >"$log" 2>&1) &
+  (cd "$forum" && exec "${dance[@]}" explore --no-build --seed "${SEED:-0}" --time 60s >"$log" 2>&1) &
   local id=$!
   while kill -0 $id 2>/dev/null && ! compgen -G "$forum/dance-failures/*/$1-*" >/dev/null; do sleep 0.2; done
   took=$((SECONDS - began))
@@ -62,6 +62,6 @@ printf '%s\n' "${scores[@]}"
 if [[ " $* " == *" right "* ]]; then
   say "the right forum"
   build
-  (cd "$forum" && "${dance[@]}" explore --seed "${SEED:-0}" --time 10m)
+  (cd "$forum" && "${dance[@]}" explore --no-build --seed "${SEED:-0}" --time 10m)
 fi
 ((found * 10 >= all * 9))

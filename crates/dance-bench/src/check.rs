@@ -15,10 +15,10 @@ const FEW_TYPES: usize = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct Comparison {
-    /// For `check` and `release`: another `dance`, such as the last release, to set this one against.
+    /// For `check`, `release` and `set-ups`: another `dance`, such as the last release, to set this one against.
     #[arg(long)]
     pub(crate) against: Option<PathBuf>,
-    /// For `release`: the `dance` to measure, such as an installed one; else that of the test profile.
+    /// For `release` and `set-ups`: the `dance` to measure, such as an installed one; else that of the test profile.
     #[arg(long, requires = "against")]
     pub(crate) dance: Option<PathBuf>,
     /// For `check`: a package that both check, with the Core.

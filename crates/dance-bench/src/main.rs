@@ -63,6 +63,8 @@ enum Table {
     Happ,
     /// Time and memory on the forum, beside the `dance` of `--against`.
     Release,
+    /// The memory of many files with a set-up each, beside the `dance` of `--against`.
+    SetUps,
     /// How soon a runaway zome is ended, and at what memory.
     Runaways,
     /// Calls a second, and memory, while the forum is explored.
@@ -94,7 +96,8 @@ fn main() -> Outcome<()> {
         Table::Scripted => bench.scripted(),
         Table::Provisioning => bench.provisioning(),
         Table::Happ => bench.happ(),
-        Table::Release => release::measure(&options.comparison, options.runs.into()),
+        Table::Release => release::speed(&options.comparison, options.runs.into()),
+        Table::SetUps => release::set_ups(&options.comparison),
         Table::Runaways => runaways::measure(options.runs.into()),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
         Table::Check => check::measure(options.core.as_deref(), &options.comparison),

@@ -18,17 +18,26 @@ const LOOP_ROUNDS: usize = 60;
 /// The other `dance`, and then this one.
 type Pair<T> = [T; 2];
 
-pub(crate) fn measure(comparison: &Comparison, runs: usize) -> Outcome<()> {
+const HEADS: &str = "The other `dance` | This one | Ratio";
+
+/// None, with a note, if there is nothing to compare with.
+fn shells(comparison: &Comparison, table: &str) -> Outcome<Option<Pair<Shell>>> {
     let Some(other) = &comparison.against else {
-        println!("\nThe table `release` is left out, for want of --against.");
-        return Ok(());
+        println!("\nThe table `{table}` is left out, for want of --against.");
+        return Ok(None);
     };
     forum::build()?;
     let own = comparison.dance.clone().map_or_else(build_dance, Ok)?;
-    let shells = [
+    Ok(Some([
         Shell::of(other.canonicalize()?)?,
         Shell::of(own.canonicalize()?)?,
-    ];
+    ]))
+}
+
+pub(crate) fn speed(comparison: &Comparison, runs: usize) -> Outcome<()> {
+    let Some(shells) = shells(comparison, "release")? else {
+        return Ok(());
+    };
     let project = forum_source().display().to_string();
     let test = |side: usize, more: &[&str]| {
         shells[side].time(&[&["test", &project], more].concat(), "30 passed")
@@ -51,8 +60,7 @@ pub(crate) fn measure(comparison: &Comparison, runs: usize) -> Outcome<()> {
     ));
     rows.push(plain_loop(&shells, runs)?);
     rows.extend(rebuilds(&shells)?);
-    rows.extend(set_ups(&shells)?);
-    print_table("On the forum | The other `dance` | This one | Ratio", &rows);
+    print_table(&format!("On the forum | {HEADS}"), &rows);
     Ok(())
 }
 
@@ -136,8 +144,11 @@ fn rebuilds(shells: &Pair<Shell>) -> Outcome<[String; 3]> {
     ])
 }
 
-/// Each file has a set-up of its own, with two agents, and one case.
-fn set_ups(shells: &Pair<Shell>) -> Outcome<[String; 2]> {
+/// Each file has a set-up of its own, with two agents. It has two cases, since one alone gets no template.
+pub(crate) fn set_ups(comparison: &Comparison) -> Outcome<()> {
+    let Some(shells) = shells(comparison, "set-ups")? else {
+        return Ok(());
+    };
     let peaks = |files: usize| {
         let folder = format!("forum/files-{files}");
         eprintln!("measuring {files} files with a set-up each");
@@ -155,14 +166,18 @@ fn set_ups(shells: &Pair<Shell>) -> Outcome<[String; 2]> {
         })
     };
     let (few, many) = (peaks(FILES[0])?, peaks(FILES[1])?);
-    Ok([
-        sizes(
-            &format!("Peak memory of {} files with a set-up each", FILES[0]),
-            few,
-            None,
-        ),
-        sizes(&format!("The same of {} files", FILES[1]), many, Some(few)),
-    ])
+    print_table(
+        &format!("Case files | {HEADS}"),
+        &[
+            sizes(
+                &format!("Peak memory of {} files with a set-up each", FILES[0]),
+                few,
+                None,
+            ),
+            sizes(&format!("The same of {} files", FILES[1]), many, Some(few)),
+        ],
+    );
+    Ok(())
 }
 
 fn file_with_a_set_up(number: usize) -> String {
@@ -174,6 +189,9 @@ setup:
 cases:
   - name: it is listed
     agents: [alice, bob]
-    steps: [{{call: list_posts, by: bob, returns: [$post.hash]}}]"
+    steps: [{{call: list_posts, by: bob, returns: [$post.hash]}}]
+  - name: it is read
+    agents: [alice, bob]
+    steps: [{{call: get_post, by: bob, input: $post.hash, returns: $post}}]"
     )
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use dance_report::stored::seconds;
+use happ_cases::project::ZomeSources;
 use happ_cases::test_run::{Passes, Run};
 use happ_cases::{App, project};
 
@@ -107,7 +108,8 @@ impl Job {
         let (started, mut app) = (Instant::now(), self.app()?);
         project::require_fresh(&app, self.was_built)?;
         if options.wants_coverage {
-            app = zomes::with_lines(app, options.builds, options.needs_lines)?;
+            let sources = ZomeSources::find(self.happ.as_deref(), self.manifest.as_deref())?;
+            app = zomes::with_lines(app, options.builds.then_some(&sources), options.needs_lines)?;
         }
         let spinner = terminal::spinner("reading");
         let app = if options.is_live {

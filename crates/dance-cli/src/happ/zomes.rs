@@ -32,8 +32,14 @@ pub fn open_fresh(
 }
 
 /// The hApp, with its lines counted where they can be. With `are_needed` it is an error if they cannot.
-pub fn with_lines(app: App, builds: bool, are_needed: bool) -> Result<App, Error> {
-    let app = project::with_probes(app, builds.then_some(&run as Runner<'_>))?;
+/// `sources` are given if it may be built for that.
+pub fn with_lines(app: App, sources: Option<&ZomeSources>, are_needed: bool) -> Result<App, Error> {
+    let probed = project::with_probes(app.clone(), sources.map(|it| (it, &run as Runner<'_>)));
+    // No case will be played, and the run is still to list them.
+    if interrupt::is_requested() {
+        return Ok(app);
+    }
+    let app = probed?;
     match app
         .probes
         .as_ref()

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use dance_report::stored::Run;
-use dance_report::stored::lines::percent;
+use dance_report::stored::lines::{counts, percent};
 use dance_report::{html, json, junit, lcov};
 
 use crate::exit::Error;
@@ -94,8 +94,7 @@ impl ReportArgs {
 
     /// Why the run fails `--fail-under`, if it does.
     pub fn shortfall(&self, run: &Run) -> Option<String> {
-        let counts = run.lines().map(|it| it.counts());
-        let (reached, all) = counts.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let (reached, all) = counts(run.lines());
         let wanted = self
             .fail_under
             .filter(|it| (reached as f64) * 100.0 < it * all as f64)?;

@@ -71,19 +71,37 @@ fn a_bundle_is_stale_only_beside_other_code_of_its_own() {
     for bundle in ["forum/workdir/forum.happ", "forum/workdir/old.happ"] {
         desk.write(bundle, packed.to_bytes());
     }
-    let rebuild = |more: &[u8]| {
-        desk.write(WASM, [test_happs::FORUM_WASMS[1].1, more].concat());
-        let file = File::options().append(true).open(desk.path(WASM)).unwrap();
-        file.set_modified(SystemTime::now() + Duration::from_secs(60))
-            .unwrap();
-    };
-    rebuild(&[]);
     run("forum/workdir/forum.happ").exits(0);
-    rebuild(&[0, 1, 0]);
+    desk.write(WASM, [test_happs::FORUM_WASMS[1].1, &[0, 1, 0]].concat());
+    // Packed again, but from an old DNA.
+    desk.write("forum/workdir/forum.happ", packed.to_bytes());
     run("forum/workdir/forum.happ")
         .exits(2)
         .complains("pack it again");
     run("forum/workdir/old.happ").exits(0);
+}
+
+#[test]
+fn a_file_that_a_zome_includes_is_a_source_too() {
+    let desk = Desk::with_forum();
+    let [wasm, source, words] = [WASM, SOURCE, "forum/words.txt"]
+        .map(|it| desk.path(it).canonicalize().unwrap_or(desk.path(it)));
+    desk.write(
+        &WASM.replace(".wasm", ".d"),
+        format!(
+            "{}: {} {}",
+            wasm.display(),
+            source.display(),
+            words.display()
+        ),
+    );
+    desk.write("forum/words.txt", "new");
+    let file = File::options().append(true).open(words).unwrap();
+    file.set_modified(SystemTime::now() + Duration::from_secs(60))
+        .unwrap();
+    desk.dance(&ONE_CASE)
+        .exits(2)
+        .complains("is older than forum/words.txt");
 }
 
 #[test]

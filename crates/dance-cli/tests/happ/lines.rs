@@ -100,6 +100,25 @@ fn the_sources_are_built_and_what_no_case_reaches_is_named() {
         .prints("refusals in validation:")
         .prints(POSTS);
 
+    // What only the project's own build has must not pass for want of it in the build for lines.
+    let (posts, settings) = (desk.read(POSTS), desk.read("dance.yaml"));
+    desk.edit(
+        POSTS,
+        "let hidden =",
+        "assert!(option_env!(\"CLOSED\").is_none()); let hidden =",
+    );
+    let build =
+        "build: CLOSED=1 cargo build --release --target wasm32-unknown-unknown --target-dir target";
+    desk.write("dance.yaml", settings.clone() + build);
+    desk.dance(&["test", "--coverage", "-k", "saved, listed"])
+        .exits(1)
+        .prints("list_posts panics");
+    desk.dance(&["explore", "--fail-under", "1"])
+        .exits(2)
+        .complains("may be other code");
+    desk.write(POSTS, posts);
+    desk.write("dance.yaml", settings);
+
     let line = desk.edit(
         POSTS,
         "links_from(all_posts()?, LinkTypes::AllPosts)",

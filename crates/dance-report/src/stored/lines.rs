@@ -1,5 +1,6 @@
 //! Which lines and refusals of a hApp's zomes a run reached. It is part of the stored JSON report.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use dance_source::plain;
@@ -46,6 +47,21 @@ pub fn percent(reached: usize, all: usize) -> f64 {
     (reached * 1000).checked_div(all).unwrap_or(0) as f64 / 10.0
 }
 
+/// How many lines were reached, and how many have code. A line that several of these have counts once.
+pub fn counts<'a>(all: impl IntoIterator<Item = &'a Lines>) -> (usize, usize) {
+    let (mut reached, mut known) = (HashSet::new(), HashSet::new());
+    for file in all.into_iter().flat_map(|it| &it.files) {
+        reached.extend(file.reached.iter().map(|line| (&file.path, line)));
+        known.extend(
+            file.reached
+                .iter()
+                .chain(&file.missed)
+                .map(|line| (&file.path, line)),
+        );
+    }
+    (reached.len(), known.len())
+}
+
 impl FileLines {
     pub(crate) fn all(&self) -> usize {
         self.reached.len() + self.missed.len()
@@ -69,12 +85,6 @@ impl FileLines {
 }
 
 impl Lines {
-    /// How many lines were reached, and how many have code.
-    pub fn counts(&self) -> (usize, usize) {
-        let each = self.files.iter().map(|it| (it.reached.len(), it.all()));
-        each.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1))
-    }
-
     pub(crate) fn unreached_refusals(&self) -> impl Iterator<Item = &RefusalLine> {
         self.refusals.iter().filter(|it| !it.reached)
     }
@@ -92,7 +102,7 @@ impl Lines {
     }
 
     pub(crate) fn headline(&self) -> String {
-        let (reached, all) = self.counts();
+        let (reached, all) = counts([self]);
         format!(
             "{:.1}% of {} reached",
             percent(reached, all),
@@ -132,6 +142,22 @@ impl fmt::Display for Lines {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_that_any_folder_of_cases_reaches_counts_once() {
+        let lines = |reached, missed| Lines {
+            files: vec![FileLines {
+                reached,
+                missed,
+                ..FileLines::default()
+            }],
+            refusals: Vec::new(),
+        };
+        assert_eq!(
+            counts(&[lines(vec![1, 2], vec![3, 4]), lines(vec![3], vec![1, 2, 4])]),
+            (3, 4)
+        );
+    }
 
     #[test]
     fn missed_lines_are_joined_and_a_share_is_never_rounded_up() {

@@ -15,6 +15,8 @@ const CLUB: &str = "joins_late: [bob], properties: {board: {progenitor: $alice}}
 #[case::rejected("{join: bob, rejected: true<|, membrane_proof: {$signature: {by: alice, of: $bob}}>}", 1, &["found     outcome: success"])]
 #[case::rejected_saying("{join: bob, rejected: not <invited|today>}", 1, &["rejected by genesis_self_check: not invited"])]
 #[case::too_early("{call: posts, role: board, by: <alice|bob>}", 1, &["bob has not joined yet", "add `join: bob`"])]
+#[case::no_signals_yet("{call: whoami}, {expect_signals: <alice|bob>, received: []}", 2, &["bob has not joined yet"])]
+#[case::no_refusals_yet("{call: whoami}, {expect_refusals: 0, by: <alice|bob>}", 2, &["bob has not joined yet"])]
 #[case::a_second_try("{call: post, role: board, input: A}, {join: bob, rejected: true},
     {join: bob, membrane_proof: {$signature: {by: alice, of: $bob}}}, <await_agreement|heal>, {call: posts, role: board, by: bob, returns: [A]}", 5,
     &["found     result: []"])]

@@ -26,6 +26,7 @@ const POST: &str = "{call: create_post, input: {title: Hello, author: $alice}, a
     "validate(CreateRecord of $alice's create post #7 with <the entry of step 2>) -> Invalid: a title has", "entries.rs:"])]
 #[case::a_remote_call("{call: send_message, input: {to: $bob, text: Hi}, writes: []}", 2,
     &["call(forum/receive_message, \"Hi\", on $bob)", "\n         bob: receive_message(\"Hi\")", "bob: validate -> Valid, for "])]
+#[case::anothers_data("await_agreement, {call: delete_post, by: bob, input: $post.hash}", 3, &["delete($post.hash, which alice wrote)"])]
 #[case::post_commit("{call: create_post, input: {title: B, author: $alice}, writes: []}", 2,
     &["alice: post_commit(2 actions)", "emit_signal({type: \"Posted\""])]
 #[case::an_action_in_a_line("{call: get_post, input: $post.hash, returns: {signed_action: null}}", 2,

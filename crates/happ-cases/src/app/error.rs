@@ -12,7 +12,7 @@ pub enum AppError {
     /// A bundle, a manifest or a zome is missing, malformed or for another Holochain.
     #[error(transparent)]
     Happ(#[from] StageError),
-    /// A zome is older than a source, or a bundle than a zome.
+    /// A zome is older than a source, or a bundle lacks a zome as it is now.
     #[error("{}; {}", .0, .0.cure())]
     Stale(Stale),
     /// Everything that is wrong in `dance.yaml`.

@@ -16,9 +16,9 @@ const SEARCH_DEPTH: usize = 7;
 /// How far above a WASM file its workspace is looked for, as from `PROJECT/target/TRIPLE/PROFILE`.
 const FOLDERS_ABOVE: usize = 5;
 
-/// A file that is older than one from which it is made.
+/// A zome that is older than a source, or a bundle that lacks a zome as it is now.
 #[derive(Debug, thiserror::Error)]
-#[error("{} is older than {}", old.display(), new.display())]
+#[error("{} {} {}", old.display(), if *is_a_bundle { "does not hold the code of" } else { "is older than" }, new.display())]
 pub struct Stale {
     pub(crate) old: PathBuf,
     pub(crate) new: PathBuf,
@@ -89,11 +89,10 @@ pub(super) fn staleness(happ: &Happ, wasms: &[PathBuf]) -> Vec<Stale> {
                     .iter()
                     .flat_map(|it| happ.zomes(it).unwrap_or_default())
             };
-            let is_packed = |bytes: Vec<u8>| zomes().any(|it| *it.wasm == *bytes);
-            let mut newer = wasm_files(bundle)
+            let is_other_code = |bytes: Vec<u8>| zomes().all(|it| *it.wasm != *bytes);
+            let new = wasm_files(bundle)
                 .into_iter()
-                .filter(|it| is_newer(it, bundle));
-            let new = newer.find(|it| !fs::read(it).is_ok_and(is_packed))?;
+                .find(|it| fs::read(it).is_ok_and(is_other_code))?;
             Some(Stale {
                 old: bundle.clone(),
                 new: tidied(&new),
@@ -107,7 +106,7 @@ pub(super) fn staleness(happ: &Happ, wasms: &[PathBuf]) -> Vec<Stale> {
         .collect()
 }
 
-/// Those that Cargo lists beside the WASM, or else those of the project's crate of that name.
+/// The files that Cargo lists beside the WASM, or else the Rust files of the project's crate of that name.
 pub(crate) fn sources_of(wasm: &Path) -> BTreeSet<PathBuf> {
     let listing = fs::read_to_string(wasm.with_extension("d")).unwrap_or_default();
     let listed = shell_words::split(listing.lines().next().unwrap_or_default()).unwrap_or_default();
@@ -118,10 +117,11 @@ pub(crate) fn sources_of(wasm: &Path) -> BTreeSet<PathBuf> {
             .into_iter()
             .flatten()
             .map(DirEntry::into_path)
+            .filter(|it| has_extension(it, "rs"))
             .collect();
     }
     all.into_iter()
-        .filter(|it| has_extension(it, "rs") && !is_left_out(it))
+        .filter(|it| !it.is_dir() && !is_left_out(it))
         .collect()
 }
 

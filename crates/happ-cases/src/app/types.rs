@@ -7,7 +7,7 @@ use zome_lines::Source;
 
 use super::catalog::Zome;
 use super::definition::App;
-use super::sources::{sources_of, tidied};
+use super::sources::{has_extension, sources_of, tidied};
 
 /// An entry type or a link type, as an action has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,8 +81,13 @@ impl App {
     /// It has no files unless the zome's sources are found.
     pub(crate) fn rust_of<'a>(&self, zome: &'a Zome) -> &'a Source {
         let files = || self.file_of(zome).into_iter().flat_map(|it| sources_of(it));
-        zome.rust
-            .get_or_init(|| Source::read(files().map(|it| tidied(&it))))
+        zome.rust.get_or_init(|| {
+            Source::read(
+                files()
+                    .filter(|it| has_extension(it, "rs"))
+                    .map(|it| tidied(&it)),
+            )
+        })
     }
 
     fn integrity_zomes(&self, role: &str) -> impl Iterator<Item = &Zome> {

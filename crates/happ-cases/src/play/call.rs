@@ -111,13 +111,7 @@ impl Player {
 
     /// Finds the call's zome, runs the cell's `init` if need be, and encodes the input.
     pub(super) fn aim(&mut self, call: &Call) -> Checked<Aimed> {
-        let agent = self.agent(call.on.as_ref().unwrap_or(&call.by))?;
-        if !agent.has_joined() {
-            let name = agent.name();
-            return Err(Failure::new(format!("{name} has not joined yet"))
-                .with_hint(format!("add `join: {name}` before this step"))
-                .into());
-        }
+        let agent = self.joined_agent(call.on.as_ref().unwrap_or(&call.by))?;
         let role = call
             .role
             .as_ref()

@@ -124,6 +124,17 @@ impl Player {
         Ok(())
     }
 
+    /// One that has not joined can be asked nothing, and every check of it would pass.
+    pub(crate) fn joined_agent(&self, name: &str) -> Checked<Agent> {
+        let late = || {
+            Failure::new(format!("{name} has not joined yet"))
+                .with_hint(format!("add `join: {name}` before this step"))
+        };
+        Ok(Some(self.agent(name)?)
+            .filter(Agent::has_joined)
+            .ok_or_else(late)?)
+    }
+
     /// Those that have joined, in the case's order.
     pub fn agents(&self) -> Vec<Agent> {
         self.cast

@@ -18,7 +18,7 @@ impl Player {
         step: Option<usize>,
         pattern: &Term,
     ) -> Checked {
-        self.agent(agent)?;
+        self.joined_agent(agent)?;
         self.collect_signals(self.history.step)?;
         let unread = self.history.unread.entry(agent.to_owned()).or_default();
         let taken =

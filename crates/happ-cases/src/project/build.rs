@@ -113,7 +113,7 @@ impl ZomeSources {
                 workspace_of(it).as_ref() == Some(folder) && target_folder_of(it).is_some()
             };
             let wasms = Vec::from_iter(self.wasms.iter().filter(is_cargos).cloned());
-            if let Some(script) = script_in(folder) {
+            if let Some((script, _)) = script_in(folder) {
                 commands.push(command_in(folder, ["npm", "run", "--silent", script]));
             } else if folder.join("Cargo.toml").is_file() && !wasms.is_empty() {
                 commands.extend(Workspace::read(folder)?.builds(&wasms));
@@ -123,6 +123,19 @@ impl ZomeSources {
             .iter_mut()
             .try_for_each(|it| run_to_success(run, it))?;
         Ok(!commands.is_empty())
+    }
+
+    /// Whether the build is known to set nothing but flags of the compiler, which a build for lines
+    /// can take over. Any other may set features or variables that change what the zomes do.
+    pub(super) fn is_built_plainly(&self) -> bool {
+        match &self.own_command {
+            Some((line, _)) => is_plain_cargo(line),
+            None => self
+                .workspaces()
+                .iter()
+                .filter_map(|it| script_in(it))
+                .all(|it| is_plain_cargo(&it.1)),
+        }
     }
 
     /// The files that a build reads, as far as they are known.
@@ -177,11 +190,49 @@ fn command_in<const N: usize>(folder: &Path, words: [&str; N]) -> Command {
     command
 }
 
-fn script_in(folder: &Path) -> Option<&'static str> {
+/// Its name and its line.
+fn script_in(folder: &Path) -> Option<(&'static str, String)> {
     let text = fs::read_to_string(folder.join("package.json")).ok()?;
     let package: serde_json::Value =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
     SCRIPTS
         .into_iter()
-        .find(|it| package["scripts"][it].is_string())
+        .find_map(|it| Some((it, package["scripts"][it].as_str()?.to_owned())))
+}
+
+fn is_plain_cargo(line: &str) -> bool {
+    let words = shell_words::split(line).unwrap_or_default();
+    let is_harmless = |it: &&String| {
+        ["RUSTFLAGS=", "CARGO_TARGET_DIR="]
+            .iter()
+            .any(|name| it.starts_with(name))
+    };
+    let mut words = words.iter().skip_while(is_harmless).map(String::as_str);
+    let is_a_build = words.next() == Some("cargo") && words.next() == Some("build");
+    let adds_something = |it: &str| {
+        it.contains("features")
+            || it.starts_with("-F")
+            || it.starts_with("--config")
+            || it.contains(['&', ';', '|', '$', '`'])
+    };
+    is_a_build && !line.trim().contains('\n') && !words.any(adds_something)
+}
+
+#[cfg(test)]
+mod tests {
+    #[rstest::rstest]
+    #[case(
+        "RUSTFLAGS='--cfg a' CARGO_TARGET_DIR=target cargo build --release --target wasm32-unknown-unknown",
+        true
+    )]
+    #[case("MAX_LEN=5 cargo build --release", false)]
+    #[case("cargo build --features shared/strict", false)]
+    #[case("cargo build && wasm-opt a.wasm", false)]
+    #[case("make zomes", false)]
+    fn only_a_bare_cargo_build_can_be_repeated_for_lines(
+        #[case] line: &str,
+        #[case] is_plain: bool,
+    ) {
+        assert_eq!(super::is_plain_cargo(line), is_plain);
+    }
 }

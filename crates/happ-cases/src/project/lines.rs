@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::build::{BuildError, Runner, run_to_success};
+use super::build::{BuildError, Runner, ZomeSources, run_to_success};
 use super::cargo::Workspace;
 use crate::app::sources::{crate_of, resolved, workspace_of};
 use crate::app::{App, Probes, WithLines, Zome};
@@ -12,14 +12,18 @@ use crate::app::{App, Probes, WithLines, Zome};
 /// A zome's build with lines, and the folders of its author's crates.
 type BuiltForLines = (PathBuf, Arc<[PathBuf]>);
 
-/// The hApp, with probes in each zome whose lines can be had. With `run`, those whose sources are at
+/// The hApp, with probes in each zome whose lines can be had. With `build`, those whose sources are at
 /// hand are built again for that, in a folder of their own. The others need debug information.
-pub fn with_probes(mut app: App, run: Option<Runner<'_>>) -> Result<App, BuildError> {
+pub fn with_probes(
+    mut app: App,
+    build: Option<(&ZomeSources, Runner<'_>)>,
+) -> Result<App, BuildError> {
     let mut probes = Probes::default();
-    let built = match run {
-        Some(run) => build_for_lines(&app, run, &mut probes)?,
+    let built = match build {
+        Some((_, run)) => build_for_lines(&app, run, &mut probes)?,
         None => HashMap::new(),
     };
+    probes.is_unlike |= !built.is_empty() && build.is_some_and(|it| !it.0.is_built_plainly());
     let (mut seen, mut bare): (Vec<&Zome>, Vec<&str>) = Default::default();
     for zome in app.catalog.zomes.iter().map(|it| &**it) {
         if seen.iter().any(|it| it.code.wasm == zome.code.wasm) {

@@ -111,7 +111,7 @@ impl StepDefinition for ExpectRefusals {
 
     fn play(&self, player: &mut Player) -> Checked {
         let (agent, count, text) = (&self.agent, self.count, self.reason.as_deref());
-        let mut refusals = or_fail(player.agent(agent)?.refusals())?;
+        let mut refusals = or_fail(player.joined_agent(agent)?.refusals())?;
         refusals.retain(|it| match (&it.verdict, text) {
             (PeerValidation::Refused { reason, .. }, Some(text)) => player.says(reason, text),
             _ => true,

@@ -4,6 +4,7 @@ use dance_report::words::counted;
 use sweet_stage::TraceEvent;
 
 use super::log::log_line;
+use super::near::{all_writes, is_hash};
 use super::words::{Words, base_in, items, opened, value_of};
 use crate::app::{TypeId, path_in_tag};
 use crate::value::{Value, cut};
@@ -69,8 +70,8 @@ impl Words<'_> {
                 self.show(&input["original_action_address"]),
                 entry()
             ),
-            "delete" => self.show(&input["deletes_action_hash"]),
-            "delete_link" => self.show(&input["address"]),
+            "delete" => self.deleted(event, &input["deletes_action_hash"]),
+            "delete_link" => self.deleted(event, &input["address"]),
             "create_link" => {
                 let [base, target] =
                     ["base_address", "target_address"].map(|it| self.show(&input[it]));
@@ -151,6 +152,18 @@ impl Words<'_> {
             Some(None) => format!(", {word} {}", self.show(tag)),
             None => String::new(),
         }
+    }
+
+    /// With its author, if that is another agent.
+    fn deleted(&self, event: &TraceEvent, hash: &Value) -> String {
+        let write = all_writes(self).rfind(|it| is_hash(hash, it.hash.get_raw_39()));
+        let author = write
+            .map(|it| &it.author)
+            .filter(|it| **it != event.site.agent);
+        self.show(hash)
+            + &author
+                .map(|it| format!(", which {it} wrote"))
+                .unwrap_or_default()
     }
 
     fn details(&self, details: &Value) -> String {

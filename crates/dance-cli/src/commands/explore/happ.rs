@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use dance_report::Lane;
+use happ_cases::project::ZomeSources;
 use happ_cases::{App, project};
 use happ_explore::{Exploration, ExplorationReport};
 
@@ -86,7 +87,8 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     }
     let builds = !args.build.no_build;
     let app = zomes::open_fresh(args.happ.as_deref(), manifest.as_deref(), builds)?;
-    let app = with_lines(app, builds, args.reports.needs_lines())?;
+    let sources = ZomeSources::find(args.happ.as_deref(), manifest.as_deref())?;
+    let app = with_lines(app, builds.then_some(&sources), args.reports.needs_lines())?;
     let failures = (args.failures.clone())
         .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(project::folder_name(&app)));
     let mut exploration = Exploration::new(app)
@@ -109,14 +111,20 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
 }
 
 /// Unless lines are needed, an exploration goes without them where they would cost it anything.
-fn with_lines(app: App, builds: bool, are_needed: bool) -> Result<App, Error> {
-    let why = match zomes::with_lines(app.clone(), builds, are_needed) {
-        Ok(probed) if !are_needed && probed.probes.as_ref().is_some_and(|it| it.is_unlike) => {
-            "it is not known with which flags and features the zomes were built".to_owned()
+fn with_lines(app: App, sources: Option<&ZomeSources>, are_needed: bool) -> Result<App, Error> {
+    let why = match zomes::with_lines(app.clone(), sources, are_needed) {
+        // An exploration is not played twice, so it must be on the zomes' own code.
+        Ok(probed) if probed.probes.as_ref().is_some_and(|it| it.is_unlike) => {
+            "the zomes are not built by a plain `cargo build`, so a build for lines may be other code".to_owned()
         }
         Err(error) if !are_needed => error.to_string(),
         outcome => return outcome,
     };
+    if are_needed {
+        return Err(Error::Usage(format!(
+            "an exploration cannot count lines: {why}"
+        )));
+    }
     terminal::note(&format!("lines are not counted: {why}"));
     Ok(app)
 }

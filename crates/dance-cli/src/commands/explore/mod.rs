@@ -67,10 +67,6 @@ pub struct Args {
     )]
     skip: Vec<String>,
     #[command(flatten)]
-    #[cfg_attr(
-        not(feature = "happ"),
-        expect(dead_code, reason = "this build has no zomes")
-    )]
     build: BuildArg,
     #[command(flatten)]
     reports: ReportArgs,

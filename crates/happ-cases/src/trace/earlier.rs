@@ -3,7 +3,7 @@
 
 use sweet_stage::TraceEvent;
 
-use super::near::{all_writes, is_hash};
+use super::near::{all_writes, starts_at};
 use super::words::{Words, base_in, items, value_of};
 use crate::play::{Write, finds_links};
 
@@ -14,14 +14,9 @@ pub(super) fn hint(words: &Words<'_>, events: &[TraceEvent]) -> Option<String> {
     let earlier = &words.0.earlier_reads.0;
     let query = |event: &TraceEvent| items(&value_of(&event.input)?).first().cloned();
     let asks_for = |event: &TraceEvent, link: &Write| {
-        let asked = query(event).zip(
-            link.content
-                .from
-                .as_ref()
-                .zip(link.content.subject.as_ref()),
-        );
-        asked.is_some_and(|(query, (from, kind))| {
-            is_hash(base_in(&query), from.0.get_raw_39())
+        let asked = query(event).zip(link.content.subject.as_ref());
+        asked.is_some_and(|(query, kind)| {
+            starts_at(link, base_in(&query))
                 && words
                     .link_types(event, &query)
                     .is_none_or(|it| it.contains(kind))
@@ -42,11 +37,7 @@ pub(super) fn hint(words: &Words<'_>, events: &[TraceEvent]) -> Option<String> {
             let of_its_step = || earlier.iter().filter(|it| it.step == read.step);
             let link = all_writes(words).rfind(|link| {
                 link.step < read.step
-                    && link
-                        .content
-                        .from
-                        .as_ref()
-                        .is_some_and(|it| is_hash(base_in(&asked), it.0.get_raw_39()))
+                    && starts_at(link, base_in(&asked))
                     && found_now.iter().any(|it| asks_for(it, link))
                     && !of_its_step().any(|it| asks_for(&it.event, link))
             })?;

@@ -73,6 +73,18 @@ pub(super) fn is_hash(value: &Value, hash: &[u8]) -> bool {
     value.as_slice().and_then(|it| it.get(3..)) == hash.get(3..)
 }
 
+/// Whether `hash` is that of the write's action or of its entry.
+fn has(write: &Write, hash: &Value) -> bool {
+    let entry = write.content.entry.as_ref();
+    is_hash(hash, write.hash.get_raw_39())
+        || entry.is_some_and(|it| is_hash(hash, it.0.get_raw_39()))
+}
+
+pub(super) fn starts_at(link: &Write, base: &Value) -> bool {
+    let from = link.content.from.as_ref();
+    from.is_some_and(|it| is_hash(base, it.0.get_raw_39()))
+}
+
 pub(super) fn all_writes<'a>(
     words: &Words<'a>,
 ) -> impl DoubleEndedIterator<Item = &'a Write> + Clone {
@@ -134,15 +146,7 @@ fn why_unseen(words: &Words<'_>, write: &Write, reader: &str) -> Option<String> 
 
 fn near_record(words: &Words<'_>, read: &Read<'_>) -> Option<String> {
     let hash = &read.asked["any_dht_hash"];
-    let is_it = |it: &&Write| {
-        is_hash(hash, it.hash.get_raw_39())
-            || it
-                .content
-                .entry
-                .as_ref()
-                .is_some_and(|it| is_hash(hash, it.0.get_raw_39()))
-    };
-    let write = all_writes(words).rfind(is_it)?;
+    let write = all_writes(words).rfind(|it| has(it, hash))?;
     let why = why_unseen(words, write, &read.event.site.agent)?;
     Some(format!(
         "{} was not found: {} wrote it, {why}",
@@ -155,12 +159,7 @@ fn near_links(words: &Words<'_>, read: &Read<'_>, reads: &[Read<'_>]) -> Option<
     let (event, query, app) = (read.event, &read.asked, &words.0.app);
     let (base, wanted) = (base_in(query), words.link_types(event, query));
     let links = all_writes(words).filter(|it| it.is(WriteKind::CreateLink));
-    let starts_at_it = |it: &&Write| {
-        it.content
-            .from
-            .as_ref()
-            .is_some_and(|it| is_hash(base, it.0.get_raw_39()))
-    };
+    let starts_at_it = |it: &&Write| starts_at(it, base);
     let is_of = |types: &Option<Vec<_>>, it: &Write| {
         types.as_ref().is_none_or(|types| {
             it.content
@@ -246,14 +245,6 @@ fn is_a_near_base(words: &Words<'_>, link: &Write, base: &Value) -> bool {
         return false;
     };
     let own = Value::from(own.get_raw_39());
-    let has = |it: &Write, hash: &Value| {
-        is_hash(hash, it.hash.get_raw_39())
-            || it
-                .content
-                .entry
-                .as_ref()
-                .is_some_and(|it| is_hash(hash, it.0.get_raw_39()))
-    };
     let is_a_path = |hash: &Value| {
         words
             .0

@@ -9,6 +9,7 @@ pub mod explore;
 mod ids;
 pub mod interrupt;
 pub mod log;
+pub mod paths;
 pub mod player;
 mod rerun;
 pub mod suite;

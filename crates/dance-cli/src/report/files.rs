@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use dance_engine::paths::resolved;
 use dance_report::stored::Run;
 use dance_report::stored::lines::{counts, percent};
 use dance_report::{html, json, junit, lcov};
@@ -214,17 +215,6 @@ fn store(path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Resul
 
 fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
-}
-
-/// As [`fs::canonicalize`], for a path whose end need not exist.
-pub fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let through = |start: &Path| {
-        let mut real = fs::canonicalize(start).ok()?;
-        real.extend(path.strip_prefix(start).ok()?);
-        Some(real)
-    };
-    path.ancestors().find_map(through).unwrap_or(path.clone())
 }
 
 fn holds_something_else(file: &Path, form: &Form) -> bool {

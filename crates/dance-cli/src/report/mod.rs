@@ -5,11 +5,11 @@ mod verdicts;
 
 use std::time::Duration;
 
+#[cfg(feature = "happ")]
+pub use dance_engine::paths::resolved;
 pub use dance_report::stored::{Case, Package, Policy, Run};
 use dance_report::stored::{Figures, seconds};
 pub use dance_report::text;
-#[cfg(feature = "happ")]
-pub use files::resolved;
 pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};
 pub use verdicts::Verdicts;
 

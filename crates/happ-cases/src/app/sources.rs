@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use dance_engine::case_file::is_left_out;
+pub(crate) use dance_engine::paths::resolved;
 use sweet_stage::Happ;
 use walkdir::{DirEntry, WalkDir};
 
@@ -171,17 +172,6 @@ pub(crate) fn project_files(folder: &Path, depth: usize) -> impl Iterator<Item =
     walk.filter_entry(is_searched)
         .flatten()
         .map(DirEntry::into_path)
-}
-
-/// As [`fs::canonicalize`], for a path whose end need not exist.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let through = |start: &Path| {
-        let mut real = fs::canonicalize(start).ok()?;
-        real.extend(path.strip_prefix(start).ok()?);
-        Some(real)
-    };
-    path.ancestors().find_map(through).unwrap_or(path.clone())
 }
 
 /// From the current folder, if it lies within that.

@@ -21,7 +21,7 @@
 //! have every word and pattern. An [`Exploration`] makes up cases of its own.
 
 pub use happ_cases::{
-    Agent, App, AppError, Called, Case, NewCell, Request, Scene, Suite, any_order, at_least,
-    at_most, contains, exactly, length, not,
+    Agent, App, AppError, Called, Case, Forgery, NewCell, Request, Scene, Suite, any_order,
+    at_least, at_most, contains, exactly, length, not,
 };
 pub use happ_explore::{Exploration, ExplorationReport, ExploreError, Finding};

@@ -16,6 +16,7 @@ use crate::play::{History, WriteKind};
 const REASONS_KEPT: usize = 12;
 const OTHER_REASONS: &str = "(other reasons)";
 
+/// What the calls and writes of some cases come to.
 #[derive(Default)]
 pub struct CoverageCounter {
     /// By role, zome and function: the calls, and those that succeeded.
@@ -31,7 +32,7 @@ impl CoverageCounter {
     /// Takes the history's calls and refusals out of it, and counts its writes from the place `first`.
     pub fn absorb(&mut self, history: &mut History, first: usize) {
         for (function, reason) in std::mem::take(&mut history.refused_writes) {
-            self.refused(&function, "peer", &reason);
+            self.refused(&function, "peer", &reason, 1);
         }
         for call in std::mem::take(&mut history.calls) {
             let key = [&call.role, &call.zome, &call.function].map(String::clone);
@@ -48,7 +49,7 @@ impl CoverageCounter {
                 } else {
                     "function"
                 };
-                self.refused(&call.function, by, &refusal.reason);
+                self.refused(&call.function, by, &refusal.reason, 1);
             }
         }
         let counted = std::mem::replace(
@@ -61,7 +62,7 @@ impl CoverageCounter {
             .skip(first)
             .chain(&history.callback_writes[counted..])
         {
-            let Some(subject) = &write.content.subject else {
+            let Some(subject) = write.content.subject.as_ref().filter(|_| !write.is_forged) else {
                 continue;
             };
             let counts = self.writes.entry(subject.clone()).or_default();
@@ -79,17 +80,38 @@ impl CoverageCounter {
         }
     }
 
+    /// Takes in what another has counted, but for its costs.
+    pub fn add(&mut self, more: Self) {
+        for (key, (calls, succeeded)) in more.calls {
+            let counts = self.calls.entry(key).or_default();
+            *counts = (counts.0 + calls, counts.1 + succeeded);
+        }
+        for (subject, more) in more.writes {
+            let counts = self.writes.entry(subject).or_default();
+            counts.created += more.created;
+            counts.updated_by_author += more.updated_by_author;
+            counts.updated_by_another += more.updated_by_another;
+            counts.deleted_by_author += more.deleted_by_author;
+            counts.deleted_by_another += more.deleted_by_another;
+        }
+        for (function, reasons) in more.refusals {
+            (reasons.iter())
+                .for_each(|((by, reason), count)| self.refused(&function, by, reason, *count));
+        }
+    }
+
+    /// How many calls there were.
     pub fn calls(&self) -> u64 {
         self.calls.values().map(|it| it.0).sum()
     }
 
-    fn refused(&mut self, function: &str, by: &'static str, reason: &str) {
+    fn refused(&mut self, function: &str, by: &'static str, reason: &str, count: u64) {
         let reasons = self.refusals.entry(function.to_owned()).or_default();
         let mut key = (by, reason.to_owned());
         if reasons.len() >= REASONS_KEPT && !reasons.contains_key(&key) {
             key.1 = OTHER_REASONS.to_owned();
         }
-        *reasons.entry(key).or_default() += 1;
+        *reasons.entry(key).or_default() += count;
     }
 
     pub(crate) fn costs(&self, app: &App) -> Costs {
@@ -121,6 +143,7 @@ impl CoverageCounter {
         }
     }
 
+    /// As reports have it.
     pub fn coverage(&self, app: &App) -> Coverage {
         let functions = Vec::from_iter(app.catalog.offered().map(|(zome, name)| {
             let key = [&*zome.role, &zome.code.name, name].map(str::to_owned);
@@ -136,22 +159,13 @@ impl CoverageCounter {
             }
         }));
         let ids = app.types();
-        let row = |(id, zome): &(TypeId, &Zome)| {
-            let mut title = app.type_title(id);
-            if ids
-                .iter()
-                .any(|it| it.0 != *id && app.type_title(&it.0) == title)
-            {
-                title = format!("{title} of {}", app.catalog.zome_title(zome));
-            }
-            TypeCoverage {
-                role: id.role.clone(),
-                zome: zome.code.name.clone(),
-                is_link: id.is_link,
-                name: app.type_name(id),
-                title,
-                writes: self.writes.get(id).copied().unwrap_or_default(),
-            }
+        let row = |(id, zome): &(TypeId, &Zome)| TypeCoverage {
+            role: id.role.clone(),
+            zome: zome.code.name.clone(),
+            is_link: id.is_link,
+            name: app.type_name(id),
+            title: app.unique_type_title(id),
+            writes: self.writes.get(id).copied().unwrap_or_default(),
         };
         let types = Vec::from_iter(ids.iter().map(row));
         let refusals = self.refusals.iter().flat_map(|(function, reasons)| {

@@ -7,9 +7,10 @@ pub mod app;
 pub mod call;
 mod case_file;
 pub mod checks;
-mod coverage;
+pub mod coverage;
 pub mod describe;
 pub mod encode;
+pub mod forgery;
 mod instant;
 pub mod judge;
 mod pattern;
@@ -34,10 +35,11 @@ mod trace;
 mod trap_trace;
 pub mod value;
 mod verdict;
+mod write_kind;
 
 pub use app::{App, AppError};
 pub use rust::{
-    Agent, Called, Case, NewCell, Request, Scene, any_order, at_least, at_most, contains, exactly,
-    length, not,
+    Agent, Called, Case, Forgery, NewCell, Request, Scene, any_order, at_least, at_most, contains,
+    exactly, length, not,
 };
 pub use suite::Suite;

@@ -22,7 +22,7 @@ use crate::steps::{Step, StepKind};
 use crate::value::to_json;
 
 /// Changes whenever the same steps would leave another [`History`].
-const HISTORY_FORMAT: u32 = 9;
+const HISTORY_FORMAT: u32 = 10;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 /// Is told of each slow step before a case can start.

@@ -149,7 +149,7 @@ impl PlayingCase<'_> {
             return Ok(());
         };
         let mut failure = violation.as_failure();
-        let line = allowance_line(&violation.check, std::slice::from_ref(violation.scope()));
+        let line = allowance_line(&violation.check, &[violation.scope()]);
         let advice =
             |it| format!("if that is intended, add this under `allow:` in dance.yaml: {it}");
         failure.hints.extend(line.map(advice));

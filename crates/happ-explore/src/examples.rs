@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use happ_cases::call::Call;
 use happ_cases::script::Script;
 use happ_cases::steps::{CallStep, StepKind};
-use happ_cases::term::{Term, TermKind};
+use happ_cases::term::{Term, TermKind, flow};
 
 use crate::explored_app::ExploredApp;
-use crate::knowledge::{FunctionProfile, Knowledge};
-use crate::planned_step::{PlannedCall, PlannedStep, result_name, well_formed};
+use crate::knowledge::Knowledge;
+use crate::planned_step::{PlannedCall, PlannedStep, result_name, well_formed, writes_name};
+use crate::term_parts::places;
 
 const VALUES_KEPT: usize = 16;
-const CALLS_KEPT: usize = 24;
+const STEPS_KEPT: usize = 40;
 
-pub(super) fn learn_from(script: &Script, explored: &ExploredApp, knowledge: &mut Knowledge) {
+/// The calls of a case file as a plan, with its agreements and its moves of the clock.
+pub(super) fn plan_of(script: &Script, explored: &ExploredApp) -> Vec<PlannedStep> {
     // An agent of the case stands for the one of its name, or else for the one in its place.
     let agent = |name: &str| {
         let place =
@@ -25,12 +27,14 @@ pub(super) fn learn_from(script: &Script, explored: &ExploredApp, knowledge: &mu
             .position(|it| it == name)
             .or_else(place)
     };
-    let (mut plan, mut ids) = (Vec::new(), BTreeMap::new());
+    let (mut plan, mut ids) = (Vec::new(), BTreeMap::<String, String>::new());
     for (id, step) in script.steps.iter().enumerate() {
         let StepKind::Call(CallStep { call, name, .. }) = &step.kind else {
-            plan.extend(
-                matches!(step.kind, StepKind::AwaitAgreement(_)).then_some(PlannedStep::AGREEMENT),
+            let is_kept = matches!(
+                step.kind,
+                StepKind::AwaitAgreement(_) | StepKind::AdvanceTime(_)
             );
+            plan.extend(is_kept.then(|| PlannedStep::Other(step.kind.clone())));
             continue;
         };
         let (Some(function), Some(by)) = (function_of(call, explored), agent(&call.by)) else {
@@ -44,29 +48,47 @@ pub(super) fn learn_from(script: &Script, explored: &ExploredApp, knowledge: &mu
                 match (agent(root), ids.get(root)) {
                     (Some(agent), _) => explored.agents[agent].clone(),
                     // A call that was left out is one that no step has.
-                    (None, id) => result_name(id.copied().unwrap_or(usize::MAX)),
+                    (None, name) => name.cloned().unwrap_or(result_name(usize::MAX)),
                 }
             });
-        note_values(
-            &input,
-            String::new(),
-            explored,
-            &mut knowledge.functions[function],
-        );
-        ids.extend(name.clone().map(|it| (it, id)));
+        ids.extend(name.clone().map(|it| (it, result_name(id))));
+        ids.extend(call.writes_name.clone().map(|it| (it, writes_name(id))));
+        let on = call.on.as_deref().and_then(agent).filter(|it| *it != by);
         plan.push(PlannedStep::Call(PlannedCall {
-            id,
-            function,
-            by,
-            input,
-            is_compared: false,
-            is_ordinary: false,
+            on,
+            ..PlannedCall::new(id, function, by, input)
         }));
     }
     let mut plan = well_formed(&plan);
-    plan.truncate(CALLS_KEPT);
-    if plan.len() > 1 {
-        knowledge.keep_opening(plan);
+    plan.truncate(STEPS_KEPT);
+    plan
+}
+
+/// Keeps each part of the inputs of `plan` that needs no earlier call.
+pub(super) fn learn_values(
+    plan: &[PlannedStep],
+    explored: &ExploredApp,
+    knowledge: &mut Knowledge,
+) {
+    for call in plan.iter().filter_map(PlannedStep::as_call) {
+        for (place, term) in places(&call.input, String::new()) {
+            let is_a_value = !matches!(term.kind, TermKind::Name(_))
+                && term.as_literal().is_none_or(|it| !it.is_nil());
+            if is_a_value
+                && term
+                    .names()
+                    .iter()
+                    .all(|it| explored.agents.contains(&it.root))
+            {
+                let known = knowledge.functions[call.function]
+                    .given
+                    .entry(place)
+                    .or_default();
+                if known.len() < VALUES_KEPT && known.iter().all(|it| flow(it) != flow(term)) {
+                    known.push(term.clone());
+                }
+            }
+        }
     }
 }
 
@@ -78,36 +100,5 @@ fn function_of(call: &Call, explored: &ExploredApp) -> Option<usize> {
     let mut functions = explored.functions.iter();
     let place =
         functions.position(|it| it.name == call.function && std::sync::Arc::ptr_eq(&it.zome, zome));
-    place.filter(|_| !call.is_scheduled && call.on.is_none())
-}
-
-/// Keeps each part that needs no earlier call.
-fn note_values(term: &Term, place: String, explored: &ExploredApp, profile: &mut FunctionProfile) {
-    match &term.kind {
-        TermKind::List(items) => {
-            (items.iter()).for_each(|it| note_values(it, format!("{place}[]"), explored, profile));
-        }
-        TermKind::Map(pairs) => {
-            for (key, value) in pairs {
-                if let Some(key) = key.as_literal().and_then(|it| it.as_str()) {
-                    note_values(value, format!("{place}.{key}"), explored, profile);
-                }
-            }
-        }
-        TermKind::Value(value) if !value.is_nil() => {}
-        TermKind::Value(_) | TermKind::Name(_) | TermKind::Marker(_) => return,
-    }
-    if term
-        .names()
-        .iter()
-        .all(|it| explored.agents.contains(&it.root))
-    {
-        let known = profile.given.entry(place).or_default();
-        let is_new = known
-            .iter()
-            .all(|it| format!("{it:?}") != format!("{term:?}"));
-        if is_new && known.len() < VALUES_KEPT {
-            known.push(term.clone());
-        }
-    }
+    place.filter(|_| !call.is_scheduled)
 }

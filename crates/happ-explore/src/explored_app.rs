@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use dance_source::Origin;
 use happ_cases::app::{App, Zome};
+use happ_cases::app::{Guided, TypeId};
 use happ_cases::call::Call;
 use happ_cases::play::History;
+use happ_cases::play::Network;
 use happ_cases::run_context::RunContext;
+use happ_cases::script::Script;
 use happ_cases::term::Term;
-use sweet_stage::Template;
+use sweet_stage::{Lease, StageError, Template};
 use zome_probe::Shape;
 
 pub(crate) const NAMES: [&str; 8] = [
@@ -18,6 +22,9 @@ pub(crate) struct ExploredApp {
     pub(crate) context: Arc<RunContext>,
     pub(crate) template: Template<History>,
     pub(crate) agents: Vec<String>,
+    /// The agent that joins late, in the cases that have one.
+    pub(crate) late: usize,
+    pub(crate) types: Vec<TypeId>,
     /// Those that are to be called. Everything else knows them by their places here.
     pub(crate) functions: Vec<Function>,
 }
@@ -34,6 +41,20 @@ pub(crate) struct Function {
 impl ExploredApp {
     pub(crate) fn app(&self) -> &App {
         &self.context.app
+    }
+
+    pub(crate) fn guided(&self) -> &[Guided] {
+        self.app().probes.as_ref().map_or(&[], |it| &it.guided)
+    }
+
+    pub(crate) fn lease(&self, has_a_late_agent: bool) -> Result<Lease<History>, StageError> {
+        if !has_a_late_agent {
+            return self.template.lease();
+        }
+        let mut script = Script::new(String::new(), Origin::default());
+        (script.agents, script.late) = (self.agents.clone(), vec![self.agents[self.late].clone()]);
+        let template = self.context.template(&script, false, Network::Scripted);
+        template.map_err(StageError::Invalid)?.lease()
     }
 }
 

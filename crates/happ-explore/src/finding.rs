@@ -9,7 +9,6 @@ use dance_source::plain;
 use happ_cases::checks::allowance_line;
 
 use crate::triage::ConfirmedFinding;
-use crate::write::title;
 
 /// One fault of the hApp, with the shortest case that was found to show it.
 #[derive(Clone, Debug)]
@@ -22,14 +21,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn of(
-        ConfirmedFinding {
-            failing_case,
-            functions,
-            scopes,
-            ..
-        }: ConfirmedFinding,
-    ) -> Self {
+    pub(super) fn of(finding: ConfirmedFinding) -> Self {
+        let (functions, aspects, scopes) =
+            (finding.functions(), finding.aspects(), finding.scopes());
+        let failing_case = finding.failing_case;
         let remark = failing_case
             .file
             .as_ref()
@@ -39,13 +34,15 @@ impl Finding {
                 (Err(why), _) => why.clone(),
             });
         let (title, file) = (
-            title(&failing_case.violation),
+            failing_case.violation.title(),
             failing_case.file.and_then(Result::ok),
         );
         let found = Found {
             allowance: allowance_line(&failing_case.violation.check, &scopes),
             check: failing_case.violation.check,
             functions,
+            aspects,
+            is_of_holochain: failing_case.violation.is_of_holochain,
             sentence: failing_case.violation.sentence,
             details: failing_case.violation.details,
             source: failing_case.violation.source,
@@ -66,9 +63,14 @@ impl Finding {
         &self.found.check
     }
 
-    /// The function at fault. It is empty for an invariant in Rust.
+    /// The function at fault. It is `validate` for a forged write, and empty for an invariant in Rust.
     pub fn function(&self) -> &str {
         self.found.functions.first().map_or("", String::as_str)
+    }
+
+    /// Whether its cause lies in Holochain. It then fails no exploration.
+    pub fn is_of_holochain(&self) -> bool {
+        self.found.is_of_holochain
     }
 
     /// The text of its case file.
@@ -90,14 +92,21 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let found = &self.found;
-        writeln!(f, "finding: {}", plain(&self.title))?;
-        (found.source.iter()).try_for_each(|it| writeln!(f, "  --> {}", plain(it)))?;
+        match found.is_of_holochain {
+            true => writeln!(f, "finding in Holochain: {}", plain(&found.check))?,
+            false => writeln!(f, "finding: {}", plain(&self.title))?,
+        }
+        (found.source.iter().filter(|_| !found.is_of_holochain))
+            .try_for_each(|it| writeln!(f, "  --> {}", plain(it)))?;
         let others = (found.functions.len() > 1)
             .then(|| format!("it also shows in {}", found.functions[1..].join(", ")));
+        let aspects = (found.aspects.len() > 1)
+            .then(|| format!("peers accept it for {}", found.aspects.join(", ")));
         for line in [&found.sentence]
             .into_iter()
             .chain(&found.details)
             .chain(&others)
+            .chain(&aspects)
         {
             writeln!(f, "  {}", plain(line))?;
         }

@@ -1,7 +1,9 @@
 //! Generated cases on a hApp: drawn from its types, steered by what its calls give, and shrunk if
 //! they break a check.
 
+mod campaign;
 pub mod conformance;
+mod corpus;
 mod error;
 mod examples;
 mod explored_app;
@@ -18,10 +20,14 @@ mod report;
 mod run;
 mod samples;
 mod saved;
+mod search;
 mod session;
 mod settings;
 mod shared_reads;
+mod shortest;
 mod shrink;
+mod summary;
+mod term_parts;
 mod triage;
 mod value_kind;
 mod value_pool;

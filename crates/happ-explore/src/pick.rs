@@ -13,6 +13,8 @@ pub(crate) struct Pick {
     pub(crate) is_odd: bool,
     /// The value is a text that is not left by a call.
     pub(crate) is_a_text: bool,
+    /// It has been refused, and not by validation.
+    pub(crate) is_refused_by_the_function: bool,
     /// How many of its choices have never been made. None if it had no other.
     pub(crate) untried: Option<usize>,
     /// The value, unless that depends on the caller, or is made of other picks.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use dance_source::{Origin, suggest};
 use happ_cases::app::{Invariant, Zome};
 use happ_cases::call::Expect;
+use happ_cases::checks::is_singled_out;
 use happ_cases::play::Network;
+use happ_cases::project::with_probes;
 use happ_cases::run_context::RunContext;
 use happ_cases::script::Script;
 use happ_cases::steps::CallStep;
@@ -21,7 +23,12 @@ impl Exploration {
             return Err(ExploreError::Settings(fault));
         }
         let functions = self.functions().map_err(ExploreError::Settings)?;
-        let mut context = RunContext::new(self.app.clone());
+        let app = match self.app.probes {
+            Some(_) => self.app.clone(),
+            None => with_probes(self.app.clone(), None, true)
+                .map_err(|it| ExploreError::Settings(it.to_string()))?,
+        };
+        let mut context = RunContext::new(app);
         context.rules = self.rules.clone().into();
         *context.progress.lock() = self.on_set_up.clone();
         let mut script = Script::new(String::new(), Origin::default());
@@ -30,7 +37,12 @@ impl Exploration {
         let template = context
             .template(&script, false, Network::Scripted)
             .map_err(ExploreError::Network)?;
-        if self.app.probes.as_ref().is_some_and(|it| it.has_lines()) {
+        if context
+            .app
+            .probes
+            .as_ref()
+            .is_some_and(|it| !it.guided.is_empty())
+        {
             let probing = template.lease().and_then(|lease| {
                 context
                     .player(
@@ -45,6 +57,9 @@ impl Exploration {
             probing.map_err(|it| ExploreError::Network(it.to_string()))?;
         }
         Ok(ExploredApp {
+            late: (agents.iter().rposition(|it| !is_singled_out(&self.app, it)))
+                .unwrap_or(agents.len() - 1),
+            types: self.app.types().into_iter().map(|it| it.0).collect(),
             context: Arc::new(context),
             template,
             agents,
@@ -65,6 +80,8 @@ impl Exploration {
         Some(
             if self.cases == Some(0) || self.time.is_some_and(|it| it.is_zero()) {
                 "an exploration needs at least one case".to_owned()
+            } else if self.threads == Some(0) {
+                "an exploration needs at least one thread".to_owned()
             } else if !(3..=1000).contains(&self.steps) {
                 format!(
                     "a generated case has from 3 to 1000 steps, not {}",
@@ -130,7 +147,9 @@ impl Exploration {
         }
         let chosen = catalog.offered().filter(|(zome, name)| {
             let is_in = |patterns: &[String]| patterns.iter().any(|it| fits(it, zome, name));
-            (self.only.is_empty() || is_in(&self.only)) && !is_in(&self.skipped)
+            (self.only.is_empty() || is_in(&self.only))
+                && !is_in(&self.skipped)
+                && !zome.is_scheduled(name)
         });
         let functions =
             Vec::from_iter(chosen.map(|(zome, name)| Function::new(&self.app, zome, name)));

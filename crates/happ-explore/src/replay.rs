@@ -6,7 +6,7 @@ use sweet_stage::StageError;
 
 use crate::explored_app::ExploredApp;
 use crate::planned_step::PlannedStep;
-use crate::session::{Session, StepError};
+use crate::session::{Session, StepError, Terms};
 
 /// Whether the same check fails in the same function, for the same cause.
 pub(super) fn shows(
@@ -14,7 +14,9 @@ pub(super) fn shows(
     plan: &[PlannedStep],
     wanted: &Violation,
 ) -> Result<bool, StageError> {
-    let is_it = |it: &Violation| it.function == wanted.function && it.cause == wanted.cause;
+    let is_it = |it: &Violation| {
+        (&it.function, &it.cause, &it.aspect) == (&wanted.function, &wanted.cause, &wanted.aspect)
+    };
     sees(explored, plan, &wanted.check, |_, seen| {
         seen.violations.iter().any(is_it)
     })
@@ -27,7 +29,12 @@ pub(super) fn sees(
     check: &str,
     mut is_it: impl FnMut(&PlannedStep, &Seen) -> bool,
 ) -> Result<bool, StageError> {
-    let mut session = Session::open(explored, Some(check))?;
+    let terms = Terms {
+        only: Some(check),
+        is_probed: false,
+        has_a_late_agent: plan.iter().any(PlannedStep::is_a_join),
+    };
+    let mut session = Session::open(explored, terms)?;
     for planned in plan {
         match session.play(planned) {
             Ok(seen) if is_it(planned, &seen) => return Ok(true),

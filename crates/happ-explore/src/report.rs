@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use dance_report::stored::findings::Explored;
 use dance_report::stored::happ_coverage::Coverage;
+use dance_report::stored::permissions::Permissions;
 use dance_report::stored::{HappFigures, Package, Policy, Run};
 use dance_report::words::{counted, duration};
 use dance_report::{CaseEvent, CaseReport, Lane, Verdict, html, json, junit, stored};
@@ -19,16 +20,11 @@ use crate::finding::Finding;
 pub struct ExplorationReport {
     pub(super) name: String,
     pub(super) figures: HappFigures,
-    pub(super) seed: u64,
-    pub(super) agents: Vec<String>,
-    pub(super) cases: u64,
-    pub(super) calls: u64,
+    pub(super) summary: Explored,
     pub(super) elapsed: Duration,
     pub(super) coverage: Coverage,
-    pub(super) not_compared: Vec<String>,
     /// The functions of which a call did not return.
     pub(super) hanging: Vec<String>,
-    pub(super) replayed: usize,
     pub(super) findings: Vec<Finding>,
     /// Of the saved cases that are no finding.
     pub(super) replays: Vec<CaseReport>,
@@ -43,12 +39,12 @@ impl ExplorationReport {
 
     /// How many generated cases were played.
     pub fn cases(&self) -> u64 {
-        self.cases
+        self.summary.cases
     }
 
     /// How many zome calls those made.
     pub fn calls(&self) -> u64 {
-        self.calls
+        self.summary.calls
     }
 
     /// The functions of which the run says nothing, since no call of them succeeded.
@@ -61,9 +57,9 @@ impl ExplorationReport {
         &self.warnings
     }
 
-    /// Whether there is no finding, no saved case failed, every call returned and some call succeeded.
+    /// Whether there is no finding in the hApp, no saved case failed, every call returned and some call succeeded.
     pub fn has_passed(&self) -> bool {
-        self.findings.is_empty()
+        self.own_findings().next().is_none()
             && self.failed_replays().next().is_none()
             && self.problem().is_none()
     }
@@ -89,6 +85,15 @@ impl ExplorationReport {
         html::write(&self.as_run(), &mut out)
     }
 
+    /// The text of `Display`, with every table of its coverage too.
+    pub fn with_coverage(&self) -> String {
+        fmt::from_fn(|f| self.write(f, true)).to_string()
+    }
+
+    fn own_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|it| !it.is_of_holochain())
+    }
+
     fn failed_replays(&self) -> impl Iterator<Item = &CaseReport> {
         let all = self.replays.iter();
         all.filter(|it| matches!(it.verdict(), Verdict::Failed | Verdict::TimedOut))
@@ -111,28 +116,18 @@ impl ExplorationReport {
     #[doc(hidden)]
     pub fn as_run(&self) -> Run {
         let reports = self
-            .findings
-            .iter()
+            .own_findings()
             .map(|it| &it.report)
             .chain(&self.replays);
         let mut cases = Vec::from_iter(reports.map(stored::Case::from));
-        if self.problem().is_none() && self.findings.is_empty() {
+        if self.problem().is_none() && self.own_findings().next().is_none() {
             let name = format!(
                 "{} from seed {}",
-                counted(self.cases as usize, "generated case"),
-                self.seed
+                counted(self.cases() as usize, "generated case"),
+                self.summary.seed
             );
             cases.push((&self.as_one_case(name)).into());
         }
-        let exploration = Explored {
-            seed: self.seed,
-            agents: self.agents.clone(),
-            cases: self.cases,
-            calls: self.calls,
-            replayed: self.replayed as u64,
-            findings: self.findings.iter().map(|it| it.found.clone()).collect(),
-            not_compared: self.not_compared.clone(),
-        };
         let package = Package {
             name: self.name.clone(),
             sound: true,
@@ -140,7 +135,7 @@ impl ExplorationReport {
             cases,
             happ: Some(HappFigures {
                 coverage: Some(self.coverage.clone()),
-                exploration: Some(exploration),
+                exploration: Some(self.summary.clone()),
                 ..self.figures.clone()
             }),
             ..Package::default()
@@ -181,53 +176,71 @@ impl ExplorationReport {
     }
 }
 
-/// Its last line sums it up.
+/// The findings come first, and its last line sums it up.
 impl fmt::Display for ExplorationReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, false)
+    }
+}
+
+impl ExplorationReport {
+    fn write(&self, f: &mut fmt::Formatter<'_>, has_coverage: bool) -> fmt::Result {
+        let summary = &self.summary;
         writeln!(
             f,
-            "{}, with {}\n",
+            "{}, with {}",
             plain(&self.name),
-            plain(&self.agents.join(", "))
+            plain(&summary.agents.join(", "))
         )?;
-        write!(f, "{}", self.coverage)?;
-        if self.agents.len() == 1 {
-            let words = happ_cases::checks::words_of(|it| it.needs.takes_a_peer());
-            writeln!(f, "  not checked, for want of a peer: {}", words.join(", "))?;
-        }
-        if !self.not_compared.is_empty() {
-            let names = self.not_compared.join(", ");
-            writeln!(
-                f,
-                "  not compared, as they depend on who asks or when: {}",
-                plain(&names)
-            )?;
-        }
-        (self.warnings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
+        (self.findings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
         let mut unpassed = self
             .replays
             .iter()
             .filter(|it| it.verdict() != Verdict::Passed);
         unpassed.try_for_each(|it| writeln!(f, "\n{it}"))?;
-        (self.findings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
+        write!(f, "\n{}", Permissions(&summary.permissions))?;
+        match has_coverage {
+            true => write!(f, "{}", self.coverage)?,
+            false => write!(f, "{}", self.coverage.never_reached())?,
+        }
+        if summary.agents.len() == 1 {
+            let words = happ_cases::checks::words_of(|it| it.needs.takes_a_peer());
+            writeln!(f, "  not checked, for want of a peer: {}", words.join(", "))?;
+        }
+        let chances = summary
+            .chances()
+            .filter(|_| has_coverage || self.own_findings().next().is_none());
+        (summary.unjudged().chain(chances)).try_for_each(|it| writeln!(f, "  {}", plain(&it)))?;
+        (self.warnings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
         (self.problem().iter()).try_for_each(|it| writeln!(f, "\nerror: {}", plain(it)))?;
-        let mut parts = vec![match self.findings.len() {
+        write!(f, "\n{}", self.last_line())
+    }
+
+    fn last_line(&self) -> String {
+        let (summary, own) = (&self.summary, self.own_findings().count());
+        let mut parts = vec![match own {
             0 => "no findings".to_owned(),
             count => counted(count, "finding"),
         }];
-        let (replayed, failed) = (self.replayed, self.failed_replays().count());
-        parts.extend(
-            (replayed > 0).then(|| format!("{} replayed", counted(replayed, "saved case"))),
-        );
+        let (foreign, failed) = (self.findings.len() - own, self.failed_replays().count());
+        parts.extend((foreign > 0).then(|| format!("{} in Holochain", counted(foreign, "fault"))));
+        parts.extend((summary.replayed > 0).then(|| {
+            format!(
+                "{} replayed",
+                counted(summary.replayed as usize, "saved case")
+            )
+        }));
         parts.extend((failed > 0).then(|| format!("{failed} of them failed in another way")));
         parts.push(self.coverage.headline());
-        write!(
-            f,
-            "\n{} (seed {}, {}, {}, {})",
+        let resumed =
+            (summary.resumed > 0).then(|| format!(" after {} of the corpus", summary.resumed));
+        format!(
+            "{} (seed {}, {}{}, {}, {})",
             parts.join("; "),
-            self.seed,
-            counted(self.cases as usize, "case"),
-            counted(self.calls as usize, "call"),
+            summary.seed,
+            counted(summary.cases as usize, "case"),
+            resumed.unwrap_or_default(),
+            counted(summary.calls as usize, "call"),
             duration(self.elapsed.as_secs_f64()),
         )
     }

@@ -1,34 +1,33 @@
 //! Runs an exploration: the saved findings first, then generated cases.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use dance_engine::explore::Dice;
 use dance_report::words::counted;
 use dance_report::{CaseReport, Verdict};
 use dance_source::Diagnostic;
 use happ_cases::script::Script;
 use happ_cases::suite::find_scripts;
 use happ_cases::value::cut;
-use sweet_stage::StageError;
 
+use crate::campaign::{Campaign, Tally};
+use crate::corpus::Corpus;
 use crate::error::ExploreError;
-use crate::examples::learn_from;
+use crate::examples::{learn_values, plan_of};
 use crate::explored_app::ExploredApp;
 use crate::finding::Finding;
-use crate::generator::Generator;
 use crate::knowledge::Knowledge;
+use crate::planned_step::PlannedStep;
 use crate::report::ExplorationReport;
-use crate::saved;
-use crate::saved::{FailingCase, Folder};
-use crate::session::Session;
+use crate::saved::{self, FailingCase, Folder};
+use crate::search::search;
 use crate::settings::Exploration;
+use crate::summary::summary;
 use crate::triage::Findings;
 
 const USUAL_TIME: Duration = Duration::from_secs(60);
-
-/// By what could not be played: how often, and why it first could not.
-type Troubles = BTreeMap<String, (usize, String)>;
 
 impl Exploration {
     /// Replays the saved findings, and then plays generated cases. It goes on after a finding.
@@ -38,75 +37,96 @@ impl Exploration {
         for script in scripts.iter_mut().filter(|it| self.skips_a_call_of(it)) {
             script.skip_reason = Some("it calls a function that is skipped".to_owned());
         }
-        let (mut knowledge, mut findings) = (
-            Knowledge::new(explored.functions.len()),
-            Findings::new(&explored, &folder),
-        );
-        let mut warnings = self.app.warnings();
-        warnings.extend(self.learn_from_cases(&explored, &mut knowledge)?);
+        let (mut warnings, mut findings) = (self.app.warnings(), Findings::new(&explored, &folder));
+        let mut knowledge = Knowledge::new(explored.functions.len());
+        let mut earlier = self.learn_from_cases(&explored, &mut knowledge, &mut warnings)?;
+        let corpus = Corpus(self.corpus.clone());
+        let stored = corpus.plans(&explored, &mut warnings)?;
+        let resumed = stored.len() as u64;
+        earlier.extend(stored);
         let replayed = scripts.iter().filter(|it| it.skip_reason.is_none()).count();
         let replays = replay(scripts, &explored, &mut findings);
-        let (started, mut troubles) = (Instant::now(), Troubles::new());
-        let time = self.time.or(self.cases.is_none().then_some(USUAL_TIME));
-        let (deadline, mut cases) = (time.and_then(|it| started.checked_add(it)), 0);
-        let lost = |error: StageError| ExploreError::Network(error.to_string());
-        while self.cases != Some(cases)
-            && !dance_engine::interrupt::is_requested()
-            && (cases == 0 || deadline.is_none_or(|it| Instant::now() < it))
-            && !knowledge.those(|_| true).is_empty()
-        {
-            cases += 1;
-            let (session, dice) = (
-                Session::open(&explored, None).map_err(lost)?,
-                Dice::new(self.seed, cases),
-            );
-            let played =
-                Generator::new(&explored, &mut knowledge, session, dice, deadline).run(self.steps);
-            findings
-                .take(&played, &mut knowledge, deadline)
-                .map_err(lost)?;
-            for (what, why) in played.troubles {
-                troubles.entry(what).or_insert((0, why)).0 += 1;
-            }
-            (self.on_progress)(cases, findings.confirmed.len());
-        }
-        warnings.extend(remarks(&explored, &findings, troubles));
-        let mut personal = knowledge.those(|it| it.doubts > 0);
-        personal.retain(|it| !findings.blames(&explored.functions[*it].name));
+
+        let started = Instant::now();
+        let (knowledge, tally) =
+            self.search(&explored, &corpus, earlier, knowledge, &mut findings)?;
+        findings.retract(&knowledge);
+        warnings.extend(remarks(&explored, &findings, &tally));
+        let mut summary = summary(&explored, &knowledge, &findings, &tally);
+        (summary.seed, summary.replayed, summary.resumed) = (self.seed, replayed as u64, resumed);
         let hanging = explored
             .functions
             .iter()
-            .zip(&knowledge.functions)
+            .zip(knowledge.functions.iter())
             .filter(|it| it.1.hangs > 0);
-        let coverage_counter = explored.context.coverage_counter.lock();
+        let findings = Vec::from_iter(findings.confirmed.into_iter().map(Finding::of));
+        summary.findings = findings.iter().map(|it| it.found.clone()).collect();
         Ok(ExplorationReport {
             name: self.app.happ.roles().join("+"),
             figures: self.app.catalog.figures(),
-            seed: self.seed,
-            agents: explored.agents.clone(),
-            cases,
-            calls: coverage_counter.calls(),
             elapsed: started.elapsed(),
-            coverage: coverage_counter.coverage(&self.app),
-            not_compared: personal
-                .into_iter()
-                .map(|it| explored.functions[it].title.clone())
-                .collect(),
-            findings: findings.confirmed.into_iter().map(Finding::of).collect(),
+            coverage: tally.coverage.coverage(explored.app()),
             hanging: hanging.map(|it| it.0.title.clone()).collect(),
-            replayed,
+            summary,
+            findings,
             replays,
             warnings,
         })
     }
 
-    /// Learns from the author's cases, and gives a warning for each file that cannot be read.
+    /// Violations are looked into on this thread, in the order of their cases, while the others play on.
+    fn search(
+        &self,
+        explored: &ExploredApp,
+        corpus: &Corpus,
+        mut earlier: Vec<Vec<PlannedStep>>,
+        knowledge: Knowledge,
+        findings: &mut Findings<'_>,
+    ) -> Result<(Arc<Knowledge>, Tally), ExploreError> {
+        let time = self.time.or(self.cases.is_none().then_some(USUAL_TIME));
+        let [half_time, deadline] = [2, 1].map(|part| Instant::now().checked_add(time? / part));
+        let ((sightings, seen), count) = (channel(), AtomicUsize::new(findings.confirmed.len()));
+        earlier.retain(|plan| plan.iter().any(|it| it.as_call().is_some()));
+        let campaign = Campaign {
+            settings: self,
+            explored,
+            corpus,
+            earlier: earlier.into_iter().map(Arc::from).collect(),
+            half_time,
+            deadline,
+            sightings,
+            findings: &count,
+            tally: Default::default(),
+        };
+        let threads = self
+            .threads
+            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let ended = std::thread::scope(|scope| {
+            let searching = scope.spawn(move || {
+                Ok((
+                    search(&campaign, knowledge, threads)?,
+                    campaign.tally.into_inner(),
+                ))
+            });
+            for sighting in seen {
+                findings.take(sighting, deadline);
+                count.store(findings.confirmed.len(), Ordering::Relaxed);
+            }
+            searching
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        ended.map_err(|error: sweet_stage::StageError| ExploreError::Network(error.to_string()))
+    }
+
+    /// Learns values from the author's cases, and gives their plans. Each file that cannot be read gets a warning.
     pub(super) fn learn_from_cases(
         &self,
         explored: &ExploredApp,
         knowledge: &mut Knowledge,
-    ) -> Result<Vec<Diagnostic>, ExploreError> {
-        let mut warnings = Vec::new();
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Vec<PlannedStep>>, ExploreError> {
+        let mut plans = Vec::new();
         for path in &self.examples {
             if !path.exists() {
                 return Err(ExploreError::Settings(format!(
@@ -116,16 +136,23 @@ impl Exploration {
             }
             let found = find_scripts(path);
             // A saved finding among them would change what a seed gives.
-            for script in found.cases.iter().filter(|it| it.check.is_none()) {
-                learn_from(script, explored, knowledge);
-            }
+            plans.extend(
+                found
+                    .cases
+                    .iter()
+                    .filter(|it| it.check.is_none())
+                    .map(|it| plan_of(it, explored)),
+            );
             warnings.extend(found.broken.iter().map(|(file, _)| {
                 let message =
                     format!("nothing was learnt from the case file `{file}`, which cannot be read");
                 Diagnostic::warning(message).with_help("`dance test` says what is wrong with it")
             }));
         }
-        Ok(warnings)
+        plans
+            .iter()
+            .for_each(|it| learn_values(it, explored, knowledge));
+        Ok(plans)
     }
 }
 
@@ -155,13 +182,10 @@ fn replay(
     reports
 }
 
-fn remarks(explored: &ExploredApp, findings: &Findings<'_>, troubles: Troubles) -> Vec<Diagnostic> {
-    let troubles = troubles.into_iter().map(|(what, (count, why))| {
-        let times = counted(count, "time");
-        Diagnostic::warning(format!(
-            "{what} could not be played, {times}: {}",
-            cut(&why, 300)
-        ))
+fn remarks(explored: &ExploredApp, findings: &Findings<'_>, tally: &Tally) -> Vec<Diagnostic> {
+    let troubles = tally.troubles.iter().map(|(what, (count, why))| {
+        let times = counted(*count, "time");
+        Diagnostic::warning(format!("{what}, {times}: {}", cut(why, 300)))
     });
     let unrepeatable = findings.unrepeatable.iter().map(|(title, violation)| {
         let message = format!(

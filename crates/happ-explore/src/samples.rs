@@ -3,12 +3,13 @@
 use dance_engine::explore::Dice;
 use dance_source::Origin;
 use happ_cases::script::Script;
+use happ_cases::steps::Step;
 
 use crate::error::ExploreError;
 use crate::generator::Generator;
 use crate::knowledge::Knowledge;
 use crate::planned_step::PlannedStep;
-use crate::session::Session;
+use crate::session::{Session, Terms};
 use crate::settings::Exploration;
 
 impl Exploration {
@@ -16,14 +17,16 @@ impl Exploration {
     pub(crate) fn samples(&self, count: u64) -> Result<Vec<Script>, ExploreError> {
         let explored = self.explored()?;
         let (mut knowledge, mut scripts) = (Knowledge::new(explored.functions.len()), Vec::new());
-        self.learn_from_cases(&explored, &mut knowledge)?;
+        for plan in self.learn_from_cases(&explored, &mut knowledge, &mut Vec::new())? {
+            knowledge.keep_opening(plan.into());
+        }
         let mut numbers = 1..=count.saturating_mul(4);
         while let Some(number) = numbers.next().filter(|_| (scripts.len() as u64) < count) {
-            let session = Session::open(&explored, None)
+            let session = Session::open(&explored, Terms::default())
                 .map_err(|it| ExploreError::Network(it.to_string()))?;
             let dice = Dice::new(self.seed, number);
-            let played =
-                Generator::new(&explored, &mut knowledge, session, dice, None).run(self.steps);
+            let played = Generator::new(&explored, &mut knowledge, session, dice, None)
+                .run_plainly(self.steps);
             let mut script = Script::new(
                 format!("seed {}, case {number}", self.seed),
                 Origin::default(),
@@ -36,7 +39,8 @@ impl Exploration {
                 .filter(|it| it.as_call().is_some());
             script.steps = calls
                 .take(self.steps)
-                .map(|it: &PlannedStep| it.resolved(&explored, &[]))
+                .flat_map(|it: &PlannedStep| it.resolved(&explored, &mut Vec::new()))
+                .map(|it| Step::new(Origin::default(), it))
                 .collect();
             scripts.extend((!script.steps.is_empty()).then_some(script));
         }

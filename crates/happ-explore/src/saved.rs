@@ -56,7 +56,7 @@ impl Folder {
         title: &str,
         text: &str,
     ) -> Option<FailingCase> {
-        let letters = title.replace(" in ", "-");
+        let letters = title.replace(" in ", "-").replace(" on ", "-");
         let stem = letters.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
         let stem = format!("{:.100}", stem.trim_matches('-'));
         let stem = if stem.is_empty() { "invariant" } else { &stem };

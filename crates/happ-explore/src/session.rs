@@ -3,15 +3,21 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use dance_engine::player::Checked;
+use dance_source::Origin;
+use happ_cases::checks::is_a_stranger;
+use happ_cases::coverage::CoverageCounter;
+use happ_cases::forgery::ForgedWrite;
 use happ_cases::judge::{CheckRunner, Seen};
-use happ_cases::play::{History, Player};
+use happ_cases::play::{History, Player, Write};
 use happ_cases::steps::Step;
-use sweet_stage::{Lease, StageError};
+use parking_lot::Mutex;
+use sweet_stage::{CallError, Lease, PeerValidation, ProbeSet, StageError};
 
 use crate::explored_app::ExploredApp;
 use crate::planned_step::PlannedStep;
@@ -21,15 +27,27 @@ pub(crate) const CALL_LIMIT: Duration = Duration::from_secs(20);
 const DELIVERY_LIMIT: Duration = Duration::from_secs(120);
 const STACK_BYTES: usize = 16 << 20;
 
+type Order = Box<dyn FnOnce(&RefCell<Player>, &mut CheckRunner) + Send>;
+
 pub(crate) struct Session<'a> {
     explored: &'a ExploredApp,
-    /// For each step so far, its id if it is a call.
+    /// For each step so far, its id if it has one.
     played: Vec<Option<usize>>,
-    steps: Option<Sender<Step>>,
-    seen: Receiver<Checked<Seen>>,
+    orders: Option<Sender<Order>>,
     /// None once a step has hung.
     worker: Option<JoinHandle<()>>,
-    _lease: Lease<History>,
+    coverage: Arc<Mutex<CoverageCounter>>,
+    lease: Lease<History>,
+}
+
+/// How a case is to be played.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Terms<'a> {
+    /// The one check that is asked, if not all are.
+    pub(crate) only: Option<&'a str>,
+    pub(crate) is_probed: bool,
+    /// One agent has no hApp until it joins.
+    pub(crate) has_a_late_agent: bool,
 }
 
 pub(crate) enum StepError {
@@ -39,28 +57,23 @@ pub(crate) enum StepError {
 }
 
 impl<'a> Session<'a> {
-    /// With no check named, all are asked, and the case counts for coverage.
-    pub(crate) fn open(explored: &'a ExploredApp, only: Option<&str>) -> Result<Self, StageError> {
-        let (lease, context) = (explored.template.lease()?, explored.context.clone());
+    pub(crate) fn open(explored: &'a ExploredApp, terms: Terms<'_>) -> Result<Self, StageError> {
+        let (lease, context) = (
+            explored.lease(terms.has_a_late_agent)?,
+            explored.context.clone(),
+        );
         lease.cast().reseed(context.app.seed)?;
         let mut player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
-        if only.is_none() {
+        if terms.is_probed {
             player.probe()?;
         }
-        let ((steps, orders), (answers, seen)) = (channel::<Step>(), channel());
-        let only = only.map(str::to_owned);
+        let ((orders, taken), only) = (channel::<Order>(), terms.only.map(str::to_owned));
         let work = move || {
-            let (player, counts) = (Rc::new(RefCell::new(player)), only.is_none());
+            let player = Rc::new(RefCell::new(player));
             let mut check_runner = CheckRunner::new(player.clone(), context.rules.clone(), only);
-            for step in orders {
-                let before = player.borrow().history.writes.len();
-                let seen = check_runner.play(&step);
-                if counts {
-                    (context.coverage_counter.lock())
-                        .absorb(&mut player.borrow_mut().history, before);
-                }
-                let _ = answers.send(seen);
-            }
+            taken
+                .into_iter()
+                .for_each(|order| order(&player, &mut check_runner));
         };
         let thread = std::thread::Builder::new().name("dance case".to_owned());
         let worker = (thread.stack_size(STACK_BYTES).spawn(work))
@@ -68,37 +81,96 @@ impl<'a> Session<'a> {
         Ok(Self {
             explored,
             played: Vec::new(),
-            steps: Some(steps),
-            seen,
+            orders: Some(orders),
             worker: Some(worker),
-            _lease: lease,
+            coverage: Arc::default(),
+            lease,
         })
     }
 
+    /// Of calls at once, it gives the last one's answer.
     pub(crate) fn play(&mut self, planned: &PlannedStep) -> Result<Seen, StepError> {
-        let steps = self.steps.as_ref().ok_or(StepError::Hung)?;
-        let _ = steps.send(planned.resolved(self.explored, &self.played));
-        self.played.push(planned.as_call().map(|it| it.id));
+        let (kinds, coverage) = (
+            planned.resolved(self.explored, &mut self.played),
+            self.coverage.clone(),
+        );
         let limit = planned.as_call().map_or(DELIVERY_LIMIT, |_| CALL_LIMIT);
-        let seen = match self.seen.recv_timeout(limit) {
-            Ok(seen) => seen,
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(StepError::Impossible(
-                    "the case's thread ended early".to_owned(),
-                ));
+        self.order(limit, move |player, check_runner| {
+            let mut all = Seen::default();
+            for kind in kinds {
+                let before = player.borrow().history.writes.len();
+                let seen = check_runner.play(&Step::new(Origin::default(), kind));
+                // A call that no grant lets in has not run.
+                let error = seen
+                    .as_ref()
+                    .ok()
+                    .and_then(|it| it.answer.as_ref()?.error.as_ref());
+                let history = &mut player.borrow_mut().history;
+                match matches!(error, Some(CallError::Unauthorized { .. })) {
+                    true => CoverageCounter::default().absorb(history, before),
+                    false => coverage.lock().absorb(history, before),
+                }
+                let earlier = std::mem::replace(&mut all, seen?);
+                all.violations.splice(..0, earlier.violations);
+                all.chances.extend(earlier.chances);
             }
+            Ok(all)
+        })
+    }
+
+    /// What peers would make of a forgery, and whether its agent is a stranger to `model`.
+    pub(crate) fn try_forgery(
+        &mut self,
+        write: &ForgedWrite,
+        model: &Write,
+    ) -> Result<(PeerValidation, bool), StepError> {
+        let (write, model) = (write.clone(), model.clone());
+        self.order(CALL_LIMIT, move |player, _| {
+            let player = &mut player.borrow_mut();
+            Ok((
+                player.try_forgery(&write)?,
+                is_a_stranger(player, &write.by, &model),
+            ))
+        })
+    }
+
+    /// For each guided zome, the probes that have been set since this was last asked.
+    pub(crate) fn take_probes(&self) -> Vec<ProbeSet> {
+        let each = self.explored.guided().iter();
+        each.map(|it| self.lease.take_probes(&it.probed).unwrap_or_default())
+            .collect()
+    }
+
+    pub(crate) fn take_coverage(&self) -> CoverageCounter {
+        std::mem::take(&mut self.coverage.lock())
+    }
+
+    fn order<T: Send + 'static>(
+        &mut self,
+        limit: Duration,
+        work: impl FnOnce(&RefCell<Player>, &mut CheckRunner) -> Checked<T> + Send + 'static,
+    ) -> Result<T, StepError> {
+        let (orders, (sender, receiver)) =
+            (self.orders.as_ref().ok_or(StepError::Hung)?, channel());
+        let _ = orders.send(Box::new(move |player, check_runner| {
+            drop(sender.send(work(player, check_runner)))
+        }));
+        match receiver.recv_timeout(limit) {
+            Ok(done) => done.map_err(|it| StepError::Impossible(it.message.unwrap_or_default())),
+            Err(RecvTimeoutError::Disconnected) => Err(StepError::Impossible(
+                "the case's thread ended early".to_owned(),
+            )),
             Err(RecvTimeoutError::Timeout) => {
-                (self.steps, self.worker) = (None, None);
-                return Err(StepError::Hung);
+                (self.orders, self.worker) = (None, None);
+                Err(StepError::Hung)
             }
-        };
-        seen.map_err(|it| StepError::Impossible(it.message.unwrap_or_default()))
+        }
     }
 }
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        self.steps = None;
+        self.orders = None;
         let _ = self.worker.take().map(JoinHandle::join);
     }
 }

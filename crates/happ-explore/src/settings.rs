@@ -41,6 +41,8 @@ pub struct Exploration {
     pub(super) only: Vec<String>,
     pub(super) skipped: Vec<String>,
     pub(super) failures: Option<PathBuf>,
+    pub(super) corpus: Option<PathBuf>,
+    pub(super) threads: Option<usize>,
     pub(super) examples: Vec<PathBuf>,
     pub(super) rules: Vec<(String, Rule)>,
     pub(crate) on_set_up: Option<Listener>,
@@ -60,6 +62,8 @@ impl Exploration {
             only: Vec::new(),
             skipped: Vec::new(),
             failures: None,
+            corpus: None,
+            threads: None,
             examples: Vec::new(),
             rules: Vec::new(),
             on_set_up: None,
@@ -112,6 +116,18 @@ impl Exploration {
     /// Saves each finding as a case file in this folder, and first replays those that are there.
     pub fn failures_in(mut self, folder: impl Into<PathBuf>) -> Self {
         self.failures = Some(folder.into());
+        self
+    }
+
+    /// Keeps the cases that reach new code in this folder, and goes on from those that are there.
+    pub fn corpus_in(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.corpus = Some(folder.into());
+        self
+    }
+
+    /// Plays so many cases at once, and not one for each core. That changes nothing but the time.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
         self
     }
 

@@ -9,18 +9,28 @@ use happ_cases::value::{Value, tells};
 use sweet_stage::StageError;
 
 use crate::explored_app::ExploredApp;
-use crate::knowledge::FunctionProfile;
 use crate::planned_step::{PlannedCall, PlannedStep, well_formed};
 use crate::replay::sees;
 
 const CHECK: &str = agents_disagree::WORD;
+
+/// What is known of one read on which agents have differed.
+#[derive(Default)]
+pub(super) struct Doubts {
+    /// How often there was no sign that it is meant for all.
+    pub(super) count: usize,
+    /// It has told every agent the same, and that was not nothing.
+    pub(super) has_agreed: bool,
+    /// Agents have differed on it with every write delivered at once.
+    differs_in_calm: bool,
+}
 
 /// `plan` ends in the read. Each step has whether it changed or left anything.
 pub(super) fn is_for_all(
     explored: &ExploredApp,
     plan: &[(PlannedStep, bool)],
     read: &PlannedCall,
-    profile: &mut FunctionProfile,
+    doubts: &mut Doubts,
 ) -> Result<bool, StageError> {
     let needed = PlannedStep::Call(read.clone()).needs();
     let calls = plan.iter().filter_map(|(planned, matters)| {
@@ -38,8 +48,8 @@ pub(super) fn is_for_all(
             return Ok(true);
         }
     }
-    profile.differs_in_calm = profile.differs_in_calm || differs_in_calm(explored, &calls, read)?;
-    Ok(profile.has_agreed && !profile.differs_in_calm)
+    doubts.differs_in_calm = doubts.differs_in_calm || differs_in_calm(explored, &calls, read)?;
+    Ok(doubts.has_agreed && !doubts.differs_in_calm)
 }
 
 /// Whether agents who have done nothing, and whom nobody has named, are told the same of one

@@ -25,11 +25,24 @@ impl Explorable for ExploredApp {
     fn simplify(&self, plan: &[PlannedStep], attempt: Attempt<'_, PlannedStep>) -> bool {
         let calls = || plan.iter().filter_map(PlannedStep::as_call);
 
-        let by_one = |planned: &PlannedStep| match planned.as_call() {
+        let by_one = |planned: &PlannedStep| match planned.as_call().filter(|it| it.on.is_none()) {
             Some(call) => PlannedStep::Call(self.handed_to(call, 0)),
             None => planned.clone(),
         };
-        if calls().any(|it| it.by != 0) && attempt(&Vec::from_iter(plan.iter().map(by_one))) {
+        if calls().any(|it| it.by != 0 && it.on.is_none())
+            && attempt(&Vec::from_iter(plan.iter().map(by_one)))
+        {
+            return true;
+        }
+        let uncloned = |planned: &PlannedStep| match planned.as_call() {
+            Some(call) => PlannedStep::Call(PlannedCall {
+                is_in_a_clone: false,
+                ..call.clone()
+            }),
+            None => planned.clone(),
+        };
+        if calls().any(|it| it.is_in_a_clone) && attempt(&Vec::from_iter(plan.iter().map(uncloned)))
+        {
             return true;
         }
         (0..plan.len()).any(|place| {
@@ -59,14 +72,10 @@ impl Explorable for ExploredApp {
                         _ if root == writes_name(gone.id) => writes_name(kept.id),
                         _ => root.to_owned(),
                     };
-                    let rest = plan.iter().filter_map(|planned| match planned.as_call() {
-                        Some(call) if call.id == gone.id => None,
-                        Some(call) => Some(PlannedStep::Call(PlannedCall {
-                            input: call.input.renamed(&rename),
-                            ..call.clone()
-                        })),
-                        None => Some(planned.clone()),
-                    });
+                    let rest = plan
+                        .iter()
+                        .filter(|it| it.id() != Some(gone.id))
+                        .map(|it| it.renamed(&rename));
                     attempt(&Vec::from_iter(rest))
                 })
         })
@@ -103,7 +112,7 @@ impl ExploredApp {
                 calls.map(PlannedStep::Call).collect()
             }
             PlannedStep::Other(StepKind::Deliver(_)) => vec![PlannedStep::AGREEMENT],
-            PlannedStep::Other(_) => Vec::new(),
+            PlannedStep::AtOnce(_) | PlannedStep::Forge(..) | PlannedStep::Other(_) => Vec::new(),
         }
     }
 }

@@ -1,34 +1,36 @@
 //! Turns violations into findings: each cause once, played again, and made as small as it will go.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use dance_engine::explore::shrink;
-use happ_cases::checks::{Violation, agents_disagree};
-use sweet_stage::StageError;
+use happ_cases::checks::{Scope, Violation, agents_disagree};
 
 use crate::explored_app::ExploredApp;
-use crate::generator::Played;
-use crate::knowledge::Knowledge;
-use crate::planned_step::{PlannedStep, well_formed};
-use crate::replay::shows;
+use crate::knowledge::{DOUBTS_BORNE, Knowledge};
+use crate::planned_step::PlannedStep;
 use crate::saved::{FailingCase, Folder};
-use crate::shared_reads::is_for_all;
-use crate::write::{case_file, title};
+use crate::shared_reads::{Doubts, is_for_all};
+use crate::shortest::shortest;
+use crate::write::case_file;
 
-/// For one finding: while the search has time left, and after that.
-const SHRINK_LIMITS: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(5)];
-/// A run of so many cases should give the same findings on a busy machine.
-const UNTIMED_SHRINK_LIMIT: Duration = Duration::from_secs(120);
+/// How many steps may be played to shrink one finding: while the search has time left, and after that.
+const SHRINK_STEPS: [usize; 2] = [1200, 200];
 /// How many of one cause's violations are looked into.
 const ATTEMPTS: usize = 4;
 
+/// A violation, with the steps up to it. Each has whether it changed or left anything.
+#[derive(Clone)]
+pub(super) struct Sighting {
+    pub(super) plan: Vec<(PlannedStep, bool)>,
+    pub(super) violation: Violation,
+    /// The last step's function has told every agent the same at some time.
+    pub(super) has_agreed: bool,
+}
+
 pub(super) struct ConfirmedFinding {
     pub(super) failing_case: FailingCase,
-    /// Every function in which it has shown, from that of its case.
-    pub(super) functions: Vec<String>,
-    /// The functions for which it would have to be allowed.
-    pub(super) scopes: Vec<String>,
+    /// One violation for each function and aspect in which it has shown, from that of its case.
+    sightings: Vec<Violation>,
     causes: BTreeSet<String>,
     /// The functions of its case, but for the last.
     lead_up: Vec<usize>,
@@ -44,6 +46,12 @@ pub(super) struct Findings<'a> {
     pub(super) unrepeatable: BTreeMap<String, Violation>,
     /// The places of the allowances that a violation has needed.
     pub(super) needed: BTreeSet<usize>,
+    /// The checks and aspects of the violations that were allowed.
+    allowed: BTreeSet<(String, Option<String>)>,
+    /// By function.
+    doubts: BTreeMap<usize, Doubts>,
+    /// One for each aspect of a forged write, should the finding that stands for it be taken back.
+    spares: Vec<Sighting>,
 }
 
 impl<'a> Findings<'a> {
@@ -55,6 +63,9 @@ impl<'a> Findings<'a> {
             attempts: BTreeMap::new(),
             unrepeatable: BTreeMap::new(),
             needed: BTreeSet::new(),
+            allowed: BTreeSet::new(),
+            doubts: BTreeMap::new(),
+            spares: Vec::new(),
         }
     }
 
@@ -66,7 +77,10 @@ impl<'a> Findings<'a> {
                 .filter(|it| violation.is_allowed_by(it.1))
                 .map(|it| it.0),
         );
-        violation.is_allowed(self.explored.app())
+        let is_allowed = violation.is_allowed(self.explored.app());
+        self.allowed
+            .extend(is_allowed.then(|| (violation.check.clone(), violation.aspect.clone())));
+        is_allowed
     }
 
     pub(super) fn add(
@@ -74,10 +88,9 @@ impl<'a> Findings<'a> {
         failing_case: FailingCase,
         lead_up: Vec<usize>,
     ) -> &mut ConfirmedFinding {
-        self.unrepeatable.remove(&title(&failing_case.violation));
+        self.unrepeatable.remove(&failing_case.violation.title());
         self.confirmed.push_mut(ConfirmedFinding {
-            functions: vec![failing_case.violation.function.clone()],
-            scopes: vec![failing_case.violation.scope().clone()],
+            sightings: vec![failing_case.violation.clone()],
             causes: BTreeSet::from([failing_case.violation.cause.clone()]),
             lead_up,
             failing_case,
@@ -88,29 +101,29 @@ impl<'a> Findings<'a> {
     pub(super) fn blames(&self, read: &String) -> bool {
         let mut all = self.confirmed.iter();
         all.any(|it| {
-            it.failing_case.violation.is(agents_disagree::WORD) && it.functions.contains(read)
+            it.failing_case.violation.is(agents_disagree::WORD) && it.functions().contains(read)
         })
     }
 
-    pub(super) fn take(
-        &mut self,
-        played: &Played,
-        knowledge: &mut Knowledge,
-        deadline: Option<Instant>,
-    ) -> Result<(), StageError> {
-        for (count, violation) in &played.violations {
-            let plan = &played.plan[..*count];
-            if !self.allows(violation)
-                && self.is_news(violation)
-                && self.is_a_fault(plan, violation, knowledge)?
-            {
-                let [most, least] = SHRINK_LIMITS;
-                let left = deadline.map(|it| it.saturating_duration_since(Instant::now()));
-                let limit = left.map_or(UNTIMED_SHRINK_LIMIT, |it| it.clamp(least, most));
-                self.look_into(plan, violation, limit);
-            }
+    pub(super) fn take(&mut self, sighting: Sighting, deadline: Option<Instant>) {
+        let violation = &sighting.violation;
+        if dance_engine::interrupt::is_requested() || self.allows(violation) {
+            return;
         }
-        Ok(())
+        let is_spare = |it: &Sighting| {
+            it.violation.check == violation.check && it.violation.aspect == violation.aspect
+        };
+        if violation.is_forged && !self.spares.iter().any(is_spare) {
+            self.spares.push(sighting.clone());
+        }
+        if self.is_news(violation) && self.is_a_fault(&sighting) {
+            let is_late = deadline.is_some_and(|it| Instant::now() >= it);
+            self.look_into(
+                &sighting.plan,
+                violation,
+                SHRINK_STEPS[usize::from(is_late)],
+            );
+        }
     }
 
     pub(super) fn known(&self, violation: &Violation) -> Option<usize> {
@@ -121,43 +134,40 @@ impl<'a> Findings<'a> {
         self.confirmed.iter().position(is_it)
     }
 
-    /// A known cause is news too, if it now shows in the function that is meant for its type.
+    /// A known cause is news too, if it now shows with no forgery, or in the function that is meant for its type.
     fn is_news(&mut self, violation: &Violation) -> bool {
         let key = (violation.check.clone(), violation.cause.clone());
         let is_open = self.attempts.get(&key).is_none_or(|it| *it < ATTEMPTS);
         let Some(known) = self.known(violation).map(|it| &mut self.confirmed[it]) else {
             return is_open;
         };
-        known.note(&violation.function, violation.scope());
+        known.note(violation);
+        let weakness = |it: &Violation| (it.is_forged, it.is_of_another_type);
         is_open
             && known.failing_case.is_new
-            && known.failing_case.violation.is_of_another_type
-            && !violation.is_of_another_type
+            && weakness(violation) < weakness(&known.failing_case.violation)
     }
 
-    fn is_a_fault(
-        &self,
-        plan: &[(PlannedStep, bool)],
-        violation: &Violation,
-        knowledge: &mut Knowledge,
-    ) -> Result<bool, StageError> {
-        let Some(read) = plan
-            .last()
-            .and_then(|it| it.0.as_call())
-            .filter(|_| violation.may_be_personal)
-        else {
-            return Ok(true);
+    fn is_a_fault(&mut self, sighting: &Sighting) -> bool {
+        let read = sighting.plan.last().and_then(|it| it.0.as_call());
+        let Some(read) = read.filter(|_| sighting.violation.may_be_personal) else {
+            return true;
         };
-        let profile = &mut knowledge.functions[read.function];
-        let is_for_all = !profile.is_personal() && is_for_all(self.explored, plan, read, profile)?;
-        profile.doubts += usize::from(!is_for_all);
-        Ok(is_for_all)
+        let doubts = self.doubts.entry(read.function).or_default();
+        doubts.has_agreed = sighting.has_agreed;
+        let is_for_all = doubts.count < DOUBTS_BORNE
+            && is_for_all(self.explored, &sighting.plan, read, doubts).unwrap_or_default();
+        doubts.count += usize::from(!is_for_all);
+        is_for_all
     }
 
-    fn look_into(&mut self, plan: &[(PlannedStep, bool)], violation: &Violation, limit: Duration) {
+    fn look_into(&mut self, plan: &[(PlannedStep, bool)], violation: &Violation, steps: usize) {
         let key = (violation.check.clone(), violation.cause.clone());
         *self.attempts.entry(key).or_default() += 1;
-        let (known, plan) = (self.known(violation), self.shortest(plan, violation, limit));
+        let (known, plan) = (
+            self.known(violation),
+            shortest(self.explored, plan, violation, steps),
+        );
         let calls = plan.iter().flatten().filter_map(PlannedStep::as_call);
         let mut lead_up = Vec::from_iter(calls.map(|it| it.function));
         lead_up.pop();
@@ -169,94 +179,110 @@ impl<'a> Findings<'a> {
         };
         if let Some(twin) = self.confirmed.iter_mut().find(is_twin) {
             twin.causes.insert(violation.cause.clone());
-            return twin.note(&violation.function, violation.scope());
+            return twin.note(violation);
         }
-        let text = plan.map(|it| case_file(self.explored, &it, violation));
+        let text = plan.map(|it| {
+            case_file(
+                self.explored,
+                &it,
+                &violation.title(),
+                &violation.check,
+                Some(&violation.function),
+            )
+        });
         let save_if_failing = |text: String| {
             self.folder
-                .save_if_failing(&self.explored.context, &title(violation), &text)
+                .save_if_failing(&self.explored.context, &violation.title(), &text)
         };
         let Some(failing_case) = text.and_then(save_if_failing) else {
             return self.unrepeatable.extend(
                 known
                     .is_none()
-                    .then(|| (title(violation), violation.clone())),
+                    .then(|| (violation.title(), violation.clone())),
             );
         };
         let old = known.map(|it| self.confirmed.remove(it));
         let new = self.add(failing_case, lead_up);
         new.causes.insert(violation.cause.clone());
         if let Some(old) = old {
-            for (function, scope) in old.functions.iter().zip(&old.scopes) {
-                new.note(function, scope);
-            }
+            old.sightings.iter().for_each(|it| new.note(it));
             old.failing_case.discard();
         }
     }
 
-    /// None if the violation does not show again.
-    fn shortest(
-        &self,
-        plan: &[(PlannedStep, bool)],
-        violation: &Violation,
-        limit: Duration,
-    ) -> Option<Vec<PlannedStep>> {
-        // Under another check, agents that differ would end the case before its violation.
-        let mut plan = plan.to_vec();
-        let count = plan.len() - usize::from(violation.is(agents_disagree::WORD));
-        plan[..count]
-            .iter_mut()
-            .for_each(|it| it.0.stop_comparing());
-        let all = Vec::from_iter(plan.iter().map(|it| it.0.clone()));
-        let last = all
-            .last()
-            .and_then(PlannedStep::as_call)
-            .map(|it| it.function);
-        let counts =
-            |it: &&(PlannedStep, bool)| it.1 || it.0.as_call().map(|it| it.function) == last;
-        let slim = well_formed(&Vec::from_iter(
-            plan.iter().filter(counts).map(|it| it.0.clone()),
-        ));
-        let fails =
-            |plan: &Vec<PlannedStep>| shows(self.explored, plan, violation).unwrap_or_default();
-        let guesses = [
-            ending(&all, 1),
-            ending(&all, 3),
-            ending(&slim, 4),
-            ending(&slim, 8),
-            slim,
-        ]
-        .into_iter();
-        let (start, started) = (guesses.chain([all]).find(fails)?, Instant::now());
-        let fails_in_time = |plan: &Vec<PlannedStep>| started.elapsed() < limit && fails(plan);
-        Some(shrink(self.explored, start, &fails_in_time).0)
-    }
-}
-
-/// The last `count` calls, the calls that they need, and the steps that are no calls.
-fn ending(plan: &[PlannedStep], count: usize) -> Vec<PlannedStep> {
-    let last = plan
-        .iter()
-        .rev()
-        .filter_map(PlannedStep::as_call)
-        .take(count);
-    let mut needed = BTreeSet::from_iter(last.map(|it| it.id));
-    let mut kept = Vec::new();
-    for planned in plan.iter().rev() {
-        if planned.as_call().is_none_or(|it| needed.contains(&it.id)) {
-            needed.extend(planned.as_call().map_or_else(Vec::new, |_| planned.needs()));
-            kept.insert(0, planned.clone());
-        }
-    }
-    well_formed(&kept)
-}
-
-impl ConfirmedFinding {
-    fn note(&mut self, function: &String, scope: &String) {
-        for (all, name) in [(&mut self.functions, function), (&mut self.scopes, scope)] {
-            if !all.contains(name) {
-                all.push(name.clone());
+    /// Takes back each finding of a forged write that the rest of the run has shown to be no fault.
+    pub(super) fn retract(&mut self, knowledge: &Knowledge) {
+        let is_void = |finding: &mut ConfirmedFinding| {
+            let (case, sightings) = (&finding.failing_case, &mut finding.sightings);
+            sightings.retain(|it| {
+                let is_refuted = it
+                    .premise
+                    .as_ref()
+                    .is_some_and(|it| knowledge.names_others.contains(it));
+                let is_allowed = self
+                    .allowed
+                    .contains(&(it.check.clone(), it.aspect.clone()));
+                !case.is_new || !it.is_forged || !(is_refuted || is_allowed)
+            });
+            case.is_new
+                && sightings
+                    .first()
+                    .is_none_or(|it| it.aspect != case.violation.aspect)
+        };
+        let void = Vec::from_iter(self.confirmed.extract_if(.., is_void));
+        for finding in void {
+            finding.failing_case.discard();
+            // Another type of the same finding may still be at fault.
+            let rest = self.spares.iter().filter(|it| {
+                finding
+                    .sightings
+                    .iter()
+                    .any(|own| own.check == it.violation.check && own.aspect == it.violation.aspect)
+            });
+            for spare in Vec::from_iter(rest.cloned()) {
+                self.attempts.clear();
+                self.take(spare, None);
             }
         }
     }
+}
+
+impl ConfirmedFinding {
+    fn note(&mut self, violation: &Violation) {
+        let is_it = |it: &Violation| {
+            (&it.function, &it.aspect, it.scope())
+                == (&violation.function, &violation.aspect, violation.scope())
+        };
+        if !self.sightings.iter().any(is_it) {
+            self.sightings.push(violation.clone());
+        }
+    }
+
+    /// Every function in which it has shown, from that of its case.
+    pub(super) fn functions(&self) -> Vec<String> {
+        let is_forged = self.failing_case.violation.is_forged;
+        each_once(
+            self.sightings
+                .iter()
+                .filter(|it| is_forged || !it.is_forged)
+                .map(|it| it.function.clone()),
+        )
+    }
+
+    /// All that has been done to a type in it.
+    pub(super) fn aspects(&self) -> Vec<String> {
+        each_once(self.sightings.iter().filter_map(|it| it.aspect.clone()))
+    }
+
+    /// All for which it would have to be allowed.
+    pub(super) fn scopes(&self) -> Vec<Scope> {
+        each_once(self.sightings.iter().map(Violation::scope))
+    }
+}
+
+fn each_once<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
+    all.fold(Vec::new(), |mut kept, it| {
+        kept.extend((!kept.contains(&it)).then_some(it));
+        kept
+    })
 }

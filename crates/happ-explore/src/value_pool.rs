@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use happ_cases::app::TypeId;
 use happ_cases::judge::Answer;
 use happ_cases::play::{Write, WriteKind};
-use happ_cases::term::Term;
+use happ_cases::term::{Term, TermKind};
 use happ_cases::value::{Value, hash_in, is_same, key_text, leaves};
 use sweet_stage::holochain::prelude::ActionHash;
 use sweet_stage::key_of;
@@ -65,6 +65,29 @@ impl<'a> ValuePool<'a> {
     pub(crate) fn involved_in(&self, call: usize) -> impl Iterator<Item = &KnownValue> {
         let places = self.involved.get(&call).into_iter().flat_map(|it| &it.0);
         places.map(|it| &self.known_values[*it])
+    }
+
+    /// The value that this name stands for.
+    pub(crate) fn named(&self, term: &Term) -> Option<&KnownValue> {
+        let name = matches!(term.kind, TermKind::Name(_)).then(|| term.to_string())?;
+        self.known_values
+            .iter()
+            .find(|it| matches!(it.term.kind, TermKind::Name(_)) && it.term.to_string() == name)
+    }
+
+    pub(crate) fn with_value(&self, value: &Value) -> Option<&KnownValue> {
+        self.place_of(value).map(|it| &self.known_values[it])
+    }
+
+    /// Lets later inputs be about a call that is yet to be made with this input.
+    pub(crate) fn foresee(&mut self, call: usize, input: &Term) {
+        let names = Vec::from_iter(input.names().iter().map(ToString::to_string));
+        let known = self.known_values.iter().enumerate();
+        let places = known
+            .filter(|it| names.contains(&it.1.term.to_string()))
+            .map(|it| it.0);
+        self.involved
+            .insert(call, (places.collect(), BTreeSet::new()));
     }
 
     pub(crate) fn caller_of(&self, call: usize) -> Option<usize> {
@@ -215,7 +238,7 @@ impl<'a> ValuePool<'a> {
         }
     }
 
-    fn agent_of(&self, value: &Value) -> Option<usize> {
+    pub(crate) fn agent_of(&self, value: &Value) -> Option<usize> {
         self.keys.iter().position(|it| is_same(it, value))
     }
 

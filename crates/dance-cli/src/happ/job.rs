@@ -109,7 +109,12 @@ impl Job {
         project::require_fresh(&app, self.was_built)?;
         if options.wants_coverage {
             let sources = ZomeSources::find(self.happ.as_deref(), self.manifest.as_deref())?;
-            app = zomes::with_lines(app, options.builds.then_some(&sources), options.needs_lines)?;
+            app = zomes::with_lines(
+                app,
+                options.builds.then_some(&sources),
+                options.needs_lines,
+                false,
+            )?;
         }
         let spinner = terminal::spinner("reading");
         let app = if options.is_live {

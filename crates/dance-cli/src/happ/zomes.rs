@@ -33,8 +33,17 @@ pub fn open_fresh(
 
 /// The hApp, with its lines counted where they can be. With `are_needed` it is an error if they cannot.
 /// `sources` are given if it may be built for that.
-pub fn with_lines(app: App, sources: Option<&ZomeSources>, are_needed: bool) -> Result<App, Error> {
-    let probed = project::with_probes(app.clone(), sources.map(|it| (it, &run as Runner<'_>)));
+pub fn with_lines(
+    app: App,
+    sources: Option<&ZomeSources>,
+    are_needed: bool,
+    is_explored: bool,
+) -> Result<App, Error> {
+    let probed = project::with_probes(
+        app.clone(),
+        sources.map(|it| (it, &run as Runner<'_>)),
+        is_explored,
+    );
     // No case will be played, and the run is still to list them.
     if interrupt::is_requested() {
         return Ok(app);

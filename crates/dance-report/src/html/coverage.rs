@@ -4,9 +4,10 @@ use dance_source::{plain, plain_lines};
 use maud::{Markup, html};
 
 use crate::stored::costs::{self, Costs};
-use crate::stored::findings::Found;
+use crate::stored::findings::{Explored, Found};
 use crate::stored::happ_coverage::Coverage;
 use crate::stored::lines::{FileLines, Lines};
+use crate::stored::permissions::{self, Permissions};
 use crate::stored::schema_coverage::SchemaCoverage;
 
 pub fn of_schema(coverage: &SchemaCoverage) -> Markup {
@@ -71,6 +72,19 @@ fn section(headline: &str, body: Markup) -> Markup {
     html! { div.reach { h3 { "Coverage " span.muted { (headline) } } (body) } }
 }
 
+/// Who may do what, and what the checks had to go on.
+pub fn exploration(explored: &Explored) -> Markup {
+    html! {
+        div.reach {
+            @if !explored.permissions.is_empty() {
+                h3 { (permissions::HEADING) " " span.muted { (permissions::LEGEND) } }
+                (Permissions(&explored.permissions).table())
+            }
+            @for line in explored.unjudged().chain(explored.chances()) { p.muted { (plain(&line)) } }
+        }
+    }
+}
+
 pub fn finding(found: &Found) -> Markup {
     html! {
         div.reach {
@@ -79,6 +93,7 @@ pub fn finding(found: &Found) -> Markup {
                 code.muted { (plain(found.source.as_deref().unwrap_or_default())) }
             }
             p { (plain(&found.sentence)) }
+            @if found.aspects.len() > 1 { p { "Peers accept it for " (plain(&found.aspects.join(", "))) "." } }
             pre { (plain_lines(&found.case)) }
         }
     }

@@ -125,6 +125,7 @@ fn package(package: &Package, number: usize) -> Markup {
             }
             @if let Some(more) = words::unshown_diagnostics(package) { p.notice.muted { (more) } }
             @for found in explored.iter().flat_map(|it| &it.findings) { (coverage::finding(found)) }
+            @if let Some(it) = explored { (coverage::exploration(it)) }
             @for (place, each) in package.cases.iter().enumerate() {
                 (case::case(each, &format!("case-{number}-{place}")))
             }

@@ -165,6 +165,26 @@ impl Coverage {
             .collect()
     }
 
+    /// The short form of its text: the lines and the functions that were never reached.
+    pub fn never_reached(&self) -> String {
+        let mut table = self.lines.as_ref().map(Lines::table);
+        table
+            .iter_mut()
+            .for_each(|it| it.rows.retain(|row| !row[1].is_empty()));
+        let table = table
+            .filter(|it| !it.rows.is_empty())
+            .map(|it| format!("{it}\n"));
+        let gaps = self
+            .gaps()
+            .into_iter()
+            .filter(|it| !it.starts_with("created, ") && !it.starts_with("never created"));
+        String::from_iter(
+            table
+                .into_iter()
+                .chain(gaps.map(|it| format!("  {}\n", dance_source::plain(&it)))),
+        )
+    }
+
     pub fn headline(&self) -> String {
         let (never, all) = (self.never_succeeded.len(), self.functions.len());
         let plural = if all == 1 { "" } else { "s" };

@@ -9,6 +9,7 @@ pub mod costs;
 pub mod findings;
 pub mod happ_coverage;
 pub mod lines;
+pub mod permissions;
 pub mod run;
 pub mod schema_coverage;
 

@@ -236,6 +236,14 @@ impl Zome {
         shape
     }
 
+    /// Whether the function takes what Holochain's scheduler gives, and so is no client's to call.
+    pub fn is_scheduled(&self, function: &str) -> bool {
+        let Shape::Optional { of } = &*self.input(function) else {
+            return false;
+        };
+        matches!(&**of, Shape::Enum { variants, .. } if variants.iter().map(|it| &*it.name).eq(["Persisted", "Ephemeral"]))
+    }
+
     pub(crate) fn source(&self, function: &str) -> Option<Source> {
         self.learnt.lock().probe(&self.code).ok()?.source(function)
     }

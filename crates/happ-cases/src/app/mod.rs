@@ -3,6 +3,7 @@
 mod catalog;
 mod definition;
 mod error;
+mod guide;
 mod path_names;
 mod probes;
 mod rules;
@@ -13,6 +14,8 @@ pub use catalog::Zome;
 pub(crate) use catalog::{Miss, is_callback};
 pub use definition::App;
 pub use error::AppError;
+pub use guide::Guided;
+pub(crate) use guide::OwnNames;
 pub(crate) use path_names::{path_hash, path_in_tag, root_hash};
 pub use probes::Probes;
 pub(crate) use probes::WithLines;

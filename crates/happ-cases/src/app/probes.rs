@@ -9,12 +9,15 @@ use sweet_stage::{ProbePlace, ProbedZome, Reached};
 use zome_lines::{LineMap, LineMapError, Position, Source};
 
 use super::catalog::Zome;
+use super::guide::Guided;
 use super::sources::tidied;
 
 /// Counts the lines that the cases of one run reach.
 #[derive(Default)]
 pub struct Probes {
     pub(crate) zomes: Vec<WithLines>,
+    /// The zomes that have probes at their branches too. An exploration has these run.
+    pub guided: Vec<Guided>,
     /// A module with probes is built with other flags or features than its zome may have been, so
     /// no verdict rests on it.
     pub is_unlike: bool,
@@ -37,6 +40,7 @@ impl WithLines {
         zome: &Zome,
         wasm: Arc<[u8]>,
         is_own: &dyn Fn(&Path) -> bool,
+        probed: impl FnOnce(Arc<[u8]>, Vec<ProbePlace>) -> ProbedZome,
     ) -> Result<Option<Self>, LineMapError> {
         let map = LineMap::of(&wasm, &|it| {
             is_own(it) && std::fs::read_to_string(it).is_ok()
@@ -50,7 +54,7 @@ impl WithLines {
             probe: it.position,
         });
         Ok(Some(Self {
-            probed: ProbedZome::new(&zome.code, wasm, places.collect()),
+            probed: probed(wasm, places.collect()),
             is_integrity: zome.code.is_integrity,
             positions: map.positions,
             source: Source::read(map.files.iter().map(|it| tidied(it))),
@@ -111,7 +115,12 @@ impl WithLines {
 impl Probes {
     /// What a lease runs in the place of the zomes.
     pub fn zomes(&self) -> Vec<ProbedZome> {
-        self.zomes.iter().map(|it| it.probed.clone()).collect()
+        let guided = self.guided.iter().map(|it| &it.probed);
+        let with_lines = self.zomes.iter().map(|it| &it.probed);
+        guided
+            .chain(with_lines.filter(|_| self.guided.is_empty()))
+            .cloned()
+            .collect()
     }
 
     /// Whether any zome has lines.

@@ -12,7 +12,8 @@ use super::sources::{has_extension, sources_of, tidied};
 /// An entry type or a link type, as an action has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TypeId {
-    pub(crate) role: String,
+    /// The role whose DNA has it.
+    pub role: String,
     /// Among the role's integrity zomes.
     pub(crate) zome: u8,
     /// It is a link type, and not an entry type.
@@ -22,7 +23,8 @@ pub struct TypeId {
 
 impl App {
     /// Role by role and zome by zome.
-    pub(crate) fn types(&self) -> Vec<(TypeId, &Zome)> {
+    #[doc(hidden)]
+    pub fn types(&self) -> Vec<(TypeId, &Zome)> {
         let mut types = Vec::new();
         for role in self.happ.roles() {
             for (zome, place) in self.integrity_zomes(role).zip(0..=u8::MAX) {
@@ -44,7 +46,7 @@ impl App {
     /// A link type whose source is not at hand goes by its number.
     #[doc(hidden)]
     pub fn type_name(&self, id: &TypeId) -> String {
-        let (zome, index) = (self.integrity_zomes(&id.role).nth(id.zome.into()), id.index);
+        let (zome, index) = (self.zome_of(id), id.index);
         let name = zome.and_then(|zome| match id.is_link {
             true => self.link_types(zome).get(usize::from(index))?.clone(),
             false => Some(zome.entry_types().get(usize::from(index))?.name.clone()),
@@ -53,9 +55,45 @@ impl App {
     }
 
     /// As in `entry Post` and `link AllPosts`.
-    pub(crate) fn type_title(&self, id: &TypeId) -> String {
+    #[doc(hidden)]
+    pub fn type_title(&self, id: &TypeId) -> String {
         let kind = if id.is_link { "link" } else { "entry" };
         format!("{kind} {}", self.type_name(id))
+    }
+
+    /// Its title, with its zome if another type has that title.
+    #[doc(hidden)]
+    pub fn unique_type_title(&self, id: &TypeId) -> String {
+        let title = self.type_title(id);
+        let is_shared = self
+            .types()
+            .iter()
+            .any(|it| it.0 != *id && self.type_title(&it.0) == title);
+        match self.zome_of(id).filter(|_| is_shared) {
+            Some(zome) => format!("{title} of {}", self.catalog.zome_title(zome)),
+            None => title,
+        }
+    }
+
+    /// Whether it is an entry type whose entries stay with their authors.
+    #[doc(hidden)]
+    pub fn is_private(&self, id: &TypeId) -> bool {
+        let types = self
+            .zome_of(id)
+            .filter(|_| !id.is_link)
+            .map(Zome::entry_types);
+        types.is_some_and(|all| all.get(usize::from(id.index)).is_some_and(|it| it.private))
+    }
+
+    /// The integrity zome that has the type.
+    #[doc(hidden)]
+    pub fn zome_of(&self, id: &TypeId) -> Option<&Zome> {
+        self.integrity_zomes(&id.role).nth(id.zome.into())
+    }
+
+    /// Where the `validate` is that judges the type.
+    pub(crate) fn line_of_validate(&self, id: &TypeId) -> Option<String> {
+        self.zome_of(id)?.line_of("validate")
     }
 
     /// Each is named only if the zome's sources are found.

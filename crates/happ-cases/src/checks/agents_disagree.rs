@@ -29,6 +29,7 @@ impl Check for AgentsDisagree {
     ) -> Checked<Option<Violation>> {
         let (is_shared, violation) = compare(player, made)?;
         learnt.is_shared = is_shared;
+        learnt.chance(WORD, is_shared.is_some());
         Ok(violation)
     }
 }

@@ -2,9 +2,9 @@
 
 use sweet_stage::{CallError, IncidentKind};
 
-use super::check::{About, Check, Needs, Topic};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
-use crate::play::{Player, SeenIncident};
+use crate::play::{FinishedCall, Player, SeenIncident};
 use crate::value::cut;
 
 const ERROR_LETTERS: usize = 1000;
@@ -15,6 +15,16 @@ pub(super) struct CallbackFailed;
 impl Check for CallbackFailed {
     fn about(&self) -> About {
         About::new(WORD, Topic::Fault, Needs::Call)
+    }
+
+    fn on_call(
+        &mut self,
+        player: &Player,
+        _: &FinishedCall,
+        learnt: &mut Learnt,
+    ) -> Option<Violation> {
+        learnt.chance(WORD, player.past.last()?.observed.has_run_a_callback);
+        None
     }
 
     fn on_incident(

@@ -2,11 +2,13 @@
 
 use sweet_stage::Delivery;
 
-use super::check::{About, Check, Needs, Topic};
+use super::check::{About, Check, Learnt, Needs, Topic};
+use super::strangers::is_a_stranger;
 use super::violation::Violation;
 use crate::play::{Player, Write, WriteKind};
 
-const WORD: &str = "changed_by_another";
+/// The check's name.
+pub const WORD: &str = "changed_by_another";
 
 pub(super) struct ChangedByAnother;
 
@@ -15,12 +17,19 @@ impl Check for ChangedByAnother {
         About::new(WORD, Topic::EntryType, Needs::Delivery)
     }
 
-    fn on_delivery(&mut self, player: &Player, delivery: &Delivery, _: bool) -> Vec<Violation> {
+    fn on_delivery(
+        &mut self,
+        player: &Player,
+        delivery: &Delivery,
+        _: bool,
+        learnt: &mut Learnt,
+    ) -> Vec<Violation> {
         let (history, accepted) = (&player.history, delivery.accepted());
         let mut changes = Vec::from_iter(accepted.iter().filter_map(|it| {
-            let write = history.write(&it.action_hash)?;
+            let write = history.write(&it.action_hash).filter(|it| !it.is_forged)?;
             Some((write, history.original_of(write)?)).filter(|it| it.0.author != it.1.author)
         }));
+        learnt.chance(WORD, !changes.is_empty());
         // The links that go with an entry are no finding of their own.
         changes.sort_by_key(|it| (it.0.step, it.0.is(WriteKind::DeleteLink)));
         changes.dedup_by_key(|it| it.0.step);
@@ -29,15 +38,39 @@ impl Check for ChangedByAnother {
             .filter_map(|it| change(player, it.0, it.1))
             .collect()
     }
+
+    fn on_forgery(&mut self, player: &Player, forged: &Write) -> Option<Violation> {
+        let original = player.history.original_of(forged)?;
+        is_a_stranger(player, &forged.author, original).then_some(())?;
+        let sentence = format!(
+            "With a changed client, {} can {} the {} that {} wrote, and peers accept it, so nothing keeps one agent's data from another.",
+            forged.author,
+            verb(forged),
+            player.app.type_title(original.content.subject.as_ref()?),
+            original.author,
+        );
+        Some(Violation::of_forgery(WORD, &player.app, forged, sentence)?.detail(cure(forged)))
+    }
+}
+
+fn verb(write: &Write) -> &'static str {
+    if write.is(WriteKind::Update) {
+        "update"
+    } else {
+        "delete"
+    }
+}
+
+fn cure(write: &Write) -> String {
+    format!(
+        "`validate` should compare the author of the {} with that of the original",
+        verb(write)
+    )
 }
 
 fn change(player: &Player, write: &Write, original: &Write) -> Option<Violation> {
     let (app, subject) = (&player.app, original.content.subject.as_ref()?);
-    let verb = if write.is(WriteKind::Update) {
-        "update"
-    } else {
-        "delete"
-    };
+    let verb = verb(write);
     let sentence = format!(
         "{}'s {} can {verb} the {} that {} wrote, and peers accept it, so nothing keeps one agent's data from another.",
         write.author,
@@ -46,7 +79,10 @@ fn change(player: &Player, write: &Write, original: &Write) -> Option<Violation>
         original.author,
     );
     let violation = Violation::new(WORD, &write.function, sentence);
-    let cure =
-        format!("`validate` should compare the author of the {verb} with that of the original");
-    Some((violation.about(app, subject).detail(cure)).caused_by(format!("{verb} {subject:?}")))
+    let violation = violation.about(app, subject).with_aspect(app, write);
+    Some(
+        violation
+            .detail(cure(write))
+            .caused_by(format!("{subject:?}")),
+    )
 }

@@ -4,7 +4,7 @@ use dance_engine::player::Checked;
 use sweet_stage::Delivery;
 
 use super::violation::Violation;
-use crate::play::{FinishedCall, Player, SeenIncident};
+use crate::play::{FinishedCall, Player, SeenIncident, Write};
 use crate::script::Script;
 use crate::steps::StepKind;
 use crate::value::Value;
@@ -54,8 +54,20 @@ pub trait Check: Send {
         _player: &Player,
         _delivery: &Delivery,
         _is_final: bool,
+        _learnt: &mut Learnt,
     ) -> Vec<Violation> {
         Vec::new()
+    }
+
+    /// Every peer has accepted a forged write.
+    fn on_forgery(&mut self, _player: &Player, _forged: &Write) -> Option<Violation> {
+        None
+    }
+
+    /// Whether it is still asked about calls once the case has a forged write. Most laws are of what
+    /// the hApp's own functions write.
+    fn outlasts_a_forgery(&self) -> bool {
+        false
     }
 }
 
@@ -93,13 +105,24 @@ impl About {
     }
 }
 
-/// What checks have learnt from a call, for the explorer to build on.
+/// What checks have learnt from a step, for the explorer to build on.
 #[derive(Default)]
 pub struct Learnt {
     /// The entry of the call before this one, which was refused where this one's was accepted.
     pub barred: Option<Value>,
     /// Whether every agent got this result, if they were compared.
     pub is_shared: Option<bool>,
+    /// Writes of the call that are worth forging with another entry, each for a check.
+    pub forgeries: Vec<(&'static str, Write, Value)>,
+    /// The checks that could have failed in the step.
+    pub chances: Vec<&'static str>,
+}
+
+impl Learnt {
+    /// Counts a chance for the check, if it `has_one`.
+    pub(super) fn chance(&mut self, check: &'static str, has_one: bool) -> Option<()> {
+        has_one.then(|| self.chances.push(check))
+    }
 }
 
 /// What a case must have for a check to be able to fail in it.
@@ -113,18 +136,31 @@ pub enum Needs {
     Delivery,
     /// A call that every agent makes.
     ComparedCall,
+    /// A forged write.
+    Forgery,
+    /// A call to another agent's cell.
+    CallOnAnother,
+    /// Calls that are made at once.
+    CallsAtOnce,
 }
 
 impl Needs {
     /// Whether a lone agent can never have it.
     pub fn takes_a_peer(self) -> bool {
-        matches!(self, Self::Delivery | Self::ComparedCall)
+        matches!(
+            self,
+            Self::Delivery | Self::ComparedCall | Self::Forgery | Self::CallOnAnother
+        )
     }
 
     /// It in words, if the case lacks it.
     pub(crate) fn lacking_in(self, script: &Script) -> Option<&'static str> {
-        let delivers =
-            |it: &StepKind| matches!(it, StepKind::AwaitAgreement(_) | StepKind::Deliver(_));
+        let delivers = |it: &StepKind| {
+            matches!(
+                it,
+                StepKind::AwaitAgreement(_) | StepKind::Deliver(_) | StepKind::Forge(_)
+            )
+        };
         let compares = |it: &StepKind| it.as_call().is_some_and(|it| it.is_compared());
         let (holds, what) = match self {
             Self::Call => (script.has_step(|it| it.as_call().is_some()), "a call"),
@@ -132,6 +168,18 @@ impl Needs {
             Self::Delivery => (
                 script.agents.len() > 1 && script.has_step(delivers),
                 "two agents and a delivery",
+            ),
+            Self::Forgery => (
+                script.has_step(|it| matches!(it, StepKind::Forge(_))),
+                "a `forge`",
+            ),
+            Self::CallOnAnother => (
+                script.has_step(|it| it.as_call().is_some_and(|it| it.call.on.is_some())),
+                "a call that has `on`",
+            ),
+            Self::CallsAtOnce => (
+                script.has_step(|it| matches!(it, StepKind::AtOnce(_))),
+                "an `at_once`",
             ),
             Self::ComparedCall => (
                 script.has_step(compares),

@@ -38,7 +38,7 @@ impl Check for DeletedButListed {
         &mut self,
         player: &Player,
         made: &FinishedCall,
-        _: &mut Learnt,
+        learnt: &mut Learnt,
     ) -> Option<Violation> {
         let (history, function) = (&player.history, &made.call.function);
         if (history.writes_of(made.step).iter()).any(|it| it.is(WriteKind::Delete)) {
@@ -74,6 +74,16 @@ impl Check for DeletedButListed {
                 let is_history = is_named_as_a_history(function, violation.entry_type.as_ref()?);
                 (!is_astray && !is_history).then_some(violation)
             });
+        let last = self
+            .listings
+            .iter()
+            .rfind(|it| it.function == now.function && is_same(&it.input, &now.input));
+        learnt.chance(
+            WORD,
+            last.is_some_and(|it| {
+                !it.items.is_empty() && self.deletes.range(it.step..).next().is_some()
+            }),
+        );
         self.listings.push(now);
         violation
     }

@@ -19,13 +19,14 @@ impl Check for FailedCallHasEffects {
         &mut self,
         player: &Player,
         made: &FinishedCall,
-        _: &mut Learnt,
+        learnt: &mut Learnt,
     ) -> Option<Violation> {
         let error = made.result.as_ref().err()?;
         // That is for `trap` to tell.
         if matches!(error, CallError::Trap { .. }) {
             return None;
         }
+        learnt.chance(WORD, true);
         let (function, signalled) = (&made.call.function, player.history.signalled());
         let (what, harm, detail) = match (player.history.writes_of(made.step), &signalled[..]) {
             ([], []) => return None,

@@ -2,9 +2,9 @@
 
 use sweet_stage::{Arrival, Delivery, PeerValidation};
 
-use super::check::{About, Check, Needs, Topic};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
-use crate::play::{Player, gist};
+use crate::play::{Player, Write, gist};
 
 const GENESIS_ACTIONS: u32 = 3;
 /// The check's name.
@@ -22,11 +22,17 @@ impl Check for HonestWriteRefused {
         player: &Player,
         delivery: &Delivery,
         is_final: bool,
+        learnt: &mut Learnt,
     ) -> Vec<Violation> {
+        learnt.chance(
+            WORD,
+            delivery.arrivals.iter().any(|it| player.is_honest(it)),
+        );
         let is_waiting = |it: &Arrival| matches!(it.verdict, PeerValidation::Waiting { .. });
         let unaccepted = delivery.arrivals.iter().filter(|it| {
-            let is_honest = !player.unvalidated.contains(&it.author);
-            is_honest && it.verdict != PeerValidation::Accepted && (is_final || !is_waiting(it))
+            player.is_honest(it)
+                && it.verdict != PeerValidation::Accepted
+                && (is_final || !is_waiting(it))
         });
         // Later ones may only follow from it.
         let first = unaccepted.min_by_key(|it| (it.action.timestamp(), it.action.action_seq()));
@@ -70,8 +76,41 @@ pub(crate) fn violation(player: &Player, arrival: &Arrival) -> Violation {
         "{} {verb} what {author}'s {function} wrote, which {trust}, so {harm}.",
         arrival.agent
     );
+    if let Some(twin) = write.and_then(|it| public_twin(player, it, arrival)) {
+        return holochains_own(player, arrival, function, twin);
+    }
     let subject = write.map(|it| (it.content.kind, &it.content.subject));
     Violation::new(WORD, function, sentence)
         .detail(history.names.in_text(&player.describe(arrival)))
         .caused_by(format!("{subject:?} {cause}"))
+}
+
+/// A public entry with the bytes of the private one that has been refused as if it were published.
+fn public_twin<'a>(player: &'a Player, write: &Write, arrival: &Arrival) -> Option<&'a Write> {
+    let is_leak = matches!(&arrival.verdict, PeerValidation::Refused { reason, .. } if reason.contains("private"));
+    let mut all = player
+        .history
+        .callback_writes
+        .iter()
+        .chain(&player.history.writes);
+    let is_twin = |it: &&Write| !it.content.is_private && it.entry_hash() == write.entry_hash();
+    all.find(is_twin)
+        .filter(|_| is_leak && write.content.is_private)
+}
+
+/// Holochain's `get_chain_ops_for_wire` joins an action to its entry by the entry's hash alone.
+fn holochains_own(player: &Player, arrival: &Arrival, function: &str, twin: &Write) -> Violation {
+    let (peer, author) = (&arrival.agent, &arrival.author);
+    let sentence = format!(
+        "This is a fault of Holochain, and not of {function}. {author}'s private entry has the same bytes as a public one that {} wrote, so Holochain sends it out with its action, and {peer} refuses that and blocks {author}.",
+        twin.function
+    );
+    let cure =
+        "a hApp is safe from it if no private entry type has the same fields as a public one";
+    let mut violation = Violation::new(WORD, function, sentence)
+        .detail(player.history.names.in_text(&player.describe(arrival)))
+        .detail(cure.to_owned())
+        .caused_by("a private entry's twin".to_owned());
+    violation.is_of_holochain = true;
+    violation
 }

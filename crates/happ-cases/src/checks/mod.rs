@@ -2,25 +2,43 @@
 //! and is listed in [`all`]. The module `judge` asks them.
 
 pub mod agents_disagree;
+mod barred;
 pub(crate) mod callback_failed;
-mod changed_by_another;
+mod calls_collide;
+pub mod changed_by_another;
 mod check;
+mod cost_grows;
 mod deleted_but_listed;
 mod deleted_entry;
+mod differences;
 mod failed_call_has_effects;
 pub mod honest_write_refused;
+mod lookup_misses;
 mod naming;
+pub mod only_coordinator_checks;
+mod open_grant_leaks;
+mod open_grant_writes;
+mod order_breaks;
+mod pages_disagree;
+mod read_breaks;
 mod read_writes;
+mod remove_leaves_traces;
+mod signature_unchecked;
+mod stale_read;
+mod strangers;
 pub(crate) mod trap;
 mod update_skips_rule;
+mod versions;
 mod violation;
 mod writes_race;
+pub mod written_as_another;
 
 pub(crate) use check::Topic;
 pub use check::{About, Check, Learnt, Needs};
 use dance_source::yaml::{list, quote};
-pub use naming::{is_named_as_personal, mentions, words};
-pub use violation::Violation;
+pub use naming::{has_any_word, is_named_as_personal, is_named_as_undoing, mentions, words};
+pub use strangers::{is_a_stranger, is_singled_out};
+pub use violation::{Scope, Violation};
 
 /// A new value of every check, in the order in which they are asked.
 pub fn all() -> Vec<Box<dyn Check>> {
@@ -35,6 +53,19 @@ pub fn all() -> Vec<Box<dyn Check>> {
         Box::new(read_writes::ReadWrites),
         Box::new(deleted_but_listed::DeletedButListed::default()),
         Box::new(update_skips_rule::UpdateSkipsRule::default()),
+        Box::new(only_coordinator_checks::OnlyCoordinatorChecks::default()),
+        Box::new(written_as_another::WrittenAsAnother),
+        Box::new(signature_unchecked::SignatureUnchecked),
+        Box::new(open_grant_writes::OpenGrantWrites),
+        Box::new(open_grant_leaks::OpenGrantLeaks),
+        Box::new(stale_read::StaleRead),
+        Box::new(remove_leaves_traces::RemoveLeavesTraces),
+        Box::new(lookup_misses::LookupMisses),
+        Box::new(pages_disagree::PagesDisagree),
+        Box::new(order_breaks::OrderBreaks),
+        Box::new(read_breaks::ReadBreaks),
+        Box::new(cost_grows::CostGrows),
+        Box::new(calls_collide::CallsCollide),
     ]
 }
 
@@ -49,14 +80,19 @@ pub fn words_of(is_it: impl Fn(&About) -> bool) -> Vec<&'static str> {
     chosen.map(|it| it.word).collect()
 }
 
-/// The line of `dance.yaml` that lets these functions break a check, if any can.
-pub fn allowance_line(check: &str, functions: &[String]) -> Option<String> {
+/// The line of `dance.yaml` that lets these functions and types break a check, if any can.
+pub fn allowance_line(check: &str, scopes: &[Scope]) -> Option<String> {
     named(check).filter(|it| it.topic != Topic::GraveFault)?;
-    let names = match functions {
-        [function] => quote(function),
-        _ => list(functions.iter().map(|it| quote(it))),
-    };
+    let fields = ["function", "entry_type", "link_type"].map(|field| {
+        let names = scopes.iter().filter(|it| it.0 == field);
+        match &Vec::from_iter(names.map(|it| quote(&it.1)))[..] {
+            [] => String::new(),
+            [name] => format!("{field}: {name}, "),
+            names => format!("{field}: {}, ", list(names.iter().cloned())),
+        }
+    });
     Some(format!(
-        "- {{check: {check}, function: {names}, reason: it is intended}}"
+        "- {{check: {check}, {}reason: it is intended}}",
+        fields.concat()
     ))
 }

@@ -7,6 +7,12 @@ const READING: [&str; 11] = [
 ];
 /// As in `get_or_create_room`, which says that it may write.
 const JOINING: [&str; 2] = ["or", "and"];
+const DOING: [&str; 8] = [
+    "add", "create", "join", "link", "grant", "set", "mark", "register",
+];
+const UNDOING: [&str; 8] = [
+    "remove", "delete", "leave", "cancel", "revoke", "withdraw", "clear", "drop",
+];
 const PERSONAL: [&str; 8] = ["my", "mine", "me", "i", "own", "self", "whoami", "random"];
 const HISTORICAL: [&str; 11] = [
     "revision", "version", "history", "log", "activity", "chain", "deleted", "delete", "archived",
@@ -32,6 +38,35 @@ pub fn mentions(name: &str, noun: &str) -> bool {
     (words(name).windows(noun.len())).any(|run| run.iter().zip(&noun).all(is_form))
 }
 
+/// Whether any word of `name` is one of `hints`.
+pub fn has_any_word(name: &str, hints: &[&str]) -> bool {
+    words(name).iter().any(|it| hints.contains(&&**it))
+}
+
+/// Whether `later` takes back what `earlier` does, as `unlike_post` does for `like_post`, and
+/// `remove_tag` for `add_tag`.
+pub fn is_named_as_undoing(later: &str, earlier: &str) -> bool {
+    let (later, earlier) = (words(later), words(earlier));
+    let is_opposite = later[0].strip_prefix("un") == Some(&earlier[0])
+        || UNDOING.contains(&&*later[0]) && DOING.contains(&&*earlier[0]);
+    let nouns = |all: &[String]| {
+        Vec::from_iter(
+            all[1..]
+                .iter()
+                .filter(|it| !["to", "from"].contains(&&***it))
+                .cloned(),
+        )
+    };
+    is_opposite && nouns(&later) == nouns(&earlier)
+}
+
+/// Whether it takes back something, whatever that is.
+pub(super) fn is_named_as_a_remove(function: &str) -> bool {
+    has_any_word(function, &UNDOING)
+        || function.starts_with("un")
+        || has_any_word(function, &["toggle"])
+}
+
 pub(crate) fn is_named_as_a_read(function: &str) -> bool {
     let words = words(function);
     READING.contains(&&*words[0]) && !words.iter().any(|it| JOINING.contains(&&**it))
@@ -39,7 +74,7 @@ pub(crate) fn is_named_as_a_read(function: &str) -> bool {
 
 /// Its answer is for the asker alone.
 pub fn is_named_as_personal(function: &str) -> bool {
-    words(function).iter().any(|it| PERSONAL.contains(&&**it))
+    has_any_word(function, &PERSONAL)
 }
 
 /// It is meant to give entries of this type that are no longer current.
@@ -49,6 +84,20 @@ pub(super) fn is_named_as_a_history(function: &str, entry_type: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    #[rstest::rstest]
+    #[case("unlike_post", "like_post", true)]
+    #[case("remove_song_from_list", "add_song_to_list", true)]
+    #[case("leave_room", "join_room", true)]
+    #[case("remove_tag", "add_song", false)]
+    #[case("delete_post", "hide_post", false)]
+    fn a_remove_is_paired_with_its_own_add(
+        #[case] later: &str,
+        #[case] earlier: &str,
+        #[case] holds: bool,
+    ) {
+        assert_eq!(is_named_as_undoing(later, earlier), holds);
+    }
+
     use super::*;
 
     #[test]

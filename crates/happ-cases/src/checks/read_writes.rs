@@ -18,10 +18,11 @@ impl Check for ReadWrites {
         &mut self,
         player: &Player,
         made: &FinishedCall,
-        _: &mut Learnt,
+        learnt: &mut Learnt,
     ) -> Option<Violation> {
         let (function, writes) = (&made.call.function, player.history.writes_of(made.step));
-        if made.result.is_err() || writes.is_empty() || !is_named_as_a_read(function) {
+        learnt.chance(WORD, made.result.is_ok() && is_named_as_a_read(function))?;
+        if writes.is_empty() {
             return None;
         }
         let sentence = format!(

@@ -2,10 +2,10 @@
 
 use sweet_stage::{CallError, IncidentKind};
 
-use super::check::{About, Check, Needs, Topic};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
 use crate::app::is_callback;
-use crate::play::{Player, SeenIncident};
+use crate::play::{FinishedCall, Player, SeenIncident};
 use crate::trap_trace::Trace;
 
 pub(crate) const WORD: &str = "trap";
@@ -15,6 +15,11 @@ pub(super) struct Trap;
 impl Check for Trap {
     fn about(&self) -> About {
         About::new(WORD, Topic::GraveFault, Needs::Call)
+    }
+
+    fn on_call(&mut self, _: &Player, _: &FinishedCall, learnt: &mut Learnt) -> Option<Violation> {
+        learnt.chance(WORD, true);
+        None
     }
 
     fn on_incident(

@@ -4,6 +4,13 @@ use dance_report::Failure;
 
 use super::naming::mentions;
 use crate::app::{Allowance, App, TypeId};
+use crate::play::Write;
+
+/// How the title of a link type begins.
+const LINK: &str = "link ";
+
+/// A field of an allowance, and a name in it.
+pub type Scope = (&'static str, String);
 
 /// What is wrong, as one check has found it in one step.
 #[derive(Clone, Debug)]
@@ -20,7 +27,16 @@ pub struct Violation {
     pub details: Vec<String>,
     /// Where the function is, as in `src/posts.rs:12`.
     pub source: Option<String>,
+    /// The name of its entry type, or `link` and that of its link type.
     pub(crate) entry_type: Option<String>,
+    /// What was done to which type, as in "the delete of entry post".
+    pub aspect: Option<String>,
+    /// It is of a forged write, so no function of the hApp has a part in it.
+    pub is_forged: bool,
+    /// It is a fault only as long as every honest write of this type names its author, if it names an agent.
+    pub premise: Option<TypeId>,
+    /// Its cause lies in Holochain, and not in the hApp.
+    pub is_of_holochain: bool,
     /// Another function that has a part in it, and for which it may be allowed.
     pub(crate) other_function: Option<String>,
     /// The function is named for another entry type than the one that it was given.
@@ -43,11 +59,54 @@ impl Violation {
             details: Vec::new(),
             source: None,
             entry_type: None,
+            aspect: None,
+            is_forged: false,
+            premise: None,
+            is_of_holochain: false,
             other_function: None,
             is_of_another_type: false,
             may_be_personal: false,
             is_of_a_callback: false,
             is_a_runaway: false,
+        }
+    }
+
+    /// Of a forged write that peers have accepted. All link types are one cause, so that a hApp with
+    /// no rules gets few findings.
+    pub(super) fn of_forgery(
+        check: &str,
+        app: &App,
+        write: &Write,
+        sentence: String,
+    ) -> Option<Self> {
+        let subject = write.content.subject.as_ref()?;
+        let mut violation = Self::new(check, "validate", sentence).about(app, subject);
+        violation.cause = if subject.is_link {
+            "links".to_owned()
+        } else {
+            format!("{subject:?}")
+        };
+        (violation.is_forged, violation.is_of_another_type) = (true, false);
+        violation.source = app.line_of_validate(subject);
+        Some(violation.with_aspect(app, write))
+    }
+
+    pub(super) fn with_aspect(mut self, app: &App, write: &Write) -> Self {
+        let verb = write.content.kind.word().trim_end_matches("_link");
+        self.aspect = (write.content.subject.as_ref())
+            .map(|it| format!("the {verb} of {}", app.type_title(it)));
+        self
+    }
+
+    /// As in `trap in get_post`, and `changed_by_another on entry post`.
+    pub fn title(&self) -> String {
+        match (&*self.function, &self.entry_type) {
+            (_, Some(link)) if self.is_forged && link.starts_with(LINK) => {
+                format!("{} on {link}", self.check)
+            }
+            (_, Some(entry)) if self.is_forged => format!("{} on entry {entry}", self.check),
+            ("", _) => self.check.clone(),
+            (function, _) => format!("{} in {function}", self.check),
         }
     }
 
@@ -66,6 +125,8 @@ impl Violation {
             self.is_of_another_type = !names_it(subject)
                 && (app.types().iter()).any(|(id, _)| !id.is_link && names_it(id));
             self.entry_type = Some(app.type_name(subject));
+        } else {
+            self.entry_type = Some(app.type_title(subject));
         }
         self
     }
@@ -75,9 +136,21 @@ impl Violation {
         self.check == check
     }
 
-    /// The function for which an allowance covers it, and least else.
-    pub fn scope(&self) -> &String {
-        self.other_function.as_ref().unwrap_or(&self.function)
+    /// What an allowance would name to cover it, and least else.
+    pub fn scope(&self) -> Scope {
+        match self.entry_type.as_ref().filter(|_| self.is_forged) {
+            Some(name) => match name.strip_prefix(LINK) {
+                Some(link) => ("link_type", link.to_owned()),
+                None => ("entry_type", name.clone()),
+            },
+            None => (
+                "function",
+                self.other_function
+                    .as_ref()
+                    .unwrap_or(&self.function)
+                    .clone(),
+            ),
+        }
     }
 
     /// Whether this line of `dance.yaml` covers it.

@@ -2,9 +2,9 @@
 
 use sweet_stage::IncidentKind;
 
-use super::check::{About, Check, Needs, Topic};
+use super::check::{About, Check, Learnt, Needs, Topic};
 use super::violation::Violation;
-use crate::play::{Player, SeenIncident};
+use crate::play::{FinishedCall, Player, SeenIncident};
 
 const WORD: &str = "writes_race";
 
@@ -13,6 +13,17 @@ pub(super) struct WritesRace;
 impl Check for WritesRace {
     fn about(&self) -> About {
         About::new(WORD, Topic::Fault, Needs::Call)
+    }
+
+    fn on_call(
+        &mut self,
+        player: &Player,
+        made: &FinishedCall,
+        learnt: &mut Learnt,
+    ) -> Option<Violation> {
+        let last = player.history.callback_writes.last()?;
+        learnt.chance(WORD, last.step == made.step && last.function != "init");
+        None
     }
 
     fn on_incident(

@@ -7,16 +7,18 @@ use std::sync::Arc;
 
 use dance_engine::player::Checked;
 use dance_report::timeline::MomentKind;
-use sweet_stage::Delivery;
 use sweet_stage::holochain::prelude::ActionHash;
+use sweet_stage::{CallError, Delivery};
 
+use super::attempt::Attempt;
 use super::incidents;
 use super::invariants::{self, Rules};
 use crate::app::Zome;
 use crate::call::Expect;
 use crate::checks::{self, Check, Learnt, Violation, agents_disagree};
-use crate::play::{CallFailure, Player, Write};
-use crate::steps::{CallStep, Deliver, Step, StepKind};
+use crate::play::{CallFailure, Observed, Player, Write};
+use crate::steps::{CallStep, Deliver, Forge, Step, StepKind};
+use crate::term::Term;
 use crate::value::Value;
 
 /// Plays the steps of one case, and asks the checks about each.
@@ -43,6 +45,14 @@ pub struct Seen {
     pub arrivals: Vec<(String, ActionHash)>,
     /// Allowed ones too.
     pub violations: Vec<Violation>,
+    /// The checks that could have failed in it.
+    pub chances: Vec<&'static str>,
+    /// The honest writes that a peer accepted.
+    pub accepted: Vec<Attempt>,
+    /// The write, if it was a forgery that peers accepted.
+    pub forged: Option<Write>,
+    /// How many functions the clock ran.
+    pub scheduled_runs: usize,
 }
 
 /// What came of a call.
@@ -51,10 +61,14 @@ pub struct Answer {
     pub input: Value,
     /// What it returned, or why it failed.
     pub result: Result<Value, CallFailure>,
+    /// The same failure, whole.
+    pub error: Option<CallError>,
     /// What it wrote, in any cell.
     pub writes: Vec<Write>,
     /// What the checks have learnt from it.
     pub learnt: Learnt,
+    /// What its trace shows.
+    pub observed: Observed,
 }
 
 impl CheckRunner {
@@ -114,34 +128,71 @@ impl CheckRunner {
             step.begin(player)?;
             let delivery = deliver_what_there_is(player, deliver)?;
             Ok(self.delivered(player, &delivery, false))
+        } else if let StepKind::Forge(forge) = &step.kind {
+            step.begin(player)?;
+            self.forge(player, forge)
         } else {
-            step.play(player).map(|()| Seen::default())
+            if matches!(
+                step.kind,
+                StepKind::AdvanceTime(_) | StepKind::CreateClone(_) | StepKind::Join(_)
+            ) {
+                (self.is_agreed, self.has_changed) = (false, true);
+            }
+            let before = player.history.calls.len();
+            step.play(player)?;
+            Ok(Seen {
+                scheduled_runs: player.history.calls.len() - before,
+                ..Seen::default()
+            })
         }
     }
 
     fn delivered(&mut self, player: &Player, delivery: &Delivery, is_final: bool) -> Seen {
-        let (accepted, checks) = (delivery.accepted().into_iter(), self.checks.iter_mut());
+        let (accepted, mut learnt) = (delivery.accepted(), Learnt::default());
+        let checks = self.checks.iter_mut();
+        let honest = accepted.iter().filter_map(|it| {
+            player
+                .history
+                .write(&it.action_hash)
+                .filter(|it| !it.is_forged)
+        });
         Seen {
-            answer: None,
-            arrivals: (accepted.map(|it| (it.agent.clone(), it.action_hash.clone()))).collect(),
+            arrivals: (accepted
+                .iter()
+                .map(|it| (it.agent.clone(), it.action_hash.clone())))
+            .collect(),
             violations: checks
-                .flat_map(|it| it.on_delivery(player, delivery, is_final))
+                .flat_map(|it| it.on_delivery(player, delivery, is_final, &mut learnt))
                 .collect(),
+            chances: learnt.chances,
+            accepted: honest.filter_map(|it| Attempt::of(player, it)).collect(),
+            ..Seen::default()
         }
+    }
+
+    /// A forgery that expects nothing may be refused.
+    fn forge(&mut self, player: &mut Player, step: &Forge) -> Checked<Seen> {
+        if is_left_out(player, &step.write.by, "a forgery", step.write.terms()) {
+            return Ok(Seen::default());
+        }
+        let forged = step.make(player)?;
+        if step.rejected.is_some() {
+            step.judge(player, &forged)?;
+        }
+        (self.is_agreed, self.has_changed) = (false, true);
+        let mut seen = self.delivered(player, &forged.delivery, false);
+        if forged.is_accepted() {
+            let checks = self.checks.iter_mut();
+            seen.violations
+                .extend(checks.filter_map(|it| it.on_forgery(player, &forged.write)));
+            seen.forged = Some(forged.write);
+        }
+        Ok(seen)
     }
 
     fn call(&mut self, player: &mut Player, step: &CallStep) -> Checked<Seen> {
         let call = &step.call;
-        let input = call
-            .input
-            .as_ref()
-            .map(|it| it.value(&player.history.names));
-        if matches!(input, Some(Ok(None))) {
-            let text = format!(
-                "{} is left out: it needs a result that there is not",
-                call.function
-            );
-            player.note(MomentKind::Refusal, [Some(&call.by), None], text, None);
+        if is_left_out(player, &call.by, &call.function, &call.input) {
             return Ok(Seen::default());
         }
         let judges_answers = self
@@ -155,14 +206,17 @@ impl CheckRunner {
         player.name_all(&made, step.name.as_deref());
         self.zomes.insert(call.function.clone(), made.zome.clone());
         let writes = player.history.writes_of(made.step).to_vec();
-        let (mut learnt, mut is_compared, checks) =
-            (Learnt::default(), false, self.checks.iter_mut());
+        player.remember(&made);
+        let has_a_forgery = player.history.writes.iter().any(|it| it.is_forged);
+        let checks =
+            (self.checks.iter_mut()).filter(|it| !has_a_forgery || it.outlasts_a_forgery());
+        let (mut learnt, mut is_compared) = (Learnt::default(), false);
         let mut violations =
             Vec::from_iter(checks.filter_map(|it| it.on_call(player, &made, &mut learnt)));
         for expectation in &step.expected {
             if !(matches!(expectation, Expect::SameForAll) && judges_answers) {
                 player.expect(&made, expectation)?;
-            } else if self.is_agreed && writes.is_empty() {
+            } else if self.is_agreed && writes.is_empty() && !has_a_forgery {
                 for check in &mut self.checks {
                     violations.extend(check.on_shared_read(player, &made, &mut learnt)?);
                 }
@@ -171,7 +225,14 @@ impl CheckRunner {
         }
         self.is_agreed &= is_compared;
         self.has_changed |= !is_compared;
+        let chances = std::mem::take(&mut learnt.chances);
         let answer = Answer {
+            error: made.result.as_ref().err().cloned(),
+            observed: player
+                .past
+                .last()
+                .map(|it| it.observed.clone())
+                .unwrap_or_default(),
             result: match made.refusal() {
                 Some(refusal) => Err(refusal),
                 None => Ok(made.result.unwrap_or(Value::Nil)),
@@ -182,8 +243,9 @@ impl CheckRunner {
         };
         Ok(Seen {
             answer: Some(answer),
-            arrivals: Vec::new(),
             violations,
+            chances,
+            ..Seen::default()
         })
     }
 }
@@ -203,4 +265,21 @@ fn deliver_what_there_is(player: &mut Player, step: &Deliver) -> Checked<Deliver
         Some([]) => Ok(Delivery::default()),
         only => player.deliver(&step.from, &step.to, only),
     }
+}
+
+/// Says so on the timeline, if a term needs the result of a call that has failed.
+fn is_left_out<'a>(
+    player: &mut Player,
+    agent: &str,
+    what: &str,
+    terms: impl IntoIterator<Item = &'a Term>,
+) -> bool {
+    let is_lacking = terms
+        .into_iter()
+        .any(|it| matches!(it.value(&player.history.names), Ok(None)));
+    if is_lacking {
+        let text = format!("{what} is left out: it needs a result that there is not");
+        player.note(MomentKind::Refusal, [Some(agent), None], text, None);
+    }
+    is_lacking
 }

@@ -142,7 +142,7 @@ impl FaultJudge {
             self.rule_on(player, &violation)?;
         }
         let mut refusals = effects.refusals;
-        refusals.retain(|it| !player.unvalidated.contains(&it.author));
+        refusals.retain(|it| player.is_honest(it));
         refusals.sort_by_key(|it| (it.action.timestamp(), it.action.action_seq()));
         for arrival in refusals {
             let violation = honest_write_refused::violation(player, &arrival);

@@ -92,6 +92,7 @@ pub(super) fn declared(player: &mut Player, only: Option<&str>) -> Vec<Violation
 fn honest_agents(player: &Player) -> Vec<Agent> {
     let mut agents = player.agents();
     agents.retain(|agent| !player.unvalidated.iter().any(|it| it == agent.name()));
+    agents.retain(|agent| !player.history.cheats.contains_key(agent.name()));
     agents
 }
 

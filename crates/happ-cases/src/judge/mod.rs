@@ -2,10 +2,12 @@
 //! Exploring, shrinking and a saved finding go through the [`CheckRunner`], which has them all.
 
 mod all_checks;
+mod attempt;
 mod faults;
 mod incidents;
 mod invariants;
 
 pub use all_checks::{Answer, CheckRunner, Seen};
+pub use attempt::Attempt;
 pub(crate) use faults::{Ahead, FaultJudge};
 pub use invariants::{Rule, Rules};

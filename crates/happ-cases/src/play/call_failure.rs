@@ -18,7 +18,7 @@ pub struct CallFailure {
 }
 
 impl CallFailure {
-    pub(super) fn of(error: &CallError, input: &Value) -> Self {
+    pub(crate) fn of(error: &CallError, input: &Value) -> Self {
         let (reason, is_by_validation) = match error {
             CallError::Rejected { reason, .. } | CallError::InvalidCommit { reason, .. } => {
                 (reason.clone(), true)

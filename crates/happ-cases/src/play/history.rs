@@ -11,6 +11,7 @@ use super::call_failure::CallFailure;
 use super::effects::CaseWarning;
 use super::write::Write;
 use crate::value::{Names, Value};
+use crate::write_kind::WriteKind;
 
 const CALLS_NAMED: usize = 3;
 
@@ -38,6 +39,8 @@ pub struct History {
     pub(crate) has_refused_genesis: bool,
     /// When the invariants were last asked, an agent was left out, since its `init` had not run.
     pub(crate) has_unasked_agents: bool,
+    /// By agent: when it first forged a write that peers did not accept.
+    pub(crate) cheats: BTreeMap<String, Timestamp>,
     /// Who has refused which action.
     pub(super) refused: BTreeSet<(String, ActionHash)>,
     /// By agent: the signals that no check has taken, each with the step in which it came, or with 0
@@ -83,6 +86,38 @@ impl History {
     /// The write that `write` updates or deletes, if a call of the case made it.
     pub(crate) fn original_of(&self, write: &Write) -> Option<&Write> {
         self.write(write.original.as_ref()?)
+    }
+
+    /// The create from which `write` descends, and then each of its updates.
+    pub(crate) fn versions_of<'a>(&'a self, write: &'a Write) -> Vec<&'a Write> {
+        let root_of = |it: &'a Write| {
+            std::iter::successors(Some(it), |it| self.original_of(it))
+                .last()
+                .map(|it| &it.hash)
+        };
+        let root = root_of(write);
+        Vec::from_iter(
+            self.writes
+                .iter()
+                .filter(|it| it.entry().is_some() && root_of(it) == root),
+        )
+    }
+
+    /// Whether a call of the case has deleted it.
+    pub(crate) fn is_deleted(&self, write: &Write) -> bool {
+        let deletes =
+            |it: &Write| !it.is(WriteKind::Update) && it.original.as_ref() == Some(&write.hash);
+        self.writes.iter().any(deletes)
+    }
+
+    /// Whether it is one of the links that make up a path.
+    pub(crate) fn is_of_a_path(&self, write: &Write) -> bool {
+        let target = write
+            .content
+            .target
+            .clone()
+            .and_then(|it| it.into_entry_hash());
+        target.is_some_and(|it| self.paths.contains_key(&it))
     }
 
     /// The agents that were signalled in the step in hand.

@@ -109,7 +109,7 @@ impl Player {
         Ok(())
     }
 
-    fn keep_delivery(&mut self, delivery: &Delivery) -> Checked {
+    pub(super) fn keep_delivery(&mut self, delivery: &Delivery) -> Checked {
         let mut arrivals = Vec::from_iter(&delivery.arrivals);
         arrivals.sort_by_key(|it| (&it.agent, &it.author));
         if arrivals.is_empty() {

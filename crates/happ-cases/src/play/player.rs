@@ -11,6 +11,7 @@ use sweet_stage::{Agent, Cast, Incident, StageError, Trace};
 use super::earlier_reads::EarlierReads;
 use super::effects::StepEffects;
 use super::history::History;
+use super::past_call::PastCall;
 use super::unfinished::Begun;
 use crate::app::App;
 use crate::term::{Term, TermError};
@@ -67,6 +68,8 @@ pub struct Player {
     /// Of the step in hand, as far as it has been collected.
     pub(crate) trace: Trace,
     pub(crate) earlier_reads: EarlierReads,
+    /// The calls that the checks of an exploration have been asked about.
+    pub(crate) past: Vec<PastCall>,
     /// The calls of an `at_once` that have yet to end, and the incidents of the one that is ending.
     pub(super) begun: VecDeque<Begun>,
     pub(super) held_incidents: Vec<Incident>,
@@ -85,6 +88,7 @@ impl Player {
             tells_every_trace: false,
             trace: Trace::default(),
             earlier_reads: EarlierReads::default(),
+            past: Vec::new(),
             begun: VecDeque::new(),
             held_incidents: Vec::new(),
             app,
@@ -146,8 +150,9 @@ impl Player {
 
     /// Has the zomes run with the hApp's probes from now on, if it has any.
     pub fn probe(&mut self) -> Result<(), StageError> {
-        if let Some(probes) = self.app.probes.as_ref().filter(|it| it.has_lines()) {
-            self.cast.probe(&probes.zomes())?;
+        let zomes = self.app.probes.as_ref().map(|it| it.zomes());
+        if let Some(zomes) = zomes.filter(|it| !it.is_empty()) {
+            self.cast.probe(&zomes)?;
             self.is_probed = true;
         }
         Ok(())

@@ -8,7 +8,8 @@ use sweet_stage::holochain::prelude::{
 };
 
 use crate::app::TypeId;
-use crate::value::{Value, unpack};
+use crate::value::{Value, hash_in, is_same, key_value, leaves, unpack};
+use crate::write_kind::WriteKind;
 
 /// One action that a call wrote.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +26,10 @@ pub struct Write {
     pub content: Content,
     /// What it updates or deletes.
     pub original: Option<ActionHash>,
+    /// No coordinator made it.
+    pub is_forged: bool,
+    /// Of a new link: the text of its base and of its target, where each is a known path.
+    pub paths: [Option<String>; 2],
     /// Who has been given it, and whether they could judge it.
     pub(crate) receivers: BTreeMap<String, bool>,
 }
@@ -43,43 +48,6 @@ pub struct Content {
     pub(crate) from: Option<(AnyLinkableHash, Vec<u8>)>,
 }
 
-/// The kind of an action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum WriteKind {
-    /// A new entry.
-    Create,
-    /// A new version of an entry.
-    Update,
-    /// The delete of an entry.
-    Delete,
-    /// A new link.
-    CreateLink,
-    /// The delete of a link.
-    DeleteLink,
-    /// The start of a chain that continues another.
-    OpenChain,
-    /// The end of a chain.
-    CloseChain,
-    /// One of the actions that Holochain writes by itself.
-    Genesis,
-}
-
-impl WriteKind {
-    /// As `writes` has it.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Create => "create",
-            Self::Update => "update",
-            Self::Delete => "delete",
-            Self::CreateLink => "create_link",
-            Self::DeleteLink => "delete_link",
-            Self::OpenChain => "open_chain",
-            Self::CloseChain => "close_chain",
-            Self::Genesis => "genesis",
-        }
-    }
-}
-
 impl Write {
     /// Whether it is of this kind.
     pub fn is(&self, kind: WriteKind) -> bool {
@@ -89,6 +57,44 @@ impl Write {
     /// Its entry, if it has one.
     pub fn entry(&self) -> Option<&Value> {
         self.content.entry.as_ref().map(|it| &it.1)
+    }
+
+    /// Its entry's hash, if it has an entry.
+    pub fn entry_hash(&self) -> Option<Value> {
+        Some(self.content.entry.as_ref()?.0.get_raw_39().into())
+    }
+
+    /// The base and the target of a new link, and its tag.
+    pub fn link(&self) -> Option<([Value; 2], &[u8])> {
+        let ((base, tag), target) = self
+            .content
+            .from
+            .as_ref()
+            .zip(self.content.target.as_ref())?;
+        Some(([base, target].map(|it| it.get_raw_39().into()), tag))
+    }
+
+    /// Every part of its entry, or both ends of its link.
+    pub fn parts(&self) -> Vec<Value> {
+        let ends = self.link().into_iter().flat_map(|it| it.0);
+        self.entry()
+            .into_iter()
+            .flat_map(leaves)
+            .chain(ends)
+            .collect()
+    }
+
+    /// Whether this is its action's hash, or its entry's.
+    pub fn has_hash(&self, hash: &Value) -> bool {
+        let entry_hash = self.content.entry.as_ref().map(|it| it.0.get_raw_39());
+        let bytes = hash_in(hash).map(|it| it.1);
+        bytes.is_some_and(|it| it == self.hash.get_raw_39() || Some(&*it) == entry_hash)
+    }
+
+    /// Whether it has this agent's key in its entry, or at an end of its link.
+    pub fn names_agent(&self, agent: &str) -> bool {
+        let key = key_value(agent);
+        self.parts().iter().any(|it| is_same(&key, it))
     }
 
     /// Whether the agent wrote it, or has judged it.

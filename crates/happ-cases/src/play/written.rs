@@ -53,6 +53,16 @@ impl Player {
         if let (Some((base, tag)), Some(target)) = (&content.from, &content.target) {
             self.name_linked_paths(base, tag, target);
         }
+        let ends = [
+            content.from.as_ref().map(|it| &it.0),
+            content.target.as_ref(),
+        ];
+        let paths = ends.map(|end| {
+            let path = self.history.paths.get(&end?.clone().into_entry_hash()?)?;
+            path.iter()
+                .all(|it| !it.contains('.'))
+                .then(|| path.join("."))
+        });
         let (agents, key) = (self.cast.agents(), record.action().author());
         let author = agents
             .iter()
@@ -66,6 +76,8 @@ impl Player {
             hash: hash.clone(),
             content,
             original,
+            is_forged: false,
+            paths,
             receivers: Default::default(),
         }
     }

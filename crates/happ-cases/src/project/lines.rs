@@ -4,19 +4,23 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use sweet_stage::{ProbePlace, ProbedZome};
+
 use super::build::{BuildError, Runner, ZomeSources, run_to_success};
 use super::cargo::Workspace;
 use crate::app::sources::{crate_of, resolved, workspace_of};
-use crate::app::{App, Probes, WithLines, Zome};
+use crate::app::{App, Guided, OwnNames, Probes, WithLines, Zome};
 
 /// A zome's build with lines, and the folders of its author's crates.
 type BuiltForLines = (PathBuf, Arc<[PathBuf]>);
 
 /// The hApp, with probes in each zome whose lines can be had. With `build`, those whose sources are at
 /// hand are built again for that, in a folder of their own. The others need debug information.
+/// If it `is_explored`, every zome gets probes at its branches too.
 pub fn with_probes(
     mut app: App,
     build: Option<(&ZomeSources, Runner<'_>)>,
+    is_explored: bool,
 ) -> Result<App, BuildError> {
     let mut probes = Probes::default();
     let built = match build {
@@ -25,6 +29,7 @@ pub fn with_probes(
     };
     probes.is_unlike |= !built.is_empty() && build.is_some_and(|it| !it.0.is_built_plainly());
     let (mut seen, mut bare): (Vec<&Zome>, Vec<&str>) = Default::default();
+    let names = is_explored.then(|| OwnNames::of(&app.catalog));
     for zome in app.catalog.zomes.iter().map(|it| &**it) {
         if seen.iter().any(|it| it.code.wasm == zome.code.wasm) {
             continue;
@@ -34,6 +39,14 @@ pub fn with_probes(
             zome: zome.code.name.clone(),
             reason: reason.to_string(),
         };
+        let mut guide = |wasm: Arc<[u8]>, places: Vec<ProbePlace>| {
+            let guided = Guided::of(zome, wasm, places, names.as_ref()?)?;
+            Some(probes.guided.push_mut(guided).probed.clone())
+        };
+        let probed = |wasm: Arc<[u8]>, places: Vec<ProbePlace>| {
+            guide(wasm.clone(), places.clone())
+                .unwrap_or_else(|| ProbedZome::new(&zome.code, wasm, places))
+        };
         let found = match app.file_of(zome).and_then(|it| built.get(it)) {
             Some((file, crates)) => {
                 let wasm = std::fs::read(file)
@@ -41,13 +54,16 @@ pub fn with_probes(
                 let is_own = |path: &Path| {
                     is_an_authors(path) && crates.iter().any(|it| resolved(path).starts_with(it))
                 };
-                WithLines::of(zome, wasm.into(), &is_own)
+                WithLines::of(zome, wasm.into(), &is_own, probed)
             }
-            None => WithLines::of(zome, zome.code.wasm.clone(), &is_an_authors),
+            None => WithLines::of(zome, zome.code.wasm.clone(), &is_an_authors, probed),
         };
         match found.map_err(|why| unreadable(&why))? {
             Some(with_lines) => probes.zomes.push(with_lines),
-            None => bare.push(&zome.code.name),
+            None => {
+                guide(zome.code.wasm.clone(), Vec::new());
+                bare.push(&zome.code.name);
+            }
         }
     }
     probes.without_lines = (!bare.is_empty()).then(|| {

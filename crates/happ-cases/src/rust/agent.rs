@@ -8,11 +8,14 @@ use serde::Serialize;
 use sweet_stage::holochain::prelude::{AgentPubKey, CapSecret};
 
 use super::called::Called;
+use super::forgery::Forgery;
 use super::new_cell::NewCell;
 use super::shared::SharedCase;
 use crate::call::Call;
+use crate::forgery::ForgedWrite;
 use crate::steps::{Deliver, ExpectRefusals, ExpectSignals, SetClone};
 use crate::term::{Term, TermKind};
+use crate::write_kind::WriteKind;
 
 /// An agent of a case. [`zome`](Self::zome), [`role`](Self::role) and [`on`](Self::on) give the same
 /// agent with its calls aimed elsewhere.
@@ -101,6 +104,14 @@ impl Agent {
     #[track_caller]
     pub fn run_scheduled(&self, function: &str) -> Called {
         self.make(function, |call| call.is_scheduled = true)
+    }
+
+    /// Signs an action with no coordinator, as a changed client can. [`role`](Self::role) and
+    /// [`zome`](Self::zome) say where its type is, if its name does not.
+    pub fn forge(&self) -> Forgery {
+        let mut write = ForgedWrite::new(self.name(), WriteKind::Create);
+        (write.role, write.zome) = (self.call.role.clone(), self.call.zome.clone());
+        Forgery::new(self.case.clone(), write)
     }
 
     /// Checks all the signals that it has had since its last check, remote ones included.

@@ -13,7 +13,7 @@ use crate::pattern::Pattern;
 use crate::term::{Term, TermKind, Terms};
 use crate::value::{Name, Names};
 
-const ALLOWANCE: &[&str] = &["check", "function", "entry_type", "reason"];
+const ALLOWANCE: &[&str] = &["check", "function", "entry_type", "link_type", "reason"];
 const INVARIANT: &[&str] = &[
     "name",
     "call",
@@ -46,13 +46,47 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
         let help = "mend the zome, or leave the function out with `--skip`; one case can have its own `allow`";
         return reader.advise(word, format!("`{}` cannot be allowed", check.word), help);
     }
-    let (functions, types) = (fields.items("function"), fields.items("entry_type"));
-    if let Some(first) = types.first().filter(|_| check.topic != Topic::EntryType) {
+    let [functions, types, links] =
+        ["function", "entry_type", "link_type"].map(|it| fields.items(it));
+    if let Some(first) = types
+        .first()
+        .or(links.first())
+        .filter(|_| check.topic != Topic::EntryType)
+    {
         let message = format!("`{}` is allowed by `function` only", check.word);
         return reader.refuse(first, message);
     }
-    if functions.is_empty() && types.is_empty() && reader.faults() == faults {
-        return reader.refuse(node, "an allowance names a `function` or an `entry_type`");
+    if functions.is_empty() && types.is_empty() && links.is_empty() && reader.faults() == faults {
+        return reader.refuse(
+            node,
+            "an allowance names a `function`, an `entry_type` or a `link_type`",
+        );
+    }
+    let known = Vec::from_iter(
+        app.types()
+            .into_iter()
+            .map(|it| it.0)
+            .filter(|it| it.is_link),
+    );
+    for node in links {
+        let names = Vec::from_iter(known.iter().map(|it| app.type_name(it)));
+        match reader
+            .name(node)
+            .map(|name| names.iter().position(|it| it == name))
+        {
+            Some(Some(place)) => app.allowances.push(Allowance {
+                check: check.word,
+                name: app.type_title(&known[place]),
+                is_of_a_type: true,
+                origin: reader.origin(node),
+            }),
+            Some(None) => reader.unknown(
+                node,
+                "link type",
+                &Vec::from_iter(names.iter().map(|it| &**it)),
+            ),
+            None => {}
+        }
     }
     let zomes = app.catalog.zomes.clone();
     for (nodes, is_of_a_type) in [(functions, false), (types, true)] {

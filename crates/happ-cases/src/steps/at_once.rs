@@ -12,7 +12,7 @@ use crate::play::Player;
 
 /// Runs the function of each call, and commits none.
 #[derive(Clone, Debug)]
-pub struct AtOnce(pub(crate) Vec<(CallStep, Origin)>);
+pub struct AtOnce(pub Vec<(CallStep, Origin)>);
 
 impl StepDefinition for AtOnce {
     fn words() -> Words {

@@ -15,7 +15,7 @@ use crate::value::NOW;
 
 /// Moves the clock, and runs what was scheduled for that time.
 #[derive(Clone, Debug)]
-pub struct AdvanceTime(pub(crate) Duration);
+pub struct AdvanceTime(pub Duration);
 
 impl StepDefinition for AdvanceTime {
     fn words() -> Words {
@@ -45,6 +45,7 @@ impl StepDefinition for AdvanceTime {
         };
         let text = format!("the clock stands at {}{ran}", or_fail(player.cast.now())?);
         player.note(MomentKind::Network, [None; 2], text, None);
+        player.count_scheduled_runs();
         player.collect_incidents(None)?;
         player.collect_signals_of(SCHEDULED, player.history.step, or_fail(moved)?)
     }

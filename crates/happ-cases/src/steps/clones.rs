@@ -34,6 +34,16 @@ pub struct SetClone {
 }
 
 impl CreateClone {
+    /// With the role's own properties, and no proof.
+    pub fn new(agent: String, role: String, seed: String) -> Self {
+        Self {
+            agent,
+            role,
+            seed,
+            ..Self::default()
+        }
+    }
+
     /// Gives the clone with the fields of Holochain's `ClonedCell` that tell it from others, or
     /// null if it was rejected as expected.
     pub(crate) fn make(&self, player: &mut Player) -> Checked<Value> {

@@ -29,6 +29,16 @@ pub(crate) struct Genesis {
     pub(crate) rejected: Option<Option<String>>,
 }
 
+impl Join {
+    /// With the proofs that the settings have for the agent.
+    pub fn new(agent: String) -> Self {
+        Self {
+            agent,
+            ..Self::default()
+        }
+    }
+}
+
 impl Genesis {
     pub(super) fn read(case: &StepReader<'_>, step: &WrittenStep<'_>) -> Option<Self> {
         let faults = case.reader.faults();

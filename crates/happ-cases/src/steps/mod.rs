@@ -11,6 +11,7 @@ mod clones;
 mod definition;
 mod delivery;
 mod expectations;
+mod forge;
 mod genesis;
 mod partition;
 mod read_call;
@@ -22,10 +23,11 @@ mod tests;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-pub(crate) use at_once::AtOnce;
+pub use at_once::AtOnce;
 pub use call::CallStep;
-pub(crate) use clock::AdvanceTime;
-pub(crate) use clones::{CreateClone, SetClone};
+pub use clock::AdvanceTime;
+pub use clones::CreateClone;
+pub(crate) use clones::SetClone;
 use dance_engine::case_file::{AgentStep, Step as WrittenStep, StepFields, Word};
 use dance_engine::player::Checked;
 use dance_report::{StepReport, StepStatus};
@@ -34,7 +36,9 @@ use dance_source::yaml::Node;
 use definition::{StepDefinition, Writing};
 pub use delivery::{AwaitAgreement, Deliver};
 pub(crate) use expectations::{ExpectRefusals, ExpectSignals};
-pub(crate) use genesis::{Genesis, Join};
+pub use forge::Forge;
+pub(crate) use genesis::Genesis;
+pub use genesis::Join;
 pub use partition::{Heal, Partition};
 pub(crate) use reader::StepReader;
 
@@ -88,6 +92,7 @@ step_kinds! {
     SetClone(SetClone),
     AtOnce(AtOnce),
     Join(Join),
+    Forge(Forge),
 }
 
 /// One step, and where its author wrote it.
@@ -196,7 +201,7 @@ impl StepKind {
 
 /// The steps of a case with so many agents, as a case file has them.
 pub fn fields_of(steps: &[StepKind], agents: usize) -> Vec<StepFields> {
-    let names = Vec::from_iter(steps.iter().map(|it| it.as_call()?.name.as_deref()));
+    let names = Vec::from_iter(steps.iter().map(|it| it.definition().result_name()));
     let case = Writing {
         has_one_agent: agents == 1,
         result_names: &names,

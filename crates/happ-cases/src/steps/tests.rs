@@ -48,6 +48,20 @@ cases:
       - join: bob
         membrane_proof: open
         rejected: full
+      - forge: create_link
+        by: bob
+        role: forum
+        zome: rules
+        type: AllPosts
+        base: all_posts
+        target: $post.hash
+        tag: new
+        as: link
+      - forge: update
+        by: bob
+        of: $post.hash
+        entry: {title: Mine}
+        rejected: only its author
       - advance_time: 90m
       - await_agreement
       - deliver: alice

@@ -55,6 +55,18 @@ impl Term {
         }
     }
 
+    /// With another term for each part for which `swap` has one. Keys stay.
+    #[must_use]
+    pub fn replaced(&self, swap: &mut dyn FnMut(&Self) -> Option<Self>) -> Self {
+        swap(self).unwrap_or_else(|| match &self.kind {
+            TermKind::List(items) => Self::list(items.iter().map(|it| it.replaced(swap))),
+            TermKind::Map(pairs) => {
+                Self::map(pairs.iter().map(|it| (it.0.clone(), it.1.replaced(swap))))
+            }
+            TermKind::Value(_) | TermKind::Name(_) | TermKind::Marker(_) => self.clone(),
+        })
+    }
+
     /// With another root for each name.
     pub fn renamed(&self, rename: &dyn Fn(&str) -> String) -> Self {
         match &self.kind {

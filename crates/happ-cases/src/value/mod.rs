@@ -11,7 +11,7 @@ pub use names::{Name, Names};
 pub use rmpv::Value;
 pub(crate) use show::{LETTERS_SHOWN, show};
 pub use view::{
-    bytes_of, cut, hash_in, is_record, is_same, key_text, leaves, list_items, members, tells,
-    unpack,
+    bytes_of, cut, hash_in, is_among, is_record, is_same, key_text, key_value, leaves, list_items,
+    members, replaced, shown_leaves, tells, unpack,
 };
 pub(crate) use view::{is_same_key, pack, to_json};

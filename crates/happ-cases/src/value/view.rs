@@ -192,3 +192,43 @@ pub fn tells(result: &Value, input: &Value) -> bool {
         .iter()
         .any(|it| !is_empty(it) && !given.contains(it))
 }
+
+/// As [`leaves`], but without what a `Record` has only for its place on a chain, such as the hash of
+/// the action before it.
+pub fn shown_leaves(value: &Value) -> Vec<Value> {
+    match (members(value), value) {
+        _ if hash_in(value).is_some() => vec![value.clone()],
+        (Some(fields), _) => {
+            let shown = fields
+                .iter()
+                .filter(|it| it.0.as_str() != Some("signed_action"));
+            shown.flat_map(|it| shown_leaves(&it.1)).collect()
+        }
+        (None, Value::Array(items)) => items.iter().flat_map(shown_leaves).collect(),
+        (None, _) => vec![value.clone()],
+    }
+}
+
+/// Whether one of `all` is the same as `value`.
+pub fn is_among(value: &Value, all: &[Value]) -> bool {
+    all.iter().any(|it| is_same(it, value))
+}
+
+/// With another value for each part for which `swap` has one.
+pub fn replaced(value: &Value, swap: &dyn Fn(&Value) -> Option<Value>) -> Value {
+    swap(value).unwrap_or_else(|| match value {
+        Value::Array(items) => items.iter().map(|it| replaced(it, swap)).collect(),
+        Value::Map(pairs) => Value::Map(
+            pairs
+                .iter()
+                .map(|it| (it.0.clone(), replaced(&it.1, swap)))
+                .collect(),
+        ),
+        _ => value.clone(),
+    })
+}
+
+/// The key of the agent of this name.
+pub fn key_value(agent: &str) -> Value {
+    sweet_stage::key_of(agent).map_or(Value::Nil, |it| it.get_raw_39().into())
+}

@@ -64,14 +64,7 @@ impl Generator<'_> {
                         it.function == read.function && flow(&it.input) == flow(&read.input)
                     };
                     if !reads.iter().any(is_it) {
-                        let again = self.make(
-                            PlannedCall {
-                                id: self.next_id(),
-                                ..read.clone()
-                            },
-                            None,
-                        );
-                        reads.extend(again.map(|it| it.call));
+                        reads.extend(self.again(read).map(|it| it.call));
                     }
                 }
             }
@@ -88,15 +81,7 @@ impl Generator<'_> {
                 continue;
             };
             self.show_to(reader, by);
-            for read in reads.clone() {
-                self.make(
-                    PlannedCall {
-                        id: self.next_id(),
-                        ..read
-                    },
-                    None,
-                );
-            }
+            reads.iter().for_each(|it| _ = self.again(it));
             let count = READS - reads.len().min(READS - 1);
             for function in
                 self.related(Some(done.call.function), FunctionProfile::is_a_read, count)

@@ -2,23 +2,25 @@
 
 use happ_cases::judge::Answer;
 use happ_cases::play::Write;
+use happ_cases::term::Term;
 use happ_cases::value::{Value, is_same, key_text, list_items, tells};
+
+use sweet_stage::CallError;
 
 use super::state::{Done, Generator};
 use crate::input::{Draft, SOME};
 use crate::knowledge::{CALLER, FunctionProfile};
-use crate::planned_step::{PlannedCall, PlannedStep, id_in, well_formed};
+use crate::planned_step::{PlannedCall, PlannedStep, id_in};
 use crate::session::StepError;
 
 /// For a call that succeeds, but writes and tells nothing.
 const IDLE_CREDIT: f64 = 0.12;
-const LONGEST_OPENING: usize = 24;
 
 impl Generator<'_> {
     /// `draft` is None for a call that is played again from an earlier case.
     pub(super) fn make(&mut self, call: PlannedCall, draft: Option<&Draft>) -> Option<Done> {
         let answer = match (self.play(PlannedStep::Call(call.clone())), draft) {
-            (Ok(answer), _) => answer?,
+            (Ok(seen), _) => seen.answer?,
             // It may name a part that the result had only then.
             (Err(StepError::Impossible(_)), None) => return None,
             (Err(error), _) => {
@@ -32,6 +34,7 @@ impl Generator<'_> {
                 return None;
             }
         };
+        let has_new_probes = self.take_feedback(&call, &answer, draft);
         let (is_new, credit) = match &answer.result {
             Ok(result) => self.learn(&call, &answer, result),
             Err(refusal) => (
@@ -53,7 +56,11 @@ impl Generator<'_> {
                 // Nothing tells which of them was refused, or that the others were even looked at.
                 (Err(_), [_, _, ..]) => profile.note_crowded(&odd),
                 (Err(refusal), [pick]) => {
-                    profile.note_barred(pick, &refusal.reason);
+                    profile.note_barred(
+                        pick,
+                        &refusal.reason,
+                        matches!(answer.error, Some(CallError::Guest { .. })),
+                    );
                     draft.reward(profile, credit);
                 }
                 (Ok(_), _) | (Err(_), []) => draft.reward(profile, credit),
@@ -76,18 +83,34 @@ impl Generator<'_> {
             let stands_alone = made.input.names().into_iter().all(|it| id_in(it).is_none());
             made.is_ordinary = is_plain && stands_alone && !answer.writes.is_empty();
         }
-        if is_new && draft.is_some() {
-            let plan = self.played.plan.iter().filter(|it| it.1);
-            let plan = well_formed(&Vec::from_iter(plan.map(|it| it.0.clone())));
-            if (2..=LONGEST_OPENING).contains(&plan.len()) {
-                self.knowledge.keep_opening(plan);
-            }
+        if is_new || has_new_probes {
+            self.novelties.push(self.played.plan.len() - 1);
         }
-        Some(Done {
+        self.note_writes(&call, &answer);
+        let done = Done {
             call,
             answer,
-            is_new,
-        })
+            is_new: is_new || has_new_probes,
+        };
+        draft
+            .and_then(|_| self.sign_and_call_again(&done))
+            .or(Some(done))
+    }
+
+    /// Makes a call of this case once more.
+    pub(super) fn again(&mut self, call: &PlannedCall) -> Option<Done> {
+        self.make(
+            PlannedCall {
+                id: self.next_id(),
+                ..call.clone()
+            },
+            None,
+        )
+    }
+
+    /// Makes a call whose input was not drafted as it stands.
+    pub(super) fn call_with(&mut self, function: usize, by: usize, input: Term) -> Option<Done> {
+        self.make(self.plan_with(function, by, input), None)
     }
 
     /// Gives whether it succeeded in a new way, and how far it got.
@@ -98,10 +121,7 @@ impl Generator<'_> {
         profile.has_told |= has_told;
         profile.has_listed |= !list_items(result).is_empty();
         profile.has_agreed |= has_told && answer.learnt.is_shared == Some(true);
-        // With no violation, the answer changes from one call to the next.
-        let violations = self.played.violations.last();
-        let is_steady = violations.is_some_and(|it| it.0 == self.played.plan.len());
-        profile.doubts += usize::from(answer.learnt.is_shared == Some(false) && !is_steady);
+        profile.doubts += usize::from(answer.learnt.is_shared == Some(false));
         if has_told || has_written {
             profile
                 .touches

@@ -1,12 +1,24 @@
 //! Plays one generated case. Each step is chosen when the one before it has been played.
 
+mod building_on;
+mod cheating;
 mod choosing;
 mod entry_lifecycle;
+mod feedback;
+mod forged_terms;
+mod growing_lists;
 mod learning;
 mod odd_values;
+mod other_cells;
+mod paging;
 mod prerequisites;
+mod rare_cases;
+mod round_trips;
 mod several_agents;
 mod state;
 mod tactics;
+mod timing;
+mod trials;
+mod versions;
 
 pub(super) use state::{Generator, Played};

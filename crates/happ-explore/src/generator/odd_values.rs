@@ -1,11 +1,11 @@
-//! The tactics that try odd values: in each place of one function, and in an update.
+//! The tactics that try odd values: in each place of one function, in an update, and for a forgery.
 
 use happ_cases::app::TypeId;
 use happ_cases::play::WriteKind;
 
 use super::choosing::seldom_done;
 use super::prerequisites::about;
-use super::state::Generator;
+use super::state::{Done, Generator};
 use crate::input::InputHints;
 use crate::knowledge::{FunctionProfile, rarity};
 use crate::pick::Pick;
@@ -52,6 +52,52 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// A call that the function has refused for an odd value, and the same with a plain one.
+    pub(super) fn refusal_by_the_function(&mut self) -> Option<()> {
+        let mut all = Vec::new();
+        for function in self.knowledge.those(|it| it.has_refused && it.has_written) {
+            let barred = self.knowledge.functions[function].barred.iter();
+            all.extend(
+                barred
+                    .filter(|it| it.1.0.is_refused_by_the_function)
+                    .map(|(key, it)| ((function, key), rarity(it.1))),
+            );
+        }
+        let (function, key) = seldom_done(&mut self.dice, &all)?;
+        self.refused_and_accepted(function, &key.clone()).map(drop)
+    }
+
+    /// Gives the second call.
+    fn refused_and_accepted(&mut self, function: usize, key: &(String, String)) -> Option<Done> {
+        let by = self.agent_for(&[function]);
+        let barred = self.knowledge.functions[function].barred.get_mut(key)?;
+        barred.1 += 1;
+        let kept = vec![barred.0.clone()];
+        let draft = self.prepare(
+            function,
+            by,
+            InputHints {
+                kept,
+                ..InputHints::default()
+            },
+            0,
+        );
+        self.make(self.plan_call(function, by, &draft), None)?
+            .answer
+            .result
+            .err()?;
+        let kept = draft.without(|it| it.is_odd);
+        let control = self.draft(
+            function,
+            by,
+            &InputHints {
+                kept,
+                ..InputHints::default()
+            },
+        );
+        self.make(self.plan_call(function, by, &control), Some(&control))
+    }
+
     /// A create that has been refused before, one that is accepted, and an update to what was refused.
     pub(super) fn update_around_rule(&mut self) -> Option<()> {
         let mut all = Vec::new();
@@ -77,32 +123,9 @@ impl Generator<'_> {
             }
         }
         let (function, subject, key) = seldom_done(&mut self.dice, &all)?;
-        let (subject, key, by) = (subject.clone(), key.clone(), self.agent_for(&[function]));
-        let barred = self.knowledge.functions[function].barred.get_mut(&key)?;
-        barred.1 += 1;
-        let kept = vec![barred.0.clone()];
-        let draft = self.prepare(
-            function,
-            by,
-            InputHints {
-                kept,
-                ..InputHints::default()
-            },
-            0,
-        );
-        self.make(self.plan_call(function, by, &draft), None)?
-            .answer
-            .result
-            .err()?;
-        let control = self.draft(
-            function,
-            by,
-            &InputHints {
-                kept: draft.without(|it| it.is_odd),
-                ..InputHints::default()
-            },
-        );
-        let control = self.make(self.plan_call(function, by, &control), Some(&control))?;
+        let (subject, key) = (subject.clone(), key.clone());
+        let control = self.refused_and_accepted(function, &key)?;
+        let by = control.call.by;
         let hints = InputHints {
             entry: Some(control.answer.learnt.barred?),
             ..about(control.call.id)

@@ -23,7 +23,11 @@ pub(super) fn about(call: usize) -> InputHints {
 
 impl Generator<'_> {
     pub(super) fn draft(&mut self, function: usize, by: usize, hints: &InputHints) -> Draft {
+        let profile = &self.knowledge.functions[function];
+        let is_simplest = profile.successes == 0 && (profile.misses == 0 || self.dice.percent(40));
         Drafter {
+            uses_examples: self.uses_examples,
+            is_simplest,
             explored: self.explored,
             knowledge: self.knowledge,
             pool: &self.pool,

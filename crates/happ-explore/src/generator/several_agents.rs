@@ -128,9 +128,7 @@ impl Generator<'_> {
     fn race_of(&mut self, function: usize, way: usize) -> Option<()> {
         let first = self.agent_for(&[function]);
         let draft = self.prepare(function, first, InputHints::default(), 0);
-        if !self.undelivered.is_empty() {
-            self.agree();
-        }
+        self.catch_up();
         let made = self.make(self.plan_call(function, first, &draft), Some(&draft));
         let made = made.filter(Done::has_written)?.call;
         let second = if way == 0 || self.dice.percent(60) {
@@ -180,7 +178,7 @@ impl Generator<'_> {
         let (call, from) = *self.dice.pick(&self.undelivered)?;
         let to = self.other_than(from);
         match self.dice.below(3) {
-            0 => self.network(AwaitAgreement),
+            0 => _ = self.network(AwaitAgreement),
             1 => self.deliver(from, to, Vec::new()),
             _ => self.deliver(from, to, vec![call]),
         }

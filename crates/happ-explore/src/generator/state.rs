@@ -1,12 +1,16 @@
 //! A case as it is being made up, and its single steps.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use dance_engine::explore::Dice;
 use happ_cases::checks::{Violation, honest_write_refused};
-use happ_cases::judge::Answer;
+use happ_cases::coverage::CoverageCounter;
+use happ_cases::judge::{Answer, Seen};
+use happ_cases::play::Write;
 use happ_cases::steps::{AwaitAgreement, Heal, StepKind};
-use happ_cases::term::flow;
+use happ_cases::term::{Term, flow};
+use happ_cases::value::{Value, list_items, tells};
 
 use crate::explored_app::ExploredApp;
 use crate::input::Draft;
@@ -32,7 +36,25 @@ pub(crate) struct Generator<'a> {
     pub(super) has_news: bool,
     pub(super) is_over: bool,
     pub(super) deadline: Option<Instant>,
-    session: Session<'a>,
+    /// Its inputs may have values of the author's cases. Every other case does without them.
+    pub(super) uses_examples: bool,
+    /// The role whose calls go to a clone.
+    pub(super) cloned_role: Option<String>,
+    /// The places in the plan of the calls that reached something new.
+    pub(super) novelties: Vec<usize>,
+    /// What checks would have forged: each with the id of its call.
+    pub(super) leads: Vec<Lead>,
+    pub(super) session: Session<'a>,
+}
+
+/// A write that is worth forging with another entry.
+pub(super) struct Lead {
+    pub(super) check: &'static str,
+    pub(super) call: PlannedCall,
+    /// Among the call's writes.
+    pub(super) place: usize,
+    pub(super) write: Write,
+    pub(super) entry: Value,
 }
 
 /// What came of a case.
@@ -42,8 +64,15 @@ pub(crate) struct Played {
     pub(crate) plan: Vec<(PlannedStep, bool)>,
     /// Each with how many steps it took.
     pub(crate) violations: Vec<(usize, Violation)>,
-    /// What could not be played: where, and why.
+    /// What could not be done, and why.
     pub(crate) troubles: Vec<(String, String)>,
+    /// The steps that lead to what it reached first, as far as it knew.
+    pub(crate) opening: Option<Arc<[PlannedStep]>>,
+    /// There was no time to play it.
+    pub(crate) is_skipped: bool,
+    /// A check's word, for each time that it could have failed.
+    pub(crate) chances: Vec<&'static str>,
+    pub(crate) coverage: CoverageCounter,
 }
 
 /// A call that has been made.
@@ -57,6 +86,25 @@ pub(super) struct Done {
 impl Done {
     pub(super) fn has_written(&self) -> bool {
         !self.answer.writes.is_empty()
+    }
+
+    /// Whether it wrote, or returned something that it was not given.
+    pub(super) fn has_got_somewhere(&self) -> bool {
+        self.has_written()
+            || self
+                .answer
+                .result
+                .as_ref()
+                .is_ok_and(|it| tells(it, &self.answer.input))
+    }
+
+    /// Those of the list that it returned.
+    pub(super) fn items(&self) -> Vec<Value> {
+        self.answer
+            .result
+            .as_ref()
+            .map(list_items)
+            .unwrap_or_default()
     }
 }
 
@@ -81,30 +129,36 @@ impl<'a> Generator<'a> {
             has_news: false,
             is_over: false,
             deadline,
+            uses_examples: false,
+            cloned_role: None,
+            novelties: Vec::new(),
+            leads: Vec::new(),
             session,
         }
     }
 
     pub(super) fn next_id(&self) -> usize {
-        let calls = self.played.plan.iter().filter_map(|it| it.0.as_call());
-        calls.map(|it| it.id + 1).max().unwrap_or(0)
+        let ids = self.played.plan.iter().filter_map(|it| it.0.id());
+        ids.map(|it| it + 1).max().unwrap_or(0)
     }
 
     pub(super) fn plan_call(&self, function: usize, by: usize, draft: &Draft) -> PlannedCall {
+        self.plan_with(function, by, draft.input.clone())
+    }
+
+    pub(super) fn plan_with(&self, function: usize, by: usize, input: Term) -> PlannedCall {
+        let is_in_a_clone =
+            self.cloned_role.as_ref() == Some(&self.explored.functions[function].zome.role);
         PlannedCall {
-            id: self.next_id(),
-            function,
-            by,
-            input: draft.input.clone(),
-            is_compared: false,
-            is_ordinary: false,
+            is_in_a_clone,
+            ..PlannedCall::new(self.next_id(), function, by, input)
         }
     }
 
-    /// Gives a call's answer, if it has one.
-    pub(super) fn play(&mut self, planned: PlannedStep) -> Result<Option<Answer>, StepError> {
+    /// Gives what came of it, but for what is kept here.
+    pub(super) fn play(&mut self, planned: PlannedStep) -> Result<Seen, StepError> {
         if self.is_over {
-            return Ok(None);
+            return Ok(Seen::default());
         }
         let seen = self.session.play(&planned);
         if let PlannedStep::Other(kind @ (StepKind::Partition(_) | StepKind::Heal(_))) = &planned {
@@ -115,7 +169,9 @@ impl<'a> Generator<'a> {
         let is_a_call = planned.as_call().is_some();
         self.played.plan.push((planned, !is_a_call));
         self.is_over = matches!(seen, Err(StepError::Hung));
-        let seen = seen?;
+        let mut seen = seen?;
+        self.played.chances.append(&mut seen.chances);
+        (self.knowledge.permissions).extend(seen.accepted.drain(..).map(|it| (it, true)));
         for (agent, action) in &seen.arrivals {
             self.pool.accepted(agent, action);
         }
@@ -125,19 +181,24 @@ impl<'a> Generator<'a> {
             .iter()
             .any(|it| it.is(honest_write_refused::WORD));
         let count = self.played.plan.len();
-        (self.played.violations).extend(seen.violations.into_iter().map(|it| (count, it)));
-        Ok(seen.answer)
+        (self.played.violations).extend(seen.violations.drain(..).map(|it| (count, it)));
+        Ok(seen)
     }
 
-    /// A step that is no call.
-    pub(super) fn network(&mut self, step: impl Into<StepKind>) {
-        let why = match self.play(PlannedStep::Other(step.into())) {
-            Ok(_) => return,
+    /// A step that is no call. The case ends if it cannot be played.
+    pub(super) fn network(&mut self, step: impl Into<StepKind>) -> Option<Seen> {
+        let step = step.into();
+        let what = step.describe();
+        let why = match self.play(PlannedStep::Other(step)) {
+            Ok(seen) => return Some(seen),
             Err(StepError::Impossible(why)) => why,
             Err(StepError::Hung) => "it did not end".to_owned(),
         };
         self.is_over = true;
-        self.played.troubles.push(("a delivery".to_owned(), why));
+        self.played
+            .troubles
+            .push((format!("the step \"{what}\" could not be played"), why));
+        None
     }
 
     pub(super) fn agree(&mut self) {
@@ -154,6 +215,13 @@ impl<'a> Generator<'a> {
         }
     }
 
+    /// Agrees, unless nothing has been written since the last time.
+    pub(super) fn catch_up(&mut self) {
+        if !self.undelivered.is_empty() || self.is_parted {
+            self.agree();
+        }
+    }
+
     pub(super) fn note_error(&mut self, call: &PlannedCall, error: StepError) {
         let function = &self.explored.functions[call.function].title;
         let why = match error {
@@ -163,7 +231,7 @@ impl<'a> Generator<'a> {
                 flow(&call.input)
             ),
         };
-        (self.played.troubles).push((format!("a call of {function}"), why));
+        (self.played.troubles).push((format!("a call of {function} could not be played"), why));
     }
 
     pub(super) fn any_agent(&mut self) -> usize {

@@ -1,4 +1,4 @@
-//! The runs of steps from which a case is made. Each but the first gives one check its chance.
+//! The runs of steps from which a case is made. Most give one check its chance.
 
 use std::time::Instant;
 
@@ -9,83 +9,112 @@ use super::prerequisites::about;
 use super::state::{Generator, Played};
 use crate::input::InputHints;
 use crate::knowledge::{FunctionProfile, rarity};
-use crate::planned_step::PlannedStep;
 
-#[derive(Clone, Copy)]
-enum Tactic {
-    Call,
-    Reach,
-    Lifecycle,
-    Sweep,
-    UpdateAroundRule,
-    ChangeByAnother,
-    FirstRace,
-    Race,
-    Delivery,
-    Partition,
-}
+type Tactic = fn(&mut Generator<'_>) -> Option<()>;
 
-/// How many of the tactics, from the first, need no second agent.
-const ALONE: usize = 5;
-const TACTICS: [(Tactic, usize); 10] = [
-    (Tactic::Call, 45),
-    (Tactic::Reach, 100),
-    (Tactic::Lifecycle, 10),
-    (Tactic::Sweep, 90),
-    (Tactic::UpdateAroundRule, 40),
-    (Tactic::ChangeByAnother, 12),
-    (Tactic::FirstRace, 18),
-    (Tactic::Race, 3),
-    (Tactic::Delivery, 3),
-    (Tactic::Partition, 2),
+/// Each with its weight. Most make way for others once they have little more to find.
+const ALONE: [(Tactic, usize); 5] = [
+    (|it| it.any_call(), 45),
+    (|it| it.reach(), 100),
+    (|it| it.lifecycle(), 10),
+    (|it| it.sweep(), 90),
+    (|it| it.update_around_rule(), 40),
 ];
+const WITH_PEERS: [(Tactic, usize); 5] = [
+    (|it| it.change_by_another(), 12),
+    (|it| it.first_race(), 18),
+    (|it| it.race(), 3),
+    (|it| it.delivery(), 3),
+    (|it| it.partition(), 2),
+];
+/// These need a case in which little else has happened, so they come first in theirs.
+const LAWS: [(Tactic, usize); 9] = [
+    (|it| it.lifecycle(), 3),
+    (|it| it.update_again_and_again(), 10),
+    (|it| it.add_and_remove(), 10),
+    (|it| it.look_up(), 10),
+    (|it| it.page_through(), 15),
+    (|it| it.watch_costs(), 6),
+    (|it| it.watch_order(), 10),
+    (|it| it.let_time_pass(), 3),
+    (|it| it.call_twice_at_once(), 4),
+];
+const CHEATS: [(Tactic, usize); 5] = [
+    (|it| it.try_permissions(), 20),
+    (|it| it.refusal_by_the_function(), 10),
+    (|it| it.usurp(), 8),
+    (|it| it.knock(), 10),
+    (|it| it.call_an_open_function(), 15),
+];
+/// How many tactics are asked whether they have something to do, before a case goes without.
+const ASKED: usize = 6;
 
 impl Generator<'_> {
-    /// A tactic that has begun is finished, so a case may have a few more steps. Half of the cases
-    /// have far fewer, since some faults show only while there is little data.
-    pub(crate) fn run(mut self, steps: usize) -> Played {
-        let steps = if self.dice.percent(50) {
-            steps / 4
-        } else {
-            steps
-        };
-        let opening = self.dice.pick(&self.knowledge.openings).cloned();
-        for planned in opening
-            .filter(|_| self.dice.percent(15))
-            .unwrap_or_default()
-        {
-            match planned {
-                PlannedStep::Call(call) => drop(self.make(call, None)),
-                PlannedStep::Other(step) => self.network(step),
+    /// The case of this number. A tactic that has begun is finished, so it may have a few more steps.
+    pub(crate) fn run(mut self, number: u64, steps: usize) -> Played {
+        self.uses_examples = number.is_multiple_of(2);
+        let has_peers = self.explored.agents.len() > 1;
+        if self.begin_rarely(number).is_none() {
+            let firsts = [&LAWS[..], if has_peers { &CHEATS } else { &[] }].concat();
+            let tactics = match self.dice.below(10) {
+                0 => vec![((|it| it.build_on_an_opening()) as Tactic, 1)],
+                1..=5 => firsts,
+                _ => Vec::new(),
+            };
+            for _ in 0..ASKED {
+                if let Some(tactic) = self
+                    .dice
+                    .weighted(&tactics)
+                    .filter(|_| self.played.plan.is_empty())
+                {
+                    tactic(&mut self);
+                }
             }
         }
-        self.texts_made = 5 * self.played.plan.len();
-        let tactics = &TACTICS[..if self.explored.agents.len() > 1 {
-            TACTICS.len()
-        } else {
-            ALONE
-        }];
-        let least = self.played.plan.len() + 1;
-        while !self.is_over && !self.knowledge.those(|_| true).is_empty() {
-            let is_late = self.deadline.is_some_and(|it| Instant::now() >= it);
-            let count = self.played.plan.len();
-            if count >= least && (is_late || count >= steps) {
-                break;
+        // Half of the cases have far fewer steps, since some faults show only while there is little data.
+        let is_short =
+            self.cloned_role.is_none() && (!self.played.plan.is_empty() || self.dice.percent(50));
+        self.go_on(
+            if is_short { steps / 4 } else { steps },
+            has_peers && self.cloned_role.is_none(),
+        );
+        self.finish()
+    }
+
+    /// A case in which every write is honest, and every call is to its caller's own cell.
+    pub(crate) fn run_plainly(mut self, steps: usize) -> Played {
+        self.uses_examples = true;
+        self.go_on(steps, false);
+        self.finish()
+    }
+
+    fn go_on(&mut self, steps: usize, may_cheat: bool) {
+        let tactics = [
+            &ALONE[..],
+            if self.explored.agents.len() > 1 {
+                &WITH_PEERS
+            } else {
+                &[]
+            },
+        ]
+        .concat();
+        loop {
+            if may_cheat {
+                self.follow_leads();
             }
-            let lives_alone = count == 0 && self.dice.percent(20);
-            let tactic = self.dice.weighted(tactics).filter(|_| !lives_alone);
-            match tactic.unwrap_or(Tactic::Lifecycle) {
-                Tactic::Call => self.any_call(),
-                Tactic::UpdateAroundRule => self.update_around_rule(),
-                Tactic::Sweep => self.sweep(),
-                Tactic::Reach => self.reach(),
-                Tactic::Lifecycle => self.lifecycle(),
-                Tactic::ChangeByAnother => self.change_by_another(),
-                Tactic::FirstRace => self.first_race(),
-                Tactic::Race => self.race(),
-                Tactic::Delivery => self.delivery(),
-                Tactic::Partition => self.partition(),
-            };
+            let (count, is_late) = (
+                self.played.plan.len(),
+                self.deadline.is_some_and(|it| Instant::now() >= it),
+            );
+            let has_enough = count > 0 && (is_late || count >= steps);
+            let tactic = self
+                .dice
+                .weighted(&tactics)
+                .filter(|_| !self.knowledge.those(|_| true).is_empty());
+            match tactic.filter(|_| !self.is_over && !has_enough) {
+                Some(tactic) => _ = tactic(self),
+                None => break,
+            }
         }
         // A delivery costs more than the writes that it carries.
         let has_invariants =
@@ -94,7 +123,6 @@ impl Generator<'_> {
             self.agree();
             self.compare(self.last_write.clone().as_ref(), 3);
         }
-        self.played
     }
 
     /// A plain call of a function that has yet to get anywhere. After a few, it is left to chance.

@@ -1,7 +1,7 @@
 //! How each choice of an input is made.
 
 use dance_engine::explore::Dice;
-use happ_cases::checks::words;
+use happ_cases::checks::has_any_word;
 use happ_cases::term::Term;
 use happ_cases::value::Value;
 
@@ -32,6 +32,8 @@ pub(crate) struct InputHints {
     pub(crate) entry: Option<Value>,
     /// It names nothing private.
     pub(crate) is_public: bool,
+    /// It has every struct that it may have, and no other part that it may lack.
+    pub(crate) is_unfiltered: bool,
 }
 
 pub(crate) struct Drafter<'a> {
@@ -43,6 +45,10 @@ pub(crate) struct Drafter<'a> {
     pub(crate) texts_made: &'a mut usize,
     pub(crate) function: usize,
     pub(crate) by: usize,
+    /// It may take values from the author's cases.
+    pub(crate) uses_examples: bool,
+    /// Its lists are empty, and it lacks all that it may.
+    pub(crate) is_simplest: bool,
     pub(crate) hints: &'a InputHints,
     pub(crate) picks: Vec<Pick>,
     pub(crate) lack: Option<Lack>,
@@ -95,7 +101,7 @@ impl Site {
     }
 
     pub(super) fn is_named_any(&self, hints: &[&str]) -> bool {
-        words(&self.name).iter().any(|it| hints.contains(&&**it))
+        has_any_word(&self.name, hints)
     }
 }
 
@@ -158,6 +164,31 @@ impl<'a> Drafter<'a> {
         self.choose_by(site, choices, weights)
     }
 
+    /// As [`choose`](Self::choose), but the choice at `place` is made unless the hints want another.
+    pub(super) fn choose_rather<T>(
+        &mut self,
+        site: &Site,
+        choices: Vec<Choice<T>>,
+        place: Option<usize>,
+    ) -> Option<T> {
+        let weights = match place {
+            Some(place) => (0..choices.len())
+                .map(|it| f64::from(it == place))
+                .collect(),
+            None => self.weights(site, &choices),
+        };
+        self.choose_by(site, choices, weights)
+    }
+
+    /// How likely an operand of one of the function's comparisons is to be what it wants.
+    pub(super) fn prior_of_an_operand(&self) -> f64 {
+        if self.profile().successes == 0 {
+            0.02
+        } else {
+            ODD_LAST
+        }
+    }
+
     pub(super) fn choose_by<T>(
         &mut self,
         site: &Site,
@@ -195,6 +226,7 @@ impl<'a> Drafter<'a> {
             label,
             is_odd,
             is_a_text: false,
+            is_refused_by_the_function: false,
             untried,
             term: None,
         });

@@ -1,6 +1,6 @@
 //! Hashes and agents' keys.
 
-use happ_cases::checks::mentions;
+use happ_cases::checks::{mentions, words};
 use happ_cases::play::WriteKind;
 use happ_cases::term::Term;
 use happ_cases::value::key_text;
@@ -80,6 +80,35 @@ impl Drafter<'_> {
         Term::literal(key_text(&kind.frame(body.get_raw_36()).into()))
     }
 
+    /// A hash fits better if the function goes on to read links of a type that such hashes have had, or
+    /// to decode an entry of its type.
+    fn fit_to_its_reads(&self, site: &Site, value_kind: &ValueKind) -> f64 {
+        let profile = self.profile();
+        let mut types = profile
+            .reads_links_at
+            .get(&site.place)
+            .into_iter()
+            .flatten();
+        let is_a_base = types.any(|it| {
+            self.knowledge
+                .link_bases
+                .get(it)
+                .is_some_and(|all| all.contains(&value_kind.label))
+        });
+        let is_decoded = profile
+            .decodes
+            .iter()
+            .any(|it| words(it) == words(&value_kind.noun));
+        match (
+            is_a_base,
+            is_decoded && value_kind.form.subject().is_some_and(|it| !it.is_link),
+        ) {
+            (true, _) => 10.0,
+            (false, true) => 3.0,
+            (false, false) => 1.0,
+        }
+    }
+
     /// Before any has been tried, only the names can tell.
     fn likelihood(&self, site: &Site, value_kind: &ValueKind, kind: HashKind) -> f64 {
         let function = &self.explored.functions[self.function].name;
@@ -97,6 +126,7 @@ impl Drafter<'_> {
             Form::Entry(_) | Form::Hash(_) => 0.1,
             Form::Text | Form::Integer | Form::Bytes(_) | Form::Map(_) => 0.0,
         };
+        let usual = usual * self.fit_to_its_reads(site, value_kind);
         match (
             mentions(&site.name, &value_kind.noun),
             mentions(function, &value_kind.noun),

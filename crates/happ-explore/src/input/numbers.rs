@@ -57,6 +57,16 @@ impl Drafter<'_> {
             all.push(choice(clue.to_string(), 0.05, clue));
             all.push(choice((clue + 1).to_string(), ODD, clue + 1));
         }
+        for operand in profile.compared_numbers.iter().flat_map(|it| [*it, it + 1]) {
+            let is_new = all.iter().all(|it| it.what != i128::from(operand));
+            all.extend(is_new.then(|| {
+                choice(
+                    operand.to_string(),
+                    self.prior_of_an_operand(),
+                    operand.into(),
+                )
+            }));
+        }
         let is_costly = profile.costly.contains(&site.place);
         let is_bounded = is_costly || (!is_a_time && profile.score(&site.place, "some").tries == 0);
         let bound = if is_costly {

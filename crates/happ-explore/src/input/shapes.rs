@@ -60,7 +60,7 @@ impl Drafter<'_> {
                 self.bytes(site, *length)
             }
             Shape::Hash { name } => self.hash(site, *name),
-            Shape::Optional { of } if self.is_present(site) => self.made(site, of, within),
+            Shape::Optional { of } if self.is_present(site, of) => self.made(site, of, within),
             Shape::Optional { .. } => Term::nil(),
             Shape::List { of, length } => {
                 let count = length.unwrap_or_else(|| self.count(site));
@@ -100,7 +100,12 @@ impl Drafter<'_> {
 
     /// Perhaps what one of the author's cases has in this place.
     fn given(&mut self, site: &Site, shape: &Shape) -> Option<Term> {
-        let (terms, aside) = (self.profile().given.get(&site.place)?, site.aside("!"));
+        let terms = self
+            .profile()
+            .given
+            .get(&site.place)
+            .filter(|_| self.uses_examples)?;
+        let aside = site.aside("!");
         if let Some(term) = self.kept_term(&aside) {
             return Some(term);
         }
@@ -118,9 +123,18 @@ impl Drafter<'_> {
         Some(self.settle(&aside, term))
     }
 
-    fn is_present(&mut self, site: &Site) -> bool {
+    fn is_present(&mut self, site: &Site, shape: &Shape) -> bool {
         let choices = vec![choice("present", 1.0, true), choice("absent", 0.5, false)];
-        site.depth < DEEP && self.choose(&site.aside("?"), choices).unwrap_or_default()
+        let is_a_struct = matches!(shape, Shape::Struct { .. });
+        let unfiltered = self
+            .hints
+            .is_unfiltered
+            .then_some(usize::from(!is_a_struct));
+        let wished = unfiltered.or(self.is_simplest.then_some(1));
+        site.depth < DEEP
+            && self
+                .choose_rather(&site.aside("?"), choices, wished)
+                .unwrap_or_default()
     }
 
     fn count(&mut self, site: &Site) -> usize {
@@ -135,7 +149,7 @@ impl Drafter<'_> {
             ),
         ];
         (site.depth < DEEP)
-            .then(|| self.choose(site, choices))
+            .then(|| self.choose_rather(site, choices, self.is_simplest.then_some(2)))
             .flatten()
             .unwrap_or(0)
     }
@@ -182,7 +196,11 @@ impl Drafter<'_> {
         for field in fields {
             let site = site.field(&field.name);
             let is_optional = matches!(field.shape, Shape::Optional { .. });
-            if field.required || is_optional || self.fed(&site).is_some() || self.is_present(&site)
+            if field.required
+                || is_optional
+                || self.fed(&site).is_some()
+                || self.hints.is_unfiltered
+                || self.is_present(&site, &field.shape)
             {
                 pairs.push((
                     Term::literal(&*field.name),

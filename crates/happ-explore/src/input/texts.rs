@@ -94,15 +94,22 @@ impl<'a> Drafter<'a> {
             choice("marks", ODD, exactly("a.b/c:d, #e @f\n<g>")),
             choice("padded", ODD, NewText::Padded),
             choice("another case", ODD, NewText::OtherCase),
-            // Between them, every byte but the first lies within a letter.
-            choice("wide", ODD_LAST, NewText::Repeated("🙂", 1)),
-            choice("wide, many", ODD_LAST, NewText::Repeated("🙂", 30)),
+            // Between two of these, each byte but the first lies within a letter. The short pair gets past
+            // a limit on length, and the long ones reach a cut further on.
+            choice("wide", ODD_FIRST, NewText::Repeated("🙂", 3)),
+            choice("wide, shifted", ODD_FIRST, exactly("a🙂🙂🙂")),
+            choice("wide, many", ODD_FIRST, NewText::Repeated("🙂", 30)),
             choice(
-                "wide, shifted",
+                "wide, many, shifted",
                 ODD_FIRST,
                 exactly(&format!("a{}", "é".repeat(45))),
             ),
             choice("wide, long", ODD, NewText::Repeated("語", 99)),
+            choice(
+                "wide, long, shifted",
+                ODD_LAST,
+                exactly(&format!("a{}", "🙂".repeat(99))),
+            ),
         ];
         all.extend(
             FORMATS.map(|(format, hints)| choice(format, hinted(hints), NewText::Format(format))),
@@ -113,13 +120,33 @@ impl<'a> Drafter<'a> {
             .iter()
             .filter(|it| (2..=LONGEST_CLUE).contains(it));
         let lengths = limits.flat_map(|it| [(*it as usize, ODD), (*it as usize + 1, ODD_FIRST)]);
-        let lengths = lengths.chain(LENGTHS.into_iter().zip([ODD_LAST, ODD_FIRST, ODD_LAST]));
+        let compared = self
+            .profile()
+            .compared_numbers
+            .iter()
+            .filter_map(|it| u32::try_from(*it).ok());
+        let compared =
+            compared.filter(|it| *it < LONGEST_CLUE && !self.profile().numbers.contains(it));
+        let lengths = lengths
+            .chain(compared.map(|it| (it as usize + 1, ODD_LAST)))
+            .chain(LENGTHS.into_iter().zip([ODD_LAST, ODD_FIRST, ODD_LAST]));
         all.extend(
             lengths
                 .map(|(it, prior)| choice(format!("{it} long"), prior, NewText::Repeated("x", it))),
         );
         all.extend(
             (self.profile().quotes.iter()).map(|it| choice(format!("'{it}'"), 0.2, exactly(it))),
+        );
+        let operands = self.profile().compared_texts.iter();
+        let prior = if self.profile().successes == 0 {
+            0.2
+        } else {
+            ODD
+        };
+        all.extend(
+            operands
+                .filter(|it| !self.profile().quotes.contains(*it))
+                .map(|it| choice(format!("'{it}'"), prior, exactly(it))),
         );
         let each = all.into_iter();
         each.map(|it| choice(it.label, it.prior, Source::Made(it.what)))
@@ -185,4 +212,9 @@ fn repeated(piece: &str, count: usize) -> Term {
         Make::Repeat,
         Term::list([Term::literal(piece), Term::literal(count)]),
     )
+}
+
+/// Whether it is one of the words that stand where any text will do.
+pub(crate) fn is_a_made_up_word(text: &str) -> bool {
+    WORDS.contains(&text.trim_end_matches(|it: char| it.is_ascii_digit()))
 }

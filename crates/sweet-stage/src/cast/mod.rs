@@ -3,6 +3,7 @@
 mod agent;
 mod clock;
 mod clones;
+mod forging;
 mod incidents;
 mod script;
 mod serve;

@@ -3,6 +3,7 @@
 use super::Cast;
 use crate::data::{CallbackWrite, Cost, Trace};
 use crate::error::Result;
+use crate::internals::probes::ProbeSet;
 use crate::internals::ribosome::ProbedZome;
 
 impl Cast {
@@ -64,6 +65,11 @@ impl Cast {
             *group.router.probed.lock() = zomes;
             group.load_zomes().await
         })
+    }
+
+    /// The probes of this zome that have been set in this lease since this was last asked.
+    pub fn take_probes(&self, zome: &ProbedZome) -> Result<ProbeSet> {
+        Ok(self.group()?.router.recorder.take_probes(zome))
     }
 
     /// Runs again, with the probes, what checked each agent's genesis before the lease began.

@@ -3,6 +3,7 @@
 mod call_error;
 mod delivery;
 mod disagreement;
+mod forgery;
 mod incident;
 mod limits;
 mod trace;
@@ -10,6 +11,7 @@ mod trace;
 pub use call_error::{CallError, RaisedAt};
 pub use delivery::{Arrival, Delivery, PeerValidation};
 pub use disagreement::{Disagreement, Missing};
+pub use forgery::Forgery;
 pub use incident::{CallbackFailure, Incident, IncidentKind, Site};
 pub use limits::Limits;
 pub use trace::{CallbackWrite, Cost, Payload, Trace, TraceEvent};

@@ -88,6 +88,29 @@ impl ConductorGroup {
         self.report(round).await
     }
 
+    /// Gives all in its reach what `from` wrote, whether or not they have blocked it.
+    pub async fn deliver_past_blocks(&self, from: usize) -> Result<Delivery> {
+        let _alone = self.get_ready().await?;
+        let (mut gaps, key) = (Vec::new(), self.ids.keys[from].get_raw_36());
+        for to in 0..self.plan.agents.len() {
+            for dna in self.routes(from, to).unwrap_or_default() {
+                let held = self.holdings(&dna, &[from, to]).await?;
+                let lacked = held[0].difference(&held[1]);
+                let ops = lacked.filter(|op| op.author == key && !op.is_warrant);
+                gaps.push(Gap {
+                    ops: ops.cloned().collect(),
+                    dna,
+                    lacking: to,
+                    holder: from,
+                });
+            }
+        }
+        let addresses = gaps.iter().map(|it| (it.lacking, it.dna.clone()));
+        let mut round = self.begin(addresses.collect()).await?;
+        self.carry(&mut round, self.absences(gaps).await?).await?;
+        self.report(round).await
+    }
+
     /// No other delivery begins until the result is dropped.
     async fn get_ready(&self) -> Result<MutexGuard<'_, ()>> {
         self.require_scripted("delivers")?;

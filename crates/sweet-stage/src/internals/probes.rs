@@ -33,14 +33,39 @@ impl ProbeSet {
         word.is_some_and(|it| it >> (probe % u64::BITS) & 1 == 1)
     }
 
-    pub(crate) fn add(&mut self, more: &Self) {
+    /// Their numbers, in order.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().zip(0..).flat_map(|(word, place): (_, u32)| {
+            let without_lowest = |it: &u64| Some(it & it.wrapping_sub(1));
+            let rests = std::iter::successors(Some(*word), without_lowest);
+            (rests.take_while(|it| *it != 0)).map(move |it| place * u64::BITS + it.trailing_zeros())
+        })
+    }
+
+    /// Those that `known` lacks.
+    #[must_use]
+    pub fn without(&self, known: &Self) -> Self {
+        let known = known.0.iter().chain(std::iter::repeat(&0));
+        Self(
+            self.0
+                .iter()
+                .zip(known)
+                .map(|(word, known)| word & !known)
+                .collect(),
+        )
+    }
+
+    /// Takes in all of `more`.
+    pub fn add(&mut self, more: &Self) {
         self.0.resize(self.0.len().max(more.0.len()), 0);
         (self.0.iter_mut().zip(&more.0)).for_each(|(word, more)| *word |= more);
     }
 
     /// Those that are set in an instance.
     pub(crate) fn of(instance: &Instance, store: &mut Store) -> Self {
-        let globals = (0..).map_while(|it| instance.exports.get_global(&export_name(it)).ok());
+        // They were exported in the order of their words.
+        let globals = instance.exports.iter().globals();
+        let globals = globals.filter_map(|(name, it)| name.starts_with(PROBE_EXPORT).then_some(it));
         Self(
             globals
                 .map(|it| it.get(store).i64().unwrap_or(0) as u64)

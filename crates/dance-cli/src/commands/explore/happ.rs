@@ -13,13 +13,13 @@ use crate::exit::{Error, Exit};
 use crate::happ::zomes;
 use crate::terminal::{self, BAD, GOOD, plain_lines, shell_path};
 
+const CORPUS_FOLDER: &str = "dance-corpus";
+
 /// With `--happ`, or where the `dance.yaml` of the paths names one.
 pub fn is_meant(args: &Args) -> bool {
     let place = args.paths.first().map_or(Path::new("."), |it| it);
-    let is_of_holons = args.space.core.core.is_some()
-        || args.space.lane() != Lane::Memory
-        || args.threads.is_some()
-        || args.differential;
+    let is_of_holons =
+        args.space.core.core.is_some() || args.space.lane() != Lane::Memory || args.differential;
     let is_import_file = place.extension().is_some_and(|it| it == "json");
     let is_named = || {
         project::manifest_for(place).is_some_and(|it| it.1) || project::happ_around(place).is_some()
@@ -30,9 +30,8 @@ pub fn is_meant(args: &Args) -> bool {
 
 pub fn run(mut args: Args) -> Result<Exit, Error> {
     require_paths(args.paths.iter().chain(&args.happ))?;
-    if args.space.core.core.is_some() || args.threads.is_some() || args.differential {
-        let why =
-            "--core, --threads and --differential are for schema packages, and this is a hApp";
+    if args.space.core.core.is_some() || args.differential {
+        let why = "--core and --differential are for schema packages, and this is a hApp";
         return Err(Error::Usage(why.into()));
     }
     args.reports.check(&[])?;
@@ -91,7 +90,10 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     let app = with_lines(app, builds.then_some(&sources), args.reports.needs_lines())?;
     let failures = (args.failures.clone())
         .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(project::folder_name(&app)));
+    let corpus = (args.corpus.clone())
+        .unwrap_or_else(|| Path::new(CORPUS_FOLDER).join(project::folder_name(&app)));
     let mut exploration = Exploration::new(app)
+        .corpus_in(corpus)
         .seed(args.seed)
         .only(args.only.iter().map(|it| it.trim()))
         .skip(args.skip.iter().map(|it| it.trim()))
@@ -101,6 +103,10 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     let examples = examples.filter(|it| it.exists() && !it.join("dance.yaml").exists());
     exploration = examples.fold(exploration, Exploration::learn_from);
     exploration = args.cases.into_iter().fold(exploration, Exploration::cases);
+    exploration = args
+        .threads
+        .into_iter()
+        .fold(exploration, Exploration::threads);
     exploration = args.time.into_iter().fold(exploration, Exploration::time);
     exploration = args.steps.into_iter().fold(exploration, Exploration::steps);
     exploration = args
@@ -110,23 +116,15 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     Ok((exploration, failures))
 }
 
-/// Unless lines are needed, an exploration goes without them where they would cost it anything.
+/// Unless lines are needed, an exploration goes without them if they cannot be built.
 fn with_lines(app: App, sources: Option<&ZomeSources>, are_needed: bool) -> Result<App, Error> {
-    let why = match zomes::with_lines(app.clone(), sources, are_needed) {
-        // An exploration is not played twice, so it must be on the zomes' own code.
-        Ok(probed) if probed.probes.as_ref().is_some_and(|it| it.is_unlike) => {
-            "the zomes are not built by a plain `cargo build`, so a build for lines may be other code".to_owned()
+    match zomes::with_lines(app.clone(), sources, are_needed, true) {
+        Err(error) if !are_needed => {
+            terminal::note(&format!("lines are not counted: {error}"));
+            Ok(app)
         }
-        Err(error) if !are_needed => error.to_string(),
-        outcome => return outcome,
-    };
-    if are_needed {
-        return Err(Error::Usage(format!(
-            "an exploration cannot count lines: {why}"
-        )));
+        outcome => outcome,
     }
-    terminal::note(&format!("lines are not counted: {why}"));
-    Ok(app)
 }
 
 fn text(
@@ -135,7 +133,12 @@ fn text(
     failures: &Path,
     shortfall: Option<&str>,
 ) -> String {
-    let text = plain_lines(&report.to_string());
+    let text = if args.coverage {
+        report.with_coverage()
+    } else {
+        report.to_string()
+    };
+    let text = plain_lines(&text);
     let (details, summary) = text.rsplit_once('\n').unwrap_or(("", &text));
     let styled = details
         .lines()

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Explore this .happ, .dna or .webhapp, happ.yaml or dna.yaml, or project's folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane", "live_network", "threads", "differential"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["core", "lane", "live_network", "differential"])]
     happ: Option<PathBuf>,
     #[command(flatten)]
     space: SpaceArgs,
@@ -66,6 +66,12 @@ pub struct Args {
         help_heading = "On a hApp"
     )]
     skip: Vec<String>,
+    /// Where the cases that reach new code are kept, and taken up again [default: dance-corpus/NAME]
+    #[arg(long, value_name = "DIR", help_heading = "On a hApp")]
+    corpus: Option<PathBuf>,
+    /// Also print every table of the coverage, and the chances that each check had
+    #[arg(long, help_heading = "On a hApp")]
+    coverage: bool,
     #[command(flatten)]
     build: BuildArg,
     #[command(flatten)]
@@ -82,11 +88,13 @@ pub fn run(args: Args) -> Result<Exit, Error> {
     }
     let has_choice = !args.only.is_empty() || !args.skip.is_empty();
     if args.time.is_some()
+        || args.corpus.is_some()
+        || args.coverage
         || has_choice
         || !args.reports.files().is_empty()
         || args.reports.needs_lines()
     {
-        let why = "--time, --only, --skip and the reports are for a hApp; name one with --happ";
+        let why = "--time, --only, --skip, --corpus, --coverage and the reports are for a hApp; name one with --happ";
         return Err(Error::Usage(why.into()));
     }
     holons::run(args)

@@ -1,11 +1,16 @@
 //! Keeps what the zomes of one lease have done and used, until the test takes it.
 
+use std::collections::HashMap;
+
 use holochain::holochain_wasmer_host::prelude::{WasmError, WasmErrorInner};
 use holochain::prelude::DnaHash;
+use holochain::prelude::WasmHash;
 use parking_lot::Mutex;
 use wasmer::RuntimeError;
 
+use super::coverage::ProbedZome;
 use crate::data::{Cost, Payload, Site, Trace, TraceEvent};
+use crate::internals::probes::ProbeSet;
 
 const EVENTS_KEPT: usize = 50_000;
 const LARGEST_PAYLOAD: usize = 1 << 20;
@@ -16,6 +21,8 @@ const LETTERS_KEPT: usize = 2000;
 #[derive(Default)]
 pub(crate) struct Recorder {
     pub cost: Mutex<Cost>,
+    /// By the hash of a zome with its probes: those that have been set.
+    pub(super) probes: Mutex<HashMap<WasmHash, ProbeSet>>,
     /// None while no trace is wanted.
     tape: Mutex<Option<Tape>>,
 }
@@ -34,6 +41,10 @@ pub(super) struct Ticket(usize);
 impl Recorder {
     pub fn start_tracing(&self) {
         self.tape.lock().get_or_insert_default();
+    }
+
+    pub fn take_probes(&self, zome: &ProbedZome) -> ProbeSet {
+        self.probes.lock().remove(&zome.0.hash).unwrap_or_default()
     }
 
     pub fn is_tracing(&self) -> bool {

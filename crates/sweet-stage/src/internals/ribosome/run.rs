@@ -84,7 +84,15 @@ impl Run {
             };
         }
         if let Some(probed) = &self.probed {
-            probed.note(function, ProbeSet::of(&instance, &mut store), &result);
+            let probes = ProbeSet::of(&instance, &mut store);
+            if !self.is_constant() {
+                let mut of_the_lease = self.network.recorder().probes.lock();
+                of_the_lease
+                    .entry(probed.0.hash.clone())
+                    .or_default()
+                    .add(&probes);
+            }
+            probed.note(function, probes, &result);
         }
         let Err(error) = &result else {
             return result;

@@ -11,6 +11,7 @@
 mod conductor_handle;
 mod countersigning;
 mod follow_up;
+mod forging;
 mod inbox;
 mod incoming_ops;
 mod misdirected;

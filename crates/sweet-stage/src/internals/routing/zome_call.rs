@@ -232,7 +232,7 @@ impl CellRunner {
         validated.map_err(failed)
     }
 
-    async fn flush(
+    pub(super) async fn flush(
         &self,
         workspace: &SourceChainWorkspace,
     ) -> ConductorApiResult<Vec<SignedActionHashed>> {
@@ -279,7 +279,7 @@ impl CellRunner {
         }
     }
 
-    async fn workspace(&self) -> ConductorApiResult<SourceChainWorkspace> {
+    pub(super) async fn workspace(&self) -> ConductorApiResult<SourceChainWorkspace> {
         let store = self.node.conductor.get_dht_store(self.cell.dna_hash())?;
         let agent = self.cell.agent_pubkey().clone();
         let workspace = SourceChainWorkspace::new(store, self.keystore(), agent).await;

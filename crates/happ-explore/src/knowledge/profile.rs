@@ -1,40 +1,22 @@
-//! What an exploration has learnt of a hApp from its earlier calls. All of it has a limit, and is
-//! kept in order, so that one seed gives the same calls.
+//! What an exploration has learnt of one function.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use happ_cases::app::TypeId;
 use happ_cases::play::{Write, WriteKind};
 use happ_cases::term::Term;
+use sweet_stage::ProbeSet;
 
+use super::merge::{Merge, merged};
 use crate::pick::Pick;
-use crate::planned_step::PlannedStep;
-use crate::value_kind::ValueKind;
 
-const SORTS_KEPT: usize = 400;
-const OPENINGS_KEPT: usize = 200;
 const REASONS_KEPT: usize = 12;
 const BARRED_KEPT: usize = 24;
 const SHAPES_KEPT: usize = 12;
 const CLUES_KEPT: usize = 6;
 /// After this many calls that did not return, a function is left alone.
 const HANGS_BORNE: u32 = 2;
-const DOUBTS_BORNE: usize = 5;
-
-/// The place under which scores are kept for who calls.
-pub(crate) const CALLER: &str = "by";
-
-pub(crate) struct Knowledge {
-    /// In the order of the explored app's.
-    pub(crate) functions: Vec<FunctionProfile>,
-    pub(crate) value_kinds: BTreeMap<String, ValueKind>,
-    /// Beginnings of cases that reached something new, and the author's own cases.
-    pub(crate) openings: Vec<Vec<PlannedStep>>,
-    /// How often one function has followed another, or the create, on one entry.
-    pub(crate) sequels: BTreeMap<(Option<usize>, usize), usize>,
-    /// How often a function has been called on another's thing of a type, by an agent.
-    pub(crate) changes_by_another: BTreeMap<(usize, TypeId, usize), usize>,
-}
+pub(crate) const DOUBTS_BORNE: usize = 5;
 
 /// Of one function.
 #[derive(Clone, Default)]
@@ -53,8 +35,6 @@ pub(crate) struct FunctionProfile {
     pub(crate) builds_on: BTreeSet<TypeId>,
     /// How often agents have differed on it, with no sign that it is meant for all.
     pub(crate) doubts: usize,
-    /// Agents have differed on it with every write delivered at once.
-    pub(crate) differs_in_calm: bool,
     /// It has told every agent the same, and that was not nothing.
     pub(crate) has_agreed: bool,
     /// How many odd values its last input's places had not been given.
@@ -74,13 +54,32 @@ pub(crate) struct FunctionProfile {
     pub(crate) feeds: BTreeMap<String, String>,
     /// By place: what the author's cases have there.
     pub(crate) given: BTreeMap<String, Vec<Term>>,
-    /// For a place and a rule: the odd choice that was refused, and how often an update has tried it.
+    /// For a place and a rule: the odd choice that was refused, and how often it has been tried again.
     pub(crate) barred: BTreeMap<(String, String), (Pick, usize)>,
     /// The labels that are given to only one place at a time.
     pub(crate) lonely: BTreeSet<String>,
     /// What its refusals have spelt out.
     pub(crate) numbers: BTreeSet<u32>,
     pub(crate) quotes: BTreeSet<String>,
+    /// For each guided zome, the probes that its calls have set.
+    pub(crate) probes: Vec<ProbeSet>,
+    /// The constants that the code which it has reached compares with.
+    pub(crate) compared_numbers: BTreeSet<i64>,
+    pub(crate) compared_texts: BTreeSet<String>,
+    /// The entry types that it has decoded, by name.
+    pub(crate) decodes: BTreeSet<String>,
+    /// By place: the types of the links that it reads from the hash there.
+    pub(crate) reads_links_at: BTreeMap<String, BTreeSet<TypeId>>,
+    /// It has returned an error of its own.
+    pub(crate) has_refused: bool,
+    /// Two calls of it at once have collided, and it writes only in strict order.
+    pub(crate) collides: bool,
+    /// It has read the clock.
+    pub(crate) reads_time: bool,
+    /// A call of it has put something on a schedule.
+    pub(crate) schedules: bool,
+    /// A stranger has been let in to call it.
+    pub(crate) is_open: bool,
     /// Each with whether a call with nothing odd in it has got it.
     reasons: BTreeMap<String, bool>,
     shapes: BTreeSet<Vec<(WriteKind, Option<TypeId>)>>,
@@ -94,11 +93,6 @@ pub(crate) struct Score {
     pub(crate) has_got_somewhere: bool,
 }
 
-/// The weight of what has been done `count` times.
-pub(crate) fn rarity(count: usize) -> usize {
-    1 + 1000 / (1 + count.min(40)).pow(2)
-}
-
 impl Score {
     /// A half before any try.
     pub(crate) fn rate(self) -> f64 {
@@ -106,50 +100,49 @@ impl Score {
     }
 }
 
-impl Knowledge {
-    pub(crate) fn new(functions: usize) -> Self {
-        Self {
-            functions: vec![FunctionProfile::default(); functions],
-            value_kinds: BTreeMap::new(),
-            openings: Vec::new(),
-            sequels: BTreeMap::new(),
-            changes_by_another: BTreeMap::new(),
-        }
+impl Merge for Score {
+    fn add_change(&mut self, before: &Self, after: &Self) {
+        merged!(self, before, after: tries, credit, has_got_somewhere);
     }
+}
 
-    pub(crate) fn note_value_kind(&mut self, value_kind: &ValueKind, maker: usize) {
-        if !self.value_kinds.contains_key(&value_kind.label) {
-            let is_written = value_kind.form.subject().is_some();
-            if !is_written && self.value_kinds.len() >= SORTS_KEPT {
-                return;
-            }
-            if is_written {
-                self.functions.iter_mut().for_each(|it| it.misses /= 2);
-            }
+impl Merge for FunctionProfile {
+    fn add_change(&mut self, before: &Self, after: &Self) {
+        self.misses = match after.successes > before.successes {
+            true => after.misses,
+            false => (self.misses + after.misses).saturating_sub(before.misses),
+        };
+        if (after.untried, after.unswept) != (before.untried, before.unswept) {
+            (self.untried, self.unswept) = (after.untried, after.unswept);
         }
-        let known = self.value_kinds.entry(value_kind.label.clone());
-        known
-            .or_insert_with(|| value_kind.clone())
-            .makers
-            .insert(maker);
-    }
-
-    pub(crate) fn keep_opening(&mut self, plan: Vec<PlannedStep>) {
-        if self.openings.len() >= OPENINGS_KEPT {
-            self.openings.remove(0);
+        for (place, field) in &after.feeds {
+            self.feeds
+                .entry(place.clone())
+                .or_insert_with(|| field.clone());
         }
-        self.openings.push(plan);
-    }
-
-    /// The functions for which `is_wanted` holds, but for those that hang.
-    pub(crate) fn those(&self, is_wanted: impl Fn(&FunctionProfile) -> bool) -> Vec<usize> {
-        let is_it =
-            |at: &usize| !self.functions[*at].is_retired() && is_wanted(&self.functions[*at]);
-        (0..self.functions.len()).filter(is_it).collect()
+        for (key, (pick, count)) in &after.barred {
+            let known = self
+                .barred
+                .entry(key.clone())
+                .or_insert_with(|| (pick.clone(), 0));
+            known
+                .1
+                .add_change(before.barred.get(key).map_or(&0, |it| &it.1), count);
+        }
+        (0..2).for_each(|it| self.races[it].add_change(&before.races[it], &after.races[it]));
+        merged!(self, before, after:
+            successes, writes, has_written, has_told, has_listed, touches, builds_on, doubts, has_agreed, sweeps, hangs,
+            scores, costly, lonely, numbers, quotes, probes, compared_numbers, compared_texts, decodes, reads_links_at,
+            has_refused, collides, reads_time, schedules, is_open, reasons, shapes);
     }
 }
 
 impl FunctionProfile {
+    /// In how many ways it has succeeded or failed.
+    pub(super) fn outcomes(&self) -> usize {
+        self.reasons.len() + self.shapes.len() + usize::from(self.has_told)
+    }
+
     pub(crate) fn is_retired(&self) -> bool {
         self.hangs >= HANGS_BORNE
     }
@@ -165,6 +158,13 @@ impl FunctionProfile {
 
     pub(crate) fn is_a_read(&self) -> bool {
         self.successes > 0 && !self.has_written
+    }
+
+    /// Whether it has written new entries or links, and nothing else.
+    pub(crate) fn only_adds(&self) -> bool {
+        let is_new =
+            |it: &(WriteKind, _)| matches!(it.0, WriteKind::Create | WriteKind::CreateLink);
+        !self.writes.is_empty() && self.writes.iter().all(is_new)
     }
 
     pub(crate) fn does(&self, kind: WriteKind, subject: &TypeId) -> bool {
@@ -235,7 +235,12 @@ impl FunctionProfile {
         self.lonely.extend(picks.iter().map(|it| it.label.clone()));
     }
 
-    pub(crate) fn note_barred(&mut self, pick: &Pick, reason: &str) {
+    pub(crate) fn note_barred(
+        &mut self,
+        pick: &Pick,
+        reason: &str,
+        is_refused_by_the_function: bool,
+    ) {
         if self.barred.len() < BARRED_KEPT {
             let term = pick.term.clone().filter(|it| it.names().is_empty());
             // One reason may cover several rules, as "1 to 40 letters" does.
@@ -248,6 +253,7 @@ impl FunctionProfile {
             self.barred.entry(key).or_insert((
                 Pick {
                     term,
+                    is_refused_by_the_function,
                     ..pick.clone()
                 },
                 0,

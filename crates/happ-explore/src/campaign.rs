@@ -1,0 +1,160 @@
+//! The cases of one exploration: which are played, and what is kept of each.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::Sender;
+use std::time::Instant;
+
+use dance_engine::explore::Dice;
+use happ_cases::coverage::CoverageCounter;
+use parking_lot::Mutex;
+use sweet_stage::StageError;
+
+use crate::corpus::Corpus;
+use crate::explored_app::ExploredApp;
+use crate::generator::{Generator, Played};
+use crate::knowledge::Knowledge;
+use crate::planned_step::PlannedStep;
+use crate::search::Cases;
+use crate::session::{Session, Terms};
+use crate::settings::Exploration;
+use crate::triage::Sighting;
+
+/// Of violations that are alike in every way, so many are passed on to be looked into.
+const SIGHTINGS_KEPT: usize = 6;
+
+pub(super) struct Campaign<'a> {
+    pub(super) settings: &'a Exploration,
+    pub(super) explored: &'a ExploredApp,
+    pub(super) corpus: &'a Corpus,
+    /// The author's cases and those of the corpus, which are played first.
+    pub(super) earlier: Vec<Arc<[PlannedStep]>>,
+    /// After this, the rest of those are only built on.
+    pub(super) half_time: Option<Instant>,
+    pub(super) deadline: Option<Instant>,
+    pub(super) sightings: Sender<Sighting>,
+    pub(super) findings: &'a AtomicUsize,
+    pub(super) tally: Mutex<Tally>,
+}
+
+/// What the cases come to.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// The generated ones.
+    pub(super) cases: u64,
+    /// Those that were added to the corpus.
+    pub(super) kept: u64,
+    pub(super) coverage: CoverageCounter,
+    /// By check.
+    pub(super) chances: BTreeMap<&'static str, u64>,
+    /// By what could not be done: how often, and why it first could not.
+    pub(super) troubles: BTreeMap<String, (usize, String)>,
+    seen: BTreeMap<[String; 4], usize>,
+}
+
+impl Campaign<'_> {
+    /// The number of a case among the generated ones, from 1.
+    fn generated(&self, number: u64) -> Option<u64> {
+        number
+            .checked_sub(self.earlier.len() as u64)
+            .filter(|it| *it > 0)
+    }
+}
+
+fn has_passed(time: Option<Instant>) -> bool {
+    time.is_some_and(|it| Instant::now() >= it)
+}
+
+impl Cases for Campaign<'_> {
+    fn goes_on(&self, number: u64, knowledge: &Knowledge) -> bool {
+        let generated = self.generated(number).unwrap_or(0);
+        self.settings.cases.is_none_or(|it| generated <= it)
+            && (generated <= 1 || !has_passed(self.deadline))
+            && !dance_engine::interrupt::is_requested()
+            && !knowledge.those(|_| true).is_empty()
+    }
+
+    fn play(&self, number: u64, knowledge: &mut Knowledge) -> Result<Played, StageError> {
+        let (explored, generated) = (self.explored, self.generated(number));
+        if generated.is_none() && has_passed(self.half_time) {
+            let opening = Some(self.earlier[number as usize - 1].clone());
+            return Ok(Played {
+                opening,
+                is_skipped: true,
+                ..Played::default()
+            });
+        }
+        // A build for lines that may be other code gets only half of the cases.
+        let is_unlike = explored
+            .app()
+            .probes
+            .as_ref()
+            .is_some_and(|it| it.is_unlike);
+        let terms = Terms {
+            only: None,
+            is_probed: !is_unlike || generated.is_none_or(|it| it % 2 == 1),
+            has_a_late_agent: generated.is_some_and(|it| Generator::has_a_late_agent(explored, it)),
+        };
+        let (session, dice) = (
+            Session::open(explored, terms)?,
+            Dice::new(self.settings.seed, generated.unwrap_or(0)),
+        );
+        let generator = Generator::new(explored, knowledge, session, dice, self.deadline);
+        Ok(match generated {
+            Some(number) => generator.run(number, self.settings.steps),
+            None => generator.learn_from(&self.earlier[number as usize - 1]),
+        })
+    }
+
+    fn take(&self, number: u64, mut played: Played, is_new: bool, knowledge: &mut Knowledge) {
+        let (tally, is_generated) = (&mut *self.tally.lock(), self.generated(number).is_some());
+        if let Some(opening) = played
+            .opening
+            .take()
+            .filter(|_| is_new || played.is_skipped)
+        {
+            match is_generated.then(|| self.corpus.keep(self.explored, &opening)) {
+                Some(Err(why)) => played
+                    .troubles
+                    .push(("a case could not be kept in the corpus".to_owned(), why)),
+                Some(Ok(())) => tally.kept += 1,
+                None => {}
+            }
+            knowledge.keep_opening(opening);
+        }
+        for (count, violation) in played.violations {
+            let key = [
+                &violation.check,
+                &violation.cause,
+                &violation.function,
+                &violation.aspect.clone().unwrap_or_default(),
+            ]
+            .map(String::clone);
+            let seen = tally.seen.entry(key).or_default();
+            *seen += 1;
+            if *seen <= SIGHTINGS_KEPT {
+                let plan = played.plan[..count].to_vec();
+                let read = plan.last().and_then(|it| it.0.as_call());
+                let has_agreed = read.is_some_and(|it| knowledge.functions[it.function].has_agreed);
+                let _ = self.sightings.send(Sighting {
+                    plan,
+                    violation,
+                    has_agreed,
+                });
+            }
+        }
+        played
+            .chances
+            .into_iter()
+            .for_each(|it| *tally.chances.entry(it).or_default() += 1);
+        for (what, why) in played.troubles {
+            tally.troubles.entry(what).or_insert((0, why)).0 += 1;
+        }
+        tally.coverage.add(played.coverage);
+        if is_generated {
+            tally.cases += 1;
+            (self.settings.on_progress)(tally.cases, self.findings.load(Ordering::Relaxed));
+        }
+    }
+}

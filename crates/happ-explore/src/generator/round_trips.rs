@@ -1,0 +1,216 @@
+//! The tactics that take something back, and that look for what has been written.
+
+use happ_cases::checks::{is_named_as_undoing, mentions};
+use happ_cases::play::{Write, WriteKind};
+use happ_cases::term::{Term, flow};
+use happ_cases::value::{Value, key_text, leaves};
+use zome_probe::Shape;
+
+use super::prerequisites::about;
+use super::state::{Done, Generator};
+use crate::input::{InputHints, is_a_made_up_word};
+use crate::term_parts::{places, slots, with_part};
+
+const READS: usize = 6;
+
+impl Generator<'_> {
+    /// Reads, adds a link, removes it, and reads the same again.
+    pub(super) fn add_and_remove(&mut self) -> Option<()> {
+        let (functions, mut all) = (&self.explored.functions, Vec::new());
+        for adder in self.knowledge.those(|it| it.only_adds()) {
+            let added = &self.knowledge.functions[adder].writes;
+            let has_an_entry = added.iter().any(|it| !it.1.is_link);
+            for remover in self.knowledge.those(|it| it.successes > 0) {
+                let removes_one = added
+                    .iter()
+                    .any(|it| self.knowledge.functions[remover].does(WriteKind::DeleteLink, &it.1));
+                let is_named =
+                    is_named_as_undoing(&functions[remover].name, &functions[adder].name);
+                let takes_the_same = functions[remover].shape == functions[adder].shape;
+                let is_a_pair = if has_an_entry {
+                    takes_the_same && (removes_one || is_named)
+                } else {
+                    removes_one || is_named
+                };
+                all.extend(is_a_pair.then_some(("remove", adder, remover)));
+            }
+        }
+        let (adder, remover) = self.seldom_used(all)?;
+        let by = self.agent_for(&[adder, remover]);
+        let input = self.prepare(adder, by, InputHints::default(), 0).input;
+        self.catch_up();
+        let readers = self.some_of(self.readers_of(adder), READS);
+        let removal = match functions[remover].shape == functions[adder].shape {
+            true => input.clone(),
+            false => self.like(remover, by, &input),
+        };
+        let mut reads = Vec::from_iter(
+            readers
+                .into_iter()
+                .map(|it| (it, self.like(it, by, &input))),
+        );
+        // A read that takes an agent may be of either end of the link.
+        let of_the_caller =
+            |it: &Term| it.replaced(&mut |it| self.agent_in(it).map(|_| self.pool.agent_term(by)));
+        let variants = reads
+            .iter()
+            .map(|it| (it.0, of_the_caller(&it.1), flow(&it.1)));
+        let variants = Vec::from_iter(
+            variants
+                .filter(|it| flow(&it.1) != it.2)
+                .map(|it| (it.0, it.1)),
+        );
+        reads.extend(variants);
+        let reads = Vec::from_iter(
+            reads
+                .into_iter()
+                .filter_map(|(function, input)| self.call_with(function, by, input)),
+        );
+        self.call_with(adder, by, input).filter(Done::has_written)?;
+        self.call_with(remover, by, removal)?.answer.result.ok()?;
+        reads.iter().for_each(|it| _ = self.again(&it.call));
+        Some(())
+    }
+
+    fn agent_in(&self, term: &Term) -> Option<usize> {
+        let name = term.to_string();
+        self.explored
+            .agents
+            .iter()
+            .position(|it| name.strip_prefix('$') == Some(it))
+    }
+
+    /// An input for `function` that has the hashes, the agent and the texts of another input.
+    fn like(&mut self, function: usize, by: usize, model: &Term) -> Term {
+        // No call has this id.
+        self.pool.foresee(usize::MAX, model);
+        let (draft, parts) = (
+            self.draft(function, by, &about(usize::MAX)),
+            places(model, String::new()),
+        );
+        let is_a_text = |it: &Term| it.as_literal().is_some_and(Value::is_str);
+        let mut texts = parts
+            .iter()
+            .map(|it| it.1)
+            .filter(|it| is_a_text(it))
+            .cycle();
+        let agent = parts
+            .iter()
+            .find_map(|it| self.agent_in(it.1))
+            .unwrap_or(by);
+        draft
+            .input
+            .replaced(&mut |it| match it.as_literal().and_then(Value::as_str) {
+                Some(text) => texts
+                    .next()
+                    .filter(|_| {
+                        is_a_made_up_word(text) || self.pool.with_value(&text.into()).is_some()
+                    })
+                    .cloned(),
+                None => self.agent_in(it).map(|_| self.pool.agent_term(agent)),
+            })
+    }
+
+    /// Looks an entry up by a text of its own, and then one with another text, and then a new version.
+    pub(super) fn look_up(&mut self) -> Option<()> {
+        let functions = &self.explored.functions;
+        let takes_a_text = |it: usize| {
+            slots(&functions[it].shape)
+                .iter()
+                .any(|it| *it.shape == Shape::Text)
+        };
+        let pairs = self
+            .pairs(|it| it.writes.iter().any(|it| it.0 == WriteKind::Create))
+            .into_iter();
+        let (maker, reader) = self.seldom_used(
+            pairs
+                .filter(|it| takes_a_text(it.1))
+                .map(|it| ("look up", it.0, it.1)),
+        )?;
+        let by = self.agent_for(&[maker]);
+        let made = self.call(maker, by, InputHints::default(), 0)?;
+        self.catch_up();
+        let entry = made
+            .answer
+            .writes
+            .iter()
+            .find(|it| it.is(WriteKind::Create) && it.entry().is_some_and(Value::is_map))?;
+        let text_slots = Vec::from_iter(
+            slots(&functions[reader].shape)
+                .into_iter()
+                .filter(|it| *it.shape == Shape::Text),
+        );
+        let (slot, fields) = (self.dice.pick(&text_slots)?, words_of(entry));
+        let is_named = |it: &&(String, String)| {
+            it.0 == slot.name() || mentions(&functions[reader].name, it.0.trim_end_matches('s'))
+        };
+        let (field, word) = fields.iter().find(is_named).or(self.dice.pick(&fields))?;
+        let read = self
+            .draft(
+                reader,
+                by,
+                &InputHints {
+                    is_unfiltered: true,
+                    ..about(made.call.id)
+                },
+            )
+            .input;
+        let seek = |this: &mut Self, text: &str| {
+            this.call_with(
+                reader,
+                by,
+                with_part(&read, &slot.path, &Term::literal(text)),
+            )
+        };
+        let is_found = seek(self, word)?.has_got_somewhere();
+        let other = if is_found {
+            self.dice.one_of(["juniper", "JUNIPER", "Élanço"])
+        } else {
+            "juniper"
+        };
+        let twin = made
+            .call
+            .input
+            .replaced(&mut |it| (it.as_literal()?.as_str()? == word).then(|| Term::literal(other)));
+        if self
+            .call_with(maker, by, twin)
+            .is_some_and(|it| it.has_written())
+            && seek(self, other)?.has_got_somewhere()
+            && !is_found
+        {
+            return seek(self, word).map(drop);
+        }
+        let updated = self.write(
+            (
+                WriteKind::Update,
+                entry.content.subject.as_ref().filter(|_| is_found)?,
+            ),
+            by,
+            about(made.call.id),
+            0,
+        )?;
+        let version = updated
+            .answer
+            .writes
+            .iter()
+            .find(|it| it.is(WriteKind::Update))?;
+        seek(
+            self,
+            &words_of(version).into_iter().find(|it| it.0 == *field)?.1,
+        )
+        .map(drop)
+    }
+}
+
+/// Each field of its entry that has a made-up word, with that word.
+fn words_of(write: &Write) -> Vec<(String, String)> {
+    let fields = write.entry().and_then(Value::as_map).into_iter().flatten();
+    let word_in = |value: &Value| {
+        leaves(value)
+            .iter()
+            .find_map(|it| Some(it.as_str().filter(|it| is_a_made_up_word(it))?.to_owned()))
+    };
+    fields
+        .filter_map(|(key, value)| Some((key_text(key), word_in(value)?)))
+        .collect()
+}

@@ -1,0 +1,87 @@
+//! What an exploration has learnt beside its findings, as reports have it.
+
+use dance_report::stored::findings::Explored;
+use dance_report::stored::permissions::{Permission, Right, Rights};
+use happ_cases::app::TypeId;
+use happ_cases::checks::words_of;
+use happ_cases::judge::Attempt;
+use happ_cases::play::WriteKind;
+
+use crate::campaign::Tally;
+use crate::explored_app::ExploredApp;
+use crate::knowledge::Knowledge;
+use crate::triage::Findings;
+
+pub(super) fn summary(
+    explored: &ExploredApp,
+    knowledge: &Knowledge,
+    findings: &Findings<'_>,
+    tally: &Tally,
+) -> Explored {
+    let titles = |functions: Vec<usize>| {
+        functions
+            .into_iter()
+            .map(|it| explored.functions[it].title.clone())
+            .collect()
+    };
+    let mut personal = knowledge.those(|it| it.doubts > 0);
+    personal.retain(|it| !findings.blames(&explored.functions[*it].name));
+    let chances = words_of(|_| true)
+        .into_iter()
+        .map(|it| (it.to_owned(), tally.chances.get(it).copied().unwrap_or(0)));
+    Explored {
+        agents: explored.agents.clone(),
+        cases: tally.cases,
+        calls: tally.coverage.calls(),
+        not_compared: titles(personal),
+        colliding: titles(knowledge.those(|it| it.collides)),
+        always_empty: titles(
+            knowledge.those(|it| it.is_a_read() && !it.has_told && !it.touches.is_empty()),
+        ),
+        permissions: explored
+            .types
+            .iter()
+            .map(|it| permission(explored, knowledge, it))
+            .collect(),
+        chances: chances.collect(),
+        kept: tally.kept,
+        ..Explored::default()
+    }
+}
+
+fn permission(explored: &ExploredApp, knowledge: &Knowledge, subject: &TypeId) -> Permission {
+    let rights = |kind: WriteKind| {
+        let [author, stranger] = [false, true].map(|is_by_a_stranger| {
+            let attempt = Attempt {
+                subject: subject.clone(),
+                kind,
+                is_by_a_stranger,
+            };
+            match knowledge.permissions.get(&attempt) {
+                Some(true) => Right::Accepted,
+                Some(false) => Right::Refused,
+                None => Right::NotTried,
+            }
+        });
+        Rights { author, stranger }
+    };
+    let (app, is_link) = (explored.app(), subject.is_link);
+    Permission {
+        role: subject.role.clone(),
+        is_link,
+        is_private: app.is_private(subject),
+        name: app.type_name(subject),
+        title: app.unique_type_title(subject),
+        create: rights(if is_link {
+            WriteKind::CreateLink
+        } else {
+            WriteKind::Create
+        }),
+        update: (!is_link).then(|| rights(WriteKind::Update)),
+        delete: rights(if is_link {
+            WriteKind::DeleteLink
+        } else {
+            WriteKind::Delete
+        }),
+    }
+}

@@ -9,6 +9,7 @@ fn main() -> Result<(), BuildError> {
     sampler
         .package("sampler")
         .package("workshop")
+        .package("library")
         .build()
         .map(drop)
 }

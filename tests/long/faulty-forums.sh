@@ -15,7 +15,7 @@ apply=$CARGO_TARGET_DIR/debug/examples/apply_variant
 # The forum as its author would build it, with the edits of a variant if one is named.
 build() {
   mkdir -p "$forum"
-  rm -rf "$forum"/{dnas,dance-failures}
+  rm -rf "$forum"/{dnas,dance-failures,dance-corpus}
   cp -r "$root"/examples/forum/{.cargo,Cargo.*,dance.yaml,dnas,workdir} "$forum"
   (($# == 0)) || "$apply" "$1" "$forum"
   (cd "$forum" && cargo build --quiet --locked --release --target wasm32-unknown-unknown --target-dir target)

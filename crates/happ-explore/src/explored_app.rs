@@ -24,6 +24,8 @@ pub(crate) struct ExploredApp {
     pub(crate) agents: Vec<String>,
     /// The agent that joins late, in the cases that have one.
     pub(crate) late: usize,
+    /// A zome imports `get_validation_receipts`.
+    pub(crate) reads_receipts: bool,
     pub(crate) types: Vec<TypeId>,
     /// Those that are to be called. Everything else knows them by their places here.
     pub(crate) functions: Vec<Function>,

@@ -59,6 +59,7 @@ impl Exploration {
         Ok(ExploredApp {
             late: (agents.iter().rposition(|it| !is_singled_out(&self.app, it)))
                 .unwrap_or(agents.len() - 1),
+            reads_receipts: self.app.catalog.imports("get_validation_receipts"),
             types: self.app.types().into_iter().map(|it| it.0).collect(),
             context: Arc::new(context),
             template,

@@ -98,9 +98,10 @@ impl Exploration {
             findings: &count,
             tally: Default::default(),
         };
+        // A case often waits for its conductors' threads, so one more keeps the cores busy.
         let threads = self
             .threads
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+            .unwrap_or_else(|| 1 + std::thread::available_parallelism().map_or(1, usize::from));
         let ended = std::thread::scope(|scope| {
             let searching = scope.spawn(move || {
                 Ok((

@@ -63,6 +63,9 @@ impl<'a> Session<'a> {
             explored.context.clone(),
         );
         lease.cast().reseed(context.app.seed)?;
+        if !explored.reads_receipts {
+            lease.skip_receipts()?;
+        }
         let mut player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
         if terms.is_probed {
             player.probe()?;

@@ -4,7 +4,7 @@ use dance_engine::explore::{Attempt, Explorable};
 use happ_cases::encode::encode;
 use happ_cases::steps::StepKind;
 use happ_cases::term::{Term, TermKind};
-use happ_cases::value::Names;
+use happ_cases::value::{Names, hash_in};
 
 use crate::explored_app::ExploredApp;
 use crate::planned_step::{PlannedCall, PlannedStep, result_name, well_formed, writes_name};
@@ -143,6 +143,13 @@ fn smaller(term: &Term) -> Vec<Term> {
                     .collect()
             };
             fewer(pairs, inner).into_iter().map(Term::map).collect()
+        }
+        TermKind::Value(value)
+            if value
+                .as_str()
+                .is_some_and(|it| it.len() > 12 && hash_in(value).is_none()) =>
+        {
+            vec![Term::literal("Amber")]
         }
         TermKind::List(items) => fewer(items, smaller).into_iter().map(Term::list).collect(),
         TermKind::Value(_) | TermKind::Name(_) | TermKind::Marker(_) => Vec::new(),

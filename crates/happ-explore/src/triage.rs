@@ -14,7 +14,7 @@ use crate::shortest::shortest;
 use crate::write::case_file;
 
 /// How many steps may be played to shrink one finding: while the search has time left, and after that.
-const SHRINK_STEPS: [usize; 2] = [1200, 200];
+const SHRINK_STEPS: [usize; 2] = [700, 200];
 /// How many of one cause's violations are looked into.
 const ATTEMPTS: usize = 4;
 

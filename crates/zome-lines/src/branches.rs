@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use wasmparser::{DataKind, FunctionBody, KnownCustom, Name, Operator, Parser, Payload, TypeRef};
+use wasmparser::{
+    DataKind, ExternalKind, FunctionBody, KnownCustom, Name, Operator, Parser, Payload, TypeRef,
+};
 
+use crate::callers::near_the_exports;
 use crate::comparisons::{Comparisons, Operand};
 use crate::line_map::LineMapError;
 
@@ -30,7 +33,8 @@ pub struct Branch {
     pub decodes: Option<String>,
 }
 
-/// Of the functions whose names have one of `crates`. A module that is stripped of its names has none.
+/// Of the functions whose names have one of `crates`. In a module that is stripped of its names, of
+/// those that seem to be the author's.
 pub fn branches_of(
     wasm: &[u8],
     crates: &[String],
@@ -38,12 +42,24 @@ pub fn branches_of(
 ) -> Result<Vec<Branch>, LineMapError> {
     let (mut imported, mut bodies, mut data, mut names) =
         (0, Vec::new(), Vec::new(), HashMap::new());
+    let mut exported = Vec::new();
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::ImportSection(section) => {
                 for import in section.into_imports() {
                     imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
                 }
+            }
+            Payload::ExportSection(section) => {
+                let functions = section
+                    .into_iter()
+                    .flatten()
+                    .filter(|it| it.kind == ExternalKind::Func);
+                exported.extend(
+                    functions
+                        .filter(|it| !it.name.starts_with("__"))
+                        .map(|it| it.index),
+                );
             }
             Payload::CodeSectionEntry(body) => bodies.push(body),
             Payload::DataSection(section) => {
@@ -70,6 +86,18 @@ pub fn branches_of(
         }
     }
     let mut branches = Vec::new();
+    if names.is_empty() {
+        for function in near_the_exports(&bodies, imported, &exported)? {
+            if let Some(body) = bodies.get(function as usize) {
+                add_branches(function, body, &data, &mut branches)?;
+            }
+        }
+        // Decoders are among them, and these are MessagePack's markers.
+        (branches.iter_mut()).for_each(|it| {
+            it.operands
+                .retain(|it| !matches!(it, Operand::Number(..=255)))
+        });
+    }
     for (body, function) in bodies.iter().zip(0..) {
         let name = names
             .get(&(imported + function))
@@ -183,6 +211,21 @@ mod tests {
         let found = branches(&names.map(|it| format!("(func ${it} {body})")).concat());
         let places = Vec::from_iter(found.iter().map(|it| (it.function, it.index)));
         assert_eq!(places, [(2, 1), (2, 3), (2, 5)]);
+    }
+
+    #[test]
+    fn without_names_a_function_counts_if_it_is_near_an_export_and_has_few_callers() {
+        let export = |name: &str| format!(r#"(func (export "{name}") call 0)"#);
+        let text = format!(
+            r#"(module (func nop) (func nop) (func nop) (func (export "a") call 0 call 1) {} {})"#,
+            export("b"),
+            export("c")
+        );
+        let found = branches_of(&wat::parse_str(text).unwrap(), &[], &[]).unwrap();
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| it.function)),
+            [1, 3, 4, 5]
+        );
     }
 
     #[test]

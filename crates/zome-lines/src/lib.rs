@@ -5,6 +5,7 @@
 //! module need neither. Nothing here runs a zome.
 
 mod branches;
+mod callers;
 mod comparisons;
 mod line_map;
 mod outline;

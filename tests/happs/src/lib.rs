@@ -29,6 +29,9 @@ pub const SAMPLER_WASM: &[u8] = built!("sampler.wasm");
 /// One module that is an integrity zome and a coordinator.
 const WORKSHOP_WASM: &[u8] = built!("workshop.wasm");
 
+/// The same.
+const LIBRARY_WASM: &[u8] = built!("library.wasm");
+
 /// The folder `examples/forum`, where nothing need be built.
 pub fn forum_source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/forum")
@@ -70,20 +73,33 @@ coordinator: {zomes: [{name: sampler, path: sampler.wasm}]}
 
 /// Writes the workshop into `folder`: its zome, its manifests, and a `dance.yaml` with these settings.
 pub fn lay_out_workshop(folder: &Path, settings: &str) -> io::Result<()> {
-    const DNA: &str = "manifest_version: '0'
-name: workshop
-integrity: {zomes: [{name: rules, path: rules.wasm}]}
-coordinator: {zomes: [{name: workshop, path: workshop.wasm, dependencies: [{name: rules}]}]}
-";
-    const HAPP: &str = "manifest_version: '0'
-name: workshop
-roles: [{name: workshop, dna: {path: workshop.dna, clone_limit: 2}}]
-";
+    lay_out_module(folder, "workshop", WORKSHOP_WASM, settings)
+}
+
+/// The same, of the library.
+pub fn lay_out_library(folder: &Path, settings: &str) -> io::Result<()> {
+    lay_out_module(folder, "library", LIBRARY_WASM, settings)
+}
+
+fn lay_out_module(folder: &Path, name: &str, wasm: &[u8], settings: &str) -> io::Result<()> {
+    let dna = format!(
+        "manifest_version: '0'
+name: {name}
+integrity: {{zomes: [{{name: rules, path: rules.wasm}}]}}
+coordinator: {{zomes: [{{name: {name}, path: {name}.wasm, dependencies: [{{name: rules}}]}}]}}
+"
+    );
+    let happ = format!(
+        "manifest_version: '0'
+name: {name}
+roles: [{{name: {name}, dna: {{path: {name}.dna, clone_limit: 2}}}}]
+"
+    );
     fs::create_dir_all(folder)?;
-    fs::write(folder.join("rules.wasm"), WORKSHOP_WASM)?;
-    fs::write(folder.join("workshop.wasm"), WORKSHOP_WASM)?;
-    fs::write(folder.join("dna.yaml"), DNA)?;
-    fs::write(folder.join("happ.yaml"), HAPP)?;
+    fs::write(folder.join("rules.wasm"), wasm)?;
+    fs::write(folder.join(format!("{name}.wasm")), wasm)?;
+    fs::write(folder.join("dna.yaml"), dna)?;
+    fs::write(folder.join("happ.yaml"), happ)?;
     fs::write(
         folder.join("dance.yaml"),
         format!("version: 1\nhapp: happ.yaml\n{settings}"),

@@ -27,7 +27,7 @@ fn coverage(report: &ExplorationReport) -> Value {
 }
 
 #[rstest]
-#[case("*_profile", 1, "trap get_profile", 1)]
+#[case("*_profile", 3, "trap get_profile", 1)]
 #[case("create_post", 2, "failed_call_has_effects create_post", 1)]
 #[case("send_message", 1, "honest_write_refused send_message", 2)]
 #[case("create_post hide_post list_posts", 6, "agents_disagree list_posts", 4)]
@@ -41,7 +41,7 @@ fn coverage(report: &ExplorationReport) -> Value {
 )]
 #[case(
     "create_post like_post delete_post list_likers",
-    8,
+    12,
     "read_writes list_likers",
     4
 )]

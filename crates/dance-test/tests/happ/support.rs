@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use dance_test::happ::{App, Suite};
 use dance_test::sweet_stage::{Coordinator, Happ};
@@ -45,6 +45,21 @@ pub fn workshop(settings: &str) -> App {
         .entry(settings.to_owned())
         .or_insert_with(open)
         .clone()
+}
+
+/// With these lines in its `dance.yaml`. Its link types go by their numbers.
+pub fn library(settings: &str) -> App {
+    static PLAIN: OnceLock<App> = OnceLock::new();
+    let open = || {
+        let folder = tempfile::tempdir().unwrap();
+        test_happs::lay_out_library(folder.path(), settings).unwrap();
+        App::open(folder.path()).unwrap()
+    };
+    if settings.is_empty() {
+        PLAIN.get_or_init(open).clone()
+    } else {
+        open()
+    }
 }
 
 /// Plays a case file, given all that follows its version.

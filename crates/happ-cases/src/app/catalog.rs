@@ -126,6 +126,13 @@ impl Catalog {
         zomes.find_map(|it| it.line_of(function))
     }
 
+    /// Whether any zome has the name of this host function's import.
+    pub fn imports(&self, host_function: &str) -> bool {
+        let import = format!("__hc__{host_function}_");
+        (self.zomes.iter())
+            .any(|it| memchr::memmem::find(&it.code.wasm, import.as_bytes()).is_some())
+    }
+
     /// Each function of a coordinator that a client calls.
     pub fn offered(&self) -> impl Iterator<Item = (&Arc<Zome>, &str)> {
         let zomes = self.zomes.iter().filter(|it| !it.code.is_integrity);

@@ -41,7 +41,9 @@ impl Check for ChangedByAnother {
 
     fn on_forgery(&mut self, player: &Player, forged: &Write) -> Option<Violation> {
         let original = player.history.original_of(forged)?;
-        is_a_stranger(player, &forged.author, original).then_some(())?;
+        // A private entry is read from its author's own chain, where no other agent's action is.
+        (!original.content.is_private && is_a_stranger(player, &forged.author, original))
+            .then_some(())?;
         let sentence = format!(
             "With a changed client, {} can {} the {} that {} wrote, and peers accept it, so nothing keeps one agent's data from another.",
             forged.author,

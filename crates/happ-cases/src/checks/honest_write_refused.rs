@@ -87,7 +87,7 @@ pub(crate) fn violation(player: &Player, arrival: &Arrival) -> Violation {
 
 /// A public entry with the bytes of the private one that has been refused as if it were published.
 fn public_twin<'a>(player: &'a Player, write: &Write, arrival: &Arrival) -> Option<&'a Write> {
-    let is_leak = matches!(&arrival.verdict, PeerValidation::Refused { reason, .. } if reason.contains("private"));
+    let is_leak = matches!(&arrival.verdict, PeerValidation::Refused { reason, .. } if reason.starts_with("Private entry data"));
     let mut all = player
         .history
         .callback_writes

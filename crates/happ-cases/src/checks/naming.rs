@@ -21,10 +21,15 @@ const HISTORICAL: [&str; 11] = [
 
 /// In lower case.
 pub fn words(name: &str) -> Vec<String> {
-    name.to_case(Case::Snake)
-        .split('_')
-        .map(str::to_owned)
-        .collect()
+    // Most names are in snake case already, and the conversion is slow.
+    let is_snake =
+        name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_') && !name.starts_with('_');
+    let snake = if is_snake {
+        name.to_owned()
+    } else {
+        name.to_case(Case::Snake)
+    };
+    snake.split('_').map(str::to_owned).collect()
 }
 
 /// Whether `name` has the words of `noun` in a row, in the singular or the plural.

@@ -191,7 +191,7 @@ impl Player {
         )
     }
 
-    fn link_end(&self, term: &Term) -> Checked<AnyLinkableHash> {
+    fn link_end(&mut self, term: &Term) -> Checked<AnyLinkableHash> {
         let value = self.value(term)?;
         let hash = match (hash_in(&value), value.as_str()) {
             (Some((HashKind::AgentPubKey, key)), _) => {
@@ -199,8 +199,16 @@ impl Player {
             }
             (Some((_, hash)), _) => AnyLinkableHash::try_from_raw_39(hash).ok(),
             (None, Some(path)) => {
-                let components = path.split('.').filter(|it| !it.is_empty());
-                Some(path_hash(&Vec::from_iter(components.map(str::to_owned))).into())
+                let path = Vec::from_iter(
+                    path.split('.')
+                        .filter(|it| !it.is_empty())
+                        .map(str::to_owned),
+                );
+                let hash = path_hash(&path);
+                self.history
+                    .names
+                    .label(hash.get_raw_39(), format!("{:?}", path.join(".")));
+                Some(hash.into())
             }
             (None, None) => None,
         };

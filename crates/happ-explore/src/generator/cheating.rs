@@ -115,8 +115,7 @@ impl Generator<'_> {
                 is_a_made_up_word(it.as_str()?).then(|| "Changed".into())
             })
         });
-        let copy_check =
-            (names_its_author && !write.content.is_private).then_some(written_as_another::WORD);
+        let copy_check = names_its_author.then_some(written_as_another::WORD);
         let mut all = vec![
             (self.copy_of(model, stranger, entry, &[]), copy_check),
             (
@@ -140,6 +139,7 @@ impl Generator<'_> {
         }
         let mut due = Vec::new();
         for (forgery, check) in all {
+            let check = check.filter(|_| !write.content.is_private);
             let is_by_a_stranger = forgery.by != write.author;
             let trial = self
                 .trial(&forgery, write)

@@ -13,8 +13,8 @@ use super::state::{Done, Generator, Lead};
 use crate::input::Draft;
 use crate::planned_step::PlannedCall;
 
-const NUMBERS_KEPT: usize = 6;
-const TEXTS_KEPT: usize = 10;
+const NUMBERS_KEPT: usize = 12;
+const TEXTS_KEPT: usize = 16;
 
 impl Generator<'_> {
     /// Says whether the call has reached code that none before it had.

@@ -27,6 +27,7 @@ impl Generator<'_> {
         let is_simplest = profile.successes == 0 && (profile.misses == 0 || self.dice.percent(40));
         Drafter {
             uses_examples: self.uses_examples,
+            keeps_to_itself: self.keeps_to_itself,
             is_simplest,
             explored: self.explored,
             knowledge: self.knowledge,

@@ -38,6 +38,8 @@ pub(crate) struct Generator<'a> {
     pub(super) deadline: Option<Instant>,
     /// Its inputs may have values of the author's cases. Every other case does without them.
     pub(super) uses_examples: bool,
+    /// Its inputs name only their caller and that agent's things, so that the others stay strangers.
+    pub(super) keeps_to_itself: bool,
     /// The role whose calls go to a clone.
     pub(super) cloned_role: Option<String>,
     /// The places in the plan of the calls that reached something new.
@@ -130,6 +132,7 @@ impl<'a> Generator<'a> {
             is_over: false,
             deadline,
             uses_examples: false,
+            keeps_to_itself: false,
             cloned_role: None,
             novelties: Vec::new(),
             leads: Vec::new(),

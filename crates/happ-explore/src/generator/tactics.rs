@@ -36,7 +36,7 @@ const LAWS: [(Tactic, usize); 9] = [
     (|it| it.page_through(), 15),
     (|it| it.watch_costs(), 6),
     (|it| it.watch_order(), 10),
-    (|it| it.let_time_pass(), 3),
+    (|it| it.let_time_pass(), 6),
     (|it| it.call_twice_at_once(), 4),
 ];
 const CHEATS: [(Tactic, usize); 5] = [
@@ -61,6 +61,7 @@ impl Generator<'_> {
                 1..=5 => firsts,
                 _ => Vec::new(),
             };
+            self.keeps_to_itself = tactics.len() > 1 && self.dice.percent(70);
             for _ in 0..ASKED {
                 if let Some(tactic) = self
                     .dice
@@ -71,6 +72,7 @@ impl Generator<'_> {
                 }
             }
         }
+        self.keeps_to_itself = false;
         // Half of the cases have far fewer steps, since some faults show only while there is little data.
         let is_short =
             self.cloned_role.is_none() && (!self.played.plan.is_empty() || self.dice.percent(50));
@@ -119,7 +121,7 @@ impl Generator<'_> {
         // A delivery costs more than the writes that it carries.
         let has_invariants =
             !self.explored.app().invariants.is_empty() || !self.explored.context.rules.is_empty();
-        if has_invariants || self.has_news || self.dice.percent(25) {
+        if has_invariants || self.has_news || self.last_write.is_none() || self.dice.percent(12) {
             self.agree();
             self.compare(self.last_write.clone().as_ref(), 3);
         }

@@ -32,7 +32,10 @@ impl Generator<'_> {
 
     /// Writes something, lets time pass, and calls what concerns it.
     pub(super) fn let_time_pass(&mut self) -> Option<()> {
-        let writers = self.knowledge.those(|it| it.has_written || it.schedules);
+        let mut writers = self.knowledge.those(|it| it.schedules);
+        if writers.is_empty() || self.dice.percent(30) {
+            writers = self.knowledge.those(|it| it.has_written);
+        }
         let (function, _) = self.seldom_used(writers.into_iter().map(|it| ("time", it, 0)))?;
         let by = self.agent_for(&[function]);
         let made = self.call(function, by, InputHints::default(), 0)?.call;

@@ -47,6 +47,8 @@ pub(crate) struct Drafter<'a> {
     pub(crate) by: usize,
     /// It may take values from the author's cases.
     pub(crate) uses_examples: bool,
+    /// It names only the caller, and the caller's own things.
+    pub(crate) keeps_to_itself: bool,
     /// Its lists are empty, and it lacks all that it may.
     pub(crate) is_simplest: bool,
     pub(crate) hints: &'a InputHints,
@@ -183,7 +185,7 @@ impl<'a> Drafter<'a> {
     /// How likely an operand of one of the function's comparisons is to be what it wants.
     pub(super) fn prior_of_an_operand(&self) -> f64 {
         if self.profile().successes == 0 {
-            0.02
+            0.025
         } else {
             ODD_LAST
         }

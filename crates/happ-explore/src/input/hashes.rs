@@ -45,7 +45,7 @@ impl Drafter<'_> {
         };
         if let Some(prior) = of_agents {
             choices.push(choice("the caller", prior, Source::Made(NewHash::Caller)));
-            if self.explored.agents.len() > 1 {
+            if self.explored.agents.len() > 1 && !self.keeps_to_itself {
                 choices.push(choice(
                     "another agent",
                     prior,

@@ -145,6 +145,9 @@ impl<'a> Drafter<'a> {
                 *weight *= 5.0;
             }
         }
+        if self.keeps_to_itself {
+            weights[1..].fill(0.0);
+        }
         self.choose_by(&site, choices, weights)
     }
 }

@@ -141,7 +141,7 @@ impl<'a> Drafter<'a> {
         let prior = if self.profile().successes == 0 {
             0.2
         } else {
-            ODD
+            ODD_LAST
         };
         all.extend(
             operands

@@ -1,6 +1,7 @@
 //! What a test says on a scripted network: what arrives, and who reaches whom.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use holochain::prelude::ActionHash;
 
@@ -30,6 +31,13 @@ impl Cast {
         let groups = groups.map(|group| group.into_iter().map(Into::into).collect());
         let groups: Vec<Vec<String>> = groups.collect();
         self.block_on(move |group| async move { group.partition(&groups) })
+    }
+
+    /// For the rest of the lease, no validation receipt is sent. Only `get_validation_receipts` can tell.
+    #[doc(hidden)]
+    pub fn skip_receipts(&self) -> Result<()> {
+        self.group()
+            .map(|it| it.router.skips_receipts.store(true, Ordering::Relaxed))
     }
 
     /// Lets all agents reach each other again, those that went offline too. It delivers nothing.

@@ -38,7 +38,7 @@ pub struct Args {
     /// About how many steps a case has [default: 40; on a hApp, 25]
     #[arg(long, value_name = "N")]
     steps: Option<usize>,
-    /// How many cases to play at once [default: one for each core]
+    /// How many cases to play at once [default: one for each core; on a hApp, one more]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// Play each case on both lanes, which must agree

@@ -1,6 +1,7 @@
 //! One receiver's part in a delivery.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use holochain::prelude::DnaHash;
 use holochain_types::op::DhtOp;
@@ -60,5 +61,6 @@ pub(crate) async fn receive(
     if load.is_empty() {
         runner.validate_incoming(Vec::new()).await?;
     }
+    owed.retain(|_| !router.skips_receipts.load(Ordering::Relaxed));
     Ok(owed)
 }

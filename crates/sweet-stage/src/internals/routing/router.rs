@@ -39,6 +39,8 @@ pub(crate) struct Router {
     pub recorder: Recorder,
     pub probed: Mutex<Vec<ProbedZome>>,
     pub callback_writes: Mutex<Vec<(Site, Writes)>>,
+    /// Receipts for deliveries are not sent.
+    pub skips_receipts: AtomicBool,
     /// Whether a stock network has been found at rest since the last call.
     pub is_quiet: AtomicBool,
     pub(super) stacks: Mutex<Vec<Weak<CallStack>>>,
@@ -63,6 +65,7 @@ impl Router {
             recorder: Recorder::default(),
             probed: Mutex::default(),
             callback_writes: Mutex::default(),
+            skips_receipts: AtomicBool::new(false),
             is_quiet: AtomicBool::new(false),
             stacks: Mutex::default(),
             failures: Mutex::default(),

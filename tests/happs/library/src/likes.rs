@@ -1,0 +1,29 @@
+//! Links that go both ways.
+
+use hdk::prelude::*;
+
+use crate::links::{me, targets, unlink};
+use crate::rules::LinkTypes;
+
+#[hdk_extern]
+fn like_book(book: ActionHash) -> ExternResult<()> {
+    create_link(me()?, book.clone(), LinkTypes::Liked, ())?;
+    create_link(book, me()?, LinkTypes::Likers, ()).map(drop)
+}
+
+#[hdk_extern]
+fn unlike_book(book: ActionHash) -> ExternResult<()> {
+    unlink(me()?, LinkTypes::Liked, book.clone())?;
+    unlike_book_wrongly(book)
+}
+
+/// One of the two links stays.
+#[hdk_extern]
+fn unlike_book_wrongly(book: ActionHash) -> ExternResult<()> {
+    unlink(book, LinkTypes::Likers, me()?)
+}
+
+#[hdk_extern]
+fn get_liked(agent: AgentPubKey) -> ExternResult<Vec<ActionHash>> {
+    targets(agent, LinkTypes::Liked)
+}

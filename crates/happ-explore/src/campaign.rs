@@ -50,7 +50,7 @@ pub(super) struct Tally {
     pub(super) chances: BTreeMap<&'static str, u64>,
     /// By what could not be done: how often, and why it first could not.
     pub(super) troubles: BTreeMap<String, (usize, String)>,
-    seen: BTreeMap<[String; 4], usize>,
+    seen: BTreeMap<[String; 5], usize>,
 }
 
 impl Campaign<'_> {
@@ -128,6 +128,7 @@ impl Cases for Campaign<'_> {
                 &violation.check,
                 &violation.cause,
                 &violation.function,
+                &violation.scope().1,
                 &violation.aspect.clone().unwrap_or_default(),
             ]
             .map(String::clone);

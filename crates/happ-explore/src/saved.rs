@@ -73,7 +73,11 @@ impl Folder {
         let failed =
             plays.find_map(|(report, violations)| Some((report, failing(context, violations)?)));
         let Some((report, violation)) = failed else {
-            saved.inspect(|it| drop(fs::remove_file(it)));
+            // An interruption stops the play, and must not cost the file.
+            let is_void = !dance_engine::interrupt::is_requested();
+            saved
+                .filter(|_| is_void)
+                .inspect(|it| drop(fs::remove_file(it)));
             return None;
         };
         let (text, is_new) = (text.to_owned(), true);

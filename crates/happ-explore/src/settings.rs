@@ -125,7 +125,7 @@ impl Exploration {
         self
     }
 
-    /// Plays so many cases at once, and not one more than there are cores. That changes nothing but the time.
+    /// Plays so many cases at once, and not one more than there are cores. That changes no finding.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self

@@ -111,8 +111,11 @@ impl ExploredApp {
                 });
                 calls.map(PlannedStep::Call).collect()
             }
-            PlannedStep::Other(StepKind::Deliver(_)) => vec![PlannedStep::AGREEMENT],
-            PlannedStep::AtOnce(_) | PlannedStep::Forge(..) | PlannedStep::Other(_) => Vec::new(),
+            // A forgery delivers too, which may be all that it is needed for.
+            PlannedStep::Other(StepKind::Deliver(_)) | PlannedStep::Forge(..) => {
+                vec![PlannedStep::AGREEMENT]
+            }
+            PlannedStep::AtOnce(_) | PlannedStep::Other(_) => Vec::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use dance_report::stored::findings::Explored;
 use dance_report::stored::permissions::{Permission, Right, Rights};
 use happ_cases::app::TypeId;
-use happ_cases::checks::words_of;
+use happ_cases::checks::{is_named_as_a_read, words_of};
 use happ_cases::judge::Attempt;
 use happ_cases::play::WriteKind;
 
@@ -26,6 +26,9 @@ pub(super) fn summary(
     };
     let mut personal = knowledge.those(|it| it.doubts > 0);
     personal.retain(|it| !findings.blames(&explored.functions[*it].name));
+    let mut always_empty =
+        knowledge.those(|it| it.is_a_read() && !it.has_told && !it.touches.is_empty());
+    always_empty.retain(|it| is_named_as_a_read(&explored.functions[*it].name));
     let chances = words_of(|_| true)
         .into_iter()
         .map(|it| (it.to_owned(), tally.chances.get(it).copied().unwrap_or(0)));
@@ -35,9 +38,7 @@ pub(super) fn summary(
         calls: tally.coverage.calls(),
         not_compared: titles(personal),
         colliding: titles(knowledge.those(|it| it.collides)),
-        always_empty: titles(
-            knowledge.those(|it| it.is_a_read() && !it.has_told && !it.touches.is_empty()),
-        ),
+        always_empty: titles(always_empty),
         permissions: explored
             .types
             .iter()
@@ -72,11 +73,7 @@ fn permission(explored: &ExploredApp, knowledge: &Knowledge, subject: &TypeId) -
         is_private: app.is_private(subject),
         name: app.type_name(subject),
         title: app.unique_type_title(subject),
-        create: rights(if is_link {
-            WriteKind::CreateLink
-        } else {
-            WriteKind::Create
-        }),
+        create: rights(subject.making()),
         update: (!is_link).then(|| rights(WriteKind::Update)),
         delete: rights(if is_link {
             WriteKind::DeleteLink

@@ -46,7 +46,7 @@ pub(super) struct Findings<'a> {
     pub(super) unrepeatable: BTreeMap<String, Violation>,
     /// The places of the allowances that a violation has needed.
     pub(super) needed: BTreeSet<usize>,
-    /// The checks and aspects of the violations that were allowed.
+    /// The checks and aspects of the changes by strangers that were allowed.
     allowed: BTreeSet<(String, Option<String>)>,
     /// By function.
     doubts: BTreeMap<usize, Doubts>,
@@ -78,8 +78,10 @@ impl<'a> Findings<'a> {
                 .map(|it| it.0),
         );
         let is_allowed = violation.is_allowed(self.explored.app());
-        self.allowed
-            .extend(is_allowed.then(|| (violation.check.clone(), violation.aspect.clone())));
+        self.allowed.extend(
+            (is_allowed && violation.is_by_a_stranger)
+                .then(|| (violation.check.clone(), violation.aspect.clone())),
+        );
         is_allowed
     }
 
@@ -196,14 +198,14 @@ impl<'a> Findings<'a> {
         };
         let Some(failing_case) = text.and_then(save_if_failing) else {
             return self.unrepeatable.extend(
-                known
-                    .is_none()
+                (known.is_none() && !dance_engine::interrupt::is_requested())
                     .then(|| (violation.title(), violation.clone())),
             );
         };
         let old = known.map(|it| self.confirmed.remove(it));
         let new = self.add(failing_case, lead_up);
         new.causes.insert(violation.cause.clone());
+        new.note(violation);
         if let Some(old) = old {
             old.sightings.iter().for_each(|it| new.note(it));
             old.failing_case.discard();

@@ -156,20 +156,8 @@ fn add_branches(
             });
             may_arrive = false;
         }
-        let found = comparisons.next(&operator);
-        // The length of a text is compared first, so its letters are told to the branch before too.
-        let takers = if matches!(found, Some(Operand::Text(_))) {
-            2
-        } else {
-            1
-        };
-        for branch in branches
-            .iter_mut()
-            .rev()
-            .take(takers)
-            .filter(|it| it.function == function)
-        {
-            branch.operands.extend(found.clone());
+        if let Some(found) = comparisons.next(&operator) {
+            tell(found, function, branches);
         }
         may_arrive |= matches!(
             operator,
@@ -181,6 +169,26 @@ fn add_branches(
         );
     }
     Ok(())
+}
+
+/// Gives an operand to the last branch. A text is compared by its length and then in parts, each with a
+/// branch of its own, so those before have it too, in the place of its beginning.
+fn tell(operand: Operand, function: u32, branches: &mut [Branch]) {
+    let (takers, text) = match &operand {
+        Operand::Text(text) => (3 + text.len() / 4, &**text),
+        Operand::Number(_) => (1, ""),
+    };
+    for branch in branches
+        .iter_mut()
+        .rev()
+        .take(takers)
+        .filter(|it| it.function == function)
+    {
+        branch
+            .operands
+            .retain(|it| !matches!(it, Operand::Text(part) if text.starts_with(&**part)));
+        branch.operands.push(operand.clone());
+    }
 }
 
 #[cfg(test)]
@@ -245,7 +253,9 @@ mod tests {
                local.get 0 i32.const 77 i32.add drop
                i32.const 2004 i32.const 4 call $f
                local.get 0 i32.load i32.const 0x736f6c63 i32.xor
-               local.get 0 i32.load16_u offset=4 i32.const 0x6465 i32.xor i32.or drop)",
+               local.get 0 i32.load16_u offset=4 i32.const 0x6465 i32.xor i32.or drop
+               local.get 0 i32.load i32.const 8 i32.rotr i32.const 0x73657361 i32.ne br_if 0
+               local.get 0 i32.const 4 i32.add i32.load16_u i32.const 8 i32.shl i32.const 0x6d65 i32.ne drop)",
         );
         let text = |it: &str| Operand::Text(it.into());
         assert_eq!(
@@ -253,8 +263,8 @@ mod tests {
             [
                 Operand::Number(4711),
                 text("shut"),
-                text("clos"),
-                text("closed")
+                text("closed"),
+                text("sesame")
             ]
         );
     }

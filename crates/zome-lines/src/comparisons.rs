@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use wasmparser::Operator;
+use wasmparser::{MemArg, Operator};
 
 /// Smaller ones are mostly the compiler's tags, and are tried anyway.
 const NUMBERS: RangeInclusive<i64> = 13..=1_000_000_000_000_000;
@@ -21,19 +21,29 @@ pub enum Operand {
 pub(crate) struct Comparisons<'a> {
     /// Each segment of the module's data, with its address.
     data: &'a [(usize, &'a [u8])],
-    /// The constants of the last two instructions, the latest last.
-    constants: [Option<i64>; 2],
-    /// The offset and the width of the load just before those.
-    load: Option<(usize, usize)>,
+    /// The constant that the last instruction gave, and the one that it added.
+    constant: Option<i64>,
+    added: Option<i64>,
+    load: Option<Load>,
     /// A short text is compared a few bytes at a time, as numbers.
     letters: Vec<u8>,
+}
+
+/// The last read of memory.
+#[derive(Clone, Copy)]
+struct Load {
+    offset: usize,
+    width: usize,
+    /// Its bytes have been turned around since, as they are to be compared in their order.
+    is_swapped: bool,
 }
 
 impl<'a> Comparisons<'a> {
     pub fn new(data: &'a [(usize, &'a [u8])]) -> Self {
         Self {
             data,
-            constants: [None; 2],
+            constant: None,
+            added: None,
             load: None,
             letters: Vec::new(),
         }
@@ -42,32 +52,42 @@ impl<'a> Comparisons<'a> {
     /// The operand that this instruction completes, if any.
     pub fn next(&mut self, operator: &Operator<'_>) -> Option<Operand> {
         use Operator::*;
-        let [before, last] = self.constants;
         let constant = match *operator {
             I32Const { value } => Some(i64::from(value)),
             I64Const { value } => Some(value),
             _ => None,
         };
-        self.constants = [last, constant];
+        let (last, added) = (
+            std::mem::replace(&mut self.constant, constant),
+            self.added.take(),
+        );
         if let Some(length) = constant {
             return self.text_at(last?, length);
         }
-        let load = match *operator {
-            I32Load8U { memarg } | I64Load8U { memarg } => Some((memarg.offset as usize, 1)),
-            I32Load16U { memarg } | I64Load16U { memarg } => Some((memarg.offset as usize, 2)),
-            I32Load { memarg } | I64Load32U { memarg } => Some((memarg.offset as usize, 4)),
-            I64Load { memarg } => Some((memarg.offset as usize, 8)),
-            _ => None,
+        let load = |memarg: MemArg, width| {
+            let offset =
+                (memarg.offset as usize).saturating_add_signed(added.unwrap_or(0) as isize);
+            Some(Load {
+                offset,
+                width,
+                is_swapped: false,
+            })
         };
-        let (loaded, last) = (std::mem::replace(&mut self.load, load), last?);
-        let letters = loaded.filter(|_| before.is_none());
+        match *operator {
+            I32Load8U { memarg } | I64Load8U { memarg } => self.load = load(memarg, 1),
+            I32Load16U { memarg } | I64Load16U { memarg } => self.load = load(memarg, 2),
+            I32Load { memarg } | I64Load32U { memarg } => self.load = load(memarg, 4),
+            I64Load { memarg } => self.load = load(memarg, 8),
+            I32Add => self.added = last,
+            I32Rotr | I32Shl | I64Shl => self.load.iter_mut().for_each(|it| it.is_swapped = true),
+            _ => {}
+        }
+        let last = last?;
         let number = NUMBERS.contains(&last) && !is_near_the_end_of_32_bits(last);
         let number = number.then_some(Operand::Number(last));
         match operator {
-            I32Xor | I64Xor => self.add_letters(letters?, last),
-            I32Eq | I32Ne | I64Eq | I64Ne => {
-                letters.and_then(|it| self.add_letters(it, last)).or(number)
-            }
+            I32Xor | I64Xor => self.add_letters(last),
+            I32Eq | I32Ne | I64Eq | I64Ne => self.add_letters(last).or(number),
             I32LtS | I32LtU | I32GtS | I32GtU | I32LeS | I32LeU | I32GeS | I32GeU | I64LtS
             | I64LtU | I64GtS | I64GtU | I64LeS | I64LeU | I64GeS | I64GeU => number,
             _ => None,
@@ -85,10 +105,20 @@ impl<'a> Comparisons<'a> {
         )
     }
 
-    fn add_letters(&mut self, (offset, width): (usize, usize), value: i64) -> Option<Operand> {
+    fn add_letters(&mut self, value: i64) -> Option<Operand> {
+        let Load {
+            offset,
+            width,
+            is_swapped,
+        } = self
+            .load
+            .take()
+            .filter(|it| it.offset <= self.letters.len())?;
         self.letters.truncate(offset);
-        (self.letters.len() == offset).then_some(())?;
         self.letters.extend(&value.to_le_bytes()[..width]);
+        if is_swapped {
+            self.letters[offset..].reverse();
+        }
         word(&self.letters)
     }
 }

@@ -41,7 +41,7 @@ fn coverage(report: &ExplorationReport) -> Value {
 )]
 #[case(
     "create_post like_post delete_post list_likers",
-    12,
+    30,
     "read_writes list_likers",
     4
 )]
@@ -52,7 +52,23 @@ fn a_slip_is_found_once_and_saved_as_a_short_case_that_passes_when_it_is_mended(
     #[case] steps: usize,
 ) {
     let folder = tempfile::tempdir().unwrap();
-    let report = explore(faulty_forum(""), only, cases)
+    // The other slips are allowed, so that no time goes into shrinking them.
+    let others = [
+        "failed_call_has_effects, function: create_post",
+        "changed_by_another, entry_type: post",
+        "deleted_but_listed, entry_type: post",
+    ];
+    let others = others
+        .iter()
+        .filter(|it| it.split(',').next() != title.split(' ').next());
+    let links = [
+        "changed_by_another, link_type: [AllPosts, PostToLikers, HiddenPosts, PostUpdates, AgentToProfile, NicknameToAgent]",
+    ];
+    let allowances = others
+        .chain(&links)
+        .map(|it| format!("{{check: {it}, reason: tested elsewhere}}"));
+    let settings = format!("allow: [{}]", Vec::from_iter(allowances).join(", "));
+    let report = explore(faulty_forum(&settings), only, cases)
         .failures_in(folder.path())
         .run()
         .unwrap();

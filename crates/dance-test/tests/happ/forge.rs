@@ -45,6 +45,7 @@ fn a_text_is_the_path_that_a_zome_makes_of_it() {
 #[case("{forge: create, type: Post, entry: {titel: Hi}, rejected: true}", &["does not decode as its type"])]
 #[case("{forge: create, type: Message, entry: {from: $bob, text: ''}, rejected: true}", &["never see a private entry"])]
 #[case("{forge: create, type: Comment, entry: {post: $alice, text: Hi}, rejected: is on a post}", &["Deserialize"])]
+#[case("{forge: create, type: Post, entry: {titel: Hi}, rejected: title}", &["does not decode as its type"])]
 #[case("{forge: create, type: Psot, entry: {}}", &["there is no entry type `Psot`"])]
 #[case("{forge: delete, of: $post}", &["its hash is `$post.hash`"])]
 #[case("{forge: delete_link, of: $post.hash}", &["only the action that made a link"])]

@@ -159,6 +159,10 @@ fn a_law_holds_of_one_twin_and_fails_on_the_other(
     {call: list_books, input: {offset: 0, limit: 2}}, {call: list_books, input: {offset: 1, limit: 2}}")]
 #[case::too_few_items_to_show_an_order("order_breaks", "{call: log_visit, input: Hi}, {advance_time: 9h}, {call: log_visit, input: Hi}, {call: recent_visits_wrongly},
     {advance_time: 1h}, {repeat: 2, steps: [{call: log_visit, input: Hi}]}, {call: recent_visits_wrongly}")]
+#[case::an_entry_that_differs_in_more(
+    "lookup_misses",
+    "BOOK, {call: find_books, input: Emma}, {call: add_flyer, input: Dune}, {call: find_books, input: Dune}"
+)]
 #[case::a_list_that_grows_with_its_cost(
     "cost_grows",
     "{repeat: 3, steps: [BOOK, BOOK, {call: list_titles}]}"

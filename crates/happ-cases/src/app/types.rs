@@ -8,6 +8,7 @@ use zome_lines::Source;
 use super::catalog::Zome;
 use super::definition::App;
 use super::sources::{has_extension, sources_of, tidied};
+use crate::write_kind::WriteKind;
 
 /// An entry type or a link type, as an action has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,6 +20,17 @@ pub struct TypeId {
     /// It is a link type, and not an entry type.
     pub is_link: bool,
     pub(crate) index: u8,
+}
+
+impl TypeId {
+    /// The kind of action that makes a thing of this type.
+    pub fn making(&self) -> WriteKind {
+        if self.is_link {
+            WriteKind::CreateLink
+        } else {
+            WriteKind::Create
+        }
+    }
 }
 
 impl App {

@@ -81,7 +81,8 @@ fn change(player: &Player, write: &Write, original: &Write) -> Option<Violation>
         original.author,
     );
     let violation = Violation::new(WORD, &write.function, sentence);
-    let violation = violation.about(app, subject).with_aspect(app, write);
+    let mut violation = violation.about(app, subject).with_aspect(app, write);
+    violation.is_by_a_stranger = is_a_stranger(player, &write.author, original);
     Some(
         violation
             .detail(cure(write))

@@ -85,15 +85,16 @@ impl Check for CostGrows {
             true => it.items().len() == now.items().len(),
             false => it.shown.len() == now.shown.len(),
         };
-        // One value that is worked out from a thing's own parts may well need them all.
+        // A result that is worked out from a thing's own parts may well need them all.
         let is_of_its_parts = now
             .given
             .iter()
             .any(|it| it.is_bin() && is_among(it, &all[0].given))
             || now.given.iter().all(|it| it.is_nil());
         let is_empty = now.result.as_ref().is_ok_and(|it| it.is_array());
-        let may_need_all =
-            !is_a_list && (is_of_its_parts || is_empty) && !has_any_word(&now.function, &NEWEST);
+        let may_need_all = (is_of_its_parts || (is_empty && !is_a_list))
+            && !(is_a_list && now.given.iter().any(|it| it.is_number()))
+            && !has_any_word(&now.function, &NEWEST);
         (grows && [first, second].iter().all(keeps_its_size) && !may_need_all).then_some(())?;
         let (function, writer) = (&now.function, &all[0].function);
         let sentence = format!(

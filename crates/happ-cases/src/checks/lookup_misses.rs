@@ -2,7 +2,7 @@
 //! later version, by the text that it has in the same field.
 
 use super::check::{About, Check, Learnt, Needs, Topic};
-use super::differences::only_change;
+use super::differences::{Change, changes, only_change};
 use super::versions::is_well_formed;
 use super::violation::Violation;
 use crate::play::{FinishedCall, PastCall, Player, Write};
@@ -52,7 +52,8 @@ impl Check for LookupMisses {
                     && field_with(it, change.to).as_ref() == Some(&field)
             };
             let sought = history.writes.iter().rfind(is_sought)?;
-            is_comparable(player, found, sought).then_some((hit, found, sought, field, change.to))
+            is_comparable(player, found, sought, &field)
+                .then_some((hit, found, sought, field, change.to))
         })?;
         learnt.chance(WORD, true);
         (!tells(now.result.as_ref().ok()?, &now.input)).then_some(())?;
@@ -72,11 +73,13 @@ impl Check for LookupMisses {
     }
 }
 
-/// The field of its entry that is this text, or a list with it.
+/// The one field of its entry that is this text, or a list with it.
 fn field_with(write: &Write, text: &Value) -> Option<String> {
-    let mut fields = write.entry()?.as_map().filter(|_| text.is_str())?.iter();
-    fields
-        .find(|it| leaves(&it.1).contains(text))
+    let fields = write.entry()?.as_map().filter(|_| text.is_str())?.iter();
+    let mut having = fields.filter(|it| leaves(&it.1).contains(text));
+    having
+        .next()
+        .filter(|_| having.next().is_none())
         .map(|it| key_text(&it.0))
 }
 
@@ -90,8 +93,8 @@ fn shows(read: &PastCall, write: &Write) -> bool {
     read.shown.iter().any(is_of_it) && read.result.as_ref().is_ok_and(|it| tells(it, &read.input))
 }
 
-/// Whether nothing but texts sets the two apart, and nothing has happened to `sought` since.
-fn is_comparable(player: &Player, found: &Write, sought: &Write) -> bool {
+/// Whether nothing but the field sets the two apart, and nothing has happened to `sought` since.
+fn is_comparable(player: &Player, found: &Write, sought: &Write, field: &str) -> bool {
     let history = &player.history;
     let versions = history.versions_of(sought);
     let is_its_own_step = |it: &Write| versions.iter().any(|version| version.step == it.step);
@@ -108,17 +111,20 @@ fn is_comparable(player: &Player, found: &Write, sought: &Write) -> bool {
         .iter()
         .all(|it| it.step < versions[0].step || is_its_own_step(it) || !concerns_it(it));
     let is_newest = versions.last().is_some_and(|it| it.hash == sought.hash);
-    let rest = |write: &Write| {
-        Vec::from_iter(
-            write
-                .parts()
-                .into_iter()
-                .filter(|it| !it.is_str() && it.as_i64().is_none_or(|it| it < i32::MAX.into())),
-        )
+    // A time differs from one write to the next, and a new version may count itself.
+    let is_free = |it: &Change<'_>| {
+        it.field.as_deref() == Some(field)
+            || it.to.as_i64().is_some_and(|to| {
+                to > i32::MAX.into() || it.from.as_i64() == to.checked_sub(1) && versions.len() > 1
+            })
     };
+    let has_the_same_rest = found
+        .entry()
+        .zip(sought.entry())
+        .is_some_and(|it| changes(it.0, it.1).iter().all(is_free));
     let is_a_version = versions.iter().any(|it| it.hash == found.hash);
     let is_alike = found.author == sought.author
-        && rest(found) == rest(sought)
+        && has_the_same_rest
         && (is_a_version || found.function == sought.function);
     is_newest
         && is_untouched

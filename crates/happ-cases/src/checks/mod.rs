@@ -36,7 +36,10 @@ pub mod written_as_another;
 pub(crate) use check::Topic;
 pub use check::{About, Check, Learnt, Needs};
 use dance_source::yaml::{list, quote};
-pub use naming::{has_any_word, is_named_as_personal, is_named_as_undoing, mentions, words};
+pub use naming::{
+    has_any_word, is_named_as_a_page_number, is_named_as_a_read, is_named_as_personal,
+    is_named_as_undoing, mentions, words,
+};
 pub use strangers::{is_a_stranger, is_singled_out};
 pub use violation::{Scope, Violation};
 

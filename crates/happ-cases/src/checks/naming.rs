@@ -10,8 +10,8 @@ const JOINING: [&str; 2] = ["or", "and"];
 const DOING: [&str; 8] = [
     "add", "create", "join", "link", "grant", "set", "mark", "register",
 ];
-const UNDOING: [&str; 8] = [
-    "remove", "delete", "leave", "cancel", "revoke", "withdraw", "clear", "drop",
+const UNDOING: [&str; 9] = [
+    "remove", "delete", "leave", "cancel", "revoke", "withdraw", "clear", "drop", "restore",
 ];
 const PERSONAL: [&str; 8] = ["my", "mine", "me", "i", "own", "self", "whoami", "random"];
 const HISTORICAL: [&str; 11] = [
@@ -65,6 +65,11 @@ pub fn is_named_as_undoing(later: &str, earlier: &str) -> bool {
     is_opposite && nouns(&later) == nouns(&earlier)
 }
 
+/// Whether a field counts pages, and not items.
+pub fn is_named_as_a_page_number(field: &str) -> bool {
+    has_any_word(field, &["page"]) && !has_any_word(field, &["offset", "skip", "start"])
+}
+
 /// Whether it takes back something, whatever that is.
 pub(super) fn is_named_as_a_remove(function: &str) -> bool {
     has_any_word(function, &UNDOING)
@@ -72,7 +77,8 @@ pub(super) fn is_named_as_a_remove(function: &str) -> bool {
         || has_any_word(function, &["toggle"])
 }
 
-pub(crate) fn is_named_as_a_read(function: &str) -> bool {
+/// Whether its name says that it only reads.
+pub fn is_named_as_a_read(function: &str) -> bool {
     let words = words(function);
     READING.contains(&&*words[0]) && !words.iter().any(|it| JOINING.contains(&&**it))
 }

@@ -95,23 +95,18 @@ fn is_for_validation(player: &Player, barred: &Barred) -> bool {
         .map(|it| changes(it, &barred.entry))
         .unwrap_or_default();
     let parts = Vec::from_iter(changed.iter().flat_map(|it| leaves(it.to)));
-    let has_a_number = parts.iter().any(|it| it.is_number());
+    let has_a_number = parts
+        .iter()
+        .any(|it| it.is_number() || it.as_str().is_some_and(|it| it.contains(char::is_numeric)));
     // What a hash leads to may have been deleted, or may not have arrived.
     let has_a_hash = parts
         .iter()
         .any(|it| hash_in(it).is_some_and(|it| it.0 != HashKind::AgentPubKey));
-    let has_a_key = parts.iter().any(|it| hash_in(it).is_some());
-    let earlier = &player.history.writes[..refused.writes_before];
-    let may_be_a_duplicate = earlier
-        .iter()
-        .any(|it| it.content.subject == control.content.subject);
-    let rests_on_state =
-        refused.observed.reads_state && (has_a_number || has_a_key || may_be_a_duplicate);
     let rests_on_time = refused.observed.reads_time && has_a_number;
     !(barred.refusal.is_by_validation
         || control.content.is_private
         || has_a_hash
-        || rests_on_state
+        || refused.observed.reads_state
         || rests_on_time)
 }
 

@@ -2,6 +2,7 @@
 //! text of the owner's private entry.
 
 use super::check::{About, Check, Learnt, Needs, Topic};
+use super::open_grant_writes::CURE;
 use super::strangers::is_a_stranger;
 use super::violation::Violation;
 use crate::play::{FinishedCall, Player, Write};
@@ -54,11 +55,11 @@ impl Check for OpenGrantLeaks {
             "{caller} is told {}",
             cut(&show(&text, &player.history.names), 100)
         );
-        let cure = "take the function out of the unrestricted grant, or have it check `call_info()?.provenance`";
+
         Some(
             Violation::new(WORD, function, sentence)
                 .detail(told)
-                .detail(cure.to_owned()),
+                .detail(CURE.to_owned()),
         )
     }
 }

@@ -8,6 +8,9 @@ use crate::play::{FinishedCall, Player, Write};
 
 const WORD: &str = "open_grant_writes";
 
+pub(super) const CURE: &str =
+    "take the function out of the unrestricted grant, or have it check `call_info()?.provenance`";
+
 pub(super) struct OpenGrantWrites;
 
 impl Check for OpenGrantWrites {
@@ -43,7 +46,7 @@ impl Check for OpenGrantWrites {
             write.content.kind.word().trim_end_matches("_link"),
             player.app.type_title(original.content.subject.as_ref()?),
         );
-        let cure = "take the function out of the unrestricted grant, or have it check `call_info()?.provenance`";
-        Some(Violation::new(WORD, function, sentence).detail(cure.to_owned()))
+
+        Some(Violation::new(WORD, function, sentence).detail(CURE.to_owned()))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::check::{About, Check, Learnt, Needs, Topic};
 use super::differences::{Change, only_change};
-use super::naming::has_any_word;
+use super::naming::{has_any_word, is_named_as_a_page_number};
 use super::violation::Violation;
 use crate::play::{FinishedCall, PastCall, Player};
 use crate::value::{Value, is_among, leaves, shown_leaves};
@@ -86,7 +86,7 @@ impl Walk {
             .iter()
             .all(|it| it.field == moves[0].field && it.field != limit.field)
             .then_some(())?;
-        let is_a_page_number = has_any_word(&field, &["page"]);
+        let is_a_page_number = is_named_as_a_page_number(&field);
         let step = if is_a_page_number { 1 } else { size };
         let counts =
             |it: &Change<'_>| it.to.as_u64() == it.from.as_u64().unwrap_or(0).checked_add(step);

@@ -83,7 +83,8 @@ impl Check for ReadBreaks {
                 &**function,
             ),
         };
-        let violation = Violation::new(WORD, function, sentence).detail(made.describe(error));
+        let violation = Violation::new(WORD, function, sentence)
+            .detail(history.names.in_text(&made.describe(error)));
         Some(
             violation
                 .detail("it should leave out an item that it cannot read".to_owned())

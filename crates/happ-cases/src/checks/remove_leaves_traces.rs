@@ -4,7 +4,7 @@ use super::check::{About, Check, Learnt, Needs, Topic};
 use super::naming::{is_named_as_a_history, is_named_as_a_remove, is_named_as_undoing};
 use super::violation::Violation;
 use crate::play::{FinishedCall, PastCall, Player, Write, WriteKind};
-use crate::value::{cut, is_among, is_same, show};
+use crate::value::{Value, cut, is_among, is_same, show};
 
 const WORD: &str = "remove_leaves_traces";
 
@@ -60,8 +60,22 @@ impl Check for RemoveLeavesTraces {
         )?;
         let (then, result) = (before.result.as_ref().ok()?, now.result.as_ref().ok()?);
         (!is_same(then, result)).then_some(())?;
+        // The add may also have written a notice, which is meant to stay.
+        let (added, target_of) = (history.writes_of(add.step), |it: &Write| {
+            Some(it.link()?.0[1].clone())
+        });
+        let is_of_a_notice = |link: &Write| {
+            let target = target_of(link).unwrap_or(Value::Nil);
+            let is_given_up = added.iter().any(|it| {
+                history.is_deleted(it) && (it.has_hash(&target) || target_of(it) == target_of(link))
+            });
+            added.iter().any(|it| it.has_hash(&target)) && !is_given_up
+        };
         let is_left = |it: &&Write| {
-            !history.is_deleted(it) && !history.is_of_a_path(it) && now.has_asked_for(it)
+            !history.is_deleted(it)
+                && !history.is_of_a_path(it)
+                && !is_of_a_notice(it)
+                && now.has_asked_for(it)
         };
         let left = history
             .writes_of(add.step)

@@ -33,6 +33,8 @@ pub struct Violation {
     pub aspect: Option<String>,
     /// It is of a forged write, so no function of the hApp has a part in it.
     pub is_forged: bool,
+    /// It is of a change by a stranger. So to allow it is to allow anyone that change.
+    pub is_by_a_stranger: bool,
     /// It is a fault only as long as every honest write of this type names its author, if it names an agent.
     pub premise: Option<TypeId>,
     /// Its cause lies in Holochain, and not in the hApp.
@@ -61,6 +63,7 @@ impl Violation {
             entry_type: None,
             aspect: None,
             is_forged: false,
+            is_by_a_stranger: false,
             premise: None,
             is_of_holochain: false,
             other_function: None,

@@ -36,7 +36,7 @@ impl Forged {
     }
 }
 
-/// Whether a refusal says only that an entry is not of its type.
+/// Whether the refusal of an entry says only that it is not of its type.
 pub fn is_undecoded(reason: &str) -> bool {
     reason.contains("Deserialize")
 }

@@ -1,7 +1,5 @@
 //! What the trace of one call shows, for checks and for the explorer.
 
-use std::collections::BTreeSet;
-
 use sweet_stage::{Payload, TraceEvent};
 
 use crate::app::TypeId;
@@ -26,8 +24,8 @@ pub struct Observed {
     pub is_relaxed: bool,
     /// It wrote with strict ordering.
     pub is_strict: bool,
-    /// The functions that anything in the step put on a schedule.
-    pub scheduled: BTreeSet<String>,
+    /// Anything in the step put a function on a schedule.
+    pub has_scheduled: bool,
     /// A `post_commit` or a `recv_remote_signal` ran in the step.
     pub has_run_a_callback: bool,
 }

@@ -49,9 +49,7 @@ impl Player {
                     seen.has_run_a_callback |=
                         ["post_commit", "recv_remote_signal"].contains(&function)
                 }
-                Some("schedule") => seen
-                    .scheduled
-                    .extend(opened(&event.input).as_str().map(str::to_owned)),
+                Some("schedule") => seen.has_scheduled = true,
                 Some("sign" | "verify_signature") => seen.take_signature(event),
                 Some(_) if !is_own => {}
                 Some("sys_time") => seen.reads_time = true,

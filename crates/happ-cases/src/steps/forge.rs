@@ -44,9 +44,13 @@ impl Forge {
 
     /// Fails unless each peer's verdict is the one that is expected.
     pub(crate) fn judge(&self, player: &Player, forged: &Forged) -> Checked {
+        let has_an_entry = self.write.entry.is_some();
+        let asks_no_rule = |reason: &str| has_an_entry && is_undecoded(reason);
         let holds = |verdict: &PeerValidation| match (verdict, &self.rejected) {
-            (PeerValidation::Refused { reason, .. }, Some(Some(text))) => player.says(reason, text),
-            (PeerValidation::Refused { reason, .. }, Some(None)) => !is_undecoded(reason),
+            (PeerValidation::Refused { reason, .. }, Some(Some(text))) => {
+                player.says(reason, text) && (!asks_no_rule(reason) || is_undecoded(text))
+            }
+            (PeerValidation::Refused { reason, .. }, Some(None)) => !asks_no_rule(reason),
             (PeerValidation::Accepted, None) => true,
             _ => false,
         };
@@ -61,7 +65,7 @@ impl Forge {
         let found = format!("at {peer} it is {verdict}");
         let mut failure = Failure::mismatch("outcome", expected, found);
         match verdict {
-            PeerValidation::Refused { reason, .. } if is_undecoded(reason) => failure.hints.push(
+            PeerValidation::Refused { reason, .. } if asks_no_rule(reason) => failure.hints.push(
                 "the `entry` does not decode as its type, so no rule was asked; if the case means that, write `rejected: Deserialize`".to_owned(),
             ),
             PeerValidation::Accepted if forged.write.content.is_private => failure.hints.push(

@@ -30,7 +30,6 @@ impl Generator<'_> {
         );
         profile.has_refused |= matches!(answer.error, Some(CallError::Guest { .. }));
         profile.reads_time |= observed.reads_time;
-        profile.schedules |= !observed.scheduled.is_empty();
         for (base, subject) in &observed.link_reads {
             profile.touches.insert(subject.clone());
             let known = self.pool.with_value(base).map(|it| it.term.to_string());
@@ -45,7 +44,8 @@ impl Generator<'_> {
                     .insert(subject.clone());
             }
         }
-        self.knowledge.has_schedules |= !observed.scheduled.is_empty();
+        self.has_scheduled |= observed.has_scheduled;
+        self.knowledge.has_schedules |= observed.has_scheduled;
         self.take_probes(Some(call.function))
     }
 

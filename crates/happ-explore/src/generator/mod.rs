@@ -1,7 +1,7 @@
 //! Plays one generated case. Each step is chosen when the one before it has been played.
 
+mod around_the_coordinator;
 mod building_on;
-mod cheating;
 mod choosing;
 mod entry_lifecycle;
 mod feedback;
@@ -11,6 +11,7 @@ mod learning;
 mod odd_values;
 mod other_cells;
 mod paging;
+mod permissions;
 mod prerequisites;
 mod rare_cases;
 mod round_trips;

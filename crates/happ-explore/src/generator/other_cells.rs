@@ -24,7 +24,7 @@ impl Generator<'_> {
                 on,
                 ..self.plan_call(function, stranger, &draft)
             };
-            let answer = self.play(PlannedStep::Call(call)).ok()?.answer?;
+            let answer = self.play_aside(PlannedStep::Call(call.clone()), &call)?;
             self.knowledge.functions[function].is_open =
                 !matches!(answer.error, Some(CallError::Unauthorized { .. }));
             // A grant seldom changes, so one knock counts for several.
@@ -33,7 +33,6 @@ impl Generator<'_> {
                 .uses
                 .entry(("knock", function, 0))
                 .or_default() += 4;
-            self.take_probes(Some(function));
         }
         Some(())
     }
@@ -60,14 +59,7 @@ impl Generator<'_> {
         }
         let (function, subject) = self.seldom_used(all)?;
         let (subject, stranger) = (&explored.types[subject], self.stranger());
-        let (owner, kind) = (
-            self.other_than(stranger),
-            if subject.is_link {
-                WriteKind::CreateLink
-            } else {
-                WriteKind::Create
-            },
-        );
+        let (owner, kind) = (self.other_than(stranger), subject.making());
         let made = self
             .write((kind, subject), owner, InputHints::default(), 0)?
             .call;

@@ -1,6 +1,6 @@
 //! The tactic that reads a list whole, and then page by page.
 
-use happ_cases::checks::has_any_word;
+use happ_cases::checks::{has_any_word, is_named_as_a_page_number};
 use happ_cases::term::Term;
 use happ_cases::value::{Value, hash_in, key_text, members};
 use zome_probe::Shape;
@@ -36,8 +36,8 @@ impl Generator<'_> {
         let (by, mut input) = (series.first.call.by, self.reading_of(&series, reader, WIDE));
         let (limit, cursors) = (limit_in(shape)?, cursors_in(shape));
         let cursor = self.dice.pick(&cursors)?;
-        let is_a_page_number =
-            matches!(cursor.shape, Shape::Integer { .. }) && has_any_word(cursor.name(), &["page"]);
+        let is_a_page_number = matches!(cursor.shape, Shape::Integer { .. })
+            && is_named_as_a_page_number(cursor.name());
         let (mut listed, mut start) = (self.call_with(reader, by, input.clone())?.items().len(), 0);
         if listed == 0 && is_a_page_number {
             (input, start) = (with_part(&input, &cursor.path, &Term::literal(1)), 1);

@@ -1,9 +1,9 @@
 //! The tactics that take something back, and that look for what has been written.
 
-use happ_cases::checks::{is_named_as_undoing, mentions};
+use happ_cases::checks::{is_named_as_a_read, is_named_as_undoing, mentions};
 use happ_cases::play::{Write, WriteKind};
 use happ_cases::term::{Term, flow};
-use happ_cases::value::{Value, key_text, leaves};
+use happ_cases::value::{Value, key_text, leaves, replaced};
 use zome_probe::Shape;
 
 use super::prerequisites::about;
@@ -12,6 +12,7 @@ use crate::input::{InputHints, is_a_made_up_word};
 use crate::term_parts::{places, slots, with_part};
 
 const READS: usize = 6;
+const RENAMED: &str = "willow";
 
 impl Generator<'_> {
     /// Reads, adds a link, removes it, and reads the same again.
@@ -21,9 +22,15 @@ impl Generator<'_> {
             let added = &self.knowledge.functions[adder].writes;
             let has_an_entry = added.iter().any(|it| !it.1.is_link);
             for remover in self.knowledge.those(|it| it.successes > 0) {
-                let removes_one = added
-                    .iter()
-                    .any(|it| self.knowledge.functions[remover].does(WriteKind::DeleteLink, &it.1));
+                let profile = &self.knowledge.functions[remover];
+                // One that looks for such links and has done nothing with them may be waiting for one to delete.
+                let is_idle = !profile.has_written
+                    && !profile.has_told
+                    && !is_named_as_a_read(&functions[remover].name);
+                let removes_one = added.iter().any(|it| {
+                    profile.does(WriteKind::DeleteLink, &it.1)
+                        || (is_idle && profile.touches.contains(&it.1))
+                });
                 let is_named =
                     is_named_as_undoing(&functions[remover].name, &functions[adder].name);
                 let takes_the_same = functions[remover].shape == functions[adder].shape;
@@ -144,7 +151,7 @@ impl Generator<'_> {
         let is_named = |it: &&(String, String)| {
             it.0 == slot.name() || mentions(&functions[reader].name, it.0.trim_end_matches('s'))
         };
-        let (field, word) = fields.iter().find(is_named).or(self.dice.pick(&fields))?;
+        let (_, word) = fields.iter().find(is_named).or(self.dice.pick(&fields))?;
         let read = self
             .draft(
                 reader,
@@ -180,25 +187,23 @@ impl Generator<'_> {
         {
             return seek(self, word).map(drop);
         }
-        let updated = self.write(
+        let renamed = replaced(entry.entry()?, &|it| {
+            (it.as_str()? == word).then(|| RENAMED.into())
+        });
+        let hints = InputHints {
+            entry: Some(renamed),
+            ..about(made.call.id)
+        };
+        self.write(
             (
                 WriteKind::Update,
                 entry.content.subject.as_ref().filter(|_| is_found)?,
             ),
             by,
-            about(made.call.id),
+            hints,
             0,
         )?;
-        let version = updated
-            .answer
-            .writes
-            .iter()
-            .find(|it| it.is(WriteKind::Update))?;
-        seek(
-            self,
-            &words_of(version).into_iter().find(|it| it.0 == *field)?.1,
-        )
-        .map(drop)
+        seek(self, RENAMED).map(drop)
     }
 }
 

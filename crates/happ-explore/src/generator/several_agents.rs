@@ -25,11 +25,7 @@ impl Generator<'_> {
         }
         let (first, subject, other) = self.rarest_change(&all)?;
         let owner = self.other_than(other);
-        let making = if subject.is_link {
-            WriteKind::CreateLink
-        } else {
-            WriteKind::Create
-        };
+        let making = subject.making();
         all.retain(|it| it.0 != first && it.1 == subject && it.2 == other);
         let mut plan = vec![first];
         for _ in 0..2 {

@@ -40,6 +40,8 @@ pub(crate) struct Generator<'a> {
     pub(super) uses_examples: bool,
     /// Its inputs name only their caller and that agent's things, so that the others stay strangers.
     pub(super) keeps_to_itself: bool,
+    /// A function has been put on a schedule.
+    pub(super) has_scheduled: bool,
     /// The role whose calls go to a clone.
     pub(super) cloned_role: Option<String>,
     /// The places in the plan of the calls that reached something new.
@@ -133,6 +135,7 @@ impl<'a> Generator<'a> {
             deadline,
             uses_examples: false,
             keeps_to_itself: false,
+            has_scheduled: false,
             cloned_role: None,
             novelties: Vec::new(),
             leads: Vec::new(),
@@ -192,16 +195,35 @@ impl<'a> Generator<'a> {
     pub(super) fn network(&mut self, step: impl Into<StepKind>) -> Option<Seen> {
         let step = step.into();
         let what = step.describe();
-        let why = match self.play(PlannedStep::Other(step)) {
-            Ok(seen) => return Some(seen),
-            Err(StepError::Impossible(why)) => why,
-            Err(StepError::Hung) => "it did not end".to_owned(),
+        let seen = self.play(PlannedStep::Other(step));
+        self.is_over |= seen.is_err();
+        seen.map_err(|it| self.note_trouble(&format!("the step \"{what}\""), it))
+            .ok()
+    }
+
+    pub(super) fn note_trouble(&mut self, what: &str, error: StepError) {
+        let why = match error {
+            StepError::Impossible(why) => why,
+            StepError::Hung => "it did not end".to_owned(),
         };
-        self.is_over = true;
         self.played
             .troubles
-            .push((format!("the step \"{what}\" could not be played"), why));
-        None
+            .push((format!("{what} could not be played"), why));
+    }
+
+    /// Plays a step with `call` in it, and learns nothing from its outcome.
+    pub(super) fn play_aside(
+        &mut self,
+        planned: PlannedStep,
+        call: &PlannedCall,
+    ) -> Option<Answer> {
+        let seen = self.play(planned).map_err(|error| {
+            self.knowledge.functions[call.function].hangs +=
+                u32::from(matches!(error, StepError::Hung));
+            self.note_error(call, error);
+        });
+        self.take_probes(Some(call.function));
+        seen.ok()?.answer
     }
 
     pub(super) fn agree(&mut self) {

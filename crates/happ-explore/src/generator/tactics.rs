@@ -29,7 +29,7 @@ const WITH_PEERS: [(Tactic, usize); 5] = [
 ];
 /// These need a case in which little else has happened, so they come first in theirs.
 const LAWS: [(Tactic, usize); 9] = [
-    (|it| it.lifecycle(), 3),
+    (|it| it.lifecycle(), 12),
     (|it| it.update_again_and_again(), 10),
     (|it| it.add_and_remove(), 10),
     (|it| it.look_up(), 10),
@@ -40,7 +40,7 @@ const LAWS: [(Tactic, usize); 9] = [
     (|it| it.call_twice_at_once(), 4),
 ];
 const CHEATS: [(Tactic, usize); 5] = [
-    (|it| it.try_permissions(), 20),
+    (|it| it.try_permissions(), 70),
     (|it| it.refusal_by_the_function(), 10),
     (|it| it.usurp(), 8),
     (|it| it.knock(), 10),
@@ -80,6 +80,12 @@ impl Generator<'_> {
             if is_short { steps / 4 } else { steps },
             has_peers && self.cloned_role.is_none(),
         );
+        if self.has_scheduled
+            && (self.seldom_used([("schedule", 0, 0)]).is_some() || self.dice.percent(10))
+        {
+            self.climb();
+            self.agree();
+        }
         self.finish()
     }
 

@@ -30,15 +30,8 @@ impl Generator<'_> {
         Some(runs)
     }
 
-    /// Writes something, lets time pass, and calls what concerns it.
-    pub(super) fn let_time_pass(&mut self) -> Option<()> {
-        let mut writers = self.knowledge.those(|it| it.schedules);
-        if writers.is_empty() || self.dice.percent(30) {
-            writers = self.knowledge.those(|it| it.has_written);
-        }
-        let (function, _) = self.seldom_used(writers.into_iter().map(|it| ("time", it, 0)))?;
-        let by = self.agent_for(&[function]);
-        let made = self.call(function, by, InputHints::default(), 0)?.call;
+    /// Moves the clock by up to a year, in steps if that may run many functions.
+    pub(super) fn climb(&mut self) -> Option<()> {
         let reach = 3 + self.dice.below(LADDER.len() - 2);
         let first = if self.knowledge.has_schedules {
             0
@@ -50,6 +43,16 @@ impl Generator<'_> {
                 break;
             }
         }
+        Some(())
+    }
+
+    /// Writes something, lets time pass, and calls what concerns it.
+    pub(super) fn let_time_pass(&mut self) -> Option<()> {
+        let writers = self.knowledge.those(|it| it.has_written);
+        let (function, _) = self.seldom_used(writers.into_iter().map(|it| ("time", it, 0)))?;
+        let by = self.agent_for(&[function]);
+        let made = self.call(function, by, InputHints::default(), 0)?.call;
+        self.climb()?;
         let reads = self.related(Some(function), FunctionProfile::is_a_read, 3);
         for function in
             reads
@@ -69,8 +72,7 @@ impl Generator<'_> {
         let calls = [(); 2].map(|()| self.prepare(function, by, InputHints::default(), 0).input);
         let calls = calls.map(|it| self.plan_with(function, by, it));
         let second: PlannedCall = calls[1].clone();
-        let answer = self.play(PlannedStep::AtOnce(calls.into())).ok()?.answer?;
-        self.take_probes(Some(function));
+        let answer = self.play_aside(PlannedStep::AtOnce(calls.into()), &second)?;
         if answer.error == Some(CallError::HeadMoved) {
             match answer.observed.is_relaxed {
                 true => _ = self.again(&second),

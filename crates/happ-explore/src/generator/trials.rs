@@ -28,11 +28,14 @@ impl Generator<'_> {
         (!self.is_over).then_some(())?;
         let tried = self.session.try_forgery(forgery, model);
         self.is_over = matches!(tried, Err(StepError::Hung));
+        let tried = tried.map_err(|it| self.note_trouble("a forgery", it));
         self.take_probes(None);
         let (verdict, is_by_a_stranger) = tried.ok()?;
         let is_accepted = match &verdict {
             PeerValidation::Accepted => Some(true),
-            PeerValidation::Refused { reason, .. } => (!is_undecoded(reason)).then_some(false),
+            PeerValidation::Refused { reason, .. } => {
+                (forgery.entry.is_none() || !is_undecoded(reason)).then_some(false)
+            }
             _ => None,
         };
         if matches!(verdict, PeerValidation::Failed { .. })
@@ -66,7 +69,10 @@ impl Generator<'_> {
     /// Gives the write if peers accept it. If they do not, the case ends.
     pub(super) fn forge(&mut self, forgery: ForgedWrite) -> Option<Write> {
         let seen = self.play(PlannedStep::Forge(self.next_id(), forgery.into()));
-        let forged = seen.ok().and_then(|it| it.forged);
+        let forged = seen
+            .map_err(|it| self.note_trouble("a forgery", it))
+            .ok()
+            .and_then(|it| it.forged);
         self.is_over |= forged.is_none();
         self.take_probes(None);
         forged

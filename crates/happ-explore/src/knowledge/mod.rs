@@ -4,6 +4,7 @@
 mod merge;
 mod overall;
 mod profile;
+mod score;
 
 pub(crate) use overall::{CALLER, Knowledge, TacticKey, rarity};
 pub(crate) use profile::{DOUBTS_BORNE, FunctionProfile};

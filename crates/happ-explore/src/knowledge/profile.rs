@@ -8,6 +8,7 @@ use happ_cases::term::Term;
 use sweet_stage::ProbeSet;
 
 use super::merge::{Merge, merged};
+use super::score::Score;
 use crate::pick::Pick;
 
 const REASONS_KEPT: usize = 12;
@@ -76,34 +77,11 @@ pub(crate) struct FunctionProfile {
     pub(crate) collides: bool,
     /// It has read the clock.
     pub(crate) reads_time: bool,
-    /// A call of it has put something on a schedule.
-    pub(crate) schedules: bool,
     /// A stranger has been let in to call it.
     pub(crate) is_open: bool,
     /// Each with whether a call with nothing odd in it has got it.
     reasons: BTreeMap<String, bool>,
     shapes: BTreeSet<Vec<(WriteKind, Option<TypeId>)>>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Score {
-    pub(crate) tries: u32,
-    /// A call that got somewhere adds 1.
-    pub(crate) credit: f64,
-    pub(crate) has_got_somewhere: bool,
-}
-
-impl Score {
-    /// A half before any try.
-    pub(crate) fn rate(self) -> f64 {
-        (self.credit + 0.5) / (f64::from(self.tries) + 1.0)
-    }
-}
-
-impl Merge for Score {
-    fn add_change(&mut self, before: &Self, after: &Self) {
-        merged!(self, before, after: tries, credit, has_got_somewhere);
-    }
 }
 
 impl Merge for FunctionProfile {
@@ -133,7 +111,7 @@ impl Merge for FunctionProfile {
         merged!(self, before, after:
             successes, writes, has_written, has_told, has_listed, touches, builds_on, doubts, has_agreed, sweeps, hangs,
             scores, costly, lonely, numbers, quotes, probes, compared_numbers, compared_texts, decodes, reads_links_at,
-            has_refused, collides, reads_time, schedules, is_open, reasons, shapes);
+            has_refused, collides, reads_time, is_open, reasons, shapes);
     }
 }
 

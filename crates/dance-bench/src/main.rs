@@ -63,6 +63,8 @@ enum Table {
     Happ,
     /// Time and memory on the forum, beside the `dance` of `--against`.
     Release,
+    /// Calls a second while the forum is explored, beside another `dance`.
+    Exploring,
     /// The memory of many files with a set-up each, beside the `dance` of `--against`.
     SetUps,
     /// How soon a runaway zome is ended, and at what memory.
@@ -97,6 +99,7 @@ fn main() -> Outcome<()> {
         Table::Provisioning => bench.provisioning(),
         Table::Happ => bench.happ(),
         Table::Release => release::speed(&options.comparison, options.runs.into()),
+        Table::Exploring => release::exploring(&options.comparison, options.runs.into()),
         Table::SetUps => release::set_ups(&options.comparison),
         Table::Runaways => runaways::measure(options.runs.into()),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),

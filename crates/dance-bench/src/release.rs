@@ -64,6 +64,40 @@ pub(crate) fn speed(comparison: &Comparison, runs: usize) -> Outcome<()> {
     Ok(())
 }
 
+/// Each run has a corpus of its own, so that none begins with what another has learnt.
+pub(crate) fn exploring(comparison: &Comparison, runs: usize) -> Outcome<()> {
+    let Some(shells) = shells(comparison, "exploring")? else {
+        return Ok(());
+    };
+    let rate = |side: usize, time: &str| -> Outcome<f64> {
+        eprintln!("measuring {time} of dance explore");
+        let (corpus, mut command) = (
+            tempfile::tempdir()?,
+            shells[side].command(&["explore", "forum", "--json", "-", "--time", time]),
+        );
+        if side == 1 {
+            command.arg("--corpus").arg(corpus.path());
+        }
+        let report: serde_json::Value = serde_json::from_slice(&command.output()?.stdout)?;
+        let calls = report["packages"][0]["happ"]["exploration"]["calls"].as_f64();
+        let figures = calls
+            .zip(report["seconds"].as_f64())
+            .filter(|_| report["passed"] == true);
+        Ok(figures
+            .map(|it| it.0 / it.1)
+            .ok_or("the exploration failed")?)
+    };
+    // The first runs fill the caches.
+    in_turns(1, |side| rate(side, "1s"))?;
+    let [before, after] = in_turns(runs, |side| rate(side, "30s"))?;
+    let row = format!(
+        "Calls a second | {before:.0} | {after:.0} | {:.2} times as many",
+        after / before
+    );
+    print_table(&format!("Exploring the forum | {HEADS}"), &[row]);
+    Ok(())
+}
+
 /// The median of each side.
 fn in_turns(rounds: usize, mut measure: impl FnMut(usize) -> Outcome<f64>) -> Outcome<Pair<f64>> {
     let mut all = [Vec::new(), Vec::new()];

@@ -7,6 +7,7 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use dance_engine::explore::Dice;
+use happ_cases::checks::{Premise, Violation};
 use happ_cases::coverage::CoverageCounter;
 use parking_lot::Mutex;
 use sweet_stage::StageError;
@@ -23,6 +24,7 @@ use crate::triage::Sighting;
 
 /// Of violations that are alike in every way, so many are passed on to be looked into.
 const SIGHTINGS_KEPT: usize = 6;
+const SIGHTINGS_AS_PROOF: usize = 10;
 
 pub(super) struct Campaign<'a> {
     pub(super) settings: &'a Exploration,
@@ -50,10 +52,70 @@ pub(super) struct Tally {
     pub(super) chances: BTreeMap<&'static str, u64>,
     /// By what could not be done: how often, and why it first could not.
     pub(super) troubles: BTreeMap<String, (usize, String)>,
+    /// Those that only the whole run can tell, by their function and premise: how often each was seen,
+    /// and its shortest case.
+    deferred: BTreeMap<(usize, Premise), (usize, Sighting)>,
     seen: BTreeMap<[String; 5], usize>,
 }
 
+impl Tally {
+    /// The deferred violations that the run has borne out.
+    pub(super) fn borne_out(&mut self, knowledge: &Knowledge) -> impl Iterator<Item = Sighting> {
+        let all = std::mem::take(&mut self.deferred).into_iter();
+        let holds = |((function, premise), (count, _)): &(_, (usize, _))| {
+            *count >= SIGHTINGS_AS_PROOF
+                && knowledge.bears_out(premise)
+                && !knowledge.functions[*function].has_told
+        };
+        all.filter(holds).map(|it| it.1.1)
+    }
+}
+
 impl Campaign<'_> {
+    fn pass_on(
+        &self,
+        plan: &[(PlannedStep, bool)],
+        violation: Violation,
+        knowledge: &Knowledge,
+        tally: &mut Tally,
+    ) {
+        let read = plan
+            .last()
+            .and_then(|it| it.0.as_call())
+            .map(|it| it.function);
+        let sighting = |violation| Sighting {
+            plan: plan.to_vec(),
+            violation,
+            has_agreed: read.is_some_and(|it| knowledge.functions[it].has_agreed),
+        };
+        if let (Some(premise @ Premise::IsNeverFound(_)), Some(read)) =
+            (violation.premise.clone(), read)
+        {
+            let (count, shortest) = tally
+                .deferred
+                .entry((read, premise))
+                .or_insert_with(|| (0, sighting(violation.clone())));
+            *count += 1;
+            if plan.len() < shortest.plan.len() {
+                *shortest = sighting(violation);
+            }
+            return;
+        }
+        let aspect = violation.aspect.clone().unwrap_or_default();
+        let key = [
+            &violation.check,
+            &violation.cause,
+            &violation.function,
+            &violation.scope().1,
+            &aspect,
+        ];
+        let seen = tally.seen.entry(key.map(String::clone)).or_default();
+        *seen += 1;
+        if *seen <= SIGHTINGS_KEPT {
+            let _ = self.sightings.send(sighting(violation));
+        }
+    }
+
     /// The number of a case among the generated ones, from 1.
     fn generated(&self, number: u64) -> Option<u64> {
         number
@@ -124,26 +186,7 @@ impl Cases for Campaign<'_> {
             knowledge.keep_opening(opening);
         }
         for (count, violation) in played.violations {
-            let key = [
-                &violation.check,
-                &violation.cause,
-                &violation.function,
-                &violation.scope().1,
-                &violation.aspect.clone().unwrap_or_default(),
-            ]
-            .map(String::clone);
-            let seen = tally.seen.entry(key).or_default();
-            *seen += 1;
-            if *seen <= SIGHTINGS_KEPT {
-                let plan = played.plan[..count].to_vec();
-                let read = plan.last().and_then(|it| it.0.as_call());
-                let has_agreed = read.is_some_and(|it| knowledge.functions[it.function].has_agreed);
-                let _ = self.sightings.send(Sighting {
-                    plan,
-                    violation,
-                    has_agreed,
-                });
-            }
+            self.pass_on(&played.plan[..count], violation, knowledge, tally);
         }
         played
             .chances

@@ -48,8 +48,11 @@ impl Exploration {
         let replays = replay(scripts, &explored, &mut findings);
 
         let started = Instant::now();
-        let (knowledge, tally) =
+        let (knowledge, mut tally) =
             self.search(&explored, &corpus, earlier, knowledge, &mut findings)?;
+        tally
+            .borne_out(&knowledge)
+            .for_each(|it| findings.take(it, None));
         findings.retract(&knowledge);
         warnings.extend(remarks(&explored, &findings, &tally));
         let mut summary = summary(&explored, &knowledge, &findings, &tally);

@@ -220,7 +220,7 @@ impl<'a> Findings<'a> {
                 let is_refuted = it
                     .premise
                     .as_ref()
-                    .is_some_and(|it| knowledge.names_others.contains(it));
+                    .is_some_and(|it| !knowledge.bears_out(it));
                 let is_allowed = self
                     .allowed
                     .contains(&(it.check.clone(), it.aspect.clone()));

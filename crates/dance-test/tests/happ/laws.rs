@@ -83,6 +83,16 @@ fn judge(settings: &str, check: &str, steps: &str) -> CaseReport {
     "once peers have accepted a forged link"
 )]
 #[case(
+    "listed_twice",
+    "BOOK, {call: like_bookWRONGLY, input: $book}, {call: get_liked, input: $alice}, {call: like_bookWRONGLY, input: $book}, {call: get_liked, input: $alice}",
+    "the item is $book"
+)]
+#[case(
+    "link_never_found",
+    "BOOK, {call: wish_for, input: $book}, {call: <list_titles|get_wishes_wrongly>}",
+    "asks for links of that type from another base"
+)]
+#[case(
     "cost_grows",
     "{repeat: 3, steps: [BOOK, BOOK, {call: get_newest_titleWRONGLY}]}",
     "it made 3 reads, then 5, and then 7"
@@ -162,6 +172,14 @@ fn a_law_holds_of_one_twin_and_fails_on_the_other(
 #[case::an_entry_that_differs_in_more(
     "lookup_misses",
     "BOOK, {call: find_books, input: Emma}, {call: add_flyer, input: Dune}, {call: find_books, input: Dune}"
+)]
+#[case::two_things_that_are_alike(
+    "listed_twice",
+    "BOOK, {call: list_titles}, {call: add_book, input: Emma}, {call: list_titles}"
+)]
+#[case::a_read_of_another_agents_links(
+    "link_never_found",
+    "BOOK, {call: like_book, input: $book}, {call: get_liked, input: $bob}"
 )]
 #[case::a_list_that_grows_with_its_cost(
     "cost_grows",

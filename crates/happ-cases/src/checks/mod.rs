@@ -13,6 +13,8 @@ mod deleted_entry;
 mod differences;
 mod failed_call_has_effects;
 pub mod honest_write_refused;
+mod link_never_found;
+mod listed_twice;
 mod lookup_misses;
 mod naming;
 pub mod only_coordinator_checks;
@@ -41,7 +43,7 @@ pub use naming::{
     is_named_as_undoing, mentions, words,
 };
 pub use strangers::{is_a_stranger, is_singled_out};
-pub use violation::{Scope, Violation};
+pub use violation::{Premise, Scope, Violation};
 
 /// A new value of every check, in the order in which they are asked.
 pub fn all() -> Vec<Box<dyn Check>> {
@@ -64,6 +66,8 @@ pub fn all() -> Vec<Box<dyn Check>> {
         Box::new(stale_read::StaleRead),
         Box::new(remove_leaves_traces::RemoveLeavesTraces),
         Box::new(lookup_misses::LookupMisses),
+        Box::new(link_never_found::LinkNeverFound),
+        Box::new(listed_twice::ListedTwice),
         Box::new(pages_disagree::PagesDisagree),
         Box::new(order_breaks::OrderBreaks),
         Box::new(read_breaks::ReadBreaks),

@@ -12,6 +12,15 @@ const LINK: &str = "link ";
 /// A field of an allowance, and a name in it.
 pub type Scope = (&'static str, String);
 
+/// Something that no single case can show.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Premise {
+    /// Every honest write of this type that names an agent names its author.
+    NamesItsAuthor(TypeId),
+    /// No function finds a link of this type, and the function returns nothing.
+    IsNeverFound(TypeId),
+}
+
 /// What is wrong, as one check has found it in one step.
 #[derive(Clone, Debug)]
 pub struct Violation {
@@ -35,8 +44,8 @@ pub struct Violation {
     pub is_forged: bool,
     /// It is of a change by a stranger. So to allow it is to allow anyone that change.
     pub is_by_a_stranger: bool,
-    /// It is a fault only as long as every honest write of this type names its author, if it names an agent.
-    pub premise: Option<TypeId>,
+    /// What must hold of a whole exploration for it to be a fault.
+    pub premise: Option<Premise>,
     /// Its cause lies in Holochain, and not in the hApp.
     pub is_of_holochain: bool,
     /// Another function that has a part in it, and for which it may be allowed.

@@ -3,7 +3,7 @@
 use super::check::{About, Check, Needs, Topic};
 use super::naming::has_any_word;
 use super::strangers::is_singled_out;
-use super::violation::Violation;
+use super::violation::{Premise, Violation};
 use crate::play::{Player, Write};
 use crate::value::{is_among, is_same, key_text, key_value};
 
@@ -57,7 +57,9 @@ impl Check for WrittenAsAnother {
             None => format!("{} always puts in its own caller's key", model.function),
         };
         let mut violation = Violation::of_forgery(WORD, &player.app, forged, sentence)?;
-        violation.premise = field.is_none().then(|| subject.clone());
+        violation.premise = field
+            .is_none()
+            .then(|| Premise::NamesItsAuthor(subject.clone()));
         Some(
             violation.detail(evidence).detail(
                 "`validate` should compare that key with the author of the action".to_owned(),

@@ -10,6 +10,8 @@ use crate::value::{Value, bytes_of, unpack};
 pub struct Observed {
     /// Each base from which it read live links, with each type that it asked for there.
     pub link_reads: Vec<(Value, TypeId)>,
+    /// The types of the case's links that are among those.
+    pub links_found: Vec<TypeId>,
     /// It read what may differ from one peer or moment to the next, which `validate` cannot.
     pub reads_state: bool,
     /// It read the clock.

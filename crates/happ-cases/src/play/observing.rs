@@ -15,7 +15,7 @@ impl Player {
     pub(crate) fn remember(&mut self, made: &FinishedCall) {
         let (observed, history) = (self.observe(made), &self.history);
         let own = history.writes_of(made.step).len();
-        self.past.push(PastCall {
+        let mut call = PastCall {
             step: made.step,
             by: made.call.by.clone(),
             agent: made.agent.clone(),
@@ -35,7 +35,12 @@ impl Player {
             reads: made.cost.reads,
             time: history.names.now.unwrap_or_default(),
             observed,
-        });
+        };
+        let found = history.writes[..call.writes_before]
+            .iter()
+            .filter(|it| call.has_asked_for(it));
+        call.observed.links_found = found.filter_map(|it| it.content.subject.clone()).collect();
+        self.past.push(call);
     }
 
     fn observe(&mut self, made: &FinishedCall) -> Observed {

@@ -44,6 +44,9 @@ impl Generator<'_> {
                     .insert(subject.clone());
             }
         }
+        self.knowledge
+            .links_found
+            .extend(observed.links_found.iter().cloned());
         self.has_scheduled |= observed.has_scheduled;
         self.knowledge.has_schedules |= observed.has_scheduled;
         self.take_probes(Some(call.function))

@@ -1,4 +1,4 @@
-//! The tactics that take something back, and that look for what has been written.
+//! The tactics that take something back, that add it twice, and that look for what has been written.
 
 use happ_cases::checks::{is_named_as_a_read, is_named_as_undoing, mentions};
 use happ_cases::play::{Write, WriteKind};
@@ -76,6 +76,47 @@ impl Generator<'_> {
         self.call_with(adder, by, input).filter(Done::has_written)?;
         self.call_with(remover, by, removal)?.answer.result.ok()?;
         reads.iter().for_each(|it| _ = self.again(&it.call));
+        Some(())
+    }
+
+    /// Reads what a call has linked, makes the call again if it writes nothing but links, and reads again.
+    pub(super) fn add_twice(&mut self) -> Option<()> {
+        let adders = self
+            .knowledge
+            .those(|it| it.only_adds() && it.writes.iter().any(|it| it.1.is_link));
+        let (adder, _) = self.seldom_used(adders.into_iter().map(|it| ("twice", it, 0)))?;
+        let by = self.agent_for(&[adder]);
+        let added = self
+            .call(adder, by, InputHints::default(), 0)
+            .filter(Done::has_written)?;
+        self.catch_up();
+        // A read that has never returned anything may be looking in the wrong place.
+        let silent = self
+            .knowledge
+            .those(|it| it.is_a_read() && !it.has_told && !it.touches.is_empty());
+        let mut readers = self.some_of(self.readers_of(adder), READS);
+        readers.extend(self.some_of(silent, READS));
+        let inputs = Vec::from_iter(
+            readers
+                .into_iter()
+                .map(|it| (it, self.like(it, by, &added.call.input))),
+        );
+        let reads = Vec::from_iter(
+            inputs
+                .into_iter()
+                .filter_map(|(it, input)| self.call_with(it, by, input)),
+        );
+        added
+            .answer
+            .writes
+            .iter()
+            .all(|it| it.link().is_some())
+            .then_some(())?;
+        self.again(&added.call).filter(Done::has_written)?;
+        reads
+            .iter()
+            .filter(|it| !it.items().is_empty())
+            .for_each(|it| _ = self.again(&it.call));
         Some(())
     }
 

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use happ_cases::app::TypeId;
+use happ_cases::checks::Premise;
 use happ_cases::judge::Attempt;
 use sweet_stage::ProbeSet;
 
@@ -39,6 +40,8 @@ pub(crate) struct Knowledge {
     pub(crate) permissions: BTreeMap<Attempt, bool>,
     /// The types of which an honest write has named another agent, and not its author.
     pub(crate) names_others: BTreeSet<TypeId>,
+    /// The types of which a function has found a link.
+    pub(crate) links_found: BTreeSet<TypeId>,
     /// By link type: the labels of the kinds of value that have been its base.
     pub(crate) link_bases: BTreeMap<TypeId, BTreeSet<String>>,
     /// Something has been put on a schedule.
@@ -115,7 +118,7 @@ impl Knowledge {
                 .iter()
                 .for_each(|it| self.note_value_kind(kind, *it));
         }
-        merged!(self, before, after: sequels, changes_by_another, uses, probes, permissions, names_others, link_bases, has_schedules);
+        merged!(self, before, after: sequels, changes_by_another, uses, probes, permissions, names_others, links_found, link_bases, has_schedules);
         reach(self) != reached
     }
 
@@ -133,6 +136,14 @@ impl Knowledge {
             .or_insert_with(|| value_kind.clone())
             .makers
             .insert(maker);
+    }
+
+    /// Whether nothing so far speaks against it.
+    pub(crate) fn bears_out(&self, premise: &Premise) -> bool {
+        match premise {
+            Premise::NamesItsAuthor(subject) => !self.names_others.contains(subject),
+            Premise::IsNeverFound(subject) => !self.links_found.contains(subject),
+        }
     }
 
     pub(crate) fn keep_opening(&mut self, plan: Arc<[PlannedStep]>) {

@@ -2,11 +2,20 @@
 
 use hdk::prelude::*;
 
-use crate::links::{me, targets, unlink};
+use crate::links::{anchor, me, targets, unlink};
 use crate::rules::LinkTypes;
 
 #[hdk_extern]
 fn like_book(book: ActionHash) -> ExternResult<()> {
+    match get_liked(me()?)?.contains(&book) {
+        true => Ok(()),
+        false => like_book_wrongly(book),
+    }
+}
+
+/// It does not ask whether the book is liked already.
+#[hdk_extern]
+fn like_book_wrongly(book: ActionHash) -> ExternResult<()> {
     create_link(me()?, book.clone(), LinkTypes::Liked, ())?;
     create_link(book, me()?, LinkTypes::Likers, ()).map(drop)
 }
@@ -26,4 +35,15 @@ fn unlike_book_wrongly(book: ActionHash) -> ExternResult<()> {
 #[hdk_extern]
 fn get_liked(agent: AgentPubKey) -> ExternResult<Vec<ActionHash>> {
     targets(agent, LinkTypes::Liked)
+}
+
+#[hdk_extern]
+fn wish_for(book: ActionHash) -> ExternResult<ActionHash> {
+    create_link(anchor("wishes")?, book, LinkTypes::Wishes, ())
+}
+
+/// Its anchor is misspelt.
+#[hdk_extern]
+fn get_wishes_wrongly() -> ExternResult<Vec<ActionHash>> {
+    targets(anchor("wihses")?, LinkTypes::Wishes)
 }

@@ -1,4 +1,4 @@
-//! The integrity zome. A flyer, a loose stamp and the links `Pins` and `Follows` have no rules.
+//! The integrity zome. A flyer, a loose stamp and the links `Pins`, `Follows` and `Wishes` have no rules.
 
 use hdi::prelude::*;
 
@@ -43,6 +43,7 @@ pub enum LinkTypes {
     Features,
     Pins,
     Follows,
+    Wishes,
 }
 
 type Breach = ExternResult<Option<&'static str>>;
@@ -109,7 +110,7 @@ fn check_link(kind: LinkTypes, link: &TypedAction<CreateLinkData>) -> Breach {
         | LinkTypes::ByTitle
         | LinkTypes::Visits
         | LinkTypes::Features => book.map(is_own).transpose()? == Some(true),
-        LinkTypes::Hours | LinkTypes::Pins | LinkTypes::Follows => true,
+        LinkTypes::Hours | LinkTypes::Pins | LinkTypes::Follows | LinkTypes::Wishes => true,
     };
     Ok((!holds).then_some("an agent links only its own"))
 }

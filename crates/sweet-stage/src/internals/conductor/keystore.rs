@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures::future::BoxFuture;
 use holochain_keystore::MetaLairClient;
@@ -22,7 +23,7 @@ const FILE: &str = "keystore.msgpack";
 
 pub(crate) struct Keystore {
     pub client: MetaLairClient,
-    connection: Arc<Connection>,
+    connection: Connection,
     store: Store,
     file: PathBuf,
 }
@@ -47,8 +48,12 @@ impl Keystore {
         let entries = rmp_serde::from_slice(&std::fs::read(&file).at(&file)?).during(ACTION)?;
         let store = Store::of(entries).during(ACTION)?;
         let server = serve(store.clone()).await.during(ACTION)?;
-        let connection = Arc::new(Connection(Mutex::new(server)));
-        let client = MetaLairClient::from_client(LairClient(connection.clone())).await;
+        let connection = Connection {
+            server: Arc::new(Mutex::new(server)),
+            store: store.clone(),
+            is_closed: Arc::default(),
+        };
+        let client = MetaLairClient::from_client(LairClient(Arc::new(connection.clone()))).await;
         Ok(Self {
             client: client.during(ACTION)?,
             connection,
@@ -88,10 +93,7 @@ impl Keystore {
         }
         self.store.entries.lock().truncate(mark);
         // A server remembers each secret that it has used, so another takes over.
-        let new = serve(self.store.clone()).await;
-        let new = new.during("reset the keystore")?;
-        let old = std::mem::replace(&mut *self.connection.0.lock(), new);
-        old.shutdown().await.during("reset the keystore")
+        self.connection.renew().await.during("reset the keystore")
     }
 }
 
@@ -105,22 +107,75 @@ async fn serve(store: Store) -> LairResult<LairClient> {
 }
 
 /// Leads to the present server.
-struct Connection(Mutex<LairClient>);
+#[derive(Clone)]
+struct Connection {
+    server: Arc<Mutex<LairClient>>,
+    store: Store,
+    is_closed: Arc<AtomicBool>,
+}
+
+impl Connection {
+    async fn renew(&self) -> LairResult<()> {
+        let new = serve(self.store.clone()).await?;
+        let old = std::mem::replace(&mut *self.server.lock(), new);
+        // One that has broken cannot be shut down, and need not be.
+        let _ = old.shutdown().await;
+        Ok(())
+    }
+}
 
 impl AsLairClient for Connection {
     fn get_enc_ctx_key(&self) -> SharedSizedLockedArray<32> {
-        self.0.lock().0.get_enc_ctx_key()
+        self.server.lock().0.get_enc_ctx_key()
     }
 
     fn get_dec_ctx_key(&self) -> SharedSizedLockedArray<32> {
-        self.0.lock().0.get_dec_ctx_key()
+        self.server.lock().0.get_dec_ctx_key()
     }
 
     fn shutdown(&self) -> BoxFuture<'static, LairResult<()>> {
-        self.0.lock().0.shutdown()
+        self.is_closed.store(true, Ordering::SeqCst);
+        self.server.lock().0.shutdown()
     }
 
+    /// A request of over 8 KiB fails, and breaks the connection for good. A conductor that reaches
+    /// Lair through a socket then connects again, so this does too.
     fn request(&self, request: LairApiEnum) -> BoxFuture<'static, LairResult<LairApiEnum>> {
-        self.0.lock().0.request(request)
+        let (answer, connection) = (self.server.lock().0.request(request), self.clone());
+        Box::pin(async move {
+            let answer = answer.await;
+            if answer.is_err() && !connection.is_closed.load(Ordering::SeqCst) {
+                connection.renew().await?;
+            }
+            answer
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use holochain_keystore::lair_keystore::spawn_lair_keystore_in_proc;
+
+    use super::*;
+    use crate::internals::process::runtime::eventually;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_request_that_is_too_long_fails_and_later_ones_succeed_as_with_holochains_keystore() {
+        let folder = tempfile::tempdir().unwrap();
+        Keystore::create(folder.path(), &[]).await.unwrap();
+        let ours = Keystore::open(folder.path()).await.unwrap().client;
+        let passphrase = Arc::new(LockedArray::from(b"passphrase".to_vec()).into());
+        let config = folder.path().join("lair.yaml");
+        let holochains = spawn_lair_keystore_in_proc(&config, passphrase).await;
+        for client in [ours, holochains.unwrap()] {
+            let key = client.new_sign_keypair_random().await.unwrap();
+            let sign = |size| client.sign(key.clone(), vec![0; size].into());
+            let error = sign(9000).await.unwrap_err();
+            assert_eq!(error.str_kind(), "FrameOverflow");
+            let signs = || async { sign(1).await.is_ok() };
+            assert!(eventually(Duration::from_secs(60), signs).await);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dance_test::happ::{App, Exploration};
 
 const CASES: u64 = 600;
-const FOUND: [&str; 17] = [
+const FOUND: [&str; 19] = [
     "changed_by_another validate",
     "only_coordinator_checks add_flyer",
     "only_coordinator_checks feature_book_wrongly",
@@ -17,6 +17,8 @@ const FOUND: [&str; 17] = [
     "remove_leaves_traces unlike_book_wrongly",
     "lookup_misses find_books",
     "link_never_found get_wishes_wrongly",
+    "set_ignored set_motto_wrongly",
+    "lookup_misses find_book_titles",
     "listed_twice like_book_wrongly",
     "pages_disagree list_books_wrongly",
     "order_breaks recent_visits_wrongly",

@@ -15,6 +15,7 @@ mod instant;
 pub mod judge;
 mod pattern;
 pub mod play;
+mod playing_case;
 mod preflight;
 pub mod project;
 mod queue;

@@ -116,6 +116,7 @@ fn coverage_counts_what_the_cases_reach_and_names_the_rest() {
     desk.dance(&args)
         .exits(0)
         .prints("called, but never succeeded: update_post")
+        .prints("update_post never got past validation, which mostly says: ")
         .prints("never created: entry profile, entry comment")
         .prints("16 of 18 functions never succeeded");
 

@@ -146,7 +146,7 @@ impl Coverage {
             ("never called", self.never_called.clone()),
             (
                 "called, but never succeeded",
-                failing.map(|it| it.title.clone()).collect(),
+                failing.clone().map(|it| it.title.clone()).collect(),
             ),
             ("never created", self.never_created.clone()),
             (
@@ -158,9 +158,22 @@ impl Coverage {
                 undeleted.map(|it| it.title.clone()).collect(),
             ),
         ];
+        // Such a function is broken if no input gets past its own hApp's rules.
+        let reasons = failing.filter_map(|function| {
+            let own = self
+                .refusals
+                .iter()
+                .filter(|it| it.function == function.title && it.by == "validation");
+            let reason = &own.max_by_key(|it| it.count)?.reason;
+            Some(format!(
+                "{} never got past validation, which mostly says: {reason}",
+                function.title
+            ))
+        });
         let lists = lists.into_iter().filter(|it| !it.1.is_empty());
         lists
             .map(|(what, names)| format!("{what}: {}", names.join(", ")))
+            .chain(reasons)
             .chain(self.without_lines.clone())
             .collect()
     }

@@ -144,3 +144,12 @@ fn a_fault_of_holochain_is_named_so_and_fails_no_exploration() {
         "{report}"
     );
 }
+
+#[test]
+fn a_function_that_joins_two_things_of_a_kind_is_given_two() {
+    let report = explore("add_book pair_books", 8).agents(1).run().unwrap();
+    let functions = happ_in(&report)["coverage"]["functions"].take();
+    let mut each = functions.as_array().unwrap().iter();
+    let pairing = each.find(|it| it["title"] == "pair_books").unwrap();
+    assert!(pairing["succeeded"].as_u64() > Some(2), "{report}");
+}

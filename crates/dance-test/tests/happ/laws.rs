@@ -82,6 +82,18 @@ fn judge(settings: &str, check: &str, steps: &str) -> CaseReport {
     "BOOK, {call: list_pins_wrongly}, {forge: create_link, by: bob, type: '#8', base: front, target: <$book|nowhere>}, {call: list_pins_wrongly}",
     "once peers have accepted a forged link"
 )]
+#[case("remove_leaves_traces", "BOOK, {call: add_book, input: Dune, as: other}, {call: like_book, input: $other}, {call: get_liked, input: $alice},
+    {call: like_book, input: $book}, {call: <unlike_book|unlike_other_book_wrongly>, input: $book}, {call: get_liked, input: $alice}", "it gave [$other], and now gives [$book]")]
+#[case(
+    "links_left_behind",
+    "BOOK, {call: like_book, input: $book}, {call: rename_book, input: {book: $book, title: Two}}, {call: is_likedWRONGLY, input: $book}",
+    "so an edit loses what was linked"
+)]
+#[case(
+    "set_ignored",
+    "{call: set_mottoWRONGLY, input: Read}, {call: set_mottoWRONGLY, input: Write}, {call: get_mottoWRONGLY}",
+    "still gives \"Read\""
+)]
 #[case(
     "listed_twice",
     "BOOK, {call: like_bookWRONGLY, input: $book}, {call: get_liked, input: $alice}, {call: like_bookWRONGLY, input: $book}, {call: get_liked, input: $alice}",
@@ -172,6 +184,18 @@ fn a_law_holds_of_one_twin_and_fails_on_the_other(
 #[case::an_entry_that_differs_in_more(
     "lookup_misses",
     "BOOK, {call: find_books, input: Emma}, {call: add_flyer, input: Dune}, {call: find_books, input: Dune}"
+)]
+#[case::a_read_that_is_given_the_new_version(
+    "links_left_behind",
+    "BOOK, {call: like_book, input: $book}, {call: rename_book, input: {book: $book, title: Two}, as: new}, {call: is_liked, input: $new}"
+)]
+#[case::another_agents_setting(
+    "set_ignored",
+    "{call: set_motto, input: Read}, {call: set_motto, by: bob, input: Write}, await_agreement, {call: get_motto}"
+)]
+#[case::another_type_with_the_same_text(
+    "lookup_misses",
+    "BOOK, {call: add_flyer, input: Emma}, {call: find_book_titles, input: Emma}, {call: add_flyer, input: Dune}, {call: find_book_titles, input: Dune}"
 )]
 #[case::two_things_that_are_alike(
     "listed_twice",

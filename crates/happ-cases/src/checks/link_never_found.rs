@@ -24,13 +24,8 @@ impl Check for LinkNeverFound {
         _: &FinishedCall,
         learnt: &mut Learnt,
     ) -> Option<Violation> {
-        let (now, history) = (
-            player
-                .past
-                .last()
-                .filter(|it| it.is_a_read() && it.is_current && is_named_as_a_read(&it.function))?,
-            &player.history,
-        );
+        let (now, history) = (player.current_read()?, &player.history);
+        is_named_as_a_read(&now.function).then_some(())?;
         // Anything else in the input may be why nothing is found.
         let is_asked_about = |link: &Write| {
             let Some(call) = player

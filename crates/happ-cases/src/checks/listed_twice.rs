@@ -21,13 +21,8 @@ impl Check for ListedTwice {
         _: &FinishedCall,
         learnt: &mut Learnt,
     ) -> Option<Violation> {
-        let (now, history) = (
-            player
-                .past
-                .last()
-                .filter(|it| it.is_a_read() && !is_named_as_a_history(&it.function, ""))?,
-            &player.history,
-        );
+        let (now, history) = (player.current_read()?, &player.history);
+        (!is_named_as_a_history(&now.function, "")).then_some(())?;
         let writer = player.past.iter().rfind(|it| it.has_written)?;
         let is_before = |it: &&PastCall| {
             it.writes_before == writer.writes_before
@@ -44,10 +39,7 @@ impl Check for ListedTwice {
                 .iter()
                 .any(|it| it.step < writer.step && it.has_written && it.repeats(writer));
         let is_an_update = writes.iter().any(|it| it.is(WriteKind::Update));
-        learnt.chance(
-            WORD,
-            !before.is_empty() && now.is_current && (is_repeated || is_an_update),
-        )?;
+        learnt.chance(WORD, !before.is_empty() && (is_repeated || is_an_update))?;
         let (items, count) = (now.items(), |all: &[Value], item: &Value| {
             all.iter().filter(|it| *it == item).count()
         });

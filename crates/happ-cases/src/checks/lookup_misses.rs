@@ -25,12 +25,8 @@ impl Check for LookupMisses {
         _: &FinishedCall,
         learnt: &mut Learnt,
     ) -> Option<Violation> {
-        let (now, history) = (
-            player.past.last().filter(|it| {
-                it.is_a_read() && it.is_current && it.given.iter().any(Value::is_str)
-            })?,
-            &player.history,
-        );
+        let (now, history) = (player.current_read()?, &player.history);
+        now.given.iter().any(Value::is_str).then_some(())?;
         let mut hits = player
             .past
             .iter()
@@ -47,6 +43,11 @@ impl Check for LookupMisses {
                     .find_map(|it| {
                         Some((it, field_with(it, change.from)?)).filter(|it| shows(hit, it.0))
                     })?;
+            // The read may have found something of another type that has the same text.
+            let is_a_rival = |it: &Write| {
+                it.content.subject != found.content.subject && field_with(it, change.from).is_some()
+            };
+            (!history.writes.iter().any(is_a_rival)).then_some(())?;
             let is_sought = |it: &&Write| {
                 it.content.subject == found.content.subject
                     && field_with(it, change.to).as_ref() == Some(&field)

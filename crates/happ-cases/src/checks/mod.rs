@@ -14,6 +14,7 @@ mod differences;
 mod failed_call_has_effects;
 pub mod honest_write_refused;
 mod link_never_found;
+mod links_left_behind;
 mod listed_twice;
 mod lookup_misses;
 mod naming;
@@ -25,6 +26,7 @@ mod pages_disagree;
 mod read_breaks;
 mod read_writes;
 mod remove_leaves_traces;
+mod set_ignored;
 mod signature_unchecked;
 mod stale_read;
 mod strangers;
@@ -40,7 +42,7 @@ pub use check::{About, Check, Learnt, Needs};
 use dance_source::yaml::{list, quote};
 pub use naming::{
     has_any_word, is_named_as_a_page_number, is_named_as_a_read, is_named_as_personal,
-    is_named_as_undoing, mentions, words,
+    is_named_as_setting, is_named_as_undoing, mentions, words,
 };
 pub use strangers::{is_a_stranger, is_singled_out};
 pub use violation::{Premise, Scope, Violation};
@@ -67,6 +69,8 @@ pub fn all() -> Vec<Box<dyn Check>> {
         Box::new(remove_leaves_traces::RemoveLeavesTraces),
         Box::new(lookup_misses::LookupMisses),
         Box::new(link_never_found::LinkNeverFound),
+        Box::new(links_left_behind::LinksLeftBehind),
+        Box::new(set_ignored::SetIgnored),
         Box::new(listed_twice::ListedTwice),
         Box::new(pages_disagree::PagesDisagree),
         Box::new(order_breaks::OrderBreaks),

@@ -65,6 +65,16 @@ pub fn is_named_as_undoing(later: &str, earlier: &str) -> bool {
     is_opposite && nouns(&later) == nouns(&earlier)
 }
 
+/// Whether `setter` sets what `getter` gets, as `set_status` does for `get_my_status`.
+pub fn is_named_as_setting(setter: &str, getter: &str) -> bool {
+    let nouns = |name: &str, verb: &str| {
+        let mut all = words(name.strip_prefix(verb)?);
+        all.retain(|it| !["my", "latest", "current"].contains(&&**it));
+        Some(all)
+    };
+    nouns(setter, "set_").is_some_and(|it| nouns(getter, "get_") == Some(it))
+}
+
 /// Whether a field counts pages, and not items.
 pub fn is_named_as_a_page_number(field: &str) -> bool {
     has_any_word(field, &["page"]) && !has_any_word(field, &["offset", "skip", "start"])
@@ -118,6 +128,10 @@ mod tests {
         let others = ["get_or_create_room", "issue_ticket", "listen", "forget", ""];
         assert_eq!(others.map(is_named_as_a_read), [false; 5]);
         assert!(is_named_as_personal("list_my_notes") && !is_named_as_personal("list_memos"));
+        assert!(
+            is_named_as_setting("set_status", "get_my_status")
+                && !is_named_as_setting("set_status", "get_status_log")
+        );
         assert!(is_named_as_a_history("get_all_revisions", "note"));
         assert!(!is_named_as_a_history("get_all_activities", "activity"));
         assert!(mentions("list_diary_entries", "DiaryEntry") && mentions("box_id", "Box"));

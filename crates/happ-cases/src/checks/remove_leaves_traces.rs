@@ -21,13 +21,7 @@ impl Check for RemoveLeavesTraces {
         _: &FinishedCall,
         learnt: &mut Learnt,
     ) -> Option<Violation> {
-        let (now, history) = (
-            player
-                .past
-                .last()
-                .filter(|it| it.is_a_read() && it.is_current)?,
-            &player.history,
-        );
+        let (now, history) = (player.current_read()?, &player.history);
         let is_an_add = |it: &&PastCall| {
             history
                 .writes_of(it.step)
@@ -127,7 +121,14 @@ fn takes_back(player: &Player, remove: &PastCall, add: &PastCall) -> bool {
             is_named_as_undoing(&remove.function, &add.function)
                 && is_same(&remove.input, &add.input)
         }
-        _ => is_named_as_a_remove(&remove.function) && removed.iter().all(is_of_the_add),
+        // It may also delete the wrong link, in the place of the one that it leaves.
+        _ => {
+            is_named_as_a_remove(&remove.function)
+                && removed.iter().any(is_of_the_add)
+                && removed
+                    .iter()
+                    .all(|it| is_of_the_add(it) || it.is(WriteKind::DeleteLink))
+        }
     };
     remove.result.is_ok()
         && (&remove.by, &remove.agent) == (&add.by, &add.agent)

@@ -22,13 +22,7 @@ impl Check for StaleRead {
         _: &FinishedCall,
         learnt: &mut Learnt,
     ) -> Option<Violation> {
-        let (now, history) = (
-            player
-                .past
-                .last()
-                .filter(|it| it.is_a_read() && it.is_current)?,
-            &player.history,
-        );
+        let (now, history) = (player.current_read()?, &player.history);
         let is_of_the_past = is_named_as_a_history(&now.function, "")
             || has_any_word(&now.function, &["original", "previous", "first"]);
         let is_for_the_newest = has_any_word(&now.function, &["latest", "newest", "current"]);

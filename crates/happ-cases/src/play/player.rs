@@ -78,6 +78,13 @@ pub struct Player {
 }
 
 impl Player {
+    /// The last call, if it only read, and its agent held every write.
+    pub(crate) fn current_read(&self) -> Option<&PastCall> {
+        self.past
+            .last()
+            .filter(|it| it.is_a_read() && it.is_current)
+    }
+
     /// A player on a scripted network, which goes on from `history`.
     pub fn new(app: App, cast: Cast, history: History) -> Self {
         // If the lease has ended, the first step says so.

@@ -1,6 +1,6 @@
-//! The tactics that take something back, that add it twice, and that look for what has been written.
+//! The tactics that take something back, that add or set it twice, and that look for what has been written.
 
-use happ_cases::checks::{is_named_as_a_read, is_named_as_undoing, mentions};
+use happ_cases::checks::{is_named_as_a_read, is_named_as_setting, is_named_as_undoing, mentions};
 use happ_cases::play::{Write, WriteKind};
 use happ_cases::term::{Term, flow};
 use happ_cases::value::{Value, key_text, leaves, replaced};
@@ -118,6 +118,39 @@ impl Generator<'_> {
             .filter(|it| !it.items().is_empty())
             .for_each(|it| _ = self.again(&it.call));
         Some(())
+    }
+
+    /// Sets something, sets it again with one other text, and gets it.
+    pub(super) fn set_twice(&mut self) -> Option<()> {
+        let (functions, mut all) = (&self.explored.functions, Vec::new());
+        for setter in self.knowledge.those(|it| it.has_written) {
+            let getters = self.knowledge.those(|_| true).into_iter();
+            all.extend(
+                getters
+                    .filter(|it| is_named_as_setting(&functions[setter].name, &functions[*it].name))
+                    .map(|it| ("set", setter, it)),
+            );
+        }
+        let (setter, getter) = self.seldom_used(all)?;
+        let by = self.agent_for(&[setter]);
+        let input = self
+            .call(setter, by, InputHints::default(), 0)
+            .filter(Done::has_written)?
+            .call
+            .input;
+        self.catch_up();
+        let mut texts = places(&input, String::new());
+        texts.retain(|it| {
+            it.1.as_literal()
+                .and_then(Value::as_str)
+                .is_some_and(is_a_made_up_word)
+        });
+        let text = self.dice.pick(&texts)?.1.as_literal();
+        let other =
+            input.replaced(&mut |it| (it.as_literal() == text).then(|| Term::literal(RENAMED)));
+        self.call_with(setter, by, other.clone())?;
+        let read = self.like(getter, by, &other);
+        self.call_with(getter, by, read).map(drop)
     }
 
     fn agent_in(&self, term: &Term) -> Option<usize> {

@@ -28,11 +28,12 @@ const WITH_PEERS: [(Tactic, usize); 5] = [
     (|it| it.partition(), 2),
 ];
 /// These need a case in which little else has happened, so they come first in theirs.
-const LAWS: [(Tactic, usize); 10] = [
+const LAWS: [(Tactic, usize); 11] = [
     (|it| it.lifecycle(), 12),
     (|it| it.update_again_and_again(), 10),
     (|it| it.add_and_remove(), 10),
     (|it| it.add_twice(), 12),
+    (|it| it.set_twice(), 10),
     (|it| it.look_up(), 10),
     (|it| it.page_through(), 15),
     (|it| it.watch_costs(), 6),

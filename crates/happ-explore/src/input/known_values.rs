@@ -1,6 +1,7 @@
 //! Values that earlier calls have left.
 
 use happ_cases::checks::{mentions, words};
+use happ_cases::term::flow;
 
 use super::draft::Lack;
 use super::drafter::{Choice, Drafter, Site, choice};
@@ -9,6 +10,7 @@ use crate::value_pool::KnownValue;
 
 /// A kind of value that is a fifth as likely to work as the best is worth taking from a given call.
 const FAIR_SHARE: f64 = 0.2;
+const ANOTHER: &str = "another of that kind";
 
 /// Where a value comes from.
 pub(super) enum Source<'a, T> {
@@ -87,7 +89,42 @@ impl<'a> Drafter<'a> {
             },
             None => None,
         };
-        known_value.map_or(Drawn::Lacking, Drawn::Left)
+        known_value.map_or(Drawn::Lacking, |it| {
+            Drawn::Left(self.unless_taken(site, it))
+        })
+    }
+
+    /// A function that joins two things of a kind may refuse to be given one of them twice.
+    fn unless_taken(&mut self, site: &Site, drawn: &'a KnownValue) -> &'a KnownValue {
+        let taken = Vec::from_iter(
+            self.picks
+                .iter()
+                .filter_map(|it| it.term.as_ref().map(flow)),
+        );
+        if drawn.value_kind.form.subject().is_none() || !taken.contains(&flow(&drawn.term)) {
+            return drawn;
+        }
+        let (site, profile) = (site.aside("="), self.profile());
+        let needs_another = !self.is_free(&site)
+            || profile.score(&site.place, ANOTHER).has_got_somewhere
+            || (!profile.has_written && profile.misses >= 2 && self.dice.percent(60));
+        if !needs_another {
+            return drawn;
+        }
+        self.choose(&site, vec![choice(ANOTHER, 1.0, ())]);
+        let (value_kind, standing) = (drawn.value_kind.label.clone(), drawn.standing(self.by));
+        let other = self.pool.known_values.iter().rfind(|it| {
+            it.value_kind.label == value_kind
+                && it.standing(self.by) == standing
+                && !taken.contains(&flow(&it.term))
+        });
+        if other.is_none() {
+            self.lack.get_or_insert(Lack {
+                value_kind,
+                standing,
+            });
+        }
+        other.unwrap_or(drawn)
     }
 
     /// The value of that kind in the call which the input is to be about. A write keeps to new texts.

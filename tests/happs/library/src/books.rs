@@ -2,7 +2,7 @@
 
 use hdk::prelude::*;
 
-use crate::links::{anchor, me, targets};
+use crate::links::{anchor, links, me, targets};
 use crate::rules::{EntryTypes, LinkTypes, Titled};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,6 +47,24 @@ fn find_books(title: String) -> ExternResult<Vec<ActionHash>> {
 }
 
 #[hdk_extern]
+fn find_book_titles(title: String) -> ExternResult<Vec<(ActionHash, String)>> {
+    Ok(Vec::from_iter(
+        find_books(title.clone())?
+            .into_iter()
+            .map(|it| (it, title.clone())),
+    ))
+}
+
+#[hdk_extern]
+fn pair_books((one, other): (ActionHash, ActionHash)) -> ExternResult<ActionHash> {
+    let shelf = targets(anchor("shelf")?, LinkTypes::Shelf)?;
+    if one == other || !shelf.contains(&one) || !shelf.contains(&other) {
+        return Err(wasm_error!("a pair is two books"));
+    }
+    create_link(one, other, LinkTypes::Pins, ())
+}
+
+#[hdk_extern]
 fn get_book(book: ActionHash) -> ExternResult<Option<Record>> {
     get(newest(first_version(book)?)?, GetOptions::local())
 }
@@ -65,6 +83,17 @@ fn get_book_wrongly(book: ActionHash) -> ExternResult<Option<Record>> {
 #[hdk_extern]
 fn get_edition(version: ActionHash) -> ExternResult<Option<Record>> {
     get(version, GetOptions::local())
+}
+
+#[hdk_extern]
+fn is_liked(book: ActionHash) -> ExternResult<bool> {
+    Ok(!links(book, LinkTypes::Likers)?.is_empty())
+}
+
+/// It asks at the newest version, to which nothing moves the links.
+#[hdk_extern]
+fn is_liked_wrongly(book: ActionHash) -> ExternResult<bool> {
+    is_liked(newest(book)?)
 }
 
 fn book(title: &str) -> ExternResult<EntryTypes> {

@@ -9,5 +9,6 @@ mod likes;
 mod links;
 mod lists;
 mod locks;
+mod mottoes;
 mod rules;
 mod visits;

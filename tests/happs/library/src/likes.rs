@@ -32,6 +32,15 @@ fn unlike_book_wrongly(book: ActionHash) -> ExternResult<()> {
     unlink(book, LinkTypes::Likers, me()?)
 }
 
+/// It deletes the link to the first book that was liked, whichever it is given.
+#[hdk_extern]
+fn unlike_other_book_wrongly(book: ActionHash) -> ExternResult<()> {
+    if let Some(first) = get_liked(me()?)?.into_iter().next() {
+        unlink(me()?, LinkTypes::Liked, first)?;
+    }
+    unlike_book_wrongly(book)
+}
+
 #[hdk_extern]
 fn get_liked(agent: AgentPubKey) -> ExternResult<Vec<ActionHash>> {
     targets(agent, LinkTypes::Liked)

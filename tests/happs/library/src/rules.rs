@@ -44,6 +44,7 @@ pub enum LinkTypes {
     Pins,
     Follows,
     Wishes,
+    Mottoes,
 }
 
 type Breach = ExternResult<Option<&'static str>>;
@@ -111,6 +112,7 @@ fn check_link(kind: LinkTypes, link: &TypedAction<CreateLinkData>) -> Breach {
         | LinkTypes::Visits
         | LinkTypes::Features => book.map(is_own).transpose()? == Some(true),
         LinkTypes::Hours | LinkTypes::Pins | LinkTypes::Follows | LinkTypes::Wishes => true,
+        LinkTypes::Mottoes => is_the_author(&link.base_address),
     };
     Ok((!holds).then_some("an agent links only its own"))
 }

@@ -94,7 +94,14 @@ fn the_sources_are_built_and_what_no_case_reaches_is_named() {
             .contains("<li class=\"missed\">fn hide_post")
     );
 
-    let explored = desk.dance(&["explore", "--cases", "2", "--only", "create_post"]);
+    let explored = desk.dance(&[
+        "explore",
+        "--cases",
+        "2",
+        "--only",
+        "create_post",
+        "--coverage",
+    ]);
     explored
         .exits(0)
         .prints("refusals in validation:")

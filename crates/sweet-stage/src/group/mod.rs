@@ -7,6 +7,7 @@ mod delivery;
 mod gaps;
 mod ids;
 mod network;
+mod rendezvous;
 mod reset;
 mod scripted;
 mod settle;
@@ -18,9 +19,9 @@ use std::sync::Arc;
 use baseline::Baseline;
 use futures::future::{join_all, try_join_all};
 use holochain::prelude::{CellId, Timestamp};
-use holochain::sweettest::{DynSweetRendezvous, SweetLocalRendezvous};
 pub(crate) use ids::{AgentIds, Head};
 use parking_lot::Mutex;
+use rendezvous::Rendezvous;
 pub(crate) use scripted::conductor_with_the_happ;
 
 use crate::error::Result;
@@ -28,6 +29,7 @@ use crate::happ::Coordinator;
 use crate::internals::cache::files;
 use crate::internals::compiled::{all_compiled, supply};
 use crate::internals::conductor::{Database, Node, Settings};
+use crate::internals::process::exit::Running;
 use crate::internals::process::runtime::run;
 use crate::internals::process::scratch;
 use crate::internals::routing::{NetworkState, Router};
@@ -37,7 +39,7 @@ pub(crate) struct ConductorGroup {
     pub plan: Arc<Plan>,
     pub ids: Arc<AgentIds>,
     pub router: Arc<Router>,
-    rendezvous: Option<DynSweetRendezvous>,
+    rendezvous: Option<Arc<Rendezvous>>,
     /// Held while conductors stop and start; true once they have stopped for good.
     is_shut_down: tokio::sync::Mutex<bool>,
     baseline: Mutex<Baseline>,
@@ -101,7 +103,7 @@ impl ConductorGroup {
         ids: Arc<AgentIds>,
         state: NetworkState,
         nodes: Vec<Arc<Node>>,
-        rendezvous: Option<DynSweetRendezvous>,
+        rendezvous: Option<Arc<Rendezvous>>,
     ) -> Result<Self> {
         let router = Router::new(plan.clone(), nodes, state)?;
         Ok(Self {
@@ -183,6 +185,9 @@ impl ConductorGroup {
     pub async fn shut_down(&self) {
         *self.is_shut_down.lock().await = true;
         join_all(self.nodes().iter().map(|node| node.discard())).await;
+        if let Some(rendezvous) = &self.rendezvous {
+            rendezvous.halt().await;
+        }
     }
 }
 
@@ -193,22 +198,22 @@ pub(crate) async fn start_on_a_copy(original: PathBuf, settings: Settings) -> Re
 }
 
 /// Each live network has its own: two copies of one agent that met would be a chain fork.
-async fn rendezvous(plan: &Plan, meets: bool) -> Option<DynSweetRendezvous> {
+async fn rendezvous(plan: &Plan, meets: bool) -> Option<Arc<Rendezvous>> {
     match plan.topology == Topology::Live && meets {
-        true => Some(SweetLocalRendezvous::new().await),
+        true => Some(Rendezvous::start().await),
         false => None,
     }
 }
 
-fn address_of(rendezvous: &Option<DynSweetRendezvous>) -> Option<String> {
-    Some(rendezvous.as_ref()?.bootstrap_addr().to_owned())
+fn address_of(rendezvous: &Option<Arc<Rendezvous>>) -> Option<String> {
+    Some(rendezvous.as_ref()?.address().to_owned())
 }
 
 /// Agents that share a conductor share its settings, so the first stands for all.
 pub(crate) fn settings(
     plan: &Plan,
     conductor: usize,
-    rendezvous: &Option<DynSweetRendezvous>,
+    rendezvous: &Option<Arc<Rendezvous>>,
     unvalidated: &BTreeSet<String>,
 ) -> Settings {
     Settings {

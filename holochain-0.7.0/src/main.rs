@@ -1,4 +1,4 @@
-//! The `dance` program, on Holochain 0.7.0.
+//! What `dance` runs for work on Holochain 0.7.0.
 
 fn main() -> std::process::ExitCode {
     dance_cli::main()

@@ -51,12 +51,13 @@ run_on() {
   done
 }
 
-# Installs `dance` with the flags given after $1, and runs a new package on the lane $1.
+dance() { ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" "$@"; }
+
+# Runs a new package on the lane $1.
 try_dance() {
-  cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-cli "${@:2}"
   cd "$(mktemp -d "$work/users/package.XXXX")"
-  "$work/users/installed/bin/dance" new first
-  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" test --lane "$1" first
+  dance new first
+  dance test --lane "$1" first
 }
 
 # Tests a copy of the forum, as its author would.
@@ -65,11 +66,10 @@ try_dance_on_the_forum() {
   git -C "$checkout" archive HEAD:examples/forum | tar -x
   mkdir -p "$built"
   cp "$checkout/examples/forum/$built"/*.wasm "$built"
-  local dance=(${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance")
-  "${dance[@]}" test --strict
-  "${dance[@]}" describe --happ workdir/happ.yaml | tail -1
-  "${dance[@]}" new --happ workdir/happ.yaml first
-  "${dance[@]}" test --happ workdir/happ.yaml first
+  dance test --strict
+  dance describe --happ workdir/happ.yaml | tail -1
+  dance new --rust first
+  dance test first
 }
 
 say "a git origin, and the .crate files"
@@ -100,7 +100,11 @@ new_crate crate-memory first_case.rs "dance-test = { version = \"$version\", def
 run_on memory
 
 say "dance without Holochain"
-CARGO_TARGET_DIR=$work/target-memory-install try_dance memory --no-default-features
+export XDG_DATA_HOME=$work/users/data
+CARGO_TARGET_DIR=$work/target-memory-install \
+  cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-cli
+dance --version | grep -F 'Holochain 0.7.1: not installed'
+try_dance memory
 
 if [[ $mode == full ]]; then
   # With the documented profile, all that lies below the port mapper is built already.
@@ -127,22 +131,26 @@ if [[ $mode == full ]]; then
   cp ../app.happ .
   run_on conductor
 
-  say "cases on a hApp, with none of our zomes, by git URL"
-  new_crate git-happ happ_only.rs "dance-test = { git = \"$url\", default-features = false, features = [\"happ\"] }"
-  add_documented_lines </dev/null
-  if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
-  FORUM=$checkout/examples/forum run_on conductor
+  # Where `dance` is confined, the Cargo that it runs cannot download.
+  (cd "$checkout" && cargo fetch --locked && cd holochain-0.7.0 && cargo fetch --locked)
 
-  say "dance with a conductor"
+  say "dance installs Holochain 0.7.1 at its first use"
   try_dance conductor
   try_dance_on_the_forum
+  dance --version | grep -F 'Holochain 0.7.0: not installed'
 
-  say "dance on Holochain 0.7.0"
-  cargo install --force --locked --debug --root "$work/users/installed" --git "$url" dance-holochain-0-7-0
+  say "the crate that dance wrote for the forum, with none of our zomes"
+  cd first
+  cp "$checkout/Cargo.lock" .
+  if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
+  cargo test -- --nocapture 2>&1 | tee test.log
+  grep -q 'test result: ok. 2 passed' test.log
+  if grep -qi 'port mapper' test.log; then exit 1; fi
+
+  say "dance installs Holochain 0.7.0 when it is asked to"
+  dance install 0.7.0
   # Its answer to our own hApp shows which Holochain it has.
-  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} timeout 10 "$work/users/installed/bin/dance" \
-    serve --ignore-stdin --happ "$work/users/app.happ" 2>said || true
-  grep -F 'this is Holochain 0.7.0' said
-  ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" self-test | tail -1
+  DANCE_HOLOCHAIN=0.7.0 dance describe "$work/users/app.happ" 2>&1 | grep -F 'this is Holochain 0.7.0'
+  DANCE_HOLOCHAIN=0.7.0 dance self-test | tail -1
 fi
 say "every route of the $mode check passed"

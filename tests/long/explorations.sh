@@ -6,7 +6,7 @@ source tests/long/common.sh
 
 explore() {
   say "dance explore $*"
-  cargo run --quiet -p dance-cli -- explore --seed "${SEED:-1}" --failures "$cache/failures" "$@" | tail -n 40
+  cargo run --quiet -p dance-cli --features conductor -- explore --seed "${SEED:-1}" --failures "$cache/failures" "$@" | tail -n 40
 }
 explore --cases 2000
 explore --cases 50 --steps 300

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
-cargo build -p dance-cli
+cargo build -p dance-cli --features conductor
 cargo run --quiet -p holons-happ --features zomes --example export_zomes
 cargo run --quiet -p notes-happ --example pack_notes -- ../../dist/notes.happ
 cargo run --quiet -p test-happs --example lay_out_workshop -- ../../dist/workshop 'properties: {workshop: {init: found}}'

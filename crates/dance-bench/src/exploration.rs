@@ -36,15 +36,7 @@ fn cases_a_second(core: Option<&Path>, threads: usize) -> Outcome<f64> {
     let failures = tempfile::tempdir()?;
     let mut dance = Command::new(env!("CARGO"));
     dance
-        .args([
-            "run",
-            "--quiet",
-            "--release",
-            "--no-default-features",
-            "-p",
-            "dance-cli",
-            "--",
-        ])
+        .args(["run", "--quiet", "--release", "-p", "dance-cli", "--"])
         .args([
             "explore",
             "--steps",

@@ -55,9 +55,13 @@ impl SpaceArgs {
         }
     }
 
+    pub fn has_conductors(&self) -> bool {
+        self.lane() == Lane::Conductor
+    }
+
     /// The chosen lane and Core, with no package.
     pub fn bootstrap(&self) -> Result<Bootstrap, Error> {
-        if self.lane() == Lane::Conductor && !cfg!(feature = "conductor") {
+        if self.has_conductors() && !cfg!(feature = "conductor") {
             return Err(no_conductor("--lane conductor"));
         }
         let bootstrap = self.core.apply(Bootstrap::in_memory().on_lane(self.lane()));
@@ -144,15 +148,10 @@ pub fn with_packages(base: &Bootstrap, set: &PackageSet) -> Result<Bootstrap, Er
     })
 }
 
+/// The launcher leaves such work to a program that can do it, unless this one was built by hand.
 pub fn no_conductor(what: &str) -> Error {
-    Error::Usage(match cfg!(feature = "happ") {
-        true => format!(
-            "this `dance` was built without the holons zomes, which {what} needs; \
-             give it a hApp with `dance serve --happ`, or install the package dance-cli"
-        ),
-        false => format!(
-            "this `dance` was built without Holochain, which {what} needs; \
-             install it again without --no-default-features"
-        ),
-    })
+    Error::Usage(format!(
+        "this `dance` was built without the part of Holochain that {what} needs; \
+         install the package dance-cli with no features"
+    ))
 }

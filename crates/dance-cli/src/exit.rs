@@ -48,6 +48,8 @@ pub enum Error {
     NothingToCompare { path: PathBuf, errors: String },
     #[error("cannot write {}: {source}", path.display())]
     Write { path: PathBuf, source: io::Error },
+    #[error("cannot run {}: {source}", program.display())]
+    Run { program: PathBuf, source: io::Error },
     #[error("cannot {action}: {source}")]
     System {
         action: &'static str,

@@ -9,8 +9,12 @@ use crate::exit::Error;
 
 static SIGNAL: OnceLock<i32> = OnceLock::new();
 
-/// It starts a thread.
+/// The first call starts a thread.
 pub fn listen() -> Result<(), Error> {
+    static IS_LISTENING: OnceLock<()> = OnceLock::new();
+    if IS_LISTENING.set(()).is_err() {
+        return Ok(());
+    }
     let action = "listen for signals";
     let mut signals =
         Signals::new([SIGINT, SIGTERM]).map_err(|source| Error::System { action, source })?;

@@ -1,21 +1,25 @@
 //! `dance` tests Holochain apps and MAP schema packages, and serves conductors.
 //!
-//! It is a library only so that a package with other pins can build it for another Holochain.
+//! It is a library only so that the package of each release of Holochain can build it with that one.
 
 mod args;
+mod child;
 mod commands;
 mod exit;
 mod happ;
 mod interrupt;
+mod launcher;
 mod report;
 mod terminal;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, describe, diff, explore, new, self_test, serve, test};
+use crate::commands::{check, describe, diff, explore, install, new, self_test, serve, test};
 use crate::exit::{Error, Exit};
+use crate::launcher::Need;
 
 // The system's allocator takes a quarter of the time of a case on the memory lane.
 #[global_allocator]
@@ -47,9 +51,21 @@ enum Command {
     SelfTest(self_test::Args),
     /// Start a conductor or a network on loopback, for clients in other processes
     Serve(serve::Args),
+    /// Build a release of Holochain now, and not when it is first needed
+    Install(install::Args),
 }
 
 fn run(command: Command) -> Result<Exit, Error> {
+    launcher::choose(match &command {
+        Command::New(args) => args.need()?,
+        Command::Check(args) => args.need()?,
+        Command::Test(args) => args.need()?,
+        Command::Describe(args) => args.need()?,
+        Command::Explore(args) => args.need()?,
+        Command::SelfTest(args) => args.need(),
+        Command::Serve(args) => args.need()?,
+        Command::Diff(_) | Command::Install(_) => Need::Nothing,
+    })?;
     match command {
         Command::New(args) => new::run(args),
         Command::Check(args) => check::run(args),
@@ -59,18 +75,25 @@ fn run(command: Command) -> Result<Exit, Error> {
         Command::Explore(args) => explore::run(args),
         Command::SelfTest(args) => self_test::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Install(args) => install::run(args),
     }
 }
 
 /// Runs `dance` on the arguments of this process.
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        if error.use_stderr() {
-            report::remove_stale_reports();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli.command),
+        Err(version) if version.kind() == ErrorKind::DisplayVersion => launcher::list_releases()
+            .and_then(|releases| terminal::print(&format!("{version}{releases}")))
+            .map(|()| Exit::Success),
+        Err(error) => {
+            if error.use_stderr() {
+                report::remove_stale_reports();
+            }
+            error.exit()
         }
-        error.exit()
-    });
-    let exit = run(cli.command).unwrap_or_else(|error| {
+    };
+    let exit = outcome.unwrap_or_else(|error| {
         terminal::error(&error.to_string());
         report::remove_stale_reports();
         error.exit()

@@ -9,6 +9,7 @@ mod case_file;
 pub mod checks;
 pub mod coverage;
 pub mod describe;
+pub mod editor_schema;
 pub mod encode;
 pub mod forgery;
 mod instant;

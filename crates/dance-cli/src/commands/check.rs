@@ -7,6 +7,7 @@ use std::time::Instant;
 use dance_engine::interrupt;
 use dance_report::Lane;
 use dance_report::words::counted;
+use happ_paths::happ_of_cases;
 use holon_cases::prelude::{Bootstrap, Suite};
 use holon_schema::coverage::CoverageRecorder;
 use holon_schema::package::PackageSet;
@@ -15,6 +16,7 @@ use indicatif::ProgressBar;
 use crate::args::{BuildArg, HappOptions, Selection, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
 use crate::happ::Jobs;
+use crate::launcher::Need;
 use crate::report::{self, Case, Package, Policy, ReportArgs, Run, Verdicts, text};
 use crate::terminal::{self, plain, shell_path, shell_word};
 
@@ -62,14 +64,23 @@ pub fn run(mut args: Args) -> Result<Exit, Error> {
 }
 
 impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        self.need_for(&self.paths)
+    }
+
+    /// What the command needs if it is given these paths.
+    pub fn need_for(&self, paths: &[PathBuf]) -> Result<Need, Error> {
+        require_paths(paths.iter().chain(&self.space.core.core).chain(&self.happ))?;
+        let happs = Vec::from_iter(paths.iter().filter_map(|it| happ_of_cases(it)));
+        Ok(match &self.happ {
+            Some(happ) => Need::Happs(vec![happ.clone()]),
+            None if self.space.has_conductors() && happs.len() < paths.len() => Need::Holons,
+            None => Need::of_happs(happs),
+        })
+    }
+
     /// Leaves in `paths` only the packages of holons.
     pub fn take_happs(&mut self) -> Result<Jobs, Error> {
-        require_paths(
-            self.paths
-                .iter()
-                .chain(&self.space.core.core)
-                .chain(&self.happ),
-        )?;
         let happs = Jobs::take(self.happ.as_deref(), &mut self.paths)?;
         if self.paths.is_empty() && self.space.core.core.is_some() {
             return Err(Error::Usage(

@@ -7,6 +7,7 @@ use holon_schema::describe::Description;
 use super::inspecting::{JsonArg, check, inspect, is_happ};
 use crate::args::{CoreArg, require_paths};
 use crate::exit::{Error, Exit};
+use crate::launcher::Need;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Args {
@@ -23,20 +24,33 @@ pub struct Args {
     /// A .happ, .dna or .webhapp; a happ.yaml, dna.yaml or dance.yaml; or a project's folder
     #[arg(long, value_name = "PATH")]
     happ: Option<PathBuf>,
+    /// Write a JSON Schema of a hApp's case files to this file, for editors
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
     #[command(flatten)]
     core: CoreArg,
     #[command(flatten)]
     json: JsonArg,
 }
 
+impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        require_paths(self.path.iter().chain(&self.happ).chain(&self.core.core))?;
+        let path = self.path.clone().filter(|it| is_happ(it));
+        Ok(Need::of_happs(self.happ.clone().or(path)))
+    }
+}
+
 pub fn run(args: Args) -> Result<Exit, Error> {
-    require_paths(args.path.iter().chain(&args.happ).chain(&args.core.core))?;
     match (&args.happ, &args.path) {
+        (None, Some(path)) if !is_happ(path) && args.schema.is_some() => Err(Error::Usage(
+            "--schema is for a hApp, and this is a schema package".into(),
+        )),
         (None, Some(path)) if !is_happ(path) => describe_package(path, &args),
         _ if args.name.is_some() || args.core.core.is_some() => Err(Error::Usage(
             "TYPE and --core are for schema packages, and this is a hApp".into(),
         )),
-        (Some(path), _) | (None, Some(path)) => describe_happ(path, &args.json),
+        (Some(path), _) | (None, Some(path)) => describe_happ(path, &args),
         (None, None) => Err(Error::Usage("name a package or a hApp".into())),
     }
 }
@@ -54,17 +68,20 @@ fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
 }
 
 #[cfg(feature = "happ")]
-fn describe_happ(path: &Path, json: &JsonArg) -> Result<Exit, Error> {
+fn describe_happ(path: &Path, args: &Args) -> Result<Exit, Error> {
     let app = happ_cases::project::open(Some(path), None)?;
     app.warnings()
         .iter()
         .for_each(|it| crate::terminal::note(&it.to_string()));
+    if let Some(file) = &args.schema {
+        crate::report::write_json(file, &happ_cases::editor_schema::schema_of(&app))?;
+    }
     let description = happ_cases::describe::Description::of(&app);
-    json.give(&description, || description.to_string())?;
+    args.json.give(&description, || description.to_string())?;
     Ok(Exit::Success)
 }
 
 #[cfg(not(feature = "happ"))]
-fn describe_happ(_: &Path, _: &JsonArg) -> Result<Exit, Error> {
+fn describe_happ(_: &Path, _: &Args) -> Result<Exit, Error> {
     Err(crate::args::no_conductor("`dance describe` of a hApp"))
 }

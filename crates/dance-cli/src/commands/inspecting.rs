@@ -25,9 +25,8 @@ pub fn is_happ(path: &Path) -> bool {
             || path.join(name).is_file()
             || path.join("workdir").join(name).is_file()
     };
-    #[cfg(feature = "happ")]
     if !has_extension("json")
-        && let Some((_, true)) = happ_cases::project::manifest_for(path)
+        && let Some((_, true)) = happ_paths::manifest_for(path)
     {
         return true;
     }

@@ -16,6 +16,7 @@ use super::check;
 use crate::args::Selection;
 use crate::exit::{Error, Exit};
 use crate::happ::Jobs;
+use crate::launcher::Need;
 use crate::report::remove_stale_reports;
 use crate::terminal;
 
@@ -40,6 +41,15 @@ pub struct Args {
 
 /// The size and time of each file that a run may read.
 type Snapshot = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        match &self.check.paths[..] {
+            [] => self.check.need_for(&[".".into()]),
+            paths => self.check.need_for(paths),
+        }
+    }
+}
 
 pub fn run(mut args: Args) -> Result<Exit, Error> {
     if args.check.paths.is_empty() && args.check.happ.is_none() {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use happ_cases::project::{self, ZomeSources};
+use happ_paths::{happ_around, happ_of_cases, manifest_for};
 
 use super::job::Job;
 use super::zome_log::{self, ZomeLog};
@@ -29,11 +30,11 @@ impl Jobs {
         paths.retain(|path| {
             let found = match happ {
                 Some(happ) => Some((Some(happ.to_owned()), path.clone())),
-                None if path.extension().is_some_and(|it| it == "json") => None,
-                None if project::manifest_for(path).is_some_and(|it| it.1) => {
-                    Some((None, path.clone()))
-                }
-                None => project::happ_around(path).map(|(happ, cases)| (Some(happ), cases)),
+                None if happ_of_cases(path).is_none() => None,
+                None => Some(match happ_around(path) {
+                    Some((happ, cases)) => (Some(happ), cases),
+                    None => (None, path.clone()),
+                }),
             };
             found.map(|it| own.push(it)).is_none()
         });
@@ -54,7 +55,7 @@ impl Jobs {
         self.jobs.iter_mut().for_each(|it| it.paths.clear());
         for (happ, path) in &self.paths {
             for path in [vec![path.clone()], project::folders_with_settings(path)].concat() {
-                let manifest = project::manifest_for(&path).map(|it| it.0);
+                let manifest = manifest_for(&path).map(|it| it.0);
                 match self
                     .jobs
                     .iter_mut()

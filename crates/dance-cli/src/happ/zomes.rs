@@ -1,22 +1,23 @@
 //! Builds a hApp's zomes, with the build's own output on stderr.
 
-use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
-use std::time::Duration;
 
 use dance_engine::interrupt;
 use happ_cases::App;
 use happ_cases::project::{self, Runner, ZomeSources};
 
+use crate::child::run;
 use crate::exit::Error;
-
-const POLL_INTERVAL: Duration = Duration::from_millis(5);
+use crate::launcher;
 
 /// Gives whether the project has a means of building them.
 pub fn build(happ: Option<&Path>, manifest: Option<&Path>) -> Result<bool, Error> {
-    Ok(ZomeSources::find(happ, manifest)?.build(&run)?)
+    let was_built = ZomeSources::find(happ, manifest)?.build(&run)?;
+    if was_built {
+        // Their hdk may be another than before.
+        launcher::choose_again()?;
+    }
+    Ok(was_built)
 }
 
 /// The hApp, built first if `builds`. It is an error if it is older than its sources.
@@ -62,22 +63,4 @@ pub fn with_lines(
         }
         None => Ok(app),
     }
-}
-
-/// An interruption ends the command and all that it has started.
-fn run(command: &mut Command) -> io::Result<ExitStatus> {
-    let mut child = command
-        .stdin(Stdio::null())
-        .stdout(io::stderr())
-        .process_group(0)
-        .spawn()?;
-    while !interrupt::is_requested() {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        std::thread::sleep(POLL_INTERVAL);
-    }
-    // SAFETY: the child has not been waited for, so its id is still that of its own group.
-    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGTERM) };
-    child.wait()
 }

@@ -95,7 +95,7 @@ fn a_build_without_holochain_says_what_it_cannot_do() {
     for args in [&["check", "--lane", "conductor", "x"][..], &["serve"]] {
         desk.dance(args)
             .exits(2)
-            .complains("built without Holochain");
+            .complains("this needs Holochain 0.7.1");
     }
 }
 

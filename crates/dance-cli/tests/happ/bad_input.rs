@@ -5,7 +5,7 @@ use std::io::Write;
 use rstest::rstest;
 use sweet_stage::Happ;
 
-use crate::support::Desk;
+use crate::support::{Desk, forum_built_with};
 
 const WASM: &str = "forum/target/wasm32-unknown-unknown/release/forum.wasm";
 const DNA: &str = "forum/dnas/forum/workdir/dna.yaml";
@@ -15,10 +15,7 @@ fn remove(desk: &Desk, name: &str) {
 }
 
 fn for_another_line(desk: &Desk) {
-    let mut wasm = test_happs::FORUM_WASMS[1].1.to_vec();
-    let places = Vec::from_iter((0..wasm.len()).filter(|it| wasm[*it..].starts_with(b"hdk-0.7.")));
-    places.into_iter().for_each(|it| wasm[it + 6] = b'5');
-    desk.write(WASM, wasm);
+    desk.write(WASM, forum_built_with("0.5.1"));
 }
 
 fn cut_short(desk: &Desk) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Desk;
+use crate::support::{Desk, Outcome};
 
 fn described(desk: &Desk, path: &str) -> Value {
     let outcome = desk
@@ -114,4 +114,32 @@ fn a_happ_may_be_given_as_the_path() {
     desk.dance(&["describe", "forum", "Post"])
         .exits(2)
         .complains("this is a hApp");
+}
+
+#[test]
+fn a_crate_made_in_a_project_is_for_its_happ_and_leaves_its_workspace_alone() {
+    let desk = Desk::with_forum();
+    let new = |folder| {
+        Outcome::of(
+            desk.command(&["new", "--rust", folder])
+                .current_dir(desk.path("forum")),
+        )
+    };
+    new("cases").exits(0).prints("Next: cd cases && cargo test");
+    let manifest = desk.read("forum/cases/Cargo.toml");
+    assert!(
+        manifest.contains("[workspace]") && manifest.contains(r#"features = ["happ"]"#),
+        "{manifest}"
+    );
+    let test = desk.read("forum/cases/tests/first.rs");
+    assert!(
+        test.contains(r#"alice.call("list_my_messages", ()).writes(&[]).returns("#),
+        "{test}"
+    );
+
+    desk.write("forum/taken/Cargo.toml", "mine");
+    new("taken")
+        .exits(2)
+        .complains("Cargo.toml already exists; nothing was written");
+    assert!(!desk.path("forum/taken/dance.yaml").exists());
 }

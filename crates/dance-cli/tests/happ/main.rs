@@ -3,12 +3,14 @@
 mod bad_input;
 mod build;
 mod describe;
+mod editor_schema;
 mod explore;
 mod insight;
 mod interrupt;
 mod lines;
 #[path = "../support/reader.rs"]
 mod reader;
+mod releases;
 mod reports;
 mod stale;
 #[path = "../support/mod.rs"]

@@ -116,9 +116,12 @@ impl Desk {
             "CLICOLOR_FORCE",
             "RUST_LOG",
             "WASM_LOG",
+            "DANCE_HOLOCHAIN",
         ] {
             command.env_remove(name);
         }
+        // So that no test installs a Holochain.
+        command.env("DANCE_PROGRAMS", self.path("programs"));
         command
     }
 
@@ -197,6 +200,15 @@ impl Drop for Running {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// The forum's coordinator, as if this version of the hdk had built it. It has five letters.
+pub fn forum_built_with(hdk: &str) -> Vec<u8> {
+    let mut wasm = test_happs::FORUM_WASMS[1].1.to_vec();
+    for place in Vec::from_iter(memchr::memmem::find_iter(&wasm, "hdk-0.7.")) {
+        wasm[place + "hdk-".len()..][..5].copy_from_slice(hdk.as_bytes());
+    }
+    wasm
 }
 
 pub fn passing(name: &str) -> Value {

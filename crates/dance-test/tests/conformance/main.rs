@@ -75,7 +75,12 @@ fn every_host_function_has_a_case_and_answers_alike() {
         .host_functions
         .union(&unimplemented)
         .map(|it| it.to_string());
-    assert_eq!(BTreeSet::from_iter(called), offered);
+    // A zome that imports this one runs on Holochain's own ribosome.
+    let left_to_holochain = "__hc__accept_countersigning_preflight_request_1".to_owned();
+    assert_eq!(
+        BTreeSet::from_iter(called.chain([left_to_holochain])),
+        offered
+    );
     assert_eq!(report.by_chance.len(), 0);
 }
 

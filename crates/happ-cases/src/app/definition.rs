@@ -40,6 +40,8 @@ pub struct App {
     #[doc(hidden)]
     pub seed: u64,
     pub(crate) limits: Limits,
+    /// Whether the Holochain that it ships on has them.
+    pub(crate) has_unstable_features: bool,
     pub(crate) is_live: bool,
     /// If the lines that its cases reach are counted.
     #[doc(hidden)]
@@ -73,6 +75,7 @@ impl App {
             starts_at: None,
             seed: 0,
             limits: Limits::default(),
+            has_unstable_features: false,
             is_live: false,
             properties: BTreeMap::new(),
             membrane_proofs: BTreeMap::new(),
@@ -158,14 +161,22 @@ impl App {
     }
 
     /// What may make a verdict mislead: zomes that are older than their sources, or that were built
-    /// for another release of Holochain.
+    /// for another Holochain than the one that plays them or that users have.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let release = self
-            .release_warning
-            .iter()
-            .map(|it| Diagnostic::warning(it.replace("\n ", "")));
+        let release = self.release_warning.iter().map(Diagnostic::warning);
+        let is_unforeseen = !self.has_unstable_features
+            && self
+                .catalog
+                .imports("accept_countersigning_preflight_request");
+        let unstable = is_unforeseen.then(|| {
+            let why = "a zome imports countersigning, so it loads only in a Holochain that was built with `unstable-countersigning`";
+            Diagnostic::warning(why).with_help(
+                "turn that feature of the hdk off, or if you ship on such a Holochain, put `unstable_features: true` in dance.yaml",
+            )
+        });
         let stale = self.stale_files().into_iter();
         release
+            .chain(unstable)
             .chain(stale.map(|it| Diagnostic::warning(it.to_string()).with_help(it.cure())))
             .collect()
     }

@@ -10,7 +10,7 @@ pub use build::{BuildError, Runner, ZomeSources, require_fresh};
 pub use lines::with_probes;
 pub(crate) use paths::left_beside;
 pub use paths::{
-    cases_at, default_cases, folder_name, folders_with_settings, happ_around, manifest_for, open,
-    open_bare, read_files, setup_files,
+    cases_at, default_cases, folder_name, folders_with_settings, open, open_bare, read_files,
+    setup_files,
 };
 pub use serve::{served_stage, settings_to_serve};

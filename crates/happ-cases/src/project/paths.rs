@@ -3,59 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use dance_engine::case_file::{MANIFEST_NAMES, is_left_out, is_yaml, manifest_in};
-use sweet_stage::Happ;
+use happ_paths::TESTS_FOLDER;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::app::sources::resolved;
 use crate::app::{App, AppError};
-use crate::settings::{happ_at, names_a_happ};
+use crate::settings::happ_at;
 use crate::suite::find_scripts;
-
-const TESTS_FOLDER: &str = "tests";
-
-/// The nearest `dance.yaml` at or above a case file or a folder, and whether it names a hApp.
-pub fn manifest_for(path: &Path) -> Option<(PathBuf, bool)> {
-    let depth = std::path::absolute(path).map_or(0, |it| it.components().count());
-    let start = if path.is_dir() { path } else { path.parent()? };
-    let up = |it: &PathBuf| {
-        Some(if it.file_name().is_some() {
-            it.parent()?.to_owned()
-        } else {
-            it.join("..")
-        })
-    };
-    let mut folders = std::iter::successors(Some(start.to_owned()), up).take(depth);
-    let manifest =
-        folders.find_map(|it| manifest_in(&it).unwrap_or_else(|_| Some(it.join("dance.yaml"))))?;
-    let is_of_a_happ = names_a_happ(&manifest);
-    Some((manifest, is_of_a_happ))
-}
-
-/// The project of a hApp that has no `dance.yaml`, with the cases that `path` means: `path` is the
-/// project's folder, or lies in its `tests`.
-pub fn happ_around(path: &Path) -> Option<(PathBuf, PathBuf)> {
-    let is_a_project = |folder: &Path| Happ::MANIFESTS.iter().any(|it| folder.join(it).is_file());
-    if manifest_for(path).is_some() {
-        return None;
-    } else if is_a_project(path) {
-        return Some((
-            path.to_owned(),
-            path.strip_prefix(".").unwrap_or(path).join(TESTS_FOLDER),
-        ));
-    }
-    let real = resolved(path);
-    let tests = real.ancestors().filter(|it| it.ends_with(TESTS_FOLDER));
-    let project = tests.filter_map(Path::parent).find(|it| is_a_project(it))?;
-    let project = pathdiff::diff_paths(project, resolved(Path::new(".")))?;
-    Some((
-        if project.as_os_str().is_empty() {
-            ".".into()
-        } else {
-            project
-        },
-        path.to_owned(),
-    ))
-}
 
 /// The hApp at `happ`, or else the manifest's, with the settings of `manifest` or else its own.
 pub fn open(happ: Option<&Path>, manifest: Option<&Path>) -> Result<App, AppError> {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use dance_engine::case_file::manifest_in;
+use happ_paths::manifest_for;
 use sweet_stage::Stage;
 
-use super::paths::manifest_for;
 use crate::app::App;
 use crate::script::FIRST_AGENT;
 

@@ -14,4 +14,5 @@ pub(super) const FIELDS: &[&str] = &[
     "starts_at",
     "seed",
     "limits",
+    "unstable_features",
 ];

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 pub(crate) use build::BuildSettings;
 use dance_engine::case_file::{MANIFEST_NAMES, manifest_in};
 use dance_source::yaml;
-use dance_source::yaml::{Fields, Kind, Node, Reader, shown};
+use dance_source::yaml::{Fields, Node, Reader, shown};
 use fields::FIELDS;
+use happ_paths::names_a_happ;
 use sweet_stage::{Coordinator, Happ, key_of};
 
 use crate::app::{App, AppError};
@@ -68,17 +69,6 @@ impl App {
         app.files.push(manifest.to_owned());
         Ok(app)
     }
-}
-
-/// Whether a manifest has the field `happ`, whatever else is wrong with it.
-pub(crate) fn names_a_happ(manifest: &Path) -> bool {
-    let mut has_it = false;
-    let is_read = yaml::read_file(manifest, |_, root| {
-        has_it = matches!(&root.kind, Kind::Map(pairs) if pairs.iter().any(|it| it.0.text() == Some("happ")));
-        Some(())
-    });
-    let says_it = |text: String| text.lines().any(|it| it.starts_with("happ:"));
-    has_it || (is_read.is_err() && std::fs::read_to_string(manifest).is_ok_and(says_it))
 }
 
 /// Where the hApp at `path` is: there, unless that is a `dance.yaml`, or a folder whose own names one.
@@ -146,6 +136,8 @@ impl Settings<'_> {
             .and_then(|it| reader.count(it))
             .unwrap_or(0);
         fields.get("limits").map(|it| self.limits(it));
+        let unstable = fields.get("unstable_features");
+        self.app.has_unstable_features = unstable.and_then(|it| reader.boolean(it)) == Some(true);
         read_rules(reader, fields, &mut self.app);
         self.app
     }

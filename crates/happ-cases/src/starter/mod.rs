@@ -1,5 +1,6 @@
 //! First cases for a hApp, from its types. Each is tried, and records what its call did.
 
+mod in_rust;
 mod sample;
 mod trial;
 
@@ -9,8 +10,10 @@ use std::sync::Arc;
 use zome_probe::{HashKind, Shape};
 
 use crate::app::{App, AppError, Zome};
+use crate::editor_schema::schema_of;
 use crate::run_context::RunContext;
 use crate::script::Script;
+use crate::starter::in_rust::in_rust;
 use crate::starter::sample::{sample, word};
 use crate::starter::trial::{Trial, TrialError, attempt};
 use crate::value::{Value, cut};
@@ -19,6 +22,8 @@ use crate::value::{Value, cut};
 const MAKERS_TRIED: usize = 3;
 /// A case has at most two calls before its own, and these name their results.
 const RESULT_NAMES: [&str; 3] = ["made", "made_next", "made_last"];
+/// Beside the case file, whose first line names it.
+pub const SCHEMA_FILE: &str = ".case-file.schema.json";
 const PREFACE: &str = "\
 # First cases, made from the zomes' types. Each records what one call did when it was made.
 # Add what should hold: `returns`, `rejected`, and a second agent with `agents` and `await_agreement`.
@@ -32,6 +37,10 @@ pub struct Starter {
     pub manifest: String,
     /// The text of the case file.
     pub cases: String,
+    /// The text of the case file's JSON Schema.
+    pub schema: String,
+    /// In Rust, for an agent `alice`: a call that takes no input and passes, with what it did.
+    pub rust_call: Option<String>,
     /// How many of its cases pass.
     pub passing: usize,
     /// For a fault, such as a panic.
@@ -94,7 +103,9 @@ pub fn starter(
             "version: 1\nhapp: {}\n",
             serde_json::Value::from(path.to_string_lossy())
         ),
-        cases: PREFACE.to_owned(),
+        cases: format!("# yaml-language-server: $schema={SCHEMA_FILE}\n{PREFACE}"),
+        schema: format!("{:#}\n", schema_of(&context.app)),
+        rust_call: None,
         passing: 0,
         failing: 0,
         skipped: 0,
@@ -136,6 +147,12 @@ impl Starter {
         match ending {
             Ok(seen) => {
                 self.passing += 1;
+                if self.rust_call.is_none()
+                    && *zome.input(function) == Shape::Unit
+                    && steps == head(app, zome, function)
+                {
+                    self.rust_call = Some(in_rust(zome, function, is_unique, &seen));
+                }
                 self.cases += &format!(
                     "    steps:\n{steps}        writes: [{}]\n",
                     seen.writes.join(", ")

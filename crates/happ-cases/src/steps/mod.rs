@@ -59,7 +59,8 @@ macro_rules! step_kinds {
             }
         })*
 
-        static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| [$(<$step>::words(),)* &[repeat::WORD]].concat());
+        /// Every word of a step, with its fields.
+        pub(crate) static WORDS: LazyLock<Vec<Word>> = LazyLock::new(|| [$(<$step>::words(),)* &[repeat::WORD]].concat());
 
         impl StepKind {
             pub(crate) fn definition(&self) -> &dyn StepDefinition {

@@ -1,23 +1,19 @@
 //! Tells the kinds of bundle apart, and says briefly why one cannot be read.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Write};
+use std::io::Write;
 
 use flate2::Compression;
-use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use happ_release::{InflateError, MAX_UNPACKED_BYTES, Mismatch, zomes_in_bundle};
 use holochain::prelude::{AppBundle, DnaBundle};
 use mr_bundle::{Bundle, ResourceBytes};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, StageError};
-use crate::release::Mismatch;
+use crate::release::mismatch_of;
 
-/// A `.webhapp` holds a `.happ`, which holds a `.dna`, which holds the zomes.
-const MAX_NESTING: usize = 3;
-/// For each bundle, and for all the zomes of a hApp together. Large hApps have a tenth of it.
-pub(crate) const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 const NO_BUNDLE: &str = "not a Holochain 0.7 .happ, .dna or .webhapp; it is cut short, or no bundle. Pack or copy it again";
 
 pub(crate) enum Unpacked {
@@ -81,13 +77,10 @@ pub(crate) fn store(bundle: &impl Serialize, origin: &str) -> Result<Vec<u8>> {
 }
 
 fn inflate(bytes: &[u8], origin: &str) -> Result<Vec<u8>> {
-    let mut contents = Vec::new();
-    let read = (GzDecoder::new(bytes).take(MAX_UNPACKED_BYTES + 1)).read_to_end(&mut contents);
-    match read {
-        Ok(size) if size as u64 > MAX_UNPACKED_BYTES => Err(too_large(origin)),
-        Ok(_) => Ok(contents),
-        Err(_) => Err(StageError::bundle(origin, NO_BUNDLE)),
-    }
+    happ_release::inflate(bytes).map_err(|error| match error {
+        InflateError::TooLarge => too_large(origin),
+        InflateError::Damaged(_) => StageError::bundle(origin, NO_BUNDLE),
+    })
 }
 
 pub(crate) fn too_large(origin: &str) -> StageError {
@@ -101,7 +94,7 @@ pub(crate) fn too_large(origin: &str) -> StageError {
 
 fn decode<T: DeserializeOwned>(contents: &[u8], origin: &str) -> Result<T> {
     rmp_serde::from_slice(contents).map_err(|cause| {
-        let reason = match foreign_zome_in(contents, MAX_NESTING) {
+        let reason = match foreign_zome_in(contents) {
             Some(mismatch) => mismatch.to_string(),
             None => {
                 format!("its manifest is wrong: {cause}; pack it with the `hc` of Holochain 0.7")
@@ -112,17 +105,8 @@ fn decode<T: DeserializeOwned>(contents: &[u8], origin: &str) -> Result<T> {
 }
 
 /// A zome, in an inflated bundle of any age, that is for another line of Holochain.
-fn foreign_zome_in(contents: &[u8], depth: usize) -> Option<Mismatch> {
-    #[derive(Deserialize)]
-    struct Contents {
-        resources: BTreeMap<String, ResourceBytes>,
-    }
-    let inner = depth.checked_sub(1)?;
-    let Contents { resources } = rmp_serde::from_slice(contents).ok()?;
-    resources
-        .iter()
-        .find_map(|(name, bytes)| match Mismatch::of(name, bytes.as_ref()) {
-            Some(mismatch) => Some(mismatch).filter(Mismatch::is_fatal),
-            None => foreign_zome_in(&inflate(bytes.as_ref(), name).ok()?, inner),
-        })
+fn foreign_zome_in(contents: &[u8]) -> Option<Mismatch> {
+    let zomes = zomes_in_bundle(contents).into_iter();
+    let mut mismatches = zomes.filter_map(|(name, built_with)| mismatch_of(&name, built_with));
+    mismatches.find(Mismatch::is_fatal)
 }

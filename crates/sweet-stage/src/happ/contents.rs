@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
+use happ_release::{BuiltWith, MAX_UNPACKED_BYTES, Mismatch};
 use holochain::prelude::{
     AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
     CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
@@ -15,7 +16,7 @@ use super::bundle::{self, Unpacked};
 use super::placeholders::CodeByHash;
 use super::wasm::{ZomeCode, read_exports};
 use crate::error::{Result, StageError};
-use crate::release::Mismatch;
+use crate::release::mismatch_of;
 
 pub(super) struct Contents {
     pub packed: Vec<u8>,
@@ -114,7 +115,7 @@ impl Contents {
                 dna: dna.as_ref().to_vec(),
             });
             let zomes = roles.iter().flat_map(|role| &role.zomes);
-            if zomes.map(|it| it.wasm.len() as u64).sum::<u64>() > bundle::MAX_UNPACKED_BYTES {
+            if zomes.map(|it| it.wasm.len() as u64).sum::<u64>() > MAX_UNPACKED_BYTES {
                 return Err(bundle::too_large(&origin));
             }
         }
@@ -135,7 +136,7 @@ impl Contents {
             code: Default::default(),
             files: Vec::new(),
             mismatches: zomes
-                .flat_map(|it| Mismatch::of(&it.name, &it.wasm))
+                .flat_map(|it| mismatch_of(&it.name, BuiltWith::of(&it.wasm)))
                 .collect(),
             digest: Sha256::digest(&packed).into(),
             packed,

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use bundle::Unpacked;
 use bytes::Bytes;
 use contents::{Contents, Packing, Role, check_module};
+use happ_release::{BuiltWith, Mismatch};
 use holochain::prelude::{AppBundle, DnaBundle, WasmHash};
 use manifest::{pack_dna, parse_happ};
 use mr_bundle::Manifest;
@@ -21,7 +22,7 @@ use project::{Parts, Project};
 pub use wasm::{Coordinator, ZomeCode, exported_functions};
 
 use crate::error::{During, Result, StageError};
-use crate::release::{self, Mismatch};
+use crate::release::{self, mismatch_of};
 
 /// A packed hApp. Cloning is cheap.
 ///
@@ -31,9 +32,6 @@ use crate::release::{self, Mismatch};
 pub struct Happ(Arc<Contents>);
 
 impl Happ {
-    /// Where a project's folder has its manifest, in the order in which they are looked for.
-    pub const MANIFESTS: [&str; 4] = project::MANIFESTS;
-
     /// Reads a `.happ`, `.dna` or `.webhapp` file. Or else packs, from the WASM that they name, a
     /// `happ.yaml`, a `dna.yaml`, or a project's folder with `workdir/happ.yaml`.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
@@ -221,7 +219,7 @@ impl Happ {
             }
         }
         check_module(&coordinator.code, "coordinator")?;
-        release::check(Mismatch::of(name, &coordinator.code.wasm).as_slice())?;
+        release::check(mismatch_of(name, BuiltWith::of(&coordinator.code.wasm)).as_slice())?;
         Ok(coordinator)
     }
 

@@ -4,21 +4,15 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use happ_release::{MANIFESTS, MAX_UNPACKED_BYTES};
 use holochain::prelude::{AppManifest, DnaBundle};
 
-use super::bundle::{self, MAX_UNPACKED_BYTES, Unpacked};
+use super::bundle::{self, Unpacked};
 use super::manifest::{
     files_of, pack_dna, parse_happ, parse_loosely, require_distinct, with_slashes,
 };
 use crate::error::{At, Result, StageError};
 
-/// Where a project's folder has a manifest. The first is the scaffolding tool's.
-pub(super) const MANIFESTS: [&str; 4] = [
-    "workdir/happ.yaml",
-    "happ.yaml",
-    "workdir/dna.yaml",
-    "dna.yaml",
-];
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 pub(crate) enum Parts {

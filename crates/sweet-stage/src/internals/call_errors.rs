@@ -94,9 +94,9 @@ impl CallError {
                 *message = format!("a capability grant has the wrong shape: {mismatch}");
             } else if let Some(function) = lacking_host_function(message) {
                 *message = format!(
-                    "a zome needs the host function `{function}`, which this Holochain lacks. If it was \
-                     built with the hdk's unstable features, build it without them, or see \
-                     \"Holochain's unstable features\" in docs/installing.md"
+                    "a zome needs the host function `{function}`, which this Holochain lacks; build \
+                     it with the hdk of Holochain {}",
+                    holochain::HOLOCHAIN_VERSION
                 );
             } else if let Some(full) = StageError::of_a_full_disk(message) {
                 *message = full.to_string();

@@ -2,40 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use dance_report::Lane;
 use happ_cases::project::ZomeSources;
 use happ_cases::{App, project};
 use happ_explore::{Exploration, ExplorationReport};
+use happ_paths::{happ_around, manifest_for};
 
 use super::{Args, FAILURES_FOLDER};
-use crate::args::require_paths;
 use crate::exit::{Error, Exit};
 use crate::happ::zomes;
 use crate::terminal::{self, BAD, GOOD, plain_lines, shell_path};
 
 const CORPUS_FOLDER: &str = "dance-corpus";
 
-/// With `--happ`, or where the `dance.yaml` of the paths names one.
-pub fn is_meant(args: &Args) -> bool {
-    let place = args.paths.first().map_or(Path::new("."), |it| it);
-    let is_of_holons =
-        args.space.core.core.is_some() || args.space.lane() != Lane::Memory || args.differential;
-    let is_import_file = place.extension().is_some_and(|it| it == "json");
-    let is_named = || {
-        project::manifest_for(place).is_some_and(|it| it.1) || project::happ_around(place).is_some()
-    };
-    let wants_the_sample = is_of_holons && args.paths.is_empty();
-    args.happ.is_some() || (!is_import_file && !wants_the_sample && is_named())
-}
-
 pub fn run(mut args: Args) -> Result<Exit, Error> {
-    require_paths(args.paths.iter().chain(&args.happ))?;
     if args.space.core.core.is_some() || args.differential {
         let why = "--core and --differential are for schema packages, and this is a hApp";
         return Err(Error::Usage(why.into()));
     }
     args.reports.check(&[])?;
-    let around = project::happ_around(args.paths.first().map_or(Path::new("."), |it| it));
+    let around = happ_around(args.paths.first().map_or(Path::new("."), |it| it));
     if let Some((happ, cases)) = around.filter(|_| args.happ.is_none()) {
         args.happ = Some(happ);
         args.paths.splice(..args.paths.len().min(1), [cases]);
@@ -74,9 +59,9 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     } else {
         &args.paths
     };
-    let manifest = project::manifest_for(&paths[0]).map(|it| it.0);
+    let manifest = manifest_for(&paths[0]).map(|it| it.0);
     let unused = (args.happ.as_deref()).filter(|it| manifest.is_none() && it.is_file());
-    if let Some((beside, true)) = unused.and_then(project::manifest_for)
+    if let Some((beside, true)) = unused.and_then(manifest_for)
         && args.happ.as_ref() != Some(&beside)
     {
         terminal::note(&format!(
@@ -148,7 +133,7 @@ fn text(
         });
     let mut text = String::from_iter(styled).trim_end().to_owned() + "\n\n";
     if report.findings().iter().any(|it| it.file().is_some()) {
-        let manifest = args.paths.first().and_then(|it| project::manifest_for(it));
+        let manifest = args.paths.first().and_then(|it| manifest_for(it));
         let happ = args.happ.as_deref().or(manifest.as_ref().map(|it| &*it.0));
         let happ = happ.map(|it| format!(" --happ {}", shell_path(it)));
         let (happ, folder) = (happ.unwrap_or_default(), shell_path(failures));

@@ -4,13 +4,15 @@
 mod happ;
 mod holons;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use dance_engine::case_file::parse_duration;
+use happ_paths::happ_of_cases;
 
-use crate::args::{BuildArg, SpaceArgs, no_conductor};
+use crate::args::{BuildArg, SpaceArgs, require_paths};
 use crate::exit::{Error, Exit};
+use crate::launcher::Need;
 use crate::report::ReportArgs;
 
 const FAILURES_FOLDER: &str = "dance-failures";
@@ -78,13 +80,31 @@ pub struct Args {
     reports: ReportArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit, Error> {
-    #[cfg(feature = "happ")]
-    if happ::is_meant(&args) {
-        return happ::run(args);
+impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        require_paths(self.paths.iter().chain(&self.happ))?;
+        Ok(match self.explored_happ() {
+            None if self.space.has_conductors() || self.differential => Need::Holons,
+            happ => Need::of_happs(happ),
+        })
     }
-    if args.happ.is_some() {
-        return Err(no_conductor("--happ"));
+
+    /// That of `--happ`, or else the one that the first path belongs to.
+    fn explored_happ(&self) -> Option<PathBuf> {
+        let is_of_holons =
+            self.space.core.core.is_some() || self.space.has_conductors() || self.differential;
+        let wants_the_sample = is_of_holons && self.paths.is_empty();
+        let place = self.paths.first().map_or(Path::new("."), |it| it);
+        (self.happ.clone()).or_else(|| happ_of_cases(place).filter(|_| !wants_the_sample))
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    if args.explored_happ().is_some() {
+        return cfg_select! {
+            feature = "happ" => happ::run(args),
+            _ => Err(crate::args::no_conductor("--happ")),
+        };
     }
     let has_choice = !args.only.is_empty() || !args.skip.is_empty();
     if args.time.is_some()

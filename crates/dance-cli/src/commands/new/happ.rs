@@ -1,29 +1,26 @@
 //! `dance new --happ`: a manifest and first cases, in a new folder or in the project's own.
 
 use std::path::Path;
-use std::{fs, io};
 
 use dance_report::words::counted;
 use happ_cases::project::open_bare;
-use happ_cases::starter::{Starter, starter};
+use happ_cases::starter::{SCHEMA_FILE, starter};
+use happ_release::Release;
 
-use crate::args::require_paths;
+use super::files::{create, require_free};
+use super::rust;
 use crate::exit::{Error, Exit};
+use crate::launcher::{Source, own_release};
 use crate::report::resolved;
-use crate::terminal::{self, plain};
+use crate::terminal::{self, plain, shell_path};
 
 const MANIFEST: &str = "dance.yaml";
 const CASES: &str = "tests/first.yaml";
 
-pub fn run(happ: &Path, folder: &Path) -> Result<Exit, Error> {
-    require_paths([&happ.to_owned()])?;
-    let files = [MANIFEST, "dance.yml", CASES].map(|it| folder.join(it));
-    if let Some(taken) = files.iter().find(|it| it.symlink_metadata().is_ok()) {
-        return Err(Error::Usage(format!(
-            "{} already exists; nothing was written",
-            taken.display()
-        )));
-    }
+/// With a `source` to take the libraries from, it writes a crate too.
+pub fn run(happ: &Path, folder: &Path, source: Option<&Source>) -> Result<Exit, Error> {
+    let schema = format!("tests/{SCHEMA_FILE}");
+    require_free(folder, [MANIFEST, "dance.yml", CASES, &schema])?;
     // The new manifest has no settings, so the cases are tried with none.
     let (app, happ) = open_bare(happ)?;
     let (warnings, spinner) = (app.warnings(), terminal::spinner("trying each function"));
@@ -37,35 +34,32 @@ pub fn run(happ: &Path, folder: &Path) -> Result<Exit, Error> {
     warnings
         .iter()
         .for_each(|it| terminal::note(&it.to_string()));
-    create(folder, &made).map_err(|source| Error::Write {
-        path: folder.to_owned(),
-        source,
-    })?;
+    let mut files = vec![
+        (CASES.to_owned(), made.cases),
+        (schema, made.schema),
+        (MANIFEST.to_owned(), made.manifest),
+    ];
+    let (mut written, mut next) = (
+        format!("{MANIFEST} and {CASES}"),
+        format!("dance test {}", shell_path(folder)),
+    );
+    if let Some(source) = source {
+        let release = own_release().unwrap_or(Release::MAIN);
+        files.extend(rust::for_a_happ(source, release, made.rust_call.as_deref()));
+        written = format!("a crate with {MANIFEST}, {CASES} and tests/first.rs");
+        next = format!("cd {} && cargo test", shell_path(folder));
+    }
+    create(folder, &files)?;
     let skipped = (made.skipped > 0)
         .then(|| format!(", and {} skipped for want of a better input", made.skipped));
     let failing =
         (made.failing > 0).then(|| format!(", {} failing for a fault in a zome", made.failing));
     terminal::print(&format!(
-        "Created {MANIFEST} and {CASES} in {}: {} passing{}{}. Next: dance test {}",
+        "Created {written} in {}: {} passing{}{}. Next: {next}",
         plain(&folder.to_string_lossy()),
         counted(made.passing, "case"),
         failing.unwrap_or_default(),
         skipped.unwrap_or_default(),
-        terminal::shell_path(folder),
     ))?;
     Ok(Exit::Success)
-}
-
-/// Writes the files under a hidden name and then moves them, so that a full disk leaves none.
-fn create(folder: &Path, made: &Starter) -> io::Result<()> {
-    fs::create_dir_all(folder.join("tests"))?;
-    let draft = tempfile::tempdir_in(folder)?;
-    let files = [(CASES, &made.cases), (MANIFEST, &made.manifest)];
-    let draft_of = |name: &str| draft.path().join(name.replace('/', "-"));
-    files
-        .iter()
-        .try_for_each(|(name, text)| fs::write(draft_of(name), text))?;
-    files
-        .iter()
-        .try_for_each(|(name, _)| fs::rename(draft_of(name), folder.join(name)))
 }

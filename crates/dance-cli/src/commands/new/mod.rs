@@ -1,12 +1,21 @@
 //! `dance new`: first cases for a hApp, or a small package that passes.
 
+mod files;
 #[cfg(feature = "happ")]
 mod happ;
+mod rust;
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
+use dance_engine::paths::resolved;
+use happ_paths::happ_of_cases;
+use holon_cases::case_file::CASE_FILE_SCHEMA;
+
+use self::files::{NewFiles, create, require_free};
+use crate::args::require_paths;
 use crate::exit::{Error, Exit};
+use crate::launcher::{Need, Programs, Source};
 use crate::terminal::{self, plain};
 
 const SCHEMA: &str = include_str!("schema.json");
@@ -20,16 +29,51 @@ pub struct Args {
     /// Write a dance.yaml and first cases for this bundle, manifest or project's folder
     #[arg(long, value_name = "PATH")]
     happ: Option<PathBuf>,
+    /// Write a crate with a first test in Rust: for the hApp, or the one in this folder, or else for holons
+    #[arg(long)]
+    rust: bool,
 }
 
-pub fn run(Args { folder, happ }: Args) -> Result<Exit, Error> {
-    match happ {
-        #[cfg(feature = "happ")]
-        Some(happ) => happ::run(&happ, &folder),
-        #[cfg(not(feature = "happ"))]
-        Some(_) => Err(crate::args::no_conductor("--happ")),
-        None => new_package(folder),
+impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        require_paths(&self.happ)?;
+        Ok(Need::of_happs(self.happ()))
     }
+
+    /// A crate that is made within a hApp's project is for that hApp.
+    fn happ(&self) -> Option<PathBuf> {
+        let around = || happ_of_cases(Path::new(".")).filter(|_| self.rust);
+        self.happ.clone().or_else(around)
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit, Error> {
+    let source = args
+        .rust
+        .then(Programs::locate)
+        .transpose()?
+        .map(|it| it.source());
+    if args.rust {
+        require_free(&args.folder, rust::NAMES)?;
+    }
+    match (args.happ(), source) {
+        #[cfg(feature = "happ")]
+        (Some(happ), source) => happ::run(&happ, &args.folder, source.as_ref()),
+        #[cfg(not(feature = "happ"))]
+        (Some(_), _) => Err(crate::args::no_conductor("--happ")),
+        (None, Some(source)) => new_crate(&args.folder, &source),
+        (None, None) => new_package(args.folder),
+    }
+}
+
+fn new_crate(folder: &Path, source: &Source) -> Result<Exit, Error> {
+    create(folder, &rust::for_holons(source))?;
+    terminal::print(&format!(
+        "Created a crate for cases on holons in {}. Next: cd {} && cargo test",
+        plain(&folder.to_string_lossy()),
+        terminal::shell_path(folder),
+    ))?;
+    Ok(Exit::Success)
 }
 
 fn new_package(folder: PathBuf) -> Result<Exit, Error> {
@@ -39,10 +83,7 @@ fn new_package(folder: PathBuf) -> Result<Exit, Error> {
             "{shown} already exists, and is not an empty folder; nothing was written"
         )));
     }
-    create(&folder).map_err(|source| Error::Write {
-        path: folder.clone(),
-        source,
-    })?;
+    create(&folder, &package_in(&folder))?;
     terminal::print(&format!(
         "Created {}, with schema.json and tests/books.yaml. Next: dance test {}",
         plain(&shown),
@@ -61,25 +102,19 @@ fn is_taken(folder: &Path) -> bool {
     }
 }
 
-/// Writes the files under a hidden name and then moves them, so that a full disk leaves none.
-fn create(folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let real = fs::canonicalize(folder)?;
+fn package_in(folder: &Path) -> NewFiles {
+    let real = resolved(folder);
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     // Each package has a schema of its own, which others name in `DependsOn`.
     // A reference drops a leading `#`, so the key cannot have one.
     let name = name.trim_start_matches(['#', ' ']);
-    let schema_name = serde_json::to_string(format!("{name} Schema").trim())?;
-    let draft = tempfile::tempdir_in(folder)?;
-    let at = |name| draft.path().join(name);
-    fs::write(at("schema.json"), SCHEMA.replace(SCHEMA_NAME, &schema_name))?;
-    fs::create_dir(at("tests"))?;
-    fs::write(at("tests/books.yaml"), include_str!("books.yaml"))?;
-    fs::write(
-        at("tests/.case-file.schema.json"),
-        holon_cases::case_file::CASE_FILE_SCHEMA,
-    )?;
-    ["tests", "schema.json"]
-        .into_iter()
-        .try_for_each(|name| fs::rename(at(name), folder.join(name)))
+    let schema_name = serde_json::Value::from(format!("{name} Schema").trim()).to_string();
+    let files = [
+        ("schema.json", &*SCHEMA.replace(SCHEMA_NAME, &schema_name)),
+        ("tests/books.yaml", include_str!("books.yaml")),
+        ("tests/.case-file.schema.json", CASE_FILE_SCHEMA),
+    ];
+    files
+        .map(|(name, text)| (name.to_owned(), text.to_owned()))
+        .into()
 }

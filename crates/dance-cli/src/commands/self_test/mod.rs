@@ -16,6 +16,7 @@ use holons_model::{DanceRequestEnvelope, DanceResponseEnvelope};
 use self::judge::{Outcome, judge};
 use crate::args::SpaceArgs;
 use crate::exit::{Error, Exit};
+use crate::launcher::Need;
 use crate::terminal::{self, BAD, GOOD};
 
 const SHORT_DEADLINE: Duration = Duration::from_millis(100);
@@ -24,6 +25,16 @@ const SHORT_DEADLINE: Duration = Duration::from_millis(100);
 pub struct Args {
     #[command(flatten)]
     space: SpaceArgs,
+}
+
+impl Args {
+    pub fn need(&self) -> Need {
+        if self.space.has_conductors() {
+            Need::Holons
+        } else {
+            Need::Any
+        }
+    }
 }
 
 /// A case whose end is known.
@@ -59,7 +70,9 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         outcomes.into_iter().try_for_each(&mut tell)?;
     }
     #[cfg(not(feature = "happ"))]
-    terminal::note("not run: the controls on a hApp, as this `dance` was built without Holochain");
+    terminal::note(
+        "not run: the controls on a hApp, as no Holochain is installed; see `dance install`",
+    );
     terminal::print(&match wrong {
         0 => format!("\n{GOOD}ok{GOOD:#}: all {all} controls ended as they must ({lane} lane)"),
         _ => format!("\n{BAD}FAILED{BAD:#}: {wrong} of {all} controls went wrong ({lane} lane)"),

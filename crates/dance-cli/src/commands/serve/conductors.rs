@@ -40,7 +40,7 @@ struct ReadyAgent {
 
 impl Conductors {
     pub fn start(args: &Args) -> Result<Self, Error> {
-        let (cast, owner) = match (&args.happ, settings_of_a_project(args)) {
+        let (cast, owner) = match (&args.happ, args.settings_of_a_project()) {
             (Some(happ), _) => lease_happ(Some(happ), project::settings_to_serve(happ), args)?,
             (None, settings @ Some(_)) => lease_happ(None, settings, args)?,
             (None, None) => holons::start(args)?,
@@ -59,16 +59,6 @@ impl Conductors {
     pub fn ready_line(&self) -> &str {
         &self.ready_line
     }
-}
-
-/// The `dance.yaml` of the one folder that is named, or else of this one, if it names a hApp.
-fn settings_of_a_project(args: &Args) -> Option<PathBuf> {
-    let path = match (&args.paths[..], &args.core.core) {
-        ([], None) => Path::new("."),
-        ([path], None) if path.exists() && path.extension().is_none_or(|it| it != "json") => path,
-        _ => return None,
-    };
-    project::manifest_for(path).filter(|it| it.1).map(|it| it.0)
 }
 
 fn lease_happ(

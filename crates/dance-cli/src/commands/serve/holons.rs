@@ -11,13 +11,12 @@ pub fn start(args: &Args) -> Result<(Cast, Owner), Error> {
     use holon_cases::prelude::{Bootstrap, init_test_runtime};
     use holon_schema::package::PackageSet;
 
-    use crate::args::{require_paths, with_packages};
+    use crate::args::with_packages;
 
     let lane = match args.agents.as_slice() {
         [] => Bootstrap::conductor().dedicated(),
         agents => Bootstrap::network(agents),
     };
-    require_paths(args.paths.iter().chain(&args.core.core))?;
     let bootstrap = with_packages(&args.core.apply(lane), &PackageSet::read(&args.paths))?;
     let runtime = init_test_runtime(&bootstrap)?;
     let cast = runtime.conductor().ok_or(no_conductor("`dance serve`"))?;

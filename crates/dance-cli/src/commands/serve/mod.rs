@@ -7,10 +7,13 @@ mod holons;
 #[cfg(feature = "happ")]
 mod lifetime;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::args::{BuildArg, CoreArg};
+use happ_paths::manifest_for;
+
+use crate::args::{BuildArg, CoreArg, require_paths};
 use crate::exit::{Error, Exit};
+use crate::launcher::Need;
 
 /// What keeps conductors running.
 #[cfg(feature = "happ")]
@@ -37,6 +40,24 @@ pub struct Args {
     ignore_stdin: bool,
     #[command(flatten)]
     build: BuildArg,
+}
+
+impl Args {
+    pub fn need(&self) -> Result<Need, Error> {
+        require_paths(self.paths.iter().chain(&self.core.core).chain(&self.happ))?;
+        let happ = self.happ.clone().or_else(|| self.settings_of_a_project());
+        Ok(happ.map_or(Need::Holons, |it| Need::Happs(vec![it])))
+    }
+
+    /// The `dance.yaml` of the one folder that is named, or else of this one, if it names a hApp.
+    fn settings_of_a_project(&self) -> Option<PathBuf> {
+        let path = match (&self.paths[..], &self.core.core) {
+            ([], None) => Path::new("."),
+            ([path], None) if path.extension().is_none_or(|it| it != "json") => path,
+            _ => return None,
+        };
+        manifest_for(path).filter(|it| it.1).map(|it| it.0)
+    }
 }
 
 fn trimmed(name: &str) -> Result<String, &'static str> {

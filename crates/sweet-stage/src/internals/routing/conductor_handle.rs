@@ -1,20 +1,17 @@
 //! A zome's handle to its conductor. Its calls to other functions come back through a cell runner.
 //!
-//! The handle's trait has one more method when Holochain's feature `unstable-countersigning` is on,
-//! which another crate may do without our knowing. No `impl` of ours would compile both ways, so the
-//! handle is Holochain's own programmable one.
+//! The handle is Holochain's own programmable one, since the methods of its trait vary with
+//! Holochain's features, which another crate may turn on without our knowing.
 
 use std::sync::Arc;
 
 use futures::FutureExt;
-use futures::future::BoxFuture;
 use holochain::conductor::api::error::ConductorApiResult;
 use holochain::conductor::api::{
-    CellConductorApi, CellConductorReadHandle, CellConductorReadHandleT,
-    MockCellConductorReadHandleT as Handle,
+    CellConductorReadHandle, CellConductorReadHandleT, MockCellConductorReadHandleT as Handle,
 };
 use holochain::core::workflow::ZomeCallResult;
-use holochain::prelude::{CellId, PreflightRequest, ZomeCallParams};
+use holochain::prelude::ZomeCallParams;
 use holochain_state::host_fn_workspace::SourceChainWorkspace;
 
 use super::runner::CellRunner;
@@ -125,36 +122,13 @@ impl CellRunner {
             real.is_blocked(target, time).await
         });
         let method = handle.expect_accept_countersigning_session();
-        answer!(method, real, |cell, request| {
-            let real = &real;
-            real.accept_countersigning_session(cell, request).await
+        answer!(method, runner, |cell, request| {
+            // A session lives in the conductor's memory.
+            runner.node.mark_unresettable();
+            (runner
+                .conductor
+                .accept_countersigning_session(cell, request))
+            .await
         });
     }
 }
-
-// Stand-ins for a Holochain without countersigning. Where it has the real methods, those are found
-// first: the handle's is its own, and the conductor's takes one reference less.
-
-#[allow(dead_code, reason = "unused where Holochain has countersigning")]
-struct NeverAsked;
-
-#[allow(dead_code, reason = "unused where Holochain has countersigning")]
-impl NeverAsked {
-    fn returning(self, _: impl Fn(CellId, PreflightRequest) -> BoxFuture<'static, ()>) {}
-}
-
-#[allow(dead_code, reason = "unused where Holochain has countersigning")]
-trait LacksExpectation {
-    fn expect_accept_countersigning_session(&mut self) -> NeverAsked {
-        NeverAsked
-    }
-}
-
-impl LacksExpectation for Handle {}
-
-#[allow(dead_code, reason = "unused where Holochain has countersigning")]
-trait LacksSessions {
-    async fn accept_countersigning_session(&self, _: CellId, _: PreflightRequest) {}
-}
-
-impl LacksSessions for &CellConductorApi {}

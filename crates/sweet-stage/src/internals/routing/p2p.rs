@@ -203,6 +203,7 @@ impl HolochainP2pDnaT for CellRunner {
     }
 
     async fn publish_countersign(&self, basis: OpBasis, op: ChainOp) -> Result<()> {
+        self.require_live_for_a_session()?;
         self.network.publish_countersign(basis, op).await
     }
 
@@ -224,6 +225,7 @@ impl HolochainP2pDnaT for CellRunner {
         agents: Vec<AgentPubKey>,
         message: CountersigningSessionNegotiationMessage,
     ) -> Result<()> {
+        self.require_live_for_a_session()?;
         let network = &self.network;
         (network.countersigning_session_negotiation(agents, message)).await
     }

@@ -1,0 +1,156 @@
+//! Where the program of each release is kept, and how a missing one is installed.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use dance_engine::paths::resolved;
+use happ_release::Release;
+
+use super::source::Source;
+use crate::exit::Error;
+use crate::terminal::{self, shell_path};
+use crate::{child, interrupt};
+
+const FOLDER_VARIABLE: &str = "DANCE_PROGRAMS";
+/// A hApp's shell sets these for its zomes, and Holochain would not build with them.
+const FOR_ZOMES: [&str; 4] = [
+    "RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CARGO_BUILD_RUSTFLAGS",
+    "CARGO_BUILD_TARGET",
+];
+
+pub struct Programs {
+    this: PathBuf,
+    folder: PathBuf,
+    /// None if the user has named the folder, into which nothing is then installed.
+    source: Option<Source>,
+}
+
+impl Programs {
+    pub fn locate() -> Result<Self, Error> {
+        let action = "find this program's own file";
+        let this = env::current_exe().map_err(|source| Error::System { action, source })?;
+        if let Some(folder) = env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty()) {
+            let (folder, source) = (folder.into(), None);
+            return Ok(Self {
+                this,
+                folder,
+                source,
+            });
+        }
+        let source = Source::of(&this);
+        let profile = if cfg!(debug_assertions) { "-debug" } else { "" };
+        // Never a shared folder such as the system's temporary one, where anybody could put a program.
+        let data = dirs::data_local_dir().unwrap_or_else(|| this.with_file_name(""));
+        let root = data.join("dance-test").join(source.key() + profile);
+        Ok(Self {
+            this,
+            folder: root.join("bin"),
+            source: Some(source),
+        })
+    }
+
+    pub fn source(&self) -> Source {
+        Source::of(&self.this)
+    }
+
+    pub fn path_of(&self, release: Release) -> PathBuf {
+        self.folder.join(release.program())
+    }
+
+    /// A clone has no one commit, so a program from it lasts until `dance` is built again.
+    pub fn has(&self, release: Release) -> bool {
+        let (path, built) = (self.path_of(release), |it: &Path| {
+            fs::metadata(it).ok()?.modified().ok()
+        });
+        let can_be_stale = matches!(self.source, Some(Source::Folder(_)))
+            && !self.this.starts_with(resolved(&self.folder));
+        path.is_file() && !(can_be_stale && built(&path) < built(&self.this))
+    }
+
+    /// The program of this release, installed first if need be.
+    pub fn obtain(&self, release: Release) -> Result<PathBuf, Error> {
+        let path = self.path_of(release);
+        if resolved(&path) == resolved(&self.this) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "{path} does not have Holochain {release}; remove it"
+            )));
+        }
+        match &self.source {
+            _ if self.has(release) => Ok(path),
+            Some(source) => self.install(release, source).map(|()| path),
+            None => Err(Error::Usage(format!(
+                "this needs Holochain {release}, and {} is not there; nothing is installed while \
+                 {FOLDER_VARIABLE} is set",
+                path.display()
+            ))),
+        }
+    }
+
+    fn install(&self, release: Release, source: &Source) -> Result<(), Error> {
+        let (root, mut cargo) = (self.folder.with_file_name(""), Command::new("cargo"));
+        cargo.args(["install", "--locked", "--force"]);
+        match source {
+            Source::Git { url, commit } => {
+                cargo.args(["--git", url, "--rev", commit, &release.program()])
+            }
+            Source::Folder(clone) if clone.join(release.folder()).is_dir() => {
+                cargo.arg("--path").arg(clone.join(release.folder()))
+            }
+            Source::Folder(clone) => {
+                return Err(Error::Usage(format!(
+                    "this needs Holochain {release}, which is built from the sources of this `dance`, \
+                     and {} no longer has them; install `dance` again",
+                    clone.display()
+                )));
+            }
+        };
+        // It is kept, so that an interrupted build goes on, and later ones share most of it.
+        let own = env::var_os("CARGO_TARGET_DIR")
+            .map(PathBuf::from)
+            .filter(|it| it.is_absolute());
+        let target = own.unwrap_or_else(|| {
+            dirs::cache_dir()
+                .unwrap_or(root.clone())
+                .join("dance-test/build")
+        });
+        cargo.args(cfg!(debug_assertions).then_some("--debug"));
+        cargo
+            .arg("--root")
+            .arg(&root)
+            .arg("--target-dir")
+            .arg(&target);
+        // Or Cargo would advise the user to put it there.
+        let usual = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(env::split_paths(&usual).chain([self.folder.clone()]));
+        cargo.env("PATH", path.unwrap_or(usual));
+        FOR_ZOMES.iter().for_each(|name| _ = cargo.env_remove(name));
+
+        terminal::note(&format!(
+            "installing Holochain {release} for this `dance`, into {}. That is done once, and takes \
+             about 20 minutes on two cores. The build's files are in {}.",
+            shell_path(&self.folder),
+            shell_path(&target)
+        ));
+        let path = root.clone();
+        fs::create_dir_all(&root).map_err(|source| Error::Write { path, source })?;
+        interrupt::listen()?;
+        // Away from the project, whose files may choose another toolchain.
+        let status = child::run(cargo.current_dir(&root));
+        let program = "cargo".into();
+        match status
+            .map_err(|source| Error::Run { program, source })?
+            .success()
+        {
+            true => Ok(()),
+            false => Err(Error::Usage(format!(
+                "Holochain {release} was not installed, since Cargo failed; it needs the network, \
+                 Rust {}, a C compiler, `make` and `perl`",
+                env!("CARGO_PKG_RUST_VERSION")
+            ))),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A JSON Schema of one hApp's case files, from which an editor completes and checks them.
+//!
+//! It accepts whatever the reader does. It refuses less, since it knows no names.
+
+mod input;
+mod parts;
+mod words;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dance_engine::case_file::{FILE_FIELDS, Vocabulary, Word};
+use serde_json::{Value, json};
+use zome_probe::Shape;
+
+use self::input::{input_of, may_be_left_out};
+use self::parts::{closed, one_or_many, or_stand_in, reference, stand_in};
+use self::words::field;
+use crate::app::App;
+use crate::script::Script;
+use crate::steps::WORDS;
+
+/// The input of each function of one name. A callback's is not learnt.
+type Inputs = Vec<Arc<Shape>>;
+
+/// The schema, in draft 7, which editors know best.
+pub fn schema_of(app: &App) -> Value {
+    let mut functions: BTreeMap<&str, Inputs> = BTreeMap::new();
+    for zome in &app.catalog.zomes {
+        for name in &zome.functions {
+            let is_offered = !zome.code.is_integrity && zome.offered().any(|it| it == name);
+            let input = if is_offered {
+                zome.input(name)
+            } else {
+                Shape::Any.into()
+            };
+            functions.entry(name).or_default().push(input);
+        }
+    }
+    let mut schema = object(&[FILE_FIELDS, Script::SHARED_FIELDS].concat(), &["version"]);
+    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
+    schema["title"] = json!(format!(
+        "dance-test cases on {}",
+        app.happ.roles().join(", ")
+    ));
+    schema["definitions"] = json!({
+        "case": object(Script::CASE_FIELDS, &["name", "steps"]),
+        "step": step(&functions),
+        "steps": one_or_many(reference("step")),
+        "stand_in": stand_in(),
+    });
+    schema
+}
+
+fn object(fields: &[&str], required: &[&str]) -> Value {
+    closed(fields.iter().map(|it| (*it, field(it))), required)
+}
+
+fn step(functions: &BTreeMap<&str, Inputs>) -> Value {
+    let with_fields = WORDS.iter().map(|(word, fields): &Word| {
+        let mut step = object(&[&[*word], *fields].concat(), &[word]);
+        if ["call", "run_scheduled"].contains(word) {
+            let known = or_stand_in(json!({ "enum": Vec::from_iter(functions.keys()) }));
+            step["properties"][word]["anyOf"] = known["anyOf"].clone();
+        }
+        if *word == "call" {
+            step["allOf"] = functions
+                .iter()
+                .map(|(name, it)| call_of(name, it))
+                .collect();
+        }
+        step
+    });
+    let alone = json!({ "enum": ["await_agreement", "heal"] });
+    json!({ "anyOf": Vec::from_iter(with_fields.chain([alone, reference("stand_in")])) })
+}
+
+fn call_of(function: &str, inputs: &Inputs) -> Value {
+    let shown = Vec::from_iter(inputs.iter().map(ToString::to_string)).join(", or ");
+    let input = json!({ "description": shown, "anyOf": Vec::from_iter(inputs.iter().map(|it| input_of(it))) });
+    let is_needed = !inputs.iter().any(|it| may_be_left_out(it));
+    json!({
+        "if": { "properties": { "call": { "const": function } }, "required": ["call"] },
+        "then": { "properties": { "input": input }, "required": Vec::from_iter(is_needed.then_some("input")) },
+    })
+}

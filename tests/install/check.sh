@@ -141,7 +141,6 @@ if [[ $mode == full ]]; then
 
   say "the crate that dance wrote for the forum, with none of our zomes"
   cd first
-  cp "$checkout/Cargo.lock" .
   if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
   cargo test -- --nocapture 2>&1 | tee test.log
   grep -q 'test result: ok. 2 passed' test.log

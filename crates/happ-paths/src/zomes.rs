@@ -1,4 +1,4 @@
-//! Follows a hApp's manifests to its zomes, in the form that every release of Holochain gives them.
+//! Follows a hApp's manifests to its zomes.
 //!
 //! It reports no fault. The Holochain that it helps to choose reads the same files, and does.
 
@@ -13,20 +13,21 @@ use dance_source::yaml::{self, Kind, Node, Reader};
 use happ_release::{BuiltWith, MANIFESTS, MAX_UNPACKED_BYTES, Release, inflate, zomes_in_bundle};
 
 use crate::locate::names_a_happ;
-use crate::sources::hdk_for;
+use crate::sources::Workspace;
 
-/// The keys that lead to a part of a hApp, in `dance.yaml` and in Holochain's manifests.
-const ROUTES: [&[&str]; 5] = [
+/// The keys that lead to a part of a hApp, in `dance.yaml` and in Holochain's manifests. `*` is any key.
+const ROUTES: [&[&str]; 7] = [
     &["happ"],
     &["happ", "path"],
+    &["coordinators", "*"],
+    &["coordinators", "*", "path"],
     &["roles", "dna", "path"],
     &["integrity", "zomes", "path"],
     &["coordinator", "zomes", "path"],
 ];
 
 /// The file name of each zome of the hApp at `path`, which is anything that `--happ` takes, with
-/// what built it. A zome that is not built, or is built for a Holochain that we lack, has the hdk of
-/// its sources.
+/// what built it. What is yet to be built, or built again, has the hdk of its sources.
 pub fn zomes_at(path: &Path) -> Vec<(String, Option<BuiltWith>)> {
     let own = path.is_dir().then(|| manifest_in(path).ok().flatten());
     let start = own
@@ -46,7 +47,7 @@ pub fn zomes_at(path: &Path) -> Vec<(String, Option<BuiltWith>)> {
             );
         } else if is_yaml(&path) {
             pending.extend(parts_of(&path));
-        } else if path.extension().is_some_and(|it| it == "wasm") {
+        } else if path.extension().is_some_and(|it| it == "wasm") || !path.exists() {
             zomes.push(loose_zome(&path));
         } else if let Ok(contents) = inflate(&bytes_of(&path)) {
             zomes.extend(zomes_in_bundle(&contents));
@@ -55,16 +56,18 @@ pub fn zomes_at(path: &Path) -> Vec<(String, Option<BuiltWith>)> {
     zomes
 }
 
+/// A bundle that is not there counts as one, since a build may make it.
 fn loose_zome(path: &Path) -> (String, Option<BuiltWith>) {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let built = BuiltWith::of(&bytes_of(path));
-    let playable = built
-        .clone()
-        .filter(|it| Release::nearest(&it.holochain()).is_some());
-    (
-        name.into_owned(),
-        playable.or_else(|| hdk_for(path)).or(built),
-    )
+    let (built, workspace) = (BuiltWith::of(&bytes_of(path)), Workspace::around(path));
+    let planned = || workspace.as_ref()?.hdk();
+    let is_playable = |it: &BuiltWith| Release::nearest(&it.holochain()).is_some();
+    let is_stale = workspace
+        .as_ref()
+        .is_some_and(|it| it.has_changed_since(path));
+    let current = built.clone().filter(|it| is_playable(it) && !is_stale);
+    let known = current.or_else(|| planned().filter(is_playable)).or(built);
+    (name.into_owned(), known.or_else(planned))
 }
 
 fn parts_of(manifest: &Path) -> Vec<PathBuf> {
@@ -97,8 +100,12 @@ fn paths_at(reader: &Reader<'_>, node: &Node, route: &[&str]) -> Vec<PathBuf> {
             .flat_map(|it| paths_at(reader, it, route))
             .collect(),
         (Kind::Map(pairs), [key, rest @ ..]) => {
-            let value = pairs.iter().find(|it| it.0.text() == Some(key));
-            value.map_or(Vec::new(), |it| paths_at(reader, &it.1, rest))
+            let values = pairs
+                .iter()
+                .filter(|it| *key == "*" || it.0.text() == Some(key));
+            values
+                .flat_map(|it| paths_at(reader, &it.1, rest))
+                .collect()
         }
         (Kind::Plain(_) | Kind::Quoted(_), []) => Vec::from_iter(reader.path(node)),
         (Kind::Map(_), []) | (Kind::Plain(_) | Kind::Quoted(_), [_, ..]) => Vec::new(),
@@ -125,15 +132,15 @@ mod tests {
         ),
         (
             "dna/dna.yaml",
-            "coordinator: {zomes: [{name: a, path: ../target/a.wasm}]}",
+            "coordinator: {zomes: [{name: a, path: ../wasm32-unknown-unknown/a.wasm}]}",
         ),
     ];
     const BUILT_WITH_0_7_0: (&str, &str) = (
-        "target/a.wasm",
+        "wasm32-unknown-unknown/a.wasm",
         "\0asm\x01\0\0\0\x0b\x11\x01\x01\x0e/hdk-0.7.0/src",
     );
     const BUILT_WITH_0_6_1: (&str, &str) = (
-        "target/a.wasm",
+        "wasm32-unknown-unknown/a.wasm",
         "\0asm\x01\0\0\0\x0b\x11\x01\x01\x0e/hdk-0.6.1/src",
     );
     const LOCKED_AT_0_7_0: (&str, &str) =
@@ -146,10 +153,13 @@ mod tests {
 
     fn hdks(files: &[(&str, &str)]) -> Vec<String> {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in PROJECT.iter().chain(files) {
+        for (age, (name, text)) in PROJECT.iter().chain(files).enumerate() {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, text).unwrap();
+            std::fs::write(&path, text).unwrap();
+            // Each file is newer than those before it.
+            let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(age as u64);
+            File::open(path).unwrap().set_modified(time).unwrap();
         }
         let zomes = zomes_at(folder.path()).into_iter();
         zomes
@@ -160,12 +170,17 @@ mod tests {
     #[test]
     fn a_built_zome_speaks_for_itself_and_any_other_has_the_hdk_of_its_sources() {
         assert_eq!(hdks(&[]), ["none"]);
-        assert_eq!(hdks(&[BUILT_WITH_0_7_0, TAKES_0_7_1]), ["0.7.0"]);
+        assert_eq!(hdks(&[TAKES_0_7_1, BUILT_WITH_0_7_0]), ["0.7.0"]);
+        assert_eq!(hdks(&[BUILT_WITH_0_7_0, TAKES_0_7_1]), ["0.7.1"]);
+        assert_eq!(
+            hdks(&[("Cargo.toml", "dependencies.hdk = '0.6'")]),
+            ["0.6.0"]
+        );
         assert_eq!(hdks(&[TAKES_ANY]), ["0.7.1"]);
         assert_eq!(hdks(&[TAKES_ANY, LOCKED_AT_0_7_0]), ["0.7.0"]);
         assert_eq!(hdks(&[TAKES_0_7_1, LOCKED_AT_0_7_0]), ["0.7.1"]);
         assert_eq!(hdks(&[BUILT_WITH_0_6_1]), ["0.6.1"]);
-        assert_eq!(hdks(&[BUILT_WITH_0_6_1, TAKES_0_7_1]), ["0.7.1"]);
+        assert_eq!(hdks(&[TAKES_0_7_1, BUILT_WITH_0_6_1]), ["0.7.1"]);
     }
 
     #[test]
@@ -174,7 +189,11 @@ mod tests {
             ("workdir/happ.yaml", 1),
             (".", 1),
             ("dance.yaml", 0),
-            ("lost.happ", 0),
+            ("unbuilt.happ", 1),
+            (
+                "dance.yaml\ncoordinators: {a: a.wasm, b: {path: b.wasm}}",
+                2,
+            ),
         ] {
             let settings = format!("version: 1\nhapp: {happ}");
             assert_eq!(hdks(&[("dance.yaml", &settings)]).len(), expected, "{happ}");

@@ -21,11 +21,17 @@ impl Release {
         Self::ALL.iter().copied().find(|it| it.0 == version)
     }
 
-    /// The release of this version, or else the newest with its major and minor numbers.
+    /// The first release of this version's line that is not older than it, or else the line's newest.
     pub fn nearest(version: &Version) -> Option<Self> {
-        let mut newest_first = Self::ALL.iter().rev().copied();
-        Self::named(&version.to_string())
-            .or_else(|| newest_first.find(|it| is_one_line(&it.version(), version)))
+        let line = || {
+            Self::ALL
+                .iter()
+                .copied()
+                .filter(|it| is_one_line(&it.version(), version))
+        };
+        line()
+            .find(|it| it.version() >= *version)
+            .or_else(|| line().next_back())
     }
 
     /// Its version.
@@ -97,9 +103,10 @@ mod tests {
     }
 
     #[test]
-    fn a_version_that_we_lack_gets_the_newest_of_its_line() {
+    fn a_version_that_we_lack_gets_the_nearest_of_its_line() {
         let nearest = |version: &str| Release::nearest(&version.parse().unwrap()).map(|it| it.0);
         assert_eq!(nearest("0.7.0"), Some("0.7.0"));
+        assert_eq!(nearest("0.7.0-rc.1"), Some("0.7.0"));
         assert_eq!(nearest("0.7.9"), Some("0.7.1"));
         assert_eq!(nearest("0.6.1"), None);
     }

@@ -74,7 +74,7 @@ fn describe_happ(path: &Path, args: &Args) -> Result<Exit, Error> {
         .iter()
         .for_each(|it| crate::terminal::note(&it.to_string()));
     if let Some(file) = &args.schema {
-        crate::report::write_json(file, &happ_cases::editor_schema::schema_of(&app))?;
+        crate::report::write_schema(file, &happ_cases::editor_schema::schema_of(&app))?;
     }
     let description = happ_cases::describe::Description::of(&app);
     args.json.give(&description, || description.to_string())?;

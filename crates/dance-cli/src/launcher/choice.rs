@@ -76,10 +76,11 @@ pub fn release_for(
     }
 }
 
-/// The newest hdk decides, and the hdi only where there is no hdk.
+/// The newest hdk decides, and the hdi only where there is no hdk. One zome that no release can run is an error.
 fn release_of(zomes: Vec<(String, Option<BuiltWith>)>) -> Result<Release, Error> {
     let known = zomes.into_iter().filter_map(|(name, it)| Some((it?, name)));
-    let Some((built_with, zome)) = known.max() else {
+    let is_refused = |it: &BuiltWith| Release::nearest(&it.holochain()).is_none();
+    let Some((built_with, zome)) = known.max_by_key(|it| (is_refused(&it.0), it.0.clone())) else {
         return Ok(Release::MAIN);
     };
     let wanted = built_with.holochain();
@@ -113,7 +114,9 @@ mod tests {
         assert_eq!(of(&[(Hdk, "0.7.1"), (Hdk, "0.7.0")]).unwrap(), "0.7.1");
         assert_eq!(of(&[(Hdi, "0.8.0")]).unwrap(), "0.7.0");
         assert_eq!(of(&[]).unwrap(), Release::MAIN.to_string());
-        let refusal = of(&[(Hdk, "0.6.1")]).unwrap_err().to_string();
+        let refusal = of(&[(Hdk, "0.6.1"), (Hdk, "0.7.0")])
+            .unwrap_err()
+            .to_string();
         assert!(refusal.contains("wants Holochain 0.6.1"), "{refusal}");
     }
 
@@ -121,7 +124,7 @@ mod tests {
     fn nothing_is_installed_for_a_self_test_or_for_what_is_no_happ() {
         let (old, lost) = (
             Release::named("0.7.0"),
-            Need::Happs(vec!["lost.happ".into()]),
+            Need::Happs(vec!["Cargo.toml".into()]),
         );
         assert_eq!(release_for(&Need::Any, None, None).unwrap(), None);
         assert_eq!(release_for(&lost, None, old).unwrap(), old);

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 pub use choice::{Need, pinned, release_for};
 use happ_release::Release;
 pub use programs::Programs;
-pub use source::Source;
+pub use source::{Source, own_file};
 
 use crate::exit::Error;
 use crate::terminal;

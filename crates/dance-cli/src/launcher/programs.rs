@@ -7,12 +7,14 @@ use std::{env, fs};
 use dance_engine::paths::resolved;
 use happ_release::Release;
 
-use super::source::Source;
+use super::source::{Source, own_file};
 use crate::exit::Error;
 use crate::terminal::{self, shell_path};
 use crate::{child, interrupt};
 
 const FOLDER_VARIABLE: &str = "DANCE_PROGRAMS";
+/// Of the folder of programs that are built without optimisation, as their `dance` was.
+const DEBUG_SUFFIX: &str = "-debug";
 /// A hApp's shell sets these for its zomes, and Holochain would not build with them.
 const FOR_ZOMES: [&str; 4] = [
     "RUSTFLAGS",
@@ -30,8 +32,7 @@ pub struct Programs {
 
 impl Programs {
     pub fn locate() -> Result<Self, Error> {
-        let action = "find this program's own file";
-        let this = env::current_exe().map_err(|source| Error::System { action, source })?;
+        let this = own_file()?;
         if let Some(folder) = env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty()) {
             let (folder, source) = (folder.into(), None);
             return Ok(Self {
@@ -41,19 +42,25 @@ impl Programs {
             });
         }
         let source = Source::of(&this);
-        let profile = if cfg!(debug_assertions) { "-debug" } else { "" };
         // Never a shared folder such as the system's temporary one, where anybody could put a program.
         let data = dirs::data_local_dir().unwrap_or_else(|| this.with_file_name(""));
-        let root = data.join("dance-test").join(source.key() + profile);
+        let all = resolved(&data.join("dance-test"));
+        // A program that `dance` installed keeps to the folder that `dance` chose.
+        let own = this
+            .ancestors()
+            .nth(2)
+            .filter(|it| it.parent() == Some(&all));
+        let profile = if cfg!(debug_assertions) {
+            DEBUG_SUFFIX
+        } else {
+            ""
+        };
+        let root = own.map_or_else(|| all.join(source.key() + profile), Path::to_owned);
         Ok(Self {
             this,
             folder: root.join("bin"),
             source: Some(source),
         })
-    }
-
-    pub fn source(&self) -> Source {
-        Source::of(&self.this)
     }
 
     pub fn path_of(&self, release: Release) -> PathBuf {
@@ -117,7 +124,10 @@ impl Programs {
                 .unwrap_or(root.clone())
                 .join("dance-test/build")
         });
-        cargo.args(cfg!(debug_assertions).then_some("--debug"));
+        let is_debug = root
+            .file_name()
+            .is_some_and(|it| it.to_string_lossy().ends_with(DEBUG_SUFFIX));
+        cargo.args(is_debug.then_some("--debug"));
         cargo
             .arg("--root")
             .arg(&root)
@@ -146,6 +156,9 @@ impl Programs {
             .success()
         {
             true => Ok(()),
+            false if dance_engine::interrupt::is_requested() => Err(Error::Usage(format!(
+                "the build of Holochain {release} was interrupted; the next one goes on from here"
+            ))),
             false => Err(Error::Usage(format!(
                 "Holochain {release} was not installed, since Cargo failed; it needs the network, \
                  Rust {}, a C compiler, `make` and `perl`",

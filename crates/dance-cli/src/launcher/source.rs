@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use dance_engine::paths::resolved;
 use serde::Deserialize;
 
+use crate::exit::Error;
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Source {
     Git {
@@ -21,6 +23,11 @@ pub enum Source {
 #[derive(Deserialize)]
 struct Installed {
     v1: BTreeMap<String, Vec<String>>,
+}
+
+pub fn own_file() -> Result<PathBuf, Error> {
+    let action = "find this program's own file";
+    std::env::current_exe().map_err(|source| Error::System { action, source })
 }
 
 impl Source {

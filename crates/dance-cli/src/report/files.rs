@@ -191,6 +191,18 @@ pub fn write_json(path: &Path, data: &impl serde::Serialize) -> Result<(), Error
     })
 }
 
+/// Writes the JSON Schema of a hApp's case files. It replaces no file but such a schema.
+#[cfg(feature = "happ")]
+pub fn write_schema(path: &Path, schema: &str) -> Result<(), Error> {
+    let (file, mark) = (resolved(path), happ_cases::editor_schema::TITLE);
+    let is_empty = fs::metadata(&file).map_or(true, |it| it.is_file() && it.len() == 0);
+    if is_stdout(path) || !(is_empty || opening_of(&file).contains(mark)) {
+        let why = "name a new file, or one that has such a schema";
+        return Err(Error::Usage(format!("--schema {}: {why}", path.display())));
+    }
+    store(path, &|out| out.write_all(schema.as_bytes()))
+}
+
 fn store(path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let content = |out: &mut dyn Write| {
         let mut out = BufWriter::new(out);

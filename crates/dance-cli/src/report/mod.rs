@@ -10,6 +10,8 @@ pub use dance_engine::paths::resolved;
 pub use dance_report::stored::{Case, Package, Policy, Run};
 use dance_report::stored::{Figures, seconds};
 pub use dance_report::text;
+#[cfg(feature = "happ")]
+pub use files::write_schema;
 pub use files::{ReportArgs, check_json, remove_stale_reports, write_json};
 pub use verdicts::Verdicts;
 

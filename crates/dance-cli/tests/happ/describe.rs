@@ -132,6 +132,13 @@ fn a_crate_made_in_a_project_is_for_its_happ_and_leaves_its_workspace_alone() {
         "{manifest}"
     );
     let test = desk.read("forum/cases/tests/first.rs");
+    assert!(test.contains(r#"App::open("../dance.yaml")"#), "{test}");
+    // Only with the project's properties is alice the moderator.
+    assert!(
+        !desk
+            .read("forum/cases/tests/first.yaml")
+            .contains("only the moderator")
+    );
     assert!(
         test.contains(r#"alice.call("list_my_messages", ()).writes(&[]).returns("#),
         "{test}"
@@ -141,5 +148,5 @@ fn a_crate_made_in_a_project_is_for_its_happ_and_leaves_its_workspace_alone() {
     new("taken")
         .exits(2)
         .complains("Cargo.toml already exists; nothing was written");
-    assert!(!desk.path("forum/taken/dance.yaml").exists());
+    assert!(!desk.path("forum/taken/tests").exists());
 }

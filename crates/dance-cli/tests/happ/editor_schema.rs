@@ -42,7 +42,6 @@ fn the_forums_cases_and_its_first_cases_fit_and_their_mistakes_do_not() {
     }
     for wrong in [
         "{call: create_psot}",
-        "{call: create_post}",
         "{call: create_post, input: {titel: a, author: $alice}}",
         "{call: create_post, input: {title: 1, author: $alice}}",
         "{call: create_post, input: {title: a, author: alice}}",
@@ -56,6 +55,19 @@ fn the_forums_cases_and_its_first_cases_fit_and_their_mistakes_do_not() {
         assert!(fits(&file_with(wrong)).is_err(), "{wrong}");
     }
     assert!(fits(&first.replace("version: 1", "version: 2")).is_err());
+}
+
+#[test]
+fn a_schema_is_written_again_over_itself_and_over_nothing_else() {
+    let desk = Desk::with_forum();
+    let write = |happ, file| desk.dance(&["describe", happ, "--schema", file]);
+    test_happs::lay_out_sampler(&desk.path("sampler")).unwrap();
+    write("forum", "schema.json").exits(0);
+    write("sampler", "schema.json").exits(0);
+    assert!(desk.read("schema.json").contains("echo_text"));
+    for taken in ["forum/dance.yaml", "forum", "-"] {
+        write("forum", taken).exits(2).complains("name a new file");
+    }
 }
 
 #[test]

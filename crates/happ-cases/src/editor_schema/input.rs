@@ -6,13 +6,6 @@ use zome_probe::{Field, Shape, Tagging, Variant};
 use super::parts::{closed, or_stand_in};
 use crate::encode::integer_range;
 
-pub(super) fn may_be_left_out(shape: &Shape) -> bool {
-    matches!(
-        shape,
-        Shape::Unit | Shape::Optional { .. } | Shape::Any | Shape::Unknown { .. }
-    )
-}
-
 pub(super) fn input_of(shape: &Shape) -> Value {
     or_stand_in(match shape {
         Shape::Any | Shape::Unknown { .. } | Shape::Recursive { .. } => return json!({}),

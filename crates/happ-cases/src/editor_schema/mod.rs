@@ -1,6 +1,7 @@
 //! A JSON Schema of one hApp's case files, from which an editor completes and checks them.
 //!
-//! It accepts whatever the reader does. It refuses less, since it knows no names.
+//! It finds less than the reader does, since it knows no names. It refuses two odd spellings that the
+//! reader takes: a number or `true` in quotes, and a column in place of a field's name.
 
 mod input;
 mod parts;
@@ -13,7 +14,7 @@ use dance_engine::case_file::{FILE_FIELDS, Vocabulary, Word};
 use serde_json::{Value, json};
 use zome_probe::Shape;
 
-use self::input::{input_of, may_be_left_out};
+use self::input::input_of;
 use self::parts::{closed, one_or_many, or_stand_in, reference, stand_in};
 use self::words::field;
 use crate::app::App;
@@ -23,8 +24,11 @@ use crate::steps::WORDS;
 /// The input of each function of one name. A callback's is not learnt.
 type Inputs = Vec<Arc<Shape>>;
 
-/// The schema, in draft 7, which editors know best.
-pub fn schema_of(app: &App) -> Value {
+/// What the opening of every such schema holds.
+pub const TITLE: &str = "dance-test cases on a hApp";
+
+/// The schema's text, in draft 7, which editors know best.
+pub fn schema_of(app: &App) -> String {
     let mut functions: BTreeMap<&str, Inputs> = BTreeMap::new();
     for zome in &app.catalog.zomes {
         for name in &zome.functions {
@@ -37,19 +41,19 @@ pub fn schema_of(app: &App) -> Value {
             functions.entry(name).or_default().push(input);
         }
     }
-    let mut schema = object(&[FILE_FIELDS, Script::SHARED_FIELDS].concat(), &["version"]);
-    schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
-    schema["title"] = json!(format!(
-        "dance-test cases on {}",
-        app.happ.roles().join(", ")
-    ));
-    schema["definitions"] = json!({
-        "case": object(Script::CASE_FIELDS, &["name", "steps"]),
-        "step": step(&functions),
-        "steps": one_or_many(reference("step")),
-        "stand_in": stand_in(),
+    let file = object(&[FILE_FIELDS, Script::SHARED_FIELDS].concat(), &["version"]);
+    let schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": TITLE,
+        "allOf": [file],
+        "definitions": {
+            "case": object(Script::CASE_FIELDS, &["name", "steps"]),
+            "step": step(&functions),
+            "steps": one_or_many(reference("step")),
+            "stand_in": stand_in(),
+        },
     });
-    schema
+    format!("{schema:#}\n")
 }
 
 fn object(fields: &[&str], required: &[&str]) -> Value {
@@ -78,9 +82,9 @@ fn step(functions: &BTreeMap<&str, Inputs>) -> Value {
 fn call_of(function: &str, inputs: &Inputs) -> Value {
     let shown = Vec::from_iter(inputs.iter().map(ToString::to_string)).join(", or ");
     let input = json!({ "description": shown, "anyOf": Vec::from_iter(inputs.iter().map(|it| input_of(it))) });
-    let is_needed = !inputs.iter().any(|it| may_be_left_out(it));
+    // No `input` is required, since a case that is skipped may lack one.
     json!({
         "if": { "properties": { "call": { "const": function } }, "required": ["call"] },
-        "then": { "properties": { "input": input }, "required": Vec::from_iter(is_needed.then_some("input")) },
+        "then": { "properties": { "input": input } },
     })
 }

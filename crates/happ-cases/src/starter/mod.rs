@@ -104,7 +104,7 @@ pub fn starter(
             serde_json::Value::from(path.to_string_lossy())
         ),
         cases: format!("# yaml-language-server: $schema={SCHEMA_FILE}\n{PREFACE}"),
-        schema: format!("{:#}\n", schema_of(&context.app)),
+        schema: schema_of(&context.app),
         rust_call: None,
         passing: 0,
         failing: 0,

@@ -15,7 +15,7 @@ use holon_cases::case_file::CASE_FILE_SCHEMA;
 use self::files::{NewFiles, create, require_free};
 use crate::args::require_paths;
 use crate::exit::{Error, Exit};
-use crate::launcher::{Need, Programs, Source};
+use crate::launcher::{Need, Source, own_file};
 use crate::terminal::{self, plain};
 
 const SCHEMA: &str = include_str!("schema.json");
@@ -29,7 +29,7 @@ pub struct Args {
     /// Write a dance.yaml and first cases for this bundle, manifest or project's folder
     #[arg(long, value_name = "PATH")]
     happ: Option<PathBuf>,
-    /// Write a crate with a first test in Rust: for the hApp, or the one in this folder, or else for holons
+    /// Write a crate with a first test in Rust, for the hApp of --happ or of this folder; otherwise for holons
     #[arg(long)]
     rust: bool,
 }
@@ -50,9 +50,9 @@ impl Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let source = args
         .rust
-        .then(Programs::locate)
+        .then(own_file)
         .transpose()?
-        .map(|it| it.source());
+        .map(|it| Source::of(&it));
     if args.rust {
         require_free(&args.folder, rust::NAMES)?;
     }

@@ -10,10 +10,12 @@ use super::files::NewFiles;
 use crate::launcher::Source;
 
 const PROFILE: &str = include_str!("profile.toml");
+/// The versions that we test with. Cargo drops those that the crate does not need.
+const LOCK: &str = include_str!("../../../../../Cargo.lock");
 const MANIFEST: &str = "Cargo.toml";
 const TEST: &str = "tests/first.rs";
 /// The files that are written.
-pub const NAMES: [&str; 3] = [MANIFEST, TEST, ".gitignore"];
+pub const NAMES: [&str; 4] = [MANIFEST, TEST, "Cargo.lock", ".gitignore"];
 
 const HOLON_TEST: &str = r#"use dance_test::prelude::*;
 
@@ -33,9 +35,14 @@ pub fn for_holons(source: &Source) -> NewFiles {
     files(manifest(source, None), HOLON_TEST.to_owned())
 }
 
-/// `call` is a statement in which `alice` calls a function.
+/// `settings` is the path of `dance.yaml` from the crate, and `call` a statement in which `alice` calls a function.
 #[cfg(feature = "happ")]
-pub fn for_a_happ(source: &Source, release: Release, call: Option<&str>) -> NewFiles {
+pub fn for_a_happ(
+    source: &Source,
+    release: Release,
+    settings: &str,
+    call: Option<&str>,
+) -> NewFiles {
     let mut test = r#"use dance_test::happ::{App, Suite};
 
 fn app() -> App {
@@ -47,7 +54,7 @@ fn the_case_files_pass() {
     Suite::new(app()).case_files("tests").run().assert_passed();
 }
 "#
-    .to_owned();
+    .replace("\"dance.yaml\"", &format!("{settings:?}"));
     if let Some(call) = call {
         test = test.replacen("App, Suite", "App, Case, Suite", 1);
         test += &format!(
@@ -70,7 +77,7 @@ fn files(manifest: String, test: String) -> NewFiles {
     NAMES
         .map(str::to_owned)
         .into_iter()
-        .zip([manifest, test, "/target\n".to_owned()])
+        .zip([manifest, test, LOCK.to_owned(), "/target\n".to_owned()])
         .collect()
 }
 

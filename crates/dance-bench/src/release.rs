@@ -64,19 +64,19 @@ pub(crate) fn speed(comparison: &Comparison, runs: usize) -> Outcome<()> {
     Ok(())
 }
 
-/// Each run has a corpus of its own, so that none begins with what another has learnt.
+/// Each run begins with no corpus, so that none begins with what another has learnt.
 pub(crate) fn exploring(comparison: &Comparison, runs: usize) -> Outcome<()> {
     let Some(shells) = shells(comparison, "exploring")? else {
         return Ok(());
     };
     let rate = |side: usize, time: &str| -> Outcome<f64> {
         eprintln!("measuring {time} of dance explore");
-        let (corpus, mut command) = (
-            tempfile::tempdir()?,
-            shells[side].command(&["explore", "forum", "--json", "-", "--time", time]),
-        );
-        if side == 1 {
-            command.arg("--corpus").arg(corpus.path());
+        let mut command =
+            shells[side].command(&["explore", "forum", "--json", "-", "--time", time]);
+        // Not by a flag, which an older `dance` would refuse.
+        let corpus = command.get_current_dir().map(|it| it.join("dance-corpus"));
+        if let Some(corpus) = corpus.filter(|it| it.exists()) {
+            std::fs::remove_dir_all(corpus)?;
         }
         let report: serde_json::Value = serde_json::from_slice(&command.output()?.stdout)?;
         let calls = report["packages"][0]["happ"]["exploration"]["calls"].as_f64();

@@ -120,9 +120,17 @@ fn the_sources_are_built_and_what_no_case_reaches_is_named() {
     desk.dance(&["test", "--coverage", "-k", "saved, listed"])
         .exits(1)
         .prints("list_posts panics");
-    desk.dance(&["explore", "--fail-under", "1"])
-        .exits(2)
-        .complains("may be other code");
+    desk.dance(&[
+        "explore",
+        "--cases",
+        "4",
+        "--only",
+        "list_posts",
+        "--fail-under",
+        "1",
+    ])
+    .exits(1)
+    .prints("finding: trap in list_posts");
     desk.write(POSTS, posts);
     desk.write("dance.yaml", settings);
 

@@ -22,7 +22,7 @@ use rstest::rstest;
 )]
 #[case(
     "allow: [{check: read_writes, reason: a}]",
-    "names a `function` or an `entry_type`"
+    "a `function`, an `entry_type` or a `link_type`"
 )]
 #[case(
     "allow: [{check: read_writes, entry_type: post, reason: a}]",

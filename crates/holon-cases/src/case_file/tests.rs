@@ -199,10 +199,9 @@ fn the_schema_and_the_reader_accept_and_refuse_alike() {
 }
 
 fn fits_schema(text: &str) -> bool {
-    let mut scope = valico::json_schema::Scope::new();
-    let schema = scope.compile_and_return(schema(), false).unwrap();
+    static SCHEMA: std::sync::LazyLock<Value> = std::sync::LazyLock::new(schema);
     let value = read_text("a.yaml", text, |_, root| Some(as_json(root))).unwrap();
-    schema.validate(&value).is_strictly_valid()
+    fits(&value, &SCHEMA, &SCHEMA)
 }
 
 fn as_json(node: &Node) -> Value {
@@ -218,4 +217,64 @@ fn as_json(node: &Node) -> Value {
         }
         _ => json!(node.text()),
     }
+}
+
+/// Validates with the few keywords that the schema uses, and panics at any other.
+fn fits(value: &Value, schema: &Value, root: &Value) -> bool {
+    let all = |rule: &Value| {
+        rule.as_array()
+            .cloned()
+            .unwrap_or_else(|| vec![rule.clone()])
+    };
+    let fields = || value.as_object().into_iter().flatten();
+    let kind = match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    };
+    let Some(keywords) = schema.as_object() else {
+        return schema == true;
+    };
+    keywords
+        .iter()
+        .all(|(keyword, rule)| match keyword.as_str() {
+            "$schema" | "title" | "description" | "definitions" => true,
+            "$ref" => fits(
+                value,
+                root.pointer(&rule.as_str().unwrap()[1..]).unwrap(),
+                root,
+            ),
+            "anyOf" => rule
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|it| fits(value, it, root)),
+            "enum" => all(rule).contains(value),
+            "type" => all(rule)
+                .iter()
+                .any(|it| it == kind || (it == "number" && value.is_number())),
+            "pattern" if rule == "^\\$" => value.as_str().is_none_or(|it| it.starts_with('$')),
+            "minimum" => value.as_f64().is_none_or(|it| Some(it) >= rule.as_f64()),
+            "minItems" => value
+                .as_array()
+                .is_none_or(|it| Some(it.len() as u64) >= rule.as_u64()),
+            "items" => value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .all(|it| fits(it, rule, root)),
+            "required" => all(rule)
+                .iter()
+                .all(|it| value.get(it.as_str().unwrap()).is_some()),
+            "properties" => {
+                fields().all(|(name, it)| rule.get(name).is_none_or(|rule| fits(it, rule, root)))
+            }
+            "additionalProperties" => fields()
+                .all(|(name, it)| schema["properties"].get(name).is_some() || fits(it, rule, root)),
+            other => panic!("the keyword {other} is not checked"),
+        })
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use dance_test::happ::{App, Exploration};
 
-const CASES: u64 = 600;
+const CASES: u64 = 1000;
+/// The first names no function, since a call or a forgery may be the first to show it.
 const FOUND: [&str; 19] = [
-    "changed_by_another validate",
+    "changed_by_another",
     "only_coordinator_checks add_flyer",
     "only_coordinator_checks feature_book_wrongly",
     "written_as_another validate",
@@ -41,7 +42,11 @@ fn every_law_is_found_broken_with_no_case_to_learn_from() {
             .iter()
             .map(|it| format!("{} {}", it.check(), it.function())),
     );
-    let missed = Vec::from_iter(FOUND.iter().filter(|it| !found.contains(**it)));
+    let missed = Vec::from_iter(FOUND.iter().filter(|it| {
+        !found
+            .iter()
+            .any(|one| one == *it || one.split(' ').next() == Some(it))
+    }));
     let is_of_these_laws = |it: &&String| {
         FOUND[1..]
             .iter()

@@ -72,6 +72,14 @@ fn a_pin_overrides_the_hdk_with_a_warning() {
     pinned("0.7.1")
         .exits(0)
         .complains("wants Holochain 0.7.0; this is Holochain 0.7.1");
+    let served = Outcome::of(
+        desk.command(&["serve", "--ignore-stdin", "--allow-origin", "none", "forum"])
+            .env("DANCE_HOLOCHAIN", "0.7.1"),
+    );
+    // The wrong origin ends it.
+    served
+        .exits(2)
+        .complains("warning: the zome \"forum\" was built with hdk 0.7.0");
     pinned("0.7").exits(2).complains("it takes 0.7.0 or 0.7.1");
 }
 

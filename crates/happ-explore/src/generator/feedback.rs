@@ -30,6 +30,7 @@ impl Generator<'_> {
         );
         profile.has_refused |= matches!(answer.error, Some(CallError::Guest { .. }));
         profile.reads_time |= observed.reads_time;
+        profile.is_relaxed |= observed.is_relaxed;
         for (base, subject) in &observed.link_reads {
             profile.touches.insert(subject.clone());
             let known = self.pool.with_value(base).map(|it| it.term.to_string());

@@ -67,6 +67,16 @@ impl Generator<'_> {
     /// Two calls of one function at once, and then the second alone if they have collided.
     pub(super) fn call_twice_at_once(&mut self) -> Option<()> {
         let writers = self.knowledge.those(|it| it.has_written && !it.collides);
+        // Only in these is a collision a finding, so each has its turn before the rest.
+        let is_due = |it: &usize| {
+            self.knowledge.functions[*it].is_relaxed
+                && !self.knowledge.uses.contains_key(&("at once", *it, 0))
+        };
+        let writers = writers
+            .iter()
+            .copied()
+            .find(is_due)
+            .map_or(writers.clone(), |it| vec![it]);
         let (function, _) = self.seldom_used(writers.into_iter().map(|it| ("at once", it, 0)))?;
         let by = self.agent_for(&[function]);
         let calls = [(); 2].map(|()| self.prepare(function, by, InputHints::default(), 0).input);

@@ -75,6 +75,8 @@ pub(crate) struct FunctionProfile {
     pub(crate) has_refused: bool,
     /// Two calls of it at once have collided, and it writes only in strict order.
     pub(crate) collides: bool,
+    /// It has written in relaxed order.
+    pub(crate) is_relaxed: bool,
     /// It has read the clock.
     pub(crate) reads_time: bool,
     /// A stranger has been let in to call it.
@@ -111,7 +113,7 @@ impl Merge for FunctionProfile {
         merged!(self, before, after:
             successes, writes, has_written, has_told, has_listed, touches, builds_on, doubts, has_agreed, sweeps, hangs,
             scores, costly, lonely, numbers, quotes, probes, compared_numbers, compared_texts, decodes, reads_links_at,
-            has_refused, collides, reads_time, is_open, reasons, shapes);
+            has_refused, collides, is_relaxed, reads_time, is_open, reasons, shapes);
     }
 }
 

@@ -42,7 +42,7 @@ serves '' granting.happ '"holochain":"0.7.0"'
 serves '' holons.happ '"holochain":"0.7.1"'
 serves 0.7.0 holons.happ 'wants Holochain 0.7.1'
 serves 0.7.1 plain.happ 'wants Holochain 0.7.0' '"holochain":"0.7.1"'
-serves 0.7.1 granting.happ 'a capability grant has the wrong shape'
+serves 0.7.1 granting.happ 'only if it makes no capability grant'
 
 say "a case on each release"
 echo '{version: 1, cases: [{name: a, steps: [{call: init}]}]}' >"$work/a.yaml"

@@ -84,6 +84,12 @@ pub fn note(text: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{}", plain_lines(text));
 }
 
+/// Prints each as a remark.
+#[cfg(feature = "happ")]
+pub fn warnings(all: &[dance_source::Diagnostic]) {
+    all.iter().for_each(|it| note(&it.to_string()));
+}
+
 pub fn error(text: &str) {
     let text = plain_lines(text);
     let _ = writeln!(anstream::stderr().lock(), "{BAD}error{BAD:#}: {text}");

@@ -43,9 +43,6 @@ impl Args {
 
 pub fn run(args: Args) -> Result<Exit, Error> {
     match (&args.happ, &args.path) {
-        (None, Some(path)) if !is_happ(path) && args.schema.is_some() => Err(Error::Usage(
-            "--schema is for a hApp, and this is a schema package".into(),
-        )),
         (None, Some(path)) if !is_happ(path) => describe_package(path, &args),
         _ if args.name.is_some() || args.core.core.is_some() => Err(Error::Usage(
             "TYPE and --core are for schema packages, and this is a hApp".into(),
@@ -56,6 +53,11 @@ pub fn run(args: Args) -> Result<Exit, Error> {
 }
 
 fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
+    if args.schema.is_some() {
+        return Err(Error::Usage(
+            "--schema is for a hApp, and this is a schema package".into(),
+        ));
+    }
     let package = inspect(&check(path, &args.core, &args.json)?)?.map_err(Error::Packages)?;
     let description = match &args.name {
         Some(name) => {
@@ -70,9 +72,7 @@ fn describe_package(path: &Path, args: &Args) -> Result<Exit, Error> {
 #[cfg(feature = "happ")]
 fn describe_happ(path: &Path, args: &Args) -> Result<Exit, Error> {
     let app = happ_cases::project::open(Some(path), None)?;
-    app.warnings()
-        .iter()
-        .for_each(|it| crate::terminal::note(&it.to_string()));
+    crate::terminal::warnings(&app.warnings());
     if let Some(file) = &args.schema {
         crate::report::write_schema(file, &happ_cases::editor_schema::schema_of(&app))?;
     }

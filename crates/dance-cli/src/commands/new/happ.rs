@@ -36,9 +36,7 @@ pub fn run(happ: &Path, folder: &Path, source: Option<&Source>) -> Result<Exit, 
         terminal::progress(&spinner),
     )?;
     spinner.finish_and_clear();
-    warnings
-        .iter()
-        .for_each(|it| terminal::note(&it.to_string()));
+    terminal::warnings(&warnings);
     let mut files = vec![(CASES.to_owned(), made.cases), (schema, made.schema)];
     files.extend(kept.is_none().then(|| (MANIFEST.to_owned(), made.manifest)));
     let (mut written, mut next) = (

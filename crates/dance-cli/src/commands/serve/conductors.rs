@@ -67,9 +67,7 @@ fn lease_happ(
     args: &Args,
 ) -> Result<(Cast, Owner), Error> {
     let app = crate::happ::zomes::open_fresh(happ, settings.as_deref(), !args.build.no_build)?;
-    for warning in app.warnings() {
-        terminal::note(&warning.to_string());
-    }
+    terminal::warnings(&app.warnings());
     let stage = project::served_stage(&app, &args.agents);
     if let Some(file) = settings {
         terminal::note(&format!("with the settings of {}", file.display()));

@@ -1,15 +1,9 @@
 #!/usr/bin/env bash
-# Installs and builds what the suite needs, then runs it. Arguments go to Vitest.
+# Installs and builds what the suite needs, then runs it. With arguments, which go to Vitest, it
+# leaves out the tests in Chromium.
 set -euo pipefail
-cd "$(dirname "$0")"
+source "$(dirname "$0")/prepare.sh"
+cd tests/tryorama
 
-[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
-cargo build -p dance-cli --features conductor
-cargo run --quiet -p holons-happ --features zomes --example export_zomes
-cargo run --quiet -p notes-happ --example pack_notes -- ../../dist/notes.happ
-cargo run --quiet -p test-happs --example lay_out_workshop -- ../../dist/workshop 'properties: {workshop: {init: found}}'
-
-target=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
-export DANCE_BIN=$target/debug/dance
-# Whatever confines Cargo's tests confines these too.
-exec ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} node_modules/.bin/vitest run "$@"
+confined npx --no -- vitest run "$@"
+(($#)) || confined npx --no -- playwright test

@@ -5,6 +5,7 @@ const LIMIT_MS = 600_000;
 
 export default defineConfig({
   test: {
+    include: ["src/**/*.test.ts"],
     fileParallelism: false,
     hookTimeout: LIMIT_MS,
     testTimeout: LIMIT_MS,

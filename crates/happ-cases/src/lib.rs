@@ -45,3 +45,4 @@ pub use rust::{
     exactly, length, not,
 };
 pub use suite::Suite;
+pub use trace::ServedCall;

@@ -34,6 +34,7 @@
 //   call                               one zome call on them
 //   cast                               the handles that a test holds
 //   template, stage                    building, caching and leasing
+//   open                               a network on pooled conductors, for clients in other processes
 mod call;
 mod cast;
 mod data;
@@ -42,6 +43,7 @@ mod group;
 mod happ;
 #[allow(unsafe_code)]
 mod internals;
+mod open;
 mod plan;
 mod release;
 mod stage;
@@ -58,6 +60,8 @@ pub use internals::keys::{key_of, sign_as};
 pub use internals::probes::{ProbePlace, ProbeSet};
 pub use internals::process::runtime::block_on;
 pub use internals::ribosome::{ProbedZome, Reached};
+#[doc(hidden)]
+pub use open::{Effect, Installation, Member, OpenNetwork};
 pub use stage::Stage;
 pub use template::{Lease, Template};
 

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use dance_source::{AgentListFault, agent_list_faults};
-use holochain::prelude::{AgentPubKey, Timestamp};
+use holochain::prelude::{AgentPubKey, DnaModifiersOpt, Timestamp, YamlProperties};
 
 use crate::data::Limits;
 use crate::error::{Result, StageError};
 use crate::happ::{Coordinator, Happ};
 
+const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
 /// 2027-01-01T00:00:00Z.
 const USUAL_START: Timestamp = Timestamp(1_798_761_600_000_000);
 /// The year 9000. Holochain prints no time after 9999.
@@ -30,10 +31,15 @@ pub(crate) enum Topology {
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub happ: Happ,
+    /// By agent: the hApp of one who has joined an open network, in the place of `happ`.
+    pub own_happs: BTreeMap<String, Happ>,
     /// Never empty. An agent's name is also the id of its installed app.
     pub agents: Vec<String>,
     /// By role.
     pub properties: BTreeMap<String, serde_json::Value>,
+    /// By role, as a client gave them, in the place of `properties`.
+    pub modifiers: BTreeMap<String, DnaModifiersOpt<YamlProperties>>,
+    pub network_seed: Option<String>,
     /// By agent and role.
     pub membrane_proofs: BTreeMap<(String, String), Vec<u8>>,
     /// By agent and role, as MessagePack.
@@ -50,6 +56,8 @@ pub(crate) struct Plan {
     pub undelivered: bool,
     /// Whether a live network's calls take Holochain's own path, on its own compiler.
     pub is_stock: bool,
+    /// Whether a scripted network is driven by clients, who bring their agents and keep real time.
+    pub is_open: bool,
     /// Whether `init` waits for a cell's first call.
     pub defers_init: bool,
     /// Whether its conductors are given empty coordinators, since our own ribosome runs the real ones.
@@ -100,6 +108,34 @@ impl std::fmt::Debug for Progress {
 }
 
 impl Plan {
+    /// One conductor, with `happ` installed for one agent.
+    pub fn new(happ: Happ, agent: &str) -> Self {
+        Self {
+            happ,
+            own_happs: BTreeMap::new(),
+            agents: vec![agent.to_owned()],
+            properties: BTreeMap::new(),
+            modifiers: BTreeMap::new(),
+            network_seed: None,
+            membrane_proofs: BTreeMap::new(),
+            init_properties: BTreeMap::new(),
+            coordinators: Vec::new(),
+            topology: Topology::Shared,
+            late: BTreeSet::new(),
+            arcless: BTreeSet::new(),
+            apart: false,
+            undelivered: false,
+            is_stock: false,
+            is_open: false,
+            defers_init: false,
+            has_placeholders: false,
+            starts_at: None,
+            limits: Limits::default(),
+            cache: CacheConfig::locate(None, DEFAULT_CACHE_LIMIT),
+            progress: Progress::default(),
+        }
+    }
+
     /// Refuses a description that cannot work.
     pub fn check(&self, unvalidated: &BTreeSet<String>) -> Result<()> {
         let (agents, count) = (&self.agents, self.agents.len());
@@ -158,7 +194,12 @@ impl Plan {
 
     /// Where the network's own clock starts, if it has one.
     pub fn start(&self) -> Option<Timestamp> {
-        (self.topology == Topology::Scripted).then(|| self.starts_at.unwrap_or(USUAL_START))
+        let has_a_clock = self.topology == Topology::Scripted && !self.is_open;
+        has_a_clock.then(|| self.starts_at.unwrap_or(USUAL_START))
+    }
+
+    pub fn happ_of(&self, agent: usize) -> &Happ {
+        (self.own_happs.get(&self.agents[agent])).unwrap_or(&self.happ)
     }
 
     pub fn is_network(&self) -> bool {

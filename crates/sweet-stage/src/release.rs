@@ -41,6 +41,11 @@ pub(crate) fn with_functions(
     CapGrantEntry::new_zome_call_grant(tag()?, part(&grant["constraint"])?, functions).into()
 }
 
+/// Whether the zomes' `validate` sees a grant that a client makes through the admin interface.
+pub(crate) fn validates_a_clients_grant() -> bool {
+    holochain::HOLOCHAIN_VERSION != "0.7.0"
+}
+
 /// None if a zome that was built so suits this Holochain.
 pub(crate) fn mismatch_of(zome: &str, built_with: Option<BuiltWith>) -> Option<Mismatch> {
     Mismatch::of(

@@ -1,6 +1,6 @@
 //! The builder that says what a template holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::panic::Location;
 use std::path::PathBuf;
 
@@ -12,12 +12,10 @@ use crate::cast::Cast;
 use crate::data::Limits;
 use crate::error::{BoxError, Result, StageError, warn};
 use crate::happ::{Coordinator, Happ};
-use crate::internals::ribosome::has_known_imports;
+use crate::internals::ribosome::wants_placeholders;
 use crate::plan::{CacheConfig, Plan, Progress, Topology};
 use crate::release;
 use crate::template::{self, SetUpIdentity, Template};
-
-const DEFAULT_CACHE_LIMIT: u64 = 2 << 30;
 
 /// Describes a hApp, its agents and its starting state. Nothing starts until
 /// [`set_up`](Self::set_up) or [`template`](Self::template), which check the whole description.
@@ -36,26 +34,7 @@ impl Stage {
     /// One conductor, with `happ` installed for one agent, `alice`.
     pub fn new(happ: Happ) -> Self {
         Self {
-            plan: Plan {
-                happ,
-                agents: vec!["alice".into()],
-                properties: BTreeMap::new(),
-                membrane_proofs: BTreeMap::new(),
-                init_properties: BTreeMap::new(),
-                coordinators: Vec::new(),
-                topology: Topology::Shared,
-                late: BTreeSet::new(),
-                arcless: BTreeSet::new(),
-                apart: false,
-                undelivered: false,
-                is_stock: false,
-                defers_init: false,
-                has_placeholders: false,
-                starts_at: None,
-                limits: Limits::default(),
-                cache: CacheConfig::locate(None, DEFAULT_CACHE_LIMIT),
-                progress: Progress::default(),
-            },
+            plan: Plan::new(happ, "alice"),
             unvalidated: BTreeSet::new(),
             inputs: Vec::new(),
             fingerprint: None,
@@ -292,13 +271,7 @@ impl Stage {
             let placed = self.plan.happ.resolve_coordinator(coordinator)?;
             self.plan.coordinators.push(placed);
         }
-        let extra = self.plan.coordinators.iter().map(|it| &it.code);
-        let mut zomes = self.plan.happ.all_zomes().chain(extra);
-        let is_ours_to_run = zomes.all(|it| has_known_imports(&it.wasm));
-        drop(zomes);
-        self.plan.has_placeholders = self.plan.topology == Topology::Scripted
-            && self.plan.happ.can_have_placeholders()
-            && is_ours_to_run;
+        self.plan.has_placeholders = wants_placeholders(&self.plan);
         let key = identity.map(|identity| template::key_of(&self.plan, &identity, &self.inputs));
         template::obtain(self.plan, self.unvalidated, key, set_up)
     }

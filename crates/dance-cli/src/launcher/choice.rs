@@ -15,6 +15,8 @@ pub enum Need {
     Nothing,
     /// It does more if a release is at hand, and is not worth installing one for.
     Any,
+    /// Conductors for hApps that clients bring. The first of them decides, if it is known.
+    Conductors(Option<PathBuf>),
     /// Our own zomes.
     Holons,
     /// These hApps, each as `--happ` takes it. The first decides.
@@ -55,7 +57,9 @@ pub fn release_for(
     let happs = match (need, pinned) {
         (Need::Nothing, _) => return Ok(None),
         (Need::Holons, _) => return Ok(Some(Release::MAIN)),
-        (Need::Any | Need::Happs(_), Some(_)) => return Ok(pinned),
+        (Need::Any | Need::Conductors(_) | Need::Happs(_), Some(_)) => return Ok(pinned),
+        (Need::Conductors(None), None) => return Ok(at_hand.or(Some(Release::MAIN))),
+        (Need::Conductors(Some(happ)), None) => std::slice::from_ref(happ),
         (Need::Any, None) => return Ok(at_hand),
         (Need::Happs(happs), None) => happs,
     };

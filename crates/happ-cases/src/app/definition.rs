@@ -163,6 +163,13 @@ impl App {
     /// What may make a verdict mislead: zomes that are older than their sources, or that were built
     /// for another Holochain than the one that plays them or that users have.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        let stale = self.stale_files().into_iter();
+        let stale = stale.map(|it| Diagnostic::warning(it.to_string()).with_help(it.cure()));
+        self.build_warnings().into_iter().chain(stale).collect()
+    }
+
+    /// Those of the [`warnings`](Self::warnings) that are about Holochain.
+    pub fn build_warnings(&self) -> Vec<Diagnostic> {
         let release = self.release_warning.iter().map(Diagnostic::warning);
         let is_unforeseen = !self.has_unstable_features
             && self
@@ -174,14 +181,11 @@ impl App {
                 "turn that feature of the hdk off, or if you ship on such a Holochain, put `unstable_features: true` in dance.yaml",
             )
         });
-        let stale = self.stale_files().into_iter();
-        release
-            .chain(unstable)
-            .chain(stale.map(|it| Diagnostic::warning(it.to_string()).with_help(it.cure())))
-            .collect()
+        release.chain(unstable).collect()
     }
 
-    pub(crate) fn stale_files(&self) -> Vec<Stale> {
+    /// The files that are older than what they are made from, as of now.
+    pub fn stale_files(&self) -> Vec<Stale> {
         sources::staleness(&self.happ, &self.wasms)
     }
 

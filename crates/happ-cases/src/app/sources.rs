@@ -27,7 +27,8 @@ pub struct Stale {
 }
 
 impl Stale {
-    pub(crate) fn cure(&self) -> &'static str {
+    /// What the user is to do.
+    pub fn cure(&self) -> &'static str {
         match self.is_a_bundle {
             true => "pack it again, or name the manifest beside it, which needs no packing",
             false => "build the zomes again, or the cases judge old code",

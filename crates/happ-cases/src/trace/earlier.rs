@@ -3,8 +3,8 @@
 
 use sweet_stage::TraceEvent;
 
-use super::near::{all_writes, starts_at};
-use super::words::{Words, base_in, items, value_of};
+use super::near::starts_at;
+use super::words::{Words, all_writes, base_in, items, value_of};
 use crate::play::{Write, finds_links};
 
 const READS_EXAMINED: usize = 20;
@@ -35,7 +35,7 @@ pub(super) fn hint(words: &Words<'_>, events: &[TraceEvent]) -> Option<String> {
         .find_map(|read| {
             let asked = query(&read.event)?;
             let of_its_step = || earlier.iter().filter(|it| it.step == read.step);
-            let link = all_writes(words).rfind(|link| {
+            let link = all_writes(words.0).rfind(|link| {
                 link.step < read.step
                     && starts_at(link, base_in(&asked))
                     && found_now.iter().any(|it| asks_for(it, link))

@@ -4,8 +4,7 @@ use dance_report::words::counted;
 use sweet_stage::TraceEvent;
 
 use super::log::log_line;
-use super::near::{all_writes, is_hash};
-use super::words::{Words, base_in, items, opened, value_of};
+use super::words::{Setting, Words, base_in, items, opened, value_of};
 use crate::app::{TypeId, path_in_tag};
 use crate::value::{Value, cut};
 
@@ -18,7 +17,7 @@ fn few(all: &[Value], separator: &str, write: impl Fn(&Value) -> String) -> Stri
     Vec::from_iter(all.iter().take(ITEMS_SHOWN).map(write).chain(more)).join(separator)
 }
 
-impl Words<'_> {
+impl<S: Setting> Words<'_, S> {
     /// As in `get_links("all_posts", AllPosts) -> 0  (src/posts.rs:37)`.
     pub(super) fn host_call(&self, function: &str, event: &TraceEvent) -> String {
         if function == "trace" {
@@ -53,7 +52,7 @@ impl Words<'_> {
         let entry = || self.show(&opened(&input["entry"]["entry"]));
         let subject = || {
             self.type_named(function, event, input)
-                .map(|it| self.0.app.type_name(&it))
+                .map(|it| self.0.app().type_name(&it))
         };
         match function {
             "create" => {
@@ -125,7 +124,7 @@ impl Words<'_> {
 
     pub(super) fn query(&self, event: &TraceEvent, query: &Value) -> String {
         let names = |ids: Vec<TypeId>| {
-            Vec::from_iter(ids.iter().map(|it| self.0.app.type_name(it))).join(" or ")
+            Vec::from_iter(ids.iter().map(|it| self.0.app().type_name(it))).join(" or ")
         };
         let types = self
             .link_types(event, query)
@@ -156,10 +155,7 @@ impl Words<'_> {
 
     /// With its author, if that is another agent.
     fn deleted(&self, event: &TraceEvent, hash: &Value) -> String {
-        let write = all_writes(self).rfind(|it| is_hash(hash, it.hash.get_raw_39()));
-        let author = write
-            .map(|it| &it.author)
-            .filter(|it| **it != event.site.agent);
+        let author = self.0.author_of(hash).filter(|it| *it != event.site.agent);
         self.show(hash)
             + &author
                 .map(|it| format!(", which {it} wrote"))

@@ -7,6 +7,7 @@ mod host_calls;
 mod log;
 mod near;
 mod runs;
+mod served;
 mod short;
 mod words;
 
@@ -14,6 +15,7 @@ use dance_report::Failure;
 use dance_report::timeline::TraceLine;
 
 use crate::play::Player;
+pub use served::ServedCall;
 use words::Words;
 
 /// Of a step that failed, unless every trace was asked for. They are its last.

@@ -3,7 +3,7 @@
 use dance_report::words::counted;
 use sweet_stage::TraceEvent;
 
-use super::words::{Words, base_in, items, value_of};
+use super::words::{Words, all_writes, base_in, is_hash, items, value_of};
 use crate::play::{Write, WriteKind};
 use crate::value::Value;
 
@@ -68,11 +68,6 @@ fn reads_in(event: &TraceEvent) -> Vec<Read<'_>> {
     .collect()
 }
 
-/// An agent's key is the same base whether it is typed as that or as an entry.
-pub(super) fn is_hash(value: &Value, hash: &[u8]) -> bool {
-    value.as_slice().and_then(|it| it.get(3..)) == hash.get(3..)
-}
-
 /// Whether `hash` is that of the write's action or of its entry.
 fn has(write: &Write, hash: &Value) -> bool {
     let entry = write.content.entry.as_ref();
@@ -83,17 +78,6 @@ fn has(write: &Write, hash: &Value) -> bool {
 pub(super) fn starts_at(link: &Write, base: &Value) -> bool {
     let from = link.content.from.as_ref();
     from.is_some_and(|it| is_hash(base, it.0.get_raw_39()))
-}
-
-pub(super) fn all_writes<'a>(
-    words: &Words<'a>,
-) -> impl DoubleEndedIterator<Item = &'a Write> + Clone {
-    words
-        .0
-        .history
-        .callback_writes
-        .iter()
-        .chain(&words.0.history.writes)
 }
 
 /// As in `alice's create_post (step 1, src/posts.rs:16)`.
@@ -138,7 +122,7 @@ fn why_unseen(words: &Words<'_>, write: &Write, reader: &str) -> Option<String> 
     }
     let private = (write.content.is_private && author != reader)
         .then(|| format!("and it is private to {author}"));
-    all_writes(words)
+    all_writes(words.0)
         .find(deletes)
         .map(|it| format!("and {} deleted it", writer(words, it)))
         .or(private)
@@ -146,7 +130,7 @@ fn why_unseen(words: &Words<'_>, write: &Write, reader: &str) -> Option<String> 
 
 fn near_record(words: &Words<'_>, read: &Read<'_>) -> Option<String> {
     let hash = &read.asked["any_dht_hash"];
-    let write = all_writes(words).rfind(|it| has(it, hash))?;
+    let write = all_writes(words.0).rfind(|it| has(it, hash))?;
     let why = why_unseen(words, write, &read.event.site.agent)?;
     Some(format!(
         "{} was not found: {} wrote it, {why}",
@@ -158,7 +142,7 @@ fn near_record(words: &Words<'_>, read: &Read<'_>) -> Option<String> {
 fn near_links(words: &Words<'_>, read: &Read<'_>, reads: &[Read<'_>]) -> Option<String> {
     let (event, query, app) = (read.event, &read.asked, &words.0.app);
     let (base, wanted) = (base_in(query), words.link_types(event, query));
-    let links = all_writes(words).filter(|it| it.is(WriteKind::CreateLink));
+    let links = all_writes(words.0).filter(|it| it.is(WriteKind::CreateLink));
     let starts_at_it = |it: &&Write| starts_at(it, base);
     let is_of = |types: &Option<Vec<_>>, it: &Write| {
         types.as_ref().is_none_or(|types| {
@@ -257,9 +241,9 @@ fn is_a_near_base(words: &Words<'_>, link: &Write, base: &Value) -> bool {
         .target
         .as_ref()
         .is_some_and(|it| is_hash(base, it.get_raw_39()))
-        || all_writes(words).any(|it| has(it, base) && has(it, &own))
+        || all_writes(words.0).any(|it| has(it, base) && has(it, &own))
         || (is_a_path(&own)
-            && !all_writes(words).any(|it| has(it, base))
+            && !all_writes(words.0).any(|it| has(it, base))
             && (is_a_path(base) || is_unnamed(words, base)))
 }
 

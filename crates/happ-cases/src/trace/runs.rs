@@ -3,7 +3,7 @@
 use sweet_stage::TraceEvent;
 
 use super::hashes::action_of;
-use super::words::{Words, at, items, value_of};
+use super::words::{Setting, Words, at, items, value_of};
 use crate::value::{Value, action_line};
 
 const PLACES_NAMED: usize = 3;
@@ -23,7 +23,7 @@ fn is_a_check(event: &TraceEvent) -> bool {
         && (function == "validate" || function.starts_with("genesis_self_check"))
 }
 
-impl Words<'_> {
+impl<S: Setting> Words<'_, S> {
     /// As in `alice: get_post($post.hash) -> null  (src/posts.rs:22)`.
     pub(super) fn run(&self, event: &TraceEvent) -> String {
         let (agent, function) = (&event.site.agent, &*event.site.function);
@@ -64,7 +64,7 @@ impl Words<'_> {
             .or_else(|| self.type_id(event, false, &entry["zome_index"], &entry["entry_index"]));
         names.types.extend(
             hash.zip(id)
-                .map(|(hash, id)| (hash.to_vec(), self.0.app.type_name(&id))),
+                .map(|(hash, id)| (hash.to_vec(), self.0.app().type_name(&id))),
         );
         Some(format!(
             "{kind} of {}",
@@ -74,7 +74,7 @@ impl Words<'_> {
 
     /// The lines that have the words of `reason`.
     fn places_of_refusal(&self, event: &TraceEvent, reason: &str) -> Vec<String> {
-        let Some(source) = self.zome(event).map(|it| self.0.app.rust_of(it)) else {
+        let Some(source) = self.zome(event).map(|it| self.0.app().rust_of(it)) else {
             return Vec::new();
         };
         let mut refusals = source.refusals();

@@ -4,7 +4,7 @@ use dance_report::words::counted;
 use sweet_stage::TraceEvent;
 
 use super::runs::is_valid;
-use super::words::Words;
+use super::words::{Setting, Words};
 
 const FIRST_LINES: usize = 10;
 const LAST_LINES: usize = 14;
@@ -19,7 +19,10 @@ enum Line<'a> {
 
 /// Each with its depth. It leaves out what went well and is seldom the cause: an `init`, the inside
 /// of a `validate`, a `post_commit` that did nothing, and routine calls to the host.
-pub(super) fn lines(words: &Words<'_>, events: &[TraceEvent]) -> Vec<(usize, String)> {
+pub(super) fn lines<S: Setting>(
+    words: &Words<'_, S>,
+    events: &[TraceEvent],
+) -> Vec<(usize, String)> {
     // A cell without an `init` callback still validates the end of its init, before its first call.
     let first_call = events
         .iter()
@@ -72,7 +75,7 @@ pub(super) fn lines(words: &Words<'_>, events: &[TraceEvent]) -> Vec<(usize, Str
     if hidden < 2 {
         return kept.iter().map(write).collect();
     }
-    let gap = (1, format!("… {hidden} more lines; --trace shows all"));
+    let gap = (1, format!("… {hidden} more lines{}", S::WAY_TO_MORE));
     let (first, last) = (&kept[..FIRST_LINES], &kept[FIRST_LINES + hidden..]);
     first
         .iter()

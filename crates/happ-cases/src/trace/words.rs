@@ -2,16 +2,54 @@
 
 use std::sync::Arc;
 
+use sweet_stage::holochain::prelude::DnaHash;
 use sweet_stage::{Payload, TraceEvent};
 
-use crate::app::{TypeId, Zome};
-use crate::play::Player;
-use crate::value::{Value, cut, show, unpack};
+use crate::app::{App, TypeId, Zome};
+use crate::play::{Player, Write};
+use crate::value::{Names, Value, cut, show, unpack};
 
 const VALUE_LETTERS: usize = 160;
 const PLACES_NAMED: usize = 2;
 
-pub(super) struct Words<'a>(pub &'a Player);
+pub(super) struct Words<'a, S = Player>(pub &'a S);
+
+/// Whatever the zomes ran for: a case, or a client.
+pub(super) trait Setting {
+    /// Follows the count of the lines that a short trace leaves out.
+    const WAY_TO_MORE: &str;
+
+    fn app(&self) -> &App;
+
+    fn names(&self) -> &Names;
+
+    fn dna_of(&self, agent: &str, role: &str) -> Option<DnaHash>;
+
+    /// The name of the agent that wrote an action, where that is known.
+    fn author_of(&self, action: &Value) -> Option<&str>;
+}
+
+impl Setting for Player {
+    const WAY_TO_MORE: &str = "; --trace shows all";
+
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    fn names(&self) -> &Names {
+        &self.history.names
+    }
+
+    fn dna_of(&self, agent: &str, role: &str) -> Option<DnaHash> {
+        let cell = self.cast.agent(agent).ok()?.cell_id(role).ok()?;
+        Some(cell.dna_hash().clone())
+    }
+
+    fn author_of(&self, action: &Value) -> Option<&str> {
+        let write = all_writes(self).rfind(|it| is_hash(action, it.hash.get_raw_39()));
+        write.map(|it| &*it.author)
+    }
+}
 
 /// None if it was too large to keep.
 pub(super) fn value_of(payload: &Payload) -> Option<Value> {
@@ -40,7 +78,7 @@ pub(super) fn base_in(query: &Value) -> &Value {
         .unwrap_or(&query["base"])
 }
 
-impl Words<'_> {
+impl<S: Setting> Words<'_, S> {
     /// An event, with what came of it.
     pub fn line(&self, event: &TraceEvent) -> String {
         match event.host_function {
@@ -50,12 +88,12 @@ impl Words<'_> {
     }
 
     pub fn show(&self, value: &Value) -> String {
-        cut(&show(value, &self.0.history.names), VALUE_LETTERS)
+        cut(&show(value, self.0.names()), VALUE_LETTERS)
     }
 
     pub fn text(&self, text: &str) -> String {
         let first = text.lines().next().unwrap_or_default();
-        cut(&self.0.history.names.in_text(first), 2 * VALUE_LETTERS)
+        cut(&self.0.names().in_text(first), 2 * VALUE_LETTERS)
     }
 
     /// What `write` makes of the payload, unless that was too large to keep.
@@ -79,15 +117,12 @@ impl Words<'_> {
 
     /// Several roles may have a zome of one name.
     pub fn zome(&self, event: &TraceEvent) -> Option<&Arc<Zome>> {
-        let agent = self.0.cast.agent(&event.site.agent).ok()?;
         let is_of_its_dna = |it: &&Arc<Zome>| {
-            agent
-                .cell_id(&it.role)
-                .is_ok_and(|it| *it.dna_hash() == event.dna)
+            self.0.dna_of(&event.site.agent, &it.role).as_ref() == Some(&event.dna)
         };
         let mut named = self
             .0
-            .app
+            .app()
             .catalog
             .zomes
             .iter()
@@ -101,7 +136,7 @@ impl Words<'_> {
         let (file, line) = place.rsplit_once(':')?;
         let known = self
             .0
-            .app
+            .app()
             .rust_of(zome)
             .files
             .iter()
@@ -137,7 +172,7 @@ impl Words<'_> {
 
     /// Where the event's function, or one that it calls, names a type; as in `  (src/posts.rs:12)`.
     pub fn mention(&self, event: &TraceEvent, id: &TypeId) -> String {
-        let (app, function) = (&self.0.app, &event.site.function);
+        let (app, function) = (self.0.app(), &event.site.function);
         let found = self
             .zome(event)
             .map(|it| app.rust_of(it).mentions(function, &app.type_name(id)));
@@ -152,4 +187,14 @@ pub(super) fn at(places: impl IntoIterator<Item = String>) -> String {
         .into_iter()
         .reduce(|all, next| format!("{all} or {next}"));
     all.map(|it| format!("  ({it})")).unwrap_or_default()
+}
+
+/// An agent's key is the same base whether it is typed as that or as an entry.
+pub(super) fn is_hash(value: &Value, hash: &[u8]) -> bool {
+    value.as_slice().and_then(|it| it.get(3..)) == hash.get(3..)
+}
+
+pub(super) fn all_writes(player: &Player) -> impl DoubleEndedIterator<Item = &Write> + Clone {
+    let history = &player.history;
+    history.callback_writes.iter().chain(&history.writes)
 }

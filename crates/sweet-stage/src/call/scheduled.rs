@@ -26,7 +26,6 @@ pub(crate) async fn advance_time(group: Arc<ConductorGroup>, by: Duration) -> Re
             "the clock would pass the year 9000".to_owned(),
         ));
     }
-    let reach = |time: Timestamp| router.move_clock((time.0 - router.now().0).max(0));
     for runs in 0..=MOST_RUNS {
         let due = router.state.lock().scheduled.due_by(end);
         let next = due.into_iter().find_map(|it| {
@@ -36,11 +35,11 @@ pub(crate) async fn advance_time(group: Arc<ConductorGroup>, by: Duration) -> Re
                 .then_some((agent, it))
         });
         let Some((agent, run)) = next else {
-            reach(end);
+            router.skip_to(end);
             router.forget_late_writes();
             return Ok(runs);
         };
-        reach(run.due);
+        router.skip_to(run.due);
         let site = router.site(agent, &run.zome, &run.function);
         let target = Target {
             agent,

@@ -106,7 +106,7 @@ impl ConductorGroup {
         Ok(())
     }
 
-    async fn describe(&self, gaps: Vec<Gap>) -> Result<Disagreement> {
+    pub(super) async fn describe(&self, gaps: Vec<Gap>) -> Result<Disagreement> {
         const ACTION: &str = "read an action";
         let mut seen = HashSet::new();
         let mut actions: HashMap<ActionHash, Action> = HashMap::new();

@@ -13,13 +13,20 @@ pub(super) struct Baseline {
 
 impl Baseline {
     pub fn of(router: &Router) -> Self {
+        let mut baseline = Self::now(router);
+        if router.plan.undelivered || baseline.cells.is_empty() {
+            baseline.moment = Timestamp::MIN;
+        }
+        baseline
+    }
+
+    /// For cells that hold the same.
+    pub fn now(router: &Router) -> Self {
         let nodes = router.nodes();
         let cells = nodes.iter().flat_map(|it| it.conductor.running_cell_ids());
-        let cells: HashSet<_> = cells.collect();
-        let moment = match router.plan.undelivered || cells.is_empty() {
-            true => Timestamp::MIN,
-            false => router.now(),
-        };
-        Self { moment, cells }
+        Self {
+            moment: router.now(),
+            cells: cells.collect(),
+        }
     }
 }

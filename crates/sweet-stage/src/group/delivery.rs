@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use futures::future::try_join_all;
-use holochain::prelude::{ActionHash, DnaHash};
+use holochain::prelude::{ActionHash, DnaHash, Timestamp};
 use tokio::sync::MutexGuard;
 
 use super::ConductorGroup;
@@ -22,6 +22,19 @@ impl ConductorGroup {
     /// Gives each agent all that any in its reach holds, whoever wrote it.
     pub async fn deliver_all(&self) -> Result<Delivery> {
         let _alone = self.get_ready().await?;
+        let round = self.exchange(Timestamp::MAX).await?;
+        self.report(round).await
+    }
+
+    /// As [`deliver_all`](Self::deliver_all), beside whatever runs, and with no report.
+    pub(super) async fn gossip(&self) -> Result<()> {
+        let _alone = self.delivering.lock().await;
+        self.take_back_waiting_ops().await?;
+        self.exchange(self.router.now()).await.map(drop)
+    }
+
+    /// It does not chase what is written after `end`, since that may never stop.
+    async fn exchange(&self, end: Timestamp) -> Result<ActionsToReport> {
         let mut addresses = Vec::new();
         for dna in self.dnas() {
             // One with no arc is given nothing, but may judge the warrants that came with its reads.
@@ -35,11 +48,12 @@ impl ConductorGroup {
             self.carry(&mut round, gaps).await?;
             gaps = self.absences(self.gaps().await?).await?;
             for gap in &mut gaps {
+                gap.ops.retain(|op| op.is_warrant || op.written_at <= end.0);
                 gap.ops
                     .retain(|op| sent.insert((gap.lacking, op.hash.clone())));
             }
             if gaps.iter().all(|gap| gap.ops.is_empty()) {
-                return self.report(round).await;
+                return Ok(round);
             }
         }
     }
@@ -116,12 +130,17 @@ impl ConductorGroup {
         self.require_scripted("delivers")?;
         let alone = self.delivering.lock().await;
         self.settle().await?;
+        self.take_back_waiting_ops().await.map(|()| alone)
+    }
+
+    /// Those that were set aside for a restart.
+    async fn take_back_waiting_ops(&self) -> Result<()> {
         for node in self.nodes().iter().filter(|node| node.is_unresettable()) {
             for dna in node.dnas() {
                 node.database(&dna).take_back_waiting_ops().await?;
             }
         }
-        Ok(alone)
+        Ok(())
     }
 
     pub fn require_scripted(&self, verb: &str) -> Result<()> {

@@ -7,6 +7,7 @@ mod delivery;
 mod gaps;
 mod ids;
 mod network;
+mod open;
 mod rendezvous;
 mod reset;
 mod scripted;
@@ -105,18 +106,29 @@ impl ConductorGroup {
         nodes: Vec<Arc<Node>>,
         rendezvous: Option<Arc<Rendezvous>>,
     ) -> Result<Self> {
-        let router = Router::new(plan.clone(), nodes, state)?;
-        Ok(Self {
+        Ok(Self::around(
+            Router::new(plan, nodes, state)?,
+            ids,
+            rendezvous,
+        ))
+    }
+
+    fn around(
+        router: Arc<Router>,
+        ids: Arc<AgentIds>,
+        rendezvous: Option<Arc<Rendezvous>>,
+    ) -> Self {
+        Self {
             baseline: Mutex::new(Baseline::of(&router)),
+            plan: router.plan.clone(),
             router,
-            plan,
             ids,
             rendezvous,
             is_shut_down: Default::default(),
             introduced: Mutex::default(),
             added: Mutex::default(),
             delivering: Default::default(),
-        })
+        }
     }
 
     /// The conductor on which an agent lives.

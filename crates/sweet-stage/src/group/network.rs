@@ -126,19 +126,13 @@ impl ConductorGroup {
         let mut peer_stores = Vec::new();
         for dna in old.dnas() {
             peer_stores.push(old.peer_store(&dna).await?);
-            if self.plan.topology == Topology::Scripted {
-                old.database(&dna).set_aside_waiting_ops().await?;
-            }
         }
-        old.stop_in_order().await;
-        old.keystore.save()?;
+        self.stop_to_start_again(&old).await?;
         let settings = Settings {
             rendezvous: address_of(&self.rendezvous).filter(|_| online.unwrap_or(was_online)),
             ..old.settings
         };
-        let new = Node::start(old.folder.clone(), settings).await?;
-        new.mark_unresettable();
-        self.router.set_node(conductor, new);
+        self.start_again(conductor, settings).await?;
         self.introduced.lock().clear();
 
         // A leaving agent signs a tombstone but may stop before sending it, and peers that miss it
@@ -149,5 +143,27 @@ impl ConductorGroup {
         }
         self.share_agent_infos(&tombstones).await?;
         self.introduce().await
+    }
+
+    /// No delivery may be under way.
+    pub(super) async fn stop_to_start_again(&self, node: &Node) -> Result<()> {
+        for dna in node.dnas() {
+            if self.plan.topology == Topology::Scripted {
+                node.database(&dna).set_aside_waiting_ops().await?;
+            }
+        }
+        node.stop_in_order().await;
+        node.keystore.save()
+    }
+
+    /// Starts a conductor on the files of one that has stopped.
+    pub(super) async fn start_again(&self, conductor: usize, settings: Settings) -> Result<()> {
+        let new = Node::start(self.nodes()[conductor].folder.clone(), settings).await?;
+        new.mark_unresettable();
+        self.router.set_node(conductor, new);
+        for agent in self.plan.agents_on(conductor) {
+            (self.router.state.lock().scheduled).drop_ephemeral(&self.router.keys[agent]);
+        }
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use bundle::Unpacked;
 use bytes::Bytes;
 use contents::{Contents, Packing, Role, check_module};
 use happ_release::{BuiltWith, Mismatch};
-use holochain::prelude::{AppBundle, DnaBundle, WasmHash};
+use holochain::prelude::{AppBundle, AppManifest, DnaBundle, WasmHash};
 use manifest::{pack_dna, parse_happ};
 use mr_bundle::Manifest;
 pub(crate) use placeholders::hash_of;
@@ -142,6 +142,12 @@ impl Happ {
     /// Whether the same files now hold something else.
     pub(crate) fn is_a_rebuild_of(&self, other: &Self) -> bool {
         !self.files().is_empty() && self.files() == other.files() && self.digest() != other.digest()
+    }
+
+    /// Whether an install that brings no membrane proof waits for one.
+    pub(crate) fn defers_membrane_proofs(&self) -> bool {
+        let AppManifest::V0(manifest) = &self.0.manifest;
+        manifest.allow_deferred_memproofs
     }
 
     pub(crate) fn can_have_placeholders(&self) -> bool {

@@ -1,6 +1,5 @@
 //! Runs the set-up on new conductors, and captures what it leaves.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +8,7 @@ use futures::future::try_join_all;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::conductors::{self, Conductor, Kind, PoolReturn, Reusable};
+use super::conductors::{PoolReturn, Reusable, before_genesis};
 use super::lease::LeaseGuard;
 use super::snapshot::{Contents, Form, Snapshot, compile_meanwhile, state_file};
 use crate::cast::Cast;
@@ -110,22 +109,6 @@ async fn create(plan: Arc<Plan>) -> Result<(ConductorGroup, Vec<Reusable>, Vec<H
     group.wait_until_agreed(AGREEMENT_LIMIT).await?;
     let heads = group.heads().await?;
     Ok((group, known, heads))
-}
-
-async fn before_genesis(plan: &Arc<Plan>, agent: usize) -> Result<Conductor> {
-    let none = BTreeSet::new();
-    let (node, mut reusable) =
-        match conductors::idle(&Kind::with_app(plan, agent, &none), None).await {
-            Some(found) => found,
-            None => {
-                plan.progress
-                    .tell(&format!("installing the hApp for {}", plan.agents[agent]));
-                conductors::new_with_app(plan, agent, &none).await?
-            }
-        };
-    reusable.holds = None;
-    reusable.mark.load(&node, &reusable.before_genesis).await?;
-    Ok((node, reusable))
 }
 
 /// Gives false, and saves nothing, if the network is not scripted or its set-up has changed an app.

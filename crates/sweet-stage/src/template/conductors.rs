@@ -105,7 +105,28 @@ pub(super) async fn new_with_app(
     Ok((node, reusable))
 }
 
+/// A conductor of a scripted network that has an agent's app, and whose cells hold nothing.
+pub(super) async fn before_genesis(plan: &Arc<Plan>, agent: usize) -> Result<Conductor> {
+    let none = BTreeSet::new();
+    let (node, mut reusable) = match idle(&Kind::with_app(plan, agent, &none), None).await {
+        Some(found) => found,
+        None => {
+            plan.progress
+                .tell(&format!("installing the hApp for {}", plan.agents[agent]));
+            new_with_app(plan, agent, &none).await?
+        }
+    };
+    reusable.holds = None;
+    reusable.mark.load(&node, &reusable.before_genesis).await?;
+    Ok((node, reusable))
+}
+
 impl PoolReturn {
+    /// Takes in the conductors of another group, which have joined this one's.
+    pub fn absorb(&mut self, other: Self) {
+        self.conductors.extend(other.conductors);
+    }
+
     /// Resets the conductors at once, so that nothing of their lease goes on running in the pool.
     pub fn hand_back(self, group: ConductorGroup) {
         if self.conductors.is_empty() {

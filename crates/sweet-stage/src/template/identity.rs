@@ -58,7 +58,8 @@ pub(super) fn installation_of(plan: &Plan, agent: usize, unvalidated: &BTreeSet<
     let name = &plan.agents[agent];
     let for_init = Vec::from_iter(plan.init_properties.iter().filter(|it| it.0.0 == *name));
     let traits = [&plan.late, &plan.arcless, unvalidated].map(|it| it.contains(name));
-    let description = format!("{:?}", (name, traits, &plan.properties, for_init));
+    let modifiers = (&plan.properties, &plan.modifiers, &plan.network_seed);
+    let description = format!("{:?}", (name, traits, modifiers, for_init));
     let mut digest = Sha256::new_with_prefix(description);
     digest.update(plan.happ.installed_digest(plan.has_placeholders));
     for zome in &plan.coordinators {
@@ -86,6 +87,11 @@ pub(crate) fn key_of(plan: &Plan, set_up: &SetUpIdentity, inputs: &[Vec<u8>]) ->
         undelivered,
         is_stock,
         defers_init,
+        // An open network has no template.
+        is_open: _,
+        own_happs: _,
+        modifiers: _,
+        network_seed: _,
         has_placeholders: _,
         starts_at,
         limits,

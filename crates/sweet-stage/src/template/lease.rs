@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::conductors::PoolReturn;
 use crate::cast::Cast;
+use crate::group::ConductorGroup;
 use crate::internals::process::runtime::{block_on, spawn};
 
 /// Conductors in the state of a [`Template`](crate::Template), for one test alone.
@@ -54,18 +55,22 @@ impl<T> Deref for Lease<T> {
 
 impl Drop for LeaseGuard {
     fn drop(&mut self) {
-        let Some(group) = self.cast.revoke() else {
-            return;
-        };
-        let group = match (Arc::try_unwrap(group), self.pool_return.take()) {
-            (Ok(idle), Some(pool_return)) if !idle.is_unresettable() => {
-                return pool_return.hand_back(idle);
-            }
-            (Ok(idle), _) => Arc::new(idle),
-            (Err(busy), _) => busy,
-        };
-        spawn(async move { group.shut_down().await });
+        if let Some(group) = self.cast.revoke() {
+            end_lease(group, self.pool_return.take());
+        }
     }
+}
+
+/// The conductors go back to the pool if nothing else holds them, and otherwise stop.
+pub(crate) fn end_lease(group: Arc<ConductorGroup>, pool_return: Option<PoolReturn>) {
+    let group = match (Arc::try_unwrap(group), pool_return) {
+        (Ok(idle), Some(pool_return)) if !idle.is_unresettable() => {
+            return pool_return.hand_back(idle);
+        }
+        (Ok(idle), _) => Arc::new(idle),
+        (Err(busy), _) => busy,
+    };
+    spawn(async move { group.shut_down().await });
 }
 
 impl<T> std::fmt::Debug for Lease<T> {

@@ -5,6 +5,7 @@ mod build;
 mod conductors;
 mod identity;
 mod lease;
+mod newcomer;
 mod pool;
 mod snapshot;
 
@@ -13,10 +14,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(crate) use async_set_up::set_up_here;
+pub(crate) use conductors::PoolReturn;
 use futures::future::BoxFuture;
 pub(crate) use identity::{SetUpIdentity, key_of};
 pub use lease::Lease;
 use lease::LeaseGuard;
+pub(crate) use lease::end_lease;
+pub(crate) use newcomer::newcomer;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,10 +1,9 @@
 import { fileURLToPath } from "node:url";
 
 import { AdminWebsocket } from "@holochain/client";
+import { serve, withPlayers } from "dance-tryorama/serve";
 import { expect, test } from "vitest";
 
-import { withPlayers } from "../support/players.js";
-import { serve } from "../support/server.js";
 
 const happ = fileURLToPath(new URL("../../../../dist/notes.happ", import.meta.url));
 
@@ -30,7 +29,7 @@ test("the client's own grant is refused, which is why the players send another",
   withPlayers({ happ }, async ({ alice }) => {
     const [cell] = [...alice.cells.values()];
 
-    await expect(alice.admin.authorizeSigningCredentials(cell!)).rejects.toThrow(/deserialize/i);
+    await expect(new AdminWebsocket(alice.admin.client).authorizeSigningCredentials(cell!)).rejects.toThrow(/deserialize/i);
   }));
 
 test("the admin port refuses a browser's origin", async () => {

@@ -13,7 +13,7 @@ import type {
   Session,
   StagedHolon,
 } from "./envelopes.js";
-import type { Player } from "./players.js";
+import type { Player } from "dance-tryorama/serve";
 
 /** The guest keeps no state between dances, so one transaction id serves for all. */
 const TX_ID = 1;

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 
 import { expect, test, vi } from "vitest";
 
-import { withPlayers } from "../support/players.js";
+import { withPlayers } from "dance-tryorama/serve";
 
 const happ = fileURLToPath(new URL("../../../../dist/workshop/happ.yaml", import.meta.url));
 

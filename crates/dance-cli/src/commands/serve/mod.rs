@@ -6,10 +6,12 @@ mod conductors;
 mod holons;
 #[cfg(feature = "happ")]
 mod lifetime;
+#[cfg(feature = "happ")]
+mod scenarios;
 
 use std::path::{Path, PathBuf};
 
-use happ_paths::manifest_for;
+use happ_paths::{happ_of_cases, manifest_for};
 
 use crate::args::{BuildArg, CoreArg, require_paths};
 use crate::exit::{Error, Exit};
@@ -40,11 +42,19 @@ pub struct Args {
     ignore_stdin: bool,
     #[command(flatten)]
     build: BuildArg,
+    /// Serve the scenarios of dance-tryorama while this process runs; --happ only chooses the Holochain
+    #[arg(long, value_name = "PID", hide = true, conflicts_with_all = ["paths", "core", "agents"],
+          value_parser = clap::value_parser!(i32).range(1..))]
+    scenarios_of: Option<i32>,
 }
 
 impl Args {
     pub fn need(&self) -> Result<Need, Error> {
         require_paths(self.paths.iter().chain(&self.core.core).chain(&self.happ))?;
+        if self.scenarios_of.is_some() {
+            let happ = self.happ.clone().or_else(|| happ_of_cases(Path::new(".")));
+            return Ok(Need::Conductors(happ));
+        }
         let happ = self.happ.clone().or_else(|| self.settings_of_a_project());
         Ok(happ.map_or(Need::Holons, |it| Need::Happs(vec![it])))
     }
@@ -72,7 +82,10 @@ fn trimmed(name: &str) -> Result<String, &'static str> {
 
 #[cfg(feature = "happ")]
 pub fn run(args: Args) -> Result<Exit, Error> {
-    lifetime::serve_until_stopped(args)
+    match args.scenarios_of {
+        Some(owner) => scenarios::serve_for(owner),
+        None => lifetime::serve_until_stopped(args),
+    }
 }
 
 #[cfg(not(feature = "happ"))]

@@ -16,21 +16,38 @@ thread_local! {
     static FOLLOWED: Cell<Option<&'static ThreadClock>> = const { Cell::new(None) };
 }
 
-/// Microseconds since 1970, or else the system's time.
-pub(super) struct ThreadClock(AtomicI64);
+pub(super) struct ThreadClock {
+    /// Microseconds since 1970, or else the system's time.
+    fixed: AtomicI64,
+    /// By how many microseconds it is ahead, while it keeps the system's time.
+    lead: AtomicI64,
+}
+
+/// The system's time, whichever clock this thread follows.
+pub(crate) fn system_time() -> Timestamp {
+    let _following = Following(FOLLOWED.replace(None));
+    Timestamp::now()
+}
 
 /// Puts back the clock that the thread followed before.
 pub(super) struct Following(Option<&'static ThreadClock>);
 
 impl ThreadClock {
     pub const fn new() -> Self {
-        Self(AtomicI64::new(SYSTEM_TIME))
+        Self {
+            fixed: AtomicI64::new(SYSTEM_TIME),
+            lead: AtomicI64::new(0),
+        }
     }
 
     /// None is the system's time.
     pub fn set(&self, time: Option<Timestamp>) {
         let micros = time.map_or(SYSTEM_TIME, |it| it.as_micros());
-        self.0.store(micros, Ordering::SeqCst);
+        self.fixed.store(micros, Ordering::SeqCst);
+    }
+
+    pub fn set_lead(&self, micros: i64) {
+        self.lead.store(micros, Ordering::SeqCst);
     }
 
     /// This thread sees the clock's time until the result is dropped.
@@ -59,7 +76,8 @@ unsafe extern "C" fn clock_gettime(clock: libc::clockid_t, time: *mut libc::time
     static SYSTEM: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 
     let followed = FOLLOWED.get().filter(|_| clock == libc::CLOCK_REALTIME);
-    let micros = followed.map_or(SYSTEM_TIME, |it| it.0.load(Ordering::SeqCst));
+    let micros = followed.map_or(SYSTEM_TIME, |it| it.fixed.load(Ordering::SeqCst));
+    let lead = followed.map_or(0, |it| it.lead.load(Ordering::SeqCst));
     // SAFETY: the caller vouches for `time`, and the next symbol of this name has this type.
     unsafe {
         if micros != SYSTEM_TIME {
@@ -72,14 +90,20 @@ unsafe extern "C" fn clock_gettime(clock: libc::clockid_t, time: *mut libc::time
             system = libc::dlsym(libc::RTLD_NEXT, c"clock_gettime".as_ptr());
             SYSTEM.store(system, Ordering::Relaxed);
         }
-        match std::mem::transmute::<*mut c_void, Option<ClockGettime>>(system) {
+        let status = match std::mem::transmute::<*mut c_void, Option<ClockGettime>>(system) {
             Some(system) => system(clock, time),
             // A program that is linked statically has no next symbol.
             None => cfg_select! {
                 target_os = "linux" => libc::syscall(libc::SYS_clock_gettime, clock, time) as c_int,
                 _ => -1,
             },
+        };
+        if status == 0 && lead != 0 {
+            let nanos = (*time).tv_nsec + lead % 1_000_000 * 1000;
+            (*time).tv_sec += lead / 1_000_000 + nanos / 1_000_000_000;
+            (*time).tv_nsec = nanos % 1_000_000_000;
         }
+        status
     }
 }
 
@@ -105,5 +129,15 @@ mod tests {
         assert!(Timestamp::now() >= before);
         CLOCK.set(None);
         assert!(CLOCK.now() >= before);
+    }
+
+    #[test]
+    fn a_clock_with_a_lead_runs_that_far_ahead_of_the_system() {
+        static CLOCK: ThreadClock = ThreadClock::new();
+        let lead = 86_400_999_999;
+        CLOCK.set_lead(lead);
+        let _following = CLOCK.follow();
+        let (before, ahead, after) = (system_time(), Timestamp::now(), system_time());
+        assert!((before.0..=after.0).contains(&(ahead.0 - lead)));
     }
 }

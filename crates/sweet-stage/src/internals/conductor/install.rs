@@ -32,7 +32,7 @@ pub(crate) async fn install(
         source: AppBundleSource::Bytes(plan.happ.installable(plan.has_placeholders)?),
         agent_key: Some(key),
         installed_app_id: Some(agent.to_owned()),
-        network_seed: None,
+        network_seed: plan.network_seed.clone(),
         roles_settings: Some(settings),
         ignore_genesis_failure: false,
         restore_from_dht: false,
@@ -131,6 +131,7 @@ fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
         let yaml = yaml_serde::to_value(properties).during("convert the DNA properties")?;
         modifiers.properties = Some(YamlProperties::new(yaml));
     }
+    let modifiers = plan.modifiers.get(role).cloned().unwrap_or(modifiers);
     let place = (agent.to_owned(), role.to_owned());
     let for_init = plan.init_properties.get(&place).map(|it| untouched(it));
     Ok(RoleSettings::Provisioned {

@@ -22,6 +22,7 @@ mod threads;
 mod unencrypted;
 mod unlock;
 
+pub(crate) use clock::system_time;
 pub(crate) use config::Settings;
 pub(crate) use database::Database;
 pub(crate) use install::{

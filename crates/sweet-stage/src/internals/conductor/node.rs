@@ -157,6 +157,13 @@ impl Node {
         }
     }
 
+    /// Puts a conductor that keeps the system's time this many microseconds ahead of it.
+    pub fn set_lead(&self, micros: i64) {
+        if !self.is_stopping() {
+            self.threads.clock.set_lead(micros);
+        }
+    }
+
     /// While `work` runs, the keystore draws from `stream`.
     pub fn with_entropy<T>(&self, stream: ChaCha20Rng, work: impl FnOnce() -> T) -> T {
         self.threads.entropy.seeded(stream, work)

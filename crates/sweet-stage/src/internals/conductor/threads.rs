@@ -49,6 +49,7 @@ impl Threads {
     pub fn claim() -> Result<&'static Self> {
         if let Some(spare) = SPARE.lock().pop() {
             spare.clock.set(None);
+            spare.clock.set_lead(0);
             spare.entropy.clear();
             return Ok(spare);
         }

@@ -116,7 +116,10 @@ where
 {
     let (host, name) = (host.clone(), short_name(import));
     let answer = move |mut env: FunctionEnvMut<'_, Env>, place: GuestPtr, length: Len| {
-        let (recorder, (env, mut store)) = (host.network.recorder(), env.data_and_store_mut());
+        let (recorder, (env, mut store)) = (
+            host.stack.recorder(&*host.network),
+            env.data_and_store_mut(),
+        );
         host.network.note_host_call(import);
         *recorder.cost.lock() +=
             cost_of(name, || read(env, &store, place, length.min(LIST_HEADER)));

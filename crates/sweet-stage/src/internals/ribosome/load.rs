@@ -6,10 +6,12 @@ use holochain::prelude::{DnaDefHashed, ZomeName};
 
 use super::coverage::ProbedZome;
 use super::hooks::NetworkHooks;
+use super::imports::has_known_imports;
 use crate::error::{During, Result, StageError};
 use crate::internals::compiled::{compiler_for, machine_code};
 use crate::internals::compiler::Compiler;
 use crate::internals::conductor::{Loaded, Node};
+use crate::plan::{Plan, Topology};
 
 #[derive(Clone)]
 pub(crate) struct LoadedZome {
@@ -17,17 +19,27 @@ pub(crate) struct LoadedZome {
     pub(super) probed: Option<ProbedZome>,
 }
 
+/// Whether our own ribosome can run every coordinator, so that the conductors need none.
+pub(crate) fn wants_placeholders(plan: &Plan) -> bool {
+    let extra = plan.coordinators.iter().map(|it| &it.code);
+    let mut zomes = plan.happ.all_zomes().chain(extra);
+    plan.topology == Topology::Scripted
+        && plan.happ.can_have_placeholders()
+        && zomes.all(|it| has_known_imports(&it.wasm))
+}
+
 /// None if the zome does not compile, and Holochain's own ribosome has the code to say why.
 pub(crate) async fn load(
     network: &dyn NetworkHooks,
     node: &Arc<Node>,
+    agent: usize,
     dna: &DnaDefHashed,
     zome: &ZomeName,
 ) -> Result<Option<LoadedZome>> {
     let (plan, Ok(installed)) = (network.plan().clone(), dna.get_wasm_zome_hash(zome)) else {
         return Ok(None);
     };
-    let (hash, wasm) = match plan.happ.code_of(&installed).await {
+    let (hash, wasm) = match plan.happ_of(agent).code_of(&installed).await {
         Some((hash, code)) => (hash.clone(), Some(code.wasm.clone())),
         None => (installed, None),
     };

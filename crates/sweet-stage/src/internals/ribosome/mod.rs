@@ -28,7 +28,7 @@ use holochain::prelude::{DnaDefHashed, ExternIO, FunctionName, Zome, ZomeName};
 pub(crate) use hooks::NetworkHooks;
 pub(crate) use imports::has_known_imports;
 use load::LoadedZome;
-pub(crate) use load::load;
+pub(crate) use load::{load, wants_placeholders};
 pub(crate) use recorder::Recorder;
 pub(crate) use repeatable::WRITE_MICROS;
 use run::Run;
@@ -65,7 +65,7 @@ impl OwnRibosome {
             let is_ours = |LoadedZome { loaded, .. }: &LoadedZome| {
                 *(loaded.has_known_imports).get_or_init(|| imports::are_known(&loaded.module))
             };
-            match load(&*network, &node, dna, name).await? {
+            match load(&*network, &node, agent, dna, name).await? {
                 Some(zome) if is_ours(&zome) => zomes.push((name.clone(), zome)),
                 _ => return Ok(None),
             }

@@ -42,7 +42,10 @@ impl Run {
         if self.is_constant() {
             return self.guarded(input);
         }
-        let (recorder, dna) = (self.network.recorder(), &self.ribosome.dna_def().hash);
+        let (recorder, dna) = (
+            self.stack.recorder(&*self.network),
+            &self.ribosome.dna_def().hash,
+        );
         let site = (2 * self.stack.depth(), &self.site, dna);
         let ticket = recorder.begin(site, None, input.0.len(), || input.0.clone());
         let result = self.guarded(input);

@@ -1,10 +1,12 @@
 //! The functions of one call that wait for each other, and what they use together.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::hooks::NetworkHooks;
+use super::recorder::Recorder;
 use crate::data::Site;
 
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub(crate) struct CallStack {
     memory_bytes: AtomicUsize,
     /// Holochain has run the same already, so this is only to be watched, and has no incidents.
     pub is_a_rerun: AtomicBool,
+    /// Takes this call's trace in the place of the lease's recorder, where calls run side by side.
+    pub own_recorder: OnceLock<Recorder>,
     /// Why every function on the stack must trap. An error would be quoted, and so grow, at each level.
     abort_reason: Mutex<Option<String>>,
 }
@@ -24,6 +28,10 @@ pub(super) struct Frame(Arc<CallStack>);
 impl CallStack {
     pub fn innermost(&self) -> Option<Site> {
         self.sites.lock().last().cloned()
+    }
+
+    pub(super) fn recorder<'a>(&'a self, network: &'a dyn NetworkHooks) -> &'a Recorder {
+        self.own_recorder.get().unwrap_or(network.recorder())
     }
 
     pub(super) fn depth(&self) -> usize {

@@ -41,7 +41,8 @@ impl Router {
             self.note_callback_writes(&site, &writes);
             if self.plan.topology == Topology::Scripted {
                 self.note_race(site.clone(), races.raced_with(&ancestors, &site, &writes));
-                if follows_the_call {
+                // The next call of a client does run beside it.
+                if follows_the_call && !self.plan.is_open {
                     self.note_late_writes(&site, &writes);
                 }
             }
@@ -105,7 +106,9 @@ async fn perform(scope: CallScope, job: Job) -> Site {
         }
     };
     let site = router.site(agent, zome, function);
-    if let Err(error) = result {
+    if let Err(error) = result
+        && !router.node(agent).is_stopping()
+    {
         router.note_failed_callback(site.clone(), error);
     }
     site

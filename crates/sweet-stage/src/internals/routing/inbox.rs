@@ -40,13 +40,20 @@ struct State {
 }
 
 impl Inbox {
-    pub(super) fn new() -> Arc<Self> {
+    /// Unless it `keeps` them, signals reach only those who [subscribe](Self::subscribe).
+    pub(super) fn new(keeps: bool) -> Arc<Self> {
         let inbox = Arc::new(Self {
             sender: SPARE.lock().pop().unwrap_or_else(|| Sender::new(SLACK)),
             state: Mutex::default(),
         });
-        inbox.listen(inbox.sender.subscribe());
+        if keeps {
+            inbox.listen(inbox.sender.subscribe());
+        }
         inbox
+    }
+
+    pub fn subscribe(&self) -> Receiver<Signal> {
+        self.sender.subscribe()
     }
 
     pub(super) fn listen(self: &Arc<Self>, source: Receiver<Signal>) {
@@ -85,12 +92,11 @@ impl Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        self.state
-            .lock()
-            .listeners
-            .iter()
-            .for_each(AbortHandle::abort);
-        if self.sender.strong_count() == 1 {
+        let listeners = &self.state.get_mut().listeners;
+        listeners.iter().for_each(AbortHandle::abort);
+        // A subscriber that is left must not hear the next lease.
+        let is_heard = listeners.is_empty() && self.sender.receiver_count() > 0;
+        if self.sender.strong_count() == 1 && !is_heard {
             SPARE.lock().push(self.sender.clone());
         }
     }
@@ -134,7 +140,7 @@ mod tests {
             zome_name: "zome".into(),
             signal: AppSignal::new(ExternIO(Vec::new())),
         };
-        let inbox = Inbox::new();
+        let inbox = Inbox::new(true);
         for _ in 0..MOST_UNREAD + 2 {
             inbox.sender.send(signal.clone()).unwrap();
             inbox.state.lock().collect();

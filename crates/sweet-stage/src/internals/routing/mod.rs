@@ -8,6 +8,8 @@
     reason = "zomes must see Holochain's own errors"
 )]
 
+mod client;
+mod commits;
 mod conductor_handle;
 mod countersigning;
 mod follow_up;
@@ -33,6 +35,7 @@ mod validation_result;
 mod zome_call;
 mod zomes;
 
+pub(crate) use commits::Commits;
 pub(crate) use inbox::Unread;
 pub(crate) use reach::Reach;
 pub(crate) use router::Router;

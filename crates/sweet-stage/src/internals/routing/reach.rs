@@ -44,6 +44,21 @@ impl Reach {
         Ok(())
     }
 
+    /// With one more agent, who is offline. During a partition it has a side to itself.
+    pub fn with_newcomer(&self) -> Self {
+        let (least, most) = (self.sides.iter().min(), self.sides.iter().max());
+        let side = most.map_or(0, |it| it + usize::from(least != most));
+        Self {
+            sides: [&self.sides[..], &[side]].concat(),
+            online: [&self.online[..], &[false]].concat(),
+        }
+    }
+
+    /// Whoever is offline stays so.
+    pub fn end_partition(&mut self) {
+        self.sides.fill(0);
+    }
+
     pub fn set_online(&mut self, agent: usize, online: bool) {
         self.online[agent] = online;
     }
@@ -75,6 +90,20 @@ mod tests {
         assert!(!reach.joins(2, 0));
         reach.set_online(0, true);
         assert_eq!(peers(&reach), [true, false, true]);
+    }
+
+    #[test]
+    fn a_newcomer_is_alone_only_while_there_is_a_partition() {
+        let peers = |reach: Reach| {
+            let mut reach = reach.with_newcomer();
+            reach.set_online(3, true);
+            [1, 2].map(|other| reach.joins(3, other))
+        };
+        assert_eq!(peers(Reach::everyone(3)), [true; 2]);
+        assert_eq!(
+            peers(partition(&[&["a", "b"], &["c"]]).unwrap()),
+            [false; 2]
+        );
     }
 
     #[test]

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
 use tokio::sync::watch;
 
+use super::commits::Commits;
 use super::inbox::Inbox;
 use super::reach::Reach;
 use super::scope::Writes;
@@ -43,6 +44,7 @@ pub(crate) struct Router {
     pub skips_receipts: AtomicBool,
     /// Whether a stock network has been found at rest since the last call.
     pub is_quiet: AtomicBool,
+    pub commits: Arc<Commits>,
     pub(super) stacks: Mutex<Vec<Weak<CallStack>>>,
     /// True for a cell whose `init` is known to have run; locked while it runs.
     pub(super) inits: Mutex<HashMap<CellId, Arc<tokio::sync::Mutex<bool>>>>,
@@ -53,11 +55,40 @@ pub(crate) struct Router {
 
 impl Router {
     pub fn new(plan: Arc<Plan>, nodes: Vec<Arc<Node>>, state: NetworkState) -> Result<Arc<Self>> {
+        let inboxes = plan
+            .agents
+            .iter()
+            .map(|_| Inbox::new(!plan.is_open))
+            .collect();
+        Self::of(plan, nodes, state, inboxes, Arc::default())
+    }
+
+    /// Takes the place of this one, which is at rest. The last agent of `plan` is new, and offline.
+    pub fn with_newcomer(&self, plan: Arc<Plan>, node: Arc<Node>) -> Result<Arc<Self>> {
+        let inboxes = [&self.inboxes[..], &[Inbox::new(false)]].concat();
+        let (nodes, state) = (
+            [self.nodes(), vec![node]].concat(),
+            self.state.lock().clone(),
+        );
+        let router = Self::of(plan, nodes, state, inboxes, self.commits.clone())?;
+        *router.reach.lock() = self.reach.lock().with_newcomer();
+        *router.incidents.lock() = std::mem::take(&mut self.incidents.lock());
+        Ok(router)
+    }
+
+    fn of(
+        plan: Arc<Plan>,
+        nodes: Vec<Arc<Node>>,
+        state: NetworkState,
+        inboxes: Vec<Arc<Inbox>>,
+        commits: Arc<Commits>,
+    ) -> Result<Arc<Self>> {
         let agents = || plan.agents.iter();
         let router = Arc::new(Self {
             keys: agents().map(|name| key_of(name)).collect::<Result<_>>()?,
             turns: agents().map(|_| Default::default()).collect(),
-            inboxes: agents().map(|_| Inbox::new()).collect(),
+            inboxes,
+            commits,
             reach: Mutex::new(Reach::everyone(plan.agents.len())),
             state: Mutex::new(state),
             incidents: Mutex::default(),
@@ -82,11 +113,16 @@ impl Router {
 
     /// Makes `node` the conductor of this number.
     pub fn set_node(&self, conductor: usize, node: Arc<Node>) {
-        for agent in self.plan.agents_on(conductor) {
+        for agent in self
+            .plan
+            .agents_on(conductor)
+            .filter(|_| !self.plan.is_open)
+        {
             let app = self.plan.agents[agent].clone();
             self.inboxes[agent].listen(node.conductor.subscribe_to_app_signals(app));
         }
-        node.modules.keep_only(self.plan.happ.digest());
+        node.modules
+            .keep_only(self.plan.happ_of(conductor).digest());
         self.nodes.lock()[conductor] = node;
         self.move_clock(0);
     }

@@ -1,7 +1,7 @@
 //! The scheduled functions of a scripted network. They are kept from the conductors, whose
 //! schedulers would run them at any moment.
 
-use holochain::prelude::{CellId, Schedule, ScheduledFn, Timestamp};
+use holochain::prelude::{AgentPubKey, CellId, Schedule, ScheduledFn, Timestamp};
 use serde::{Deserialize, Serialize};
 
 /// In the order in which they were scheduled.
@@ -52,6 +52,12 @@ impl ScheduledFunctions {
 
     pub fn remove(&mut self, cell: &CellId, function: &ScheduledFn) {
         self.0.retain(|it| !it.is(cell, function));
+    }
+
+    /// Of an agent whose conductor starts, Holochain keeps only the persisted ones.
+    pub fn drop_ephemeral(&mut self, agent: &AgentPubKey) {
+        let is_persisted = |it: &ScheduledRun| matches!(it.schedule, Some(Schedule::Persisted(_)));
+        (self.0).retain(|it| it.cell.agent_pubkey() != agent || is_persisted(it));
     }
 
     /// Those that are due by `time`, the earliest first.

@@ -1,6 +1,8 @@
 //! What a scripted network keeps beside its conductors. A template holds it, so a lease goes on
 //! from where the set-up ended.
 
+use std::hash::{BuildHasher, RandomState};
+
 use holochain::prelude::{CellId, Timestamp};
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -14,6 +16,9 @@ use crate::plan::Plan;
 pub(crate) struct NetworkState {
     /// None where the conductors keep the system's time.
     pub now: Option<Timestamp>,
+    /// By how many microseconds they are then ahead of it.
+    #[serde(skip)]
+    pub lead: i64,
     seed: u64,
     draws: u64,
     pub scheduled: ScheduledFunctions,
@@ -29,6 +34,14 @@ impl NetworkState {
     pub fn at_the_start(plan: &Plan) -> Self {
         Self {
             now: plan.start(),
+            ..Self::default()
+        }
+    }
+
+    /// Of an open network. No two draw the same bytes, as no two real ones would.
+    pub fn unrepeatable() -> Self {
+        Self {
+            seed: RandomState::new().hash_one(()),
             ..Self::default()
         }
     }

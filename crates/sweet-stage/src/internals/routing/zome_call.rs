@@ -222,7 +222,7 @@ impl CellRunner {
         self.host(running).await
     }
 
-    async fn validate(
+    pub(super) async fn validate(
         self: &Arc<Self>,
         workspace: SourceChainWorkspace,
         ribosome: Ribosome,
@@ -245,6 +245,8 @@ impl CellRunner {
             scheduled = taken.map_err(SourceChainError::from).map_err(failed)?;
         }
         let arcs = self.target_arcs().await.map_err(failed)?;
+        let has_writes = chain.scratch().apply(|it| !it.is_empty()).unwrap_or(true);
+        let _committing = has_writes.then(|| self.router().commits.begin());
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
         for function in scheduled {

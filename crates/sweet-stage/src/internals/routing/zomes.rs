@@ -15,7 +15,7 @@ impl CellRunner {
     pub(super) async fn schedule(&self, function: &ScheduledFn) -> ConductorApiResult<()> {
         let (router, zome, name) = (self.router(), function.zome_name(), function.fn_name());
         let stock = self.stock_ribosome()?;
-        let code = load(router, &self.node, stock.dna_def(), zome).await;
+        let code = load(router, &self.node, self.agent, stock.dna_def(), zome).await;
         let code = code.map_err(ConductorApiError::other)?;
         if code.is_some_and(|it| !it.loaded.module.info().exports.contains_key(name.as_ref())) {
             let (zome, function) = (zome.to_string(), name.to_string());

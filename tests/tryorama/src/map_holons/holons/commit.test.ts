@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import { Holons, draft, properties } from "../../support/holons.js";
-import { withPlayers } from "../../support/players.js";
+import { withPlayers } from "dance-tryorama/serve";
 import { packages, saveAdaAndHerBook } from "./library.js";
 
 test("a committed holon reads back by id and by key", () =>

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 import type { RequestEnvelope } from "../../support/envelopes.js";
 import { Holons, draft, properties, staged, standalone } from "../../support/holons.js";
-import { withPlayers, type Player } from "../../support/players.js";
+import { withPlayers, type Player } from "dance-tryorama/serve";
 import { packages } from "./library.js";
 
 const PROBES = "holons_test_probes";

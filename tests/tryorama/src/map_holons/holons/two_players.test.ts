@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import { Holons } from "../../support/holons.js";
-import { withPlayers } from "../../support/players.js";
+import { withPlayers } from "dance-tryorama/serve";
 import { packages, saveAdaAndHerBook } from "./library.js";
 
 test("one player's book reaches the other, whose delete comes back", () =>

@@ -1,0 +1,24 @@
+//! Words for what went wrong in a zome, where no client saw it.
+
+use sweet_stage::{Incident, IncidentKind};
+
+/// None for what a failed call has shown its client, or will be told as its callback's failure.
+pub fn sentence(incident: &Incident) -> Option<String> {
+    let site = &incident.site;
+    Some(match &incident.kind {
+        IncidentKind::CallbackFailed(error) => format!("{site} failed: {error}"),
+        IncidentKind::NotFound => format!("a zome called {site}, which does not exist"),
+        IncidentKind::BadInput => {
+            format!("a zome called {site} with an input that it cannot decode")
+        }
+        IncidentKind::RacesWith(other) => format!(
+            "{site} and {other} both write to one chain in strict order; Holochain runs them side by \
+             side, so one can lose its writes"
+        ),
+        IncidentKind::LoggedError(text) => format!("{site} logged an error: {text}"),
+        IncidentKind::Panicked(_)
+        | IncidentKind::OutOfInstructions(_)
+        | IncidentKind::OutOfMemory(_)
+        | IncidentKind::TooDeep(_) => return None,
+    })
+}

@@ -1,0 +1,92 @@
+//! The hApps that scenarios have installed, each read once for as long as its files stay the same.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use happ_cases::{App, project};
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+use sweet_stage::Happ;
+use sweet_stage::holochain::prelude::AppBundleSource;
+
+use crate::error::{Error, Result};
+
+const HAPPS_KEPT: usize = 8;
+/// Looking through a project's sources takes longer than a scenario.
+const FRESH_FOR: Duration = Duration::from_secs(2);
+
+/// The last one used comes last.
+#[derive(Default)]
+pub struct Happs(Mutex<VecDeque<Known>>);
+
+struct Known {
+    origin: Origin,
+    app: Arc<App>,
+    stamps: Vec<Option<(u64, SystemTime)>>,
+    found_fresh: Option<Instant>,
+}
+
+#[derive(PartialEq)]
+enum Origin {
+    Path(PathBuf),
+    Digest([u8; 32]),
+}
+
+impl Happs {
+    /// It blocks. A hApp that is older than its sources is an error, as it is for a case.
+    pub fn open(&self, source: &AppBundleSource) -> Result<Arc<App>> {
+        let origin = match source {
+            AppBundleSource::Path(path) => Origin::Path(path.clone()),
+            AppBundleSource::Bytes(bytes) => Origin::Digest(Sha256::digest(bytes).into()),
+        };
+        let mut all = self.0.lock();
+        let found = all
+            .iter()
+            .position(|it| it.origin == origin)
+            .and_then(|it| all.remove(it));
+        let mut known = match found.filter(|it| it.stamps == stamps_of(&it.app)) {
+            Some(known) => known,
+            None => Known::read(origin, source)?,
+        };
+        if known.found_fresh.is_none_or(|it| it.elapsed() > FRESH_FOR) {
+            if let Some(stale) = known.app.stale_files().first() {
+                let cure = stale.cure();
+                return Err(Error::Invalid(format!(
+                    "{stale}, so the tests would judge old code; {cure}"
+                )));
+            }
+            known.found_fresh = Some(Instant::now());
+        }
+        let app = known.app.clone();
+        all.push_back(known);
+        if all.len() > HAPPS_KEPT {
+            all.pop_front();
+        }
+        Ok(app)
+    }
+}
+
+impl Known {
+    fn read(origin: Origin, source: &AppBundleSource) -> Result<Self> {
+        let app = match source {
+            AppBundleSource::Path(path) => project::open(Some(path), None)?,
+            AppBundleSource::Bytes(bytes) => App::new(Happ::from_bytes(bytes)?)?,
+        };
+        Ok(Self {
+            origin,
+            stamps: stamps_of(&app),
+            app: app.into(),
+            found_fresh: None,
+        })
+    }
+}
+
+fn stamps_of(app: &App) -> Vec<Option<(u64, SystemTime)>> {
+    let stamp = |file: &PathBuf| {
+        let facts = file.metadata().ok()?;
+        Some((facts.len(), facts.modified().ok()?))
+    };
+    project::read_files(app).iter().map(stamp).collect()
+}

@@ -1,0 +1,74 @@
+/**
+ * Times a scenario in which one of two players writes, both sync and the other reads, on the pooled
+ * server and on `dance serve --agents`. Then it watches the pooled server's memory.
+ *
+ * `DANCE_BASELINE_BIN` names another `dance` for the baseline, such as that of an earlier release.
+ */
+
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { dhtSync, getZomeCaller, pause, runScenario } from "dance-tryorama";
+import { withPlayers } from "dance-tryorama/serve";
+
+const ROUNDS = 9;
+const POOLED_PER_ROUND = 5;
+const SCENARIOS = 200;
+const happ = fileURLToPath(new URL("../../dist/notes.happ", import.meta.url));
+
+function pooled(): Promise<void> {
+  return runScenario(async (scenario) => {
+    const players = await scenario.addPlayersWithSameApp({ appBundleSource: { type: "path", value: happ } }, 2);
+    const [alice, bob] = players.map((it) => getZomeCaller(it.cells[0]!, "notes"));
+    await alice!("add_note", "Buy ink");
+    await dhtSync(players, players[0]!.cells[0]!.cell_id[0]);
+    if ((await bob!<string[]>("list_notes")).length !== 1) throw new Error("the note did not arrive");
+  });
+}
+
+/** It ends at the first read that has the note, which is sooner than any `dhtSync` could. */
+async function baseline(): Promise<void> {
+  const own = { ...process.env };
+  if (own.DANCE_BASELINE_BIN) process.env.DANCE_BIN = own.DANCE_BASELINE_BIN;
+  await withPlayers({ happ, agents: ["alice", "bob"] }, async ({ alice, bob }) => {
+    await alice.call("notes", "add_note", "Buy ink");
+    while ((await bob.call<string[]>("notes", "list_notes")).length !== 1) await pause(10);
+  });
+  process.env = own;
+}
+
+async function time(scenario: () => Promise<void>): Promise<number> {
+  const began = performance.now();
+  await scenario();
+  return performance.now() - began;
+}
+
+function median(times: number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 1]!;
+}
+
+function serverMegabytes(): number {
+  const file = readdirSync(tmpdir()).find((it) => it.startsWith(`dance-serve-${process.pid}-`))!;
+  const { pid } = JSON.parse(readFileSync(join(tmpdir(), file), "utf8").split("\n")[0]!) as { pid: number };
+  return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024);
+}
+
+await pooled();
+await baseline();
+const [ours, theirs]: [number[], number[]] = [[], []];
+for (let round = 0; round < ROUNDS; round++) {
+  theirs.push(await time(baseline));
+  for (let count = 0; count < POOLED_PER_ROUND; count++) ours.push(await time(pooled));
+}
+const [fast, slow] = [median(ours), median(theirs)];
+console.log(`pooled ${fast.toFixed(0)} ms, dance serve ${slow.toFixed(0)} ms: ${(slow / fast).toFixed(1)} times faster`);
+
+const sizes = [serverMegabytes()];
+for (let count = 1; count <= SCENARIOS; count++) {
+  await pooled();
+  if (count % (SCENARIOS / 5) === 0) sizes.push(serverMegabytes());
+}
+console.log(`the server's memory over ${SCENARIOS} more scenarios: ${sizes.join(", ")} MB`);

@@ -8,7 +8,8 @@ const executablePath: string =
 export default defineConfig({
   testDir: "browser",
   reporter: "list",
-  timeout: 300_000,
-  expect: { timeout: 60_000 },
-  use: { launchOptions: { executablePath } },
+  // The first run compiles the zomes.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: { actionTimeout: 20_000, launchOptions: { executablePath } },
 });

@@ -11,7 +11,9 @@ let bundler: BuildContext;
 let url: string;
 
 test.beforeAll(async () => {
-  bundler = await context({ entryPoints: [at("page/forum.ts")], bundle: true, format: "esm", outdir: at("page"), write: false });
+  const files = { entryPoints: [at("page/forum.ts")], outdir: at("page"), write: false };
+  // The client names Node's `buffer` in a branch that no browser takes.
+  bundler = await context({ ...files, bundle: true, format: "esm", external: ["buffer"] });
   url = `http://127.0.0.1:${(await bundler.serve({ host: "127.0.0.1", port: 0, servedir: at("page") })).port}`;
 });
 test.afterAll(() => bundler.dispose());

@@ -58,7 +58,8 @@ impl ConductorGroup {
             }
         }
         let baseline = Baseline::now(&self.router);
-        if is_counted() && commits.is_some() && commits == self.router.commits.count() {
+        // A running call may have stamped an action before this moment, and commit it after.
+if is_counted() && self.router.is_at_rest() && commits == self.router.commits.count() {
             *self.baseline.lock() = baseline;
         }
         Ok(())

@@ -23,7 +23,7 @@ test("dhtSync brings what a post_commit wrote, and ends while others go on writi
 
     let [written, isBusy] = [2, true];
     const writing = (async () => {
-      for (; isBusy; written++) await alice.call("add", `note ${written}`);
+      for (; isBusy; written++) await alice.call("add", `note ${written}`).then(() => pause(20));
     })();
     for (let round = 0; round < 5; round++) await sync([alice, bob]).then(() => pause(100));
     isBusy = false;

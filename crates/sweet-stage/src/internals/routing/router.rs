@@ -170,6 +170,10 @@ impl Router {
         self.busy.subscribe()
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        self.busy.is_closed()
+    }
+
     pub async fn at_rest(&self) {
         self.busy.closed().await;
     }

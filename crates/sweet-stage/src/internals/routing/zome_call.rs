@@ -245,10 +245,9 @@ impl CellRunner {
             scheduled = taken.map_err(SourceChainError::from).map_err(failed)?;
         }
         let arcs = self.target_arcs().await.map_err(failed)?;
-        let has_writes = chain.scratch().apply(|it| !it.is_empty()).unwrap_or(true);
-        let _committing = has_writes.then(|| self.router().commits.begin());
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
+        if !actions.is_empty() { self.router().commits.note(); }
         for function in scheduled {
             self.schedule(&function).await?;
         }

@@ -1,24 +1,22 @@
 #!/usr/bin/env bash
-# Uses the committed project from other folders, by git URL and from .crate files.
-#   check.sh          every route
-#   check.sh memory   the routes that need no Holochain
+# Uses the committed project from other folders: by git URL, from .crate files, and prebuilt.
+#   check.sh            every route
+#   check.sh memory     the routes that need no Holochain
+#   check.sh prebuilt   the archive and the npm packages
 set -euo pipefail
 
 mode=${1:-full}
-[[ $mode == full || $mode == memory ]] || { echo "usage: check.sh [memory]" >&2; exit 2; }
-checkout=$(cd "$(dirname "$0")/../.." && pwd)
-# Fixed paths, so that a second run finds its builds.
-work=${XDG_CACHE_HOME:-$HOME/.cache}/dance-test/install
+[[ $mode =~ ^(full|memory|prebuilt)$ ]] || { echo "usage: check.sh [memory|prebuilt]" >&2; exit 2; }
+source "$(dirname "$0")/common.sh"
+rm -rf "$work/origin.git" "$work/users" "$work/vendor"
+[[ $mode == memory ]] || tests/install/prebuilt.sh
+[[ $mode != prebuilt ]] || exit 0
+
 url=file://$work/origin.git
-cd "$checkout"
-own_target=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')
+own_target=$CARGO_TARGET_DIR
 version=$(cargo pkgid -p dance-test | sed 's/.*[#@]//')
 # A patch that moved with every commit would compile Holochain anew each time.
 patch_revision=$(git log -1 --format=%H -- crates/inert-portmapper)
-
-built=target/wasm32-unknown-unknown/release
-
-say() { printf '\n== %s\n' "$*"; }
 
 # Starts a crate called $1 whose one test is tests/install/$2, with the dependency $3.
 new_crate() {
@@ -51,7 +49,7 @@ run_on() {
   done
 }
 
-dance() { ${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$work/users/installed/bin/dance" "$@"; }
+dance() { confined "$work/users/installed/bin/dance" "$@"; }
 
 # Runs a new package on the lane $1.
 try_dance() {
@@ -60,26 +58,13 @@ try_dance() {
   dance test --lane "$1" first
 }
 
-# Tests a copy of the forum, as its author would.
-try_dance_on_the_forum() {
-  cd "$(mktemp -d "$work/users/forum.XXXX")"
-  git -C "$checkout" archive HEAD:examples/forum | tar -x
-  mkdir -p "$built"
-  cp "$checkout/examples/forum/$built"/*.wasm "$built"
-  dance test --strict
-  dance describe --happ workdir/happ.yaml | tail -1
-  dance new --rust first
-  dance test first
-}
-
 say "a git origin, and the .crate files"
-rm -rf "$work/origin.git" "$work/users" "$work/vendor" "$own_target"/package/*.crate
+rm -f "$own_target"/package/*.crate
 mkdir -p "$work/vendor" "$work/users"
 git init --quiet --bare --initial-branch main "$work/origin.git"
 git push --quiet "$work/origin.git" HEAD:refs/heads/main
 if [[ $mode == full ]]; then
   npm run --silent package
-  npm run --silent build:forum
   cargo run --quiet -p pack-happ -- "$work/users/app.happ"
 else
   npm run --silent package:sources -- --exclude-lockfile
@@ -136,20 +121,18 @@ if [[ $mode == full ]]; then
 
   say "dance installs Holochain 0.7.1 at its first use"
   try_dance conductor
-  try_dance_on_the_forum
   dance --version | grep -F 'Holochain 0.7.0: not installed'
 
-  say "the crate that dance wrote for the forum, with none of our zomes"
+  say "and 0.7.0 when a hApp needs it"
+  try_both_hdks
+
+  say "the crate that dance writes for the forum, with none of our zomes"
+  enter_a_forum
+  dance new --rust first
   cd first
   if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
   cargo test -- --nocapture 2>&1 | tee test.log
   grep -q 'test result: ok. 2 passed' test.log
   if grep -qi 'port mapper' test.log; then exit 1; fi
-
-  say "dance installs Holochain 0.7.0 when it is asked to"
-  dance install 0.7.0
-  # Its answer to our own hApp shows which Holochain it has.
-  DANCE_HOLOCHAIN=0.7.0 dance describe "$work/users/app.happ" 2>&1 | grep -F 'this is Holochain 0.7.0'
-  DANCE_HOLOCHAIN=0.7.0 dance self-test | tail -1
 fi
 say "every route of the $mode check passed"

@@ -7,7 +7,7 @@ use std::{env, fs};
 use dance_engine::paths::resolved;
 use happ_release::Release;
 
-use super::source::{Source, own_file};
+use super::source::{Source, own_file, prebuilt_folder};
 use crate::exit::Error;
 use crate::terminal::{self, shell_path};
 use crate::{child, interrupt};
@@ -26,22 +26,22 @@ const FOR_ZOMES: [&str; 4] = [
 pub struct Programs {
     this: PathBuf,
     folder: PathBuf,
-    /// None if the user has named the folder, into which nothing is then installed.
+    /// None if the programs came built or the user has named their folder, into which nothing is then installed.
     source: Option<Source>,
 }
 
 impl Programs {
     pub fn locate() -> Result<Self, Error> {
         let this = own_file()?;
-        if let Some(folder) = env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty()) {
-            let (folder, source) = (folder.into(), None);
+        let named = env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty());
+        if let Some(folder) = named.map(PathBuf::from).or_else(|| prebuilt_folder(&this)) {
             return Ok(Self {
                 this,
                 folder,
-                source,
+                source: None,
             });
         }
-        let source = Source::of(&this);
+        let source = Source::of(&this)?;
         // Never a shared folder such as the system's temporary one, where anybody could put a program.
         let data = dirs::data_local_dir().unwrap_or_else(|| this.with_file_name(""));
         let all = resolved(&data.join("dance-test"));
@@ -90,8 +90,8 @@ impl Programs {
             _ if self.has(release) => Ok(path),
             Some(source) => self.install(release, source).map(|()| path),
             None => Err(Error::Usage(format!(
-                "this needs Holochain {release}, and {} is not there; nothing is installed while \
-                 {FOLDER_VARIABLE} is set",
+                "this needs Holochain {release}, and {} is not there; nothing is installed by a \
+                 `dance` that came built, or while {FOLDER_VARIABLE} is set",
                 path.display()
             ))),
         }

@@ -9,6 +9,9 @@ use serde::Deserialize;
 
 use crate::exit::Error;
 
+/// It lies beside programs that came built. It has their git URL and commit, where those are known.
+const PREBUILT_FILE: &str = "dance-prebuilt.toml";
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Source {
     Git {
@@ -25,19 +28,47 @@ struct Installed {
     v1: BTreeMap<String, Vec<String>>,
 }
 
+#[derive(Deserialize)]
+struct Prebuilt {
+    git: String,
+    commit: String,
+}
+
+/// The folder of `program`, if that came built, with those of all releases beside it.
+pub fn prebuilt_folder(program: &Path) -> Option<PathBuf> {
+    let folder = resolved(program).parent()?.to_owned();
+    folder.join(PREBUILT_FILE).is_file().then_some(folder)
+}
+
 pub fn own_file() -> Result<PathBuf, Error> {
     let action = "find this program's own file";
     std::env::current_exe().map_err(|source| Error::System { action, source })
 }
 
 impl Source {
-    pub fn of(program: &Path) -> Self {
+    /// It is an error for a program that came built, and does not say from where.
+    pub fn of(program: &Path) -> Result<Self, Error> {
+        if let Some(folder) = prebuilt_folder(program) {
+            return Self::stated_in(&folder.join(PREBUILT_FILE));
+        }
         let listed = || {
             let list = std::fs::read_to_string(program.parent()?.with_file_name(".crates.toml"));
             Self::listed(&list.ok()?, program.file_name()?.to_str()?)
         };
         let clone = || resolved(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
-        listed().unwrap_or_else(|| Self::Folder(clone()))
+        Ok(listed().unwrap_or_else(|| Self::Folder(clone())))
+    }
+
+    fn stated_in(file: &Path) -> Result<Self, Error> {
+        let text = std::fs::read_to_string(file).unwrap_or_default();
+        let Prebuilt { git: url, commit } = toml::from_str(&text).map_err(|_| {
+            Error::Usage(format!(
+                "this needs the sources of `dance`, and {} does not give their `git` URL and \
+                 `commit`; add them, or install `dance` with Cargo",
+                file.display()
+            ))
+        })?;
+        Ok(Self::Git { url, commit })
     }
 
     /// A package is listed as `NAME VERSION (git+URL?QUERY#COMMIT)`.

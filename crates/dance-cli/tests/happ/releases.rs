@@ -148,6 +148,31 @@ fn a_missing_release_is_installed_once_from_the_commit_of_this_program() {
     );
 }
 
+#[test]
+fn a_prebuilt_program_runs_those_beside_it_and_knows_its_source_only_if_told() {
+    let desk = forum_for_0_7_0();
+    let folder = tempfile::tempdir_in(program().parent().unwrap()).unwrap();
+    let beside = |name| folder.path().join(name);
+    fs::hard_link(program(), beside("dance")).unwrap();
+    std::os::unix::fs::symlink(beside("dance"), desk.path("linked")).unwrap();
+    fs::write(beside("dance-prebuilt.toml"), "").unwrap();
+    let dance = |args: &[&str]| {
+        let mut command = Command::new(desk.path("linked"));
+        Outcome::of(command.args(args).current_dir(desk.path("")).env_clear())
+    };
+
+    dance(&["describe", "forum"]).exits(2).complains("nothing is installed by a `dance` that came built");
+    write_script(&desk, "old", SAYS_ITS_ARGUMENTS);
+    fs::copy(desk.path("old"), beside("dance-holochain-0-7-0")).unwrap();
+    dance(&["describe", "forum"]).exits(7);
+    dance(&["serve", "--scenarios-of=1", "--happ=forum"]).exits(7);
+
+    dance(&["new", "--rust", "cases"]).exits(2).complains("does not give their `git` URL");
+    fs::write(beside("dance-prebuilt.toml"), "git = 'file:///origin'\ncommit = '0123abcd'").unwrap();
+    dance(&["new", "--rust", "cases"]).exits(0);
+    assert!(desk.read("cases/Cargo.toml").contains(r#"git = "file:///origin", rev = "0123abcd""#));
+}
+
 /// Its one function returns null.
 const COUNTERSIGNER: &str = r#"(module
   (import "env" "__hc__accept_countersigning_preflight_request_1" (func (param i32 i32) (result i64)))

@@ -50,9 +50,7 @@ impl Args {
 pub fn run(args: Args) -> Result<Exit, Error> {
     let source = args
         .rust
-        .then(own_file)
-        .transpose()?
-        .map(|it| Source::of(&it));
+        .then(|| Source::of(&own_file()?)).transpose()?;
     if args.rust {
         require_free(&args.folder, rust::NAMES)?;
     }

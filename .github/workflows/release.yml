@@ -52,8 +52,11 @@ jobs:
       - name: Check the checksums
         run: for folder in */; do (cd "$folder" && sha256sum --check --strict ./*.sha256); done
       - name: Publish the archives
-        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag ./*/*.tar.gz ./*/*.sha256
+        run: |
+          gh release view "$GITHUB_REF_NAME" ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag ./*/*.tar.gz ./*/*.sha256
         env:
+          GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
       - uses: actions/setup-node@v4
         with:
@@ -62,7 +65,8 @@ jobs:
         run: |
           npm config set "$(npm config get registry | sed 's/^https://'):_authToken" "$NPM_TOKEN"
           for file in ./*/dance-test-[a-z]*.tgz ./ubuntu-22.04/dance-test-[0-9]*.tgz ./ubuntu-22.04/dance-tryorama-*.tgz; do
-            npm publish "$file"
+            package=$(basename "$file" "-${GITHUB_REF_NAME#v}.tgz")@${GITHUB_REF_NAME#v}
+            [[ -n $(npm view "$package" version 2>/dev/null) ]] || npm publish "$file"
           done
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -15,8 +15,8 @@ rm -rf "$work/origin.git" "$work/users" "$work/vendor"
 url=file://$work/origin.git
 own_target=$CARGO_TARGET_DIR
 version=$(cargo pkgid -p dance-test | sed 's/.*[#@]//')
-# A patch that moved with every commit would compile Holochain anew each time.
-patch_revision=$(git log -1 --format=%H -- crates/inert-portmapper)
+# `dance` installs from this commit too, so all routes share one build of Holochain.
+patch_revision=$(git rev-parse HEAD)
 
 # Starts a crate called $1 whose one test is tests/install/$2, with the dependency $3.
 new_crate() {

@@ -3,7 +3,7 @@
 set -uo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(repeats holochain-0.7.0 install pins nextest mutants explorations conformance laws faulty-forums)
+all=(repeats holochain-0.7.0 holochain-preview install pins nextest mutants explorations conformance laws faulty-forums)
 (($#)) || set -- "${all[@]}"
 known=("${all[@]}" scripted)
 for name; do

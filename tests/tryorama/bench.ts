@@ -9,15 +9,15 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 import { dhtSync, getZomeCaller, pause, runScenario } from "dance-tryorama";
 import { withPlayers } from "dance-tryorama/serve";
 
+import { notes as happ } from "./src/support/happs.js";
+
 const ROUNDS = 9;
 const POOLED_PER_ROUND = 5;
 const SCENARIOS = 200;
-const happ = fileURLToPath(new URL("../../dist/notes.happ", import.meta.url));
 
 function pooled(): Promise<void> {
   return runScenario(async (scenario) => {

@@ -110,6 +110,7 @@ async fn checked(signed: &ZomeCallParamsSigned) -> Option<ZomeCallParams> {
 async fn call(conductor: &Conductor, params: ZomeCallParams) -> Result<AppResponse> {
     let app = conductor.app_with(&params.cell_id)?;
     let (response, trace) = app.member.call(params).await?;
+    conductor.network.keep_log_of(&trace);
     let error = match response {
         Ok(ZomeCallResponse::Ok(output)) => return Ok(AppResponse::ZomeCalled(output.into())),
         Ok(refusal) => in_holochains_words(refusal),

@@ -55,6 +55,9 @@ impl From<Error> for ErrorAnswer {
     fn from(error: Error) -> Self {
         let (value, zome) = match error {
             Error::Holochain(error, zome) => (error, zome),
+            Error::Stage(StageError::GenesisRefused { message, .. }) => {
+                (ExternalApiWireError::internal(message), None)
+            }
             Error::Lacking(_)
             | Error::Invalid(_)
             | Error::Port(_)

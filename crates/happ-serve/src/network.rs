@@ -1,25 +1,28 @@
 //! The agents of one scenario, whichever conductor the client sees them on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use happ_cases::App;
+use happ_cases::{App, ServedCall};
 use parking_lot::Mutex;
 use sweet_stage::holochain::prelude::{AgentPubKey, DnaHash, InstallAppPayload};
-use sweet_stage::{Installation, Member, OpenNetwork};
+use sweet_stage::{Installation, Member, OpenNetwork, Trace};
 
 use crate::error::{Error, Result};
 use crate::happs::Happs;
 
-/// Each has a conductor, of about 60 MB.
+/// Each has a conductor.
 const MOST_AGENTS: usize = 100;
+const LOG_LINES: usize = 200;
 
 pub struct Network {
     pub open: OpenNetwork,
     happs: Arc<Happs>,
     names_given: AtomicUsize,
     members: Mutex<Vec<Member>>,
+    /// The last lines that zomes have logged in clients' calls.
+    pub log: Mutex<VecDeque<String>>,
     /// About the hApps that were installed.
     pub warnings: Mutex<BTreeSet<String>>,
 }
@@ -31,6 +34,7 @@ impl Network {
             happs,
             names_given: AtomicUsize::new(0),
             members: Mutex::default(),
+            log: Mutex::default(),
             warnings: Mutex::default(),
         }
     }
@@ -70,6 +74,16 @@ impl Network {
         self.members.lock().push(member.clone());
         (self.warnings.lock()).extend(app.build_warnings().iter().map(ToString::to_string));
         Ok((member, app))
+    }
+
+    pub fn keep_log_of(&self, trace: &Trace) {
+        let (lines, mut log) = (
+            ServedCall::log_of(trace, &self.members.lock()),
+            self.log.lock(),
+        );
+        log.extend(lines);
+        let surplus = log.len().saturating_sub(LOG_LINES);
+        log.drain(..surplus);
     }
 
     pub fn members(&self) -> Vec<Member> {

@@ -45,6 +45,7 @@ enum Request {
         milliseconds: u64,
     },
     TakeFaults,
+    TakeLog,
     End,
 }
 
@@ -55,6 +56,7 @@ enum Answer {
     Number(usize),
     Text(Option<String>),
     Texts(BTreeSet<String>),
+    Lines(Vec<String>),
 }
 
 struct Scenario {
@@ -109,6 +111,7 @@ impl Scenario {
                     incidents.iter().filter_map(faults::sentence).collect(),
                 ));
             }
+            Request::TakeLog => return Ok(Answer::Lines(network.log.lock().drain(..).collect())),
             Request::End => {
                 self.close();
                 open.end().await;

@@ -53,6 +53,8 @@ pub enum StageError {
         action: String,
         /// The zome's own text, exactly.
         reason: String,
+        /// What Holochain tells a client.
+        message: String,
     },
     /// Every conductor that the pool allows stayed leased for the whole wait.
     #[error("all {0} leases are held and none was returned; drop a lease before taking another")]

@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 
 use happ_release::{BuiltWith, Mismatch};
-use holochain::prelude::{CapGrantEntry, GrantedFunctions};
+use holochain::prelude::{
+    CapGrantEntry, CreateCloneCellPayload, DnaModifiersOpt, GrantedFunctions, SerializedBytes,
+    YamlProperties,
+};
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::error::{Result, StageError, warn};
+use crate::error::{During, Result, StageError, warn};
 
 /// Each release has one of these constructors, and its own is found before the stand-in.
 #[allow(dead_code, reason = "each release uses one")]
@@ -39,6 +43,27 @@ pub(crate) fn with_functions(
     }
     let functions = change(part(&grant["capability"]["value"]["functions"])?);
     CapGrantEntry::new_zome_call_grant(tag()?, part(&grant["constraint"])?, functions).into()
+}
+
+/// It is read as a client's request is, so a field that a later release adds stays empty.
+pub(crate) fn clone_request(
+    role_name: String,
+    modifiers: DnaModifiersOpt<YamlProperties>,
+    membrane_proof: Option<SerializedBytes>,
+) -> Result<CreateCloneCellPayload> {
+    const ACTION: &str = "describe a clone";
+    #[derive(Serialize)]
+    struct Fields {
+        role_name: String,
+        modifiers: DnaModifiersOpt<YamlProperties>,
+        membrane_proof: Option<SerializedBytes>,
+    }
+    let fields = Fields {
+        role_name,
+        modifiers,
+        membrane_proof,
+    };
+    rmp_serde::from_slice(&rmp_serde::to_vec_named(&fields).during(ACTION)?).during(ACTION)
 }
 
 /// Whether the zomes' `validate` sees a grant that a client makes through the admin interface.

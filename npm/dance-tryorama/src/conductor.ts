@@ -6,9 +6,6 @@ import { resolve } from "node:path";
 import {
   AdminWebsocket,
   AppWebsocket,
-  CellType,
-  getSigningCredentials,
-  setSigningCredentials,
   type AppAuthenticationToken,
   type AppBundleSource,
   type AppInfo,
@@ -17,7 +14,7 @@ import {
 } from "@holochain/client";
 
 import type { Control } from "./server.js";
-import { grantShared, mendGrants, sharedCredentials } from "./signing.js";
+import { Signer, mendGrants } from "./signing.js";
 import { _ALLOWED_ORIGIN, close } from "./sockets.js";
 import type { AgentsAppsOptions, AppWithOptions, NetworkConfig } from "./types.js";
 import { throwWithTraces } from "./zome-error.js";
@@ -36,8 +33,7 @@ export function hasArc({ targetArcFactor = 1 }: NetworkConfig = {}): boolean {
 export class Conductor {
   private admin?: AdminWebsocket;
   private apps: AppWebsocket[] = [];
-  /** By cell. A grant stays on the chain through a restart. */
-  private readonly grants = new Map<string, Promise<void>>();
+  private readonly signer = new Signer();
 
   /** @internal */
   constructor(
@@ -54,6 +50,7 @@ export class Conductor {
     const url = new URL(await this.control.ask("start_up", { conductor: this.number }));
     this.admin = await AdminWebsocket.connect({ url, defaultTimeout: this.timeout });
     mendGrants(this.admin, this.control.server.holochain);
+    this.signer.watch(this.admin);
   }
 
   /** Stops the conductor, and closes its websockets. It gives 0, or null if it was not running. */
@@ -96,18 +93,13 @@ export class Conductor {
 
   /** Installs an app, for a new agent unless the options name one. It is not enabled yet. */
   async installApp({ appBundleSource, options = {} }: AppWithOptions): Promise<AppInfo> {
-    const info = await this.adminWs().installApp({
+    return this.adminWs().installApp({
       source: absolute(appBundleSource),
       agent_key: options.agentPubKey,
       installed_app_id: options.installedAppId ?? `app-${randomUUID()}`,
       network_seed: options.networkSeed,
       roles_settings: options.rolesSettings,
     });
-    // A test of an earlier scenario may have set its own for a cell with the same id.
-    for (const cell of Object.values(info.cell_info).flat()) {
-      if (cell.type === CellType.Provisioned) setSigningCredentials(cell.value.cell_id, await sharedCredentials());
-    }
-    return info;
   }
 
   /** Installs several apps. */
@@ -131,22 +123,18 @@ export class Conductor {
     return Promise.reject(new Error("dance-tryorama does not have Conductor.create; use scenario.addConductor()"));
   }
 
-  /** @internal Leaves alone a cell for which the test has authorized credentials of its own. */
-  async authorize(cell: CellId): Promise<void> {
-    const shared = await sharedCredentials();
-    if ((getSigningCredentials(cell) ?? shared) !== shared) return;
-    setSigningCredentials(cell, shared);
-    const id = Buffer.concat(cell).toString("base64");
-    const grant = this.grants.get(id) ?? grantShared(this.adminWs(), cell);
-    this.grants.set(id, grant);
-    await grant.catch((error: unknown) => {
-      this.grants.delete(id);
-      throw error;
-    });
+  /** @internal */
+  authorize(cell: CellId): Promise<void> {
+    return this.signer.authorize(cell, () => this.adminWs());
   }
 
-  /** @internal */
-  async disconnect(): Promise<void> {
+  /** @internal For the end of its scenario. */
+  async end(): Promise<void> {
+    await this.disconnect();
+    this.signer.forget();
+  }
+
+  private async disconnect(): Promise<void> {
     const clients = [...this.apps, ...(this.admin ? [this.admin] : [])];
     [this.admin, this.apps] = [undefined, []];
     await Promise.all(clients.map((it) => close(it.client)));

@@ -13,3 +13,17 @@ export const cleanAllConductors = lacks("cleanAllConductors");
 export const runLocalServices = lacks("runLocalServices");
 /** Not supported. */
 export const stopLocalServices = lacks("stopLocalServices");
+
+/** The name of a conductor's settings in Tryorama. No conductor here has such a file. */
+export const CONDUCTOR_CONFIG = "conductor-config.yaml";
+
+/** The options of `createConductor`. */
+export interface ConductorOptions {
+  startup?: boolean;
+  bootstrapServerUrl?: URL;
+  timeout?: number;
+  label?: string;
+}
+
+/** The options of `Conductor.create`. */
+export type CreateConductorOptions = Omit<ConductorOptions, "startup">;

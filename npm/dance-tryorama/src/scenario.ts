@@ -66,11 +66,9 @@ export class Scenario {
     for (const { appBundleSource, options } of apps) {
       players.push(await withKey(await this.newConductor(options?.networkConfig, appBundleSource)));
     }
-    const seeded = apps.map((app) => ({
-      ...app,
-      options: { ...app.options, networkSeed: app.options?.networkSeed ?? this.networkSeed },
-    }));
-    return this.installAppsForPlayers(seeded, players);
+    // As in Tryorama, the caller's object keeps the seed, so a later `installApp` of it joins the same DNA.
+    for (const app of apps) app.options = { ...app.options, networkSeed: app.options?.networkSeed ?? this.networkSeed };
+    return this.installAppsForPlayers(apps, players);
   }
 
   /** The agents of a scenario know each other from the start, so nothing is left to do. */
@@ -115,6 +113,11 @@ export class Scenario {
     return this.connection ? (await this.connection).ask("take_faults", null) : [];
   }
 
+  /** The last 200 lines that zomes have logged in the test's calls, since this was last asked. */
+  async takeLog(): Promise<string[]> {
+    return this.connection ? (await this.connection).ask("take_log", null) : [];
+  }
+
   /** Stops every conductor. Each can be started again. */
   async shutDown(): Promise<void> {
     await Promise.all(this.conductors.map((it) => it.shutDown()));
@@ -126,7 +129,7 @@ export class Scenario {
     [this.connection, this.conductors] = [undefined, []];
     if (!control) return;
     try {
-      await Promise.all(conductors.map((it) => it.disconnect()));
+      await Promise.all(conductors.map((it) => it.end()));
       for (const fault of await control.ask("take_faults", null)) console.warn(`dance-tryorama: ${fault}`);
       for (const warning of await control.ask("end", null)) {
         if (!warned.has(warning)) console.warn(`dance-tryorama: ${warning}`);
@@ -196,8 +199,16 @@ export async function runScenario(
   try {
     await testScenario(scenario);
   } catch (error) {
+    await printLog(scenario);
     await scenario.cleanUp().catch((later: unknown) => console.error("dance-tryorama:", later));
     throw error;
   }
+  if (process.env.TRYORAMA_LOG_LEVEL) await printLog(scenario);
   await scenario.cleanUp();
+}
+
+async function printLog(scenario: Scenario): Promise<void> {
+  // A server that has gone is told of by what follows.
+  const lines = await scenario.takeLog().catch(() => []);
+  if (lines.length) console.error(["dance-tryorama: the zomes logged:", ...lines].join("\n  "));
 }

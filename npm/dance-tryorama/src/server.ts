@@ -31,6 +31,7 @@ interface Requests {
   hold_deliveries: [{ holds: boolean }, void];
   advance_time: [{ milliseconds: number }, number];
   take_faults: [null, string[]];
+  take_log: [null, string[]];
   end: [null, string[]];
 }
 

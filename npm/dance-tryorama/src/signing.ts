@@ -2,7 +2,9 @@
 
 import {
   generateSigningKeyPair,
+  getSigningCredentials,
   randomCapSecret,
+  setSigningCredentials,
   type AdminWebsocket,
   type AgentPubKey,
   type CellId,
@@ -47,4 +49,55 @@ export async function grantShared(admin: AdminWebsocket, cell: CellId): Promise<
       access: { type: "assigned", value: { secret: capSecret, assignees: [signingKey] } },
     },
   });
+}
+
+/** The signers that have used a cell, and whose scenarios have not ended. */
+const signers = new Set<Signer>();
+
+function idOf(cell: CellId): string {
+  return Buffer.concat(cell).toString("base64");
+}
+
+/** Gets the right to sign for one conductor's cells, and leaves no credentials for the next scenario's. */
+export class Signer {
+  private readonly cells = new Map<string, CellId>();
+  /** By cell. A grant stays on the chain through a restart. */
+  private readonly grants = new Map<string, Promise<void>>();
+
+  /** Learns of the cells for which the test makes credentials of its own. */
+  watch(admin: AdminWebsocket): void {
+    const send = admin.grantZomeCallCapability;
+    admin.grantZomeCallCapability = (request, timeout) => {
+      this.use(request.cell_id);
+      return send(request, timeout);
+    };
+  }
+
+  /** Leaves alone a cell that has credentials of the test's own. */
+  async authorize(cell: CellId, admin: () => AdminWebsocket): Promise<void> {
+    const [id, shared] = [this.use(cell), await sharedCredentials()];
+    if ((getSigningCredentials(cell) ?? shared) !== shared) return;
+    const grant = this.grants.get(id) ?? grantShared(admin(), cell);
+    this.grants.set(id, grant);
+    await grant.catch((error: unknown) => {
+      this.grants.delete(id);
+      throw error;
+    });
+    setSigningCredentials(cell, shared);
+  }
+
+  forget(): void {
+    signers.delete(this);
+    for (const [id, cell] of this.cells) {
+      const isStillUsed = [...signers].some((it) => it.cells.has(id));
+      // The client has no other way to remove them.
+      if (!isStillUsed) setSigningCredentials(cell, undefined as unknown as SigningCredentials);
+    }
+  }
+
+  private use(cell: CellId): string {
+    signers.add(this);
+    this.cells.set(idOf(cell), cell);
+    return idOf(cell);
+  }
 }

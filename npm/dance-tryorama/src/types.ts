@@ -73,3 +73,11 @@ export interface ScenarioOptions {
   /** Not supported: use `partition`. */
   disableLocalServices?: boolean;
 }
+
+/** A DNA to install. As in Tryorama, no function takes it any more. */
+export interface Dna {
+  source: unknown;
+  membraneProof?: Uint8Array;
+  properties?: unknown;
+  roleName?: string;
+}

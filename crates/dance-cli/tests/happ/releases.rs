@@ -161,16 +161,27 @@ fn a_prebuilt_program_runs_those_beside_it_and_knows_its_source_only_if_told() {
         Outcome::of(command.args(args).current_dir(desk.path("")).env_clear())
     };
 
-    dance(&["describe", "forum"]).exits(2).complains("nothing is installed by a `dance` that came built");
+    dance(&["describe", "forum"])
+        .exits(2)
+        .complains("nothing is installed by a `dance` that came built");
     write_script(&desk, "old", SAYS_ITS_ARGUMENTS);
     fs::copy(desk.path("old"), beside("dance-holochain-0-7-0")).unwrap();
     dance(&["describe", "forum"]).exits(7);
     dance(&["serve", "--scenarios-of=1", "--happ=forum"]).exits(7);
 
-    dance(&["new", "--rust", "cases"]).exits(2).complains("does not give their `git` URL");
-    fs::write(beside("dance-prebuilt.toml"), "git = 'file:///origin'\ncommit = '0123abcd'").unwrap();
+    dance(&["new", "--rust", "cases"])
+        .exits(2)
+        .complains("does not give their `git` URL");
+    fs::write(
+        beside("dance-prebuilt.toml"),
+        "git = 'file:///origin'\ncommit = '0123abcd'",
+    )
+    .unwrap();
     dance(&["new", "--rust", "cases"]).exits(0);
-    assert!(desk.read("cases/Cargo.toml").contains(r#"git = "file:///origin", rev = "0123abcd""#));
+    assert!(
+        desk.read("cases/Cargo.toml")
+            .contains(r#"git = "file:///origin", rev = "0123abcd""#)
+    );
 }
 
 /// Its one function returns null.

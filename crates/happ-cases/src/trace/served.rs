@@ -1,7 +1,9 @@
 //! The trace and the log of a call that a client made, and no case.
 
+use std::cell::LazyCell;
+
 use sweet_stage::holochain::prelude::DnaHash;
-use sweet_stage::{Member, Trace};
+use sweet_stage::{Member, Trace, TraceEvent};
 
 use super::log::log_line;
 use super::short;
@@ -29,34 +31,46 @@ struct Served<'a> {
 impl ServedCall {
     /// `app` is the hApp that was called, and `members` are all the agents of its network.
     pub fn of(trace: &Trace, app: &App, members: &[Member]) -> Self {
-        let mut names = Names::default();
-        for member in members {
-            names.label(member.key().get_raw_39(), format!("<{}>", member.name()));
-        }
         let served = Served {
             app,
             members,
-            names,
+            names: names_of(members),
         };
         let lines = short::lines(&Words(&served), &trace.events).into_iter();
-        let logged = trace
-            .events
-            .iter()
-            .filter(|it| it.host_function == Some("trace"));
-        let logged = Vec::from_iter(logged);
-        let log = logged[logged.len().saturating_sub(LOG_LINES)..]
-            .iter()
-            .map(|it| {
-                let line = served.names.in_text(&cut(&log_line(it).1, LINE_LETTERS));
-                format!("{}: {line}", it.site.agent)
-            });
         Self {
             trace: lines
                 .map(|(depth, text)| "  ".repeat(depth) + &text)
                 .collect(),
-            log: log.collect(),
+            log: Self::log_of(trace, members),
         }
     }
+
+    /// The last lines that were logged in a trace, each with its agent.
+    pub fn log_of(trace: &Trace, members: &[Member]) -> Vec<String> {
+        let logged = Vec::from_iter(
+            trace
+                .events
+                .iter()
+                .filter(|it| it.host_function == Some("trace")),
+        );
+        let names = LazyCell::new(|| names_of(members));
+        let line = |event: &&TraceEvent| {
+            let line = names.in_text(&cut(&log_line(event).1, LINE_LETTERS));
+            format!("{}: {line}", event.site.agent)
+        };
+        logged[logged.len().saturating_sub(LOG_LINES)..]
+            .iter()
+            .map(line)
+            .collect()
+    }
+}
+
+fn names_of(members: &[Member]) -> Names {
+    let mut names = Names::default();
+    for member in members {
+        names.label(member.key().get_raw_39(), format!("<{}>", member.name()));
+    }
+    names
 }
 
 impl Setting for Served<'_> {

@@ -1,7 +1,5 @@
 //! An agent's clone cells.
 
-use std::sync::Arc;
-
 use holochain::prelude::{
     CloneCellId, CreateCloneCellPayload, DnaDefHashed, DnaModifiersOpt, EnableCloneCellPayload,
     SerializedBytes, UnsafeBytes, YamlProperties,
@@ -10,6 +8,7 @@ use holochain::prelude::{
 use super::agent::Agent;
 use crate::error::{During, Result};
 use crate::internals::conductor::genesis_error;
+use crate::release::clone_request;
 
 /// Describes a clone for [`Agent::create_clone`]. Agents that give the same seed and properties
 /// share a DHT.
@@ -48,16 +47,14 @@ impl NewClone {
     fn into_payload(self) -> Result<CreateCloneCellPayload> {
         let properties = self.properties.map(yaml_serde::to_value).transpose();
         let properties = properties.during("convert the DNA properties")?;
-        let untouched = |bytes| Arc::new(SerializedBytes::from(UnsafeBytes::from(bytes)));
-        Ok(CreateCloneCellPayload {
-            role_name: self.role,
-            modifiers: DnaModifiersOpt {
-                network_seed: Some(self.network_seed),
-                properties: properties.map(YamlProperties::new),
-            },
-            membrane_proof: self.membrane_proof.map(untouched),
-            name: None,
-        })
+        let modifiers = DnaModifiersOpt {
+            network_seed: Some(self.network_seed),
+            properties: properties.map(YamlProperties::new),
+        };
+        let proof = self
+            .membrane_proof
+            .map(|it| SerializedBytes::from(UnsafeBytes::from(it)));
+        clone_request(self.role, modifiers, proof)
     }
 }
 

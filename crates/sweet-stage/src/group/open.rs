@@ -59,7 +59,7 @@ impl ConductorGroup {
         }
         let baseline = Baseline::now(&self.router);
         // A running call may have stamped an action before this moment, and commit it after.
-if is_counted() && self.router.is_at_rest() && commits == self.router.commits.count() {
+        if is_counted() && self.router.is_at_rest() && commits == self.router.commits.count() {
             *self.baseline.lock() = baseline;
         }
         Ok(())

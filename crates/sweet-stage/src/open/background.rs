@@ -37,6 +37,7 @@ impl Drop for Background {
 }
 
 async fn deliver(shared: Arc<Shared>, commits: Arc<Commits>) {
+    let mut has_failed = false;
     loop {
         commits.news.notified().await;
         sleep(DELIVERY_DELAY).await;
@@ -47,7 +48,13 @@ async fn deliver(shared: Arc<Shared>, commits: Arc<Commits>) {
                 false => group.deliver_in_passing().await,
             }
         });
-        note_trouble(&shared, delivering.await);
+        let result = delivering.await;
+        // A zome may have disabled a clone meanwhile, so a round is tried twice.
+        has_failed = result.is_err() && !has_failed;
+        match has_failed {
+            true => commits.news.notify_one(),
+            false => note_trouble(&shared, result),
+        }
     }
 }
 

@@ -147,6 +147,7 @@ impl Member {
     /// Stops its conductor.
     pub async fn stop(&self) -> Result<()> {
         self.on_its_conductor(|shared, group, agent| async move {
+            shared.wait_for_follow_ups().await;
             let _round = shared.round.lock().await;
             group.stop_conductor(agent).await
         })

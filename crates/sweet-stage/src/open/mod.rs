@@ -6,6 +6,7 @@
 mod background;
 mod installation;
 mod member;
+mod membership;
 mod network;
 mod shared;
 

@@ -6,22 +6,19 @@ use std::time::Duration;
 
 use holochain::prelude::DnaHash;
 use parking_lot::Mutex;
-use tokio::time::timeout;
 
 use super::background::Background;
 use super::installation::Installation;
 use super::member::Member;
+use super::membership::{end, join};
 use super::shared::{Conductors, Shared};
 use crate::call::advance_time;
 use crate::data::{Disagreement, Incident};
-use crate::error::{Result, StageError};
+use crate::error::Result;
 use crate::group::ConductorGroup;
 use crate::internals::process::runtime::{run, spawn};
 use crate::internals::routing::NetworkState;
-use crate::template::{PoolReturn, end_lease, newcomer};
-
-/// Conductors whose calls end within this go back to the pool, and any others are stopped.
-const END_PATIENCE: Duration = Duration::from_secs(2);
+use crate::template::newcomer;
 
 /// A network with no agent at first. Dropping it ends it.
 pub struct OpenNetwork {
@@ -49,8 +46,7 @@ impl OpenNetwork {
                 state.lead = group.router.state.lock().lead;
             }
             let (alone, pool_return) = newcomer(plan, state).await?;
-            let mut conductors = shared.conductors.write().await;
-            let group = join(&mut conductors, alone, pool_return).await?;
+            let group = join(&shared, alone, pool_return).await?;
             Ok((
                 Member::last_of(&group, shared.clone()),
                 group.router.commits.clone(),
@@ -152,6 +148,7 @@ impl OpenNetwork {
         change: impl FnOnce(&ConductorGroup) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         let changing = self.shared.perform(|shared, group| async move {
+            shared.wait_for_follow_ups().await;
             let _round = shared.round.lock().await;
             change(&group).map(|()| group.router.commits.news.notify_one())
         });
@@ -162,57 +159,5 @@ impl OpenNetwork {
 impl Drop for OpenNetwork {
     fn drop(&mut self) {
         spawn(end(self.shared.clone()));
-    }
-}
-
-/// Gives the group that `alone` has become a part of.
-async fn join(
-    conductors: &mut Conductors,
-    alone: ConductorGroup,
-    its_return: PoolReturn,
-) -> Result<Arc<ConductorGroup>> {
-    let joined = match conductors {
-        Conductors::NoneYet => {
-            let group = Arc::new(alone);
-            group.router.reach.lock().set_online(0, false);
-            *conductors = Conductors::Running(group.clone(), its_return.into());
-            return Ok(group);
-        }
-        Conductors::Running(group, pool_return) => {
-            let joined = group.settle().await.and_then(|()| group.joined_by(&alone));
-            joined.map(|joined| (joined, group, pool_return.get_mut()))
-        }
-        Conductors::Ended => Err(StageError::Revoked),
-    };
-    match joined {
-        Ok((joined, group, pool_return)) => {
-            *group = Arc::new(joined);
-            pool_return.absorb(its_return);
-            Ok(group.clone())
-        }
-        Err(error) => {
-            its_return.hand_back(alone);
-            Err(error)
-        }
-    }
-}
-
-async fn end(shared: Arc<Shared>) {
-    let mut conductors = match timeout(END_PATIENCE, shared.conductors.write()).await {
-        Ok(conductors) => conductors,
-        Err(_) => {
-            if let Conductors::Running(group, _) = &*shared.conductors.read().await {
-                group.nodes().iter().for_each(|it| it.mark_unresettable());
-                group.shut_down().await;
-            }
-            shared.conductors.write().await
-        }
-    };
-    if let Conductors::Running(group, pool_return) =
-        std::mem::replace(&mut *conductors, Conductors::Ended)
-    {
-        // So that signals which answer each other come to an end.
-        (0..group.plan.agents.len()).for_each(|it| group.router.reach.lock().set_online(it, false));
-        end_lease(group, Some(pool_return.into_inner()));
     }
 }

@@ -1,11 +1,8 @@
-import { fileURLToPath } from "node:url";
-
 import { AdminWebsocket } from "@holochain/client";
 import { serve, withPlayers } from "dance-tryorama/serve";
 import { expect, test } from "vitest";
 
-
-const happ = fileURLToPath(new URL("../../../../dist/notes.happ", import.meta.url));
+import { notes as happ } from "../support/happs.js";
 
 test("the players work for a hApp without holons", () =>
   withPlayers({ happ }, async ({ alice }) => {
@@ -26,10 +23,11 @@ test("a second set of players leaves the first able to call", () =>
   }));
 
 test("the client's own grant is refused, which is why the players send another", () =>
-  withPlayers({ happ }, async ({ alice }) => {
+  withPlayers({ happ }, async ({ alice }, { origin }) => {
     const [cell] = [...alice.cells.values()];
+    const plain = await AdminWebsocket.connect({ url: alice.admin.client.url, wsClientOptions: { origin } });
 
-    await expect(new AdminWebsocket(alice.admin.client).authorizeSigningCredentials(cell!)).rejects.toThrow(/deserialize/i);
+    await expect(plain.authorizeSigningCredentials(cell!)).rejects.toThrow(/deserialize/i);
   }));
 
 test("the admin port refuses a browser's origin", async () => {

@@ -13,7 +13,8 @@ import { runScenario } from "dance-tryorama";
 import { withPlayers } from "dance-tryorama/serve";
 import { expect, test } from "vitest";
 
-import { happ, settings, workshop } from "../support/workshop.js";
+import { notes, workshop as happ } from "../support/happs.js";
+import { settings, workshop } from "../support/workshop.js";
 
 /** What a client sees of each request, without the hashes, ports and bytes that differ by chance. */
 async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId) {
@@ -25,6 +26,7 @@ async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId
   const send = (value: unknown) =>
     app.client.request<{ value: { type: string } }>({ type: "call_zome", value }).then((it) => it.value.type ?? "called");
 
+  const dnas = await admin.listDnas();
   await note("result", app.callZome(request("texts")));
   await note("refusal", app.callZome(request("add", "")));
   await note("guest error", app.callZome(request("ask", [app.myPubKey, "texts_by_hash", "x"])));
@@ -33,6 +35,10 @@ async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId
   await note("no function", app.callZome(request("nothing")));
   await note("no zome", app.callZome(request("texts", null, "nothing")));
   await note("bad request", admin.client.request<{ value: { type: string } }>({ type: "nothing" }).then((it) => it.value.type));
+
+  const locked = { type: "provisioned", value: { modifiers: { properties: { password: "sesame" } } } } as const;
+  const source = { type: "path", value: notes } as const;
+  await note("refused genesis", admin.installApp({ source, installed_app_id: "locked", roles_settings: { notes: locked } }));
 
   const signed = await signZomeCall(request("texts"));
   await note("forged", send({ ...signed, signature: new Uint8Array(64) }));
@@ -60,11 +66,11 @@ async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId
   seen.connections = [await connect("another"), await connect("mine"), await connect("mine")];
 
   const { status, cell_info } = await app.appInfo();
-  return { ...seen, status, roles: Object.keys(cell_info), dnas: await admin.listDnas() };
+  return { ...seen, status, roles: Object.keys(cell_info), dnas };
 }
 
 test("a client sees the same as on Holochain's own interfaces", async () => {
-  let theirs;
+  let theirs: unknown;
   await withPlayers({ happ }, async ({ alice }) => {
     theirs = await observe(alice.admin, alice.app, alice.cells.get("workshop")!);
   });
@@ -72,11 +78,12 @@ test("a client sees the same as on Holochain's own interfaces", async () => {
     const [player] = await scenario.installSameAppForPlayers(workshop(settings({ init: "found" })), await scenario.addPlayers(1));
     const ours = await observe(player!.conductor.adminWs(), player!.appWs, player!.cells[0]!.cell_id);
 
-    expect(ours).toEqual(theirs!);
+    expect(ours).toEqual(theirs);
     expect(ours).toMatchObject({
       result: ["founder"],
       forged: "zome_call_authentication_failed",
       replayed: "zome_call_unauthorized",
+      "refused genesis": expect.stringContaining("wrong password") as unknown,
       headMoved: true,
       connections: ["refused", "connected", "refused"],
     });

@@ -1,7 +1,7 @@
-import { ZomeCallError } from "dance-tryorama";
+import { ZomeCallError, pause } from "dance-tryorama";
 import { expect, test, vi } from "vitest";
 
-import { withTwo } from "../support/workshop.js";
+import { join, withTwo } from "../support/workshop.js";
 
 const failureOf = (call: Promise<unknown>) => call.catch((error: unknown) => error) as Promise<ZomeCallError>;
 
@@ -40,11 +40,35 @@ test("a fault that no call showed can be taken, and is printed otherwise", async
   warn.mockRestore();
 });
 
+test("handlers that write at once collide, as on Holochain", () =>
+  withTwo(async (alice, bob, scenario) => {
+    const flood = async () => {
+      await Promise.all([...Array(10).keys()].map(() => alice.call("tell", [[bob.agentPubKey], ["write"]])));
+      return (await scenario.takeFaults()).join();
+    };
+    await expect.poll(flood).toContain("the chain head moved");
+    await scenario.takeFaults();
+  }));
+
+test("a scenario that fails prints what its zomes logged", async () => {
+  const [error, warn] = [vi.spyOn(console, "error").mockReturnValue(), vi.spyOn(console, "warn").mockReturnValue()];
+  const playing = withTwo(async (alice) => {
+    await alice.call("complain", "out of ink");
+    throw new Error("mine");
+  });
+
+  await expect(playing).rejects.toThrow("mine");
+  expect(error.mock.calls).toEqual([[expect.stringMatching(/player1: ERROR .*out of ink/)]]);
+  for (const spy of [error, warn]) spy.mockRestore();
+});
+
 test("a scenario fails with the error of its test, and a call that never ends does not hold it", async () => {
   const failure = new Error("mine");
-  const playing = withTwo(async (alice) => {
+  const playing = withTwo(async (alice, bob, scenario) => {
     alice.call("add", "loop in validate").catch(() => {});
-    await alice.call("texts");
+    join(scenario).catch(() => {});
+    await pause(500);
+    await bob.call("texts");
     throw failure;
   });
 

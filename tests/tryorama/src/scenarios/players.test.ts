@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
 
+import { getSigningCredentials } from "@holochain/client";
 import { encode } from "@msgpack/msgpack";
 import {
   Scenario,
@@ -14,9 +14,8 @@ import {
 } from "dance-tryorama";
 import { expect, test } from "vitest";
 
+import { notes } from "../support/happs.js";
 import { ask, dnaOf, join, settings, startAgain, sync, withTwo, workshop } from "../support/workshop.js";
-
-const notes = fileURLToPath(new URL("../../../../dist/notes.happ", import.meta.url));
 
 test("a scenario sees nothing of the one before it, or of one beside it", async () => {
   const play = (text: string) =>
@@ -129,6 +128,34 @@ test("clones with one seed share a DHT", () =>
 
     await expect.poll(() => his!("texts")).toEqual(["in the room"]);
     expect(await bob.call("texts")).toEqual([]);
+  }));
+
+test("credentials that a test has made for itself end with its scenario", async () => {
+  const play = (makesItsOwn: boolean) =>
+    runScenario(async (scenario) => {
+      const { conductor, cells, call } = await join(scenario);
+      expect(getSigningCredentials(cells[0]!.cell_id)).toBeUndefined();
+      if (makesItsOwn) await conductor.adminWs().authorizeSigningCredentials(cells[0]!.cell_id, { type: "listed", value: [] });
+      expect(await call("texts").catch((it: Error) => it.name)).toEqual(makesItsOwn ? "zome_call_unauthorized" : []);
+    });
+  for (const makesItsOwn of [true, false, true]) await play(makesItsOwn);
+});
+
+test("an app that was added for a player joins the same DNA when it is installed by hand", () =>
+  runScenario(async (scenario) => {
+    const app = workshop();
+    const alice = await scenario.addPlayerWithApp(app);
+    const [bob] = await scenario.installSameAppForPlayers(app, await scenario.addPlayers(1));
+
+    expect(dnaOf(bob!)).toEqual(dnaOf(alice));
+  }));
+
+test("a post_commit ends before its conductor stops", () =>
+  withTwo(async (alice) => {
+    await alice.call("add", "write after");
+    await alice.conductor.shutDown();
+
+    expect(await (await startAgain(alice)).call("texts")).toEqual(["write after", "written after"]);
   }));
 
 test("a player with no arc stores nothing, and asks", () =>

@@ -7,7 +7,8 @@ import { promisify } from "node:util";
 import { WsClient } from "@holochain/client";
 import { expect, test } from "vitest";
 
-import { happ, withTwo } from "../support/workshop.js";
+import { workshop as happ } from "../support/happs.js";
+import { withTwo } from "../support/workshop.js";
 
 /** The lines of the servers that a process owns. */
 async function serversOf(owner: number): Promise<{ url: string; pid: number }[]> {

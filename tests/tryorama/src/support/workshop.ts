@@ -1,12 +1,10 @@
 /** Players of the workshop, the test hApp whose functions do what their input says. */
 
-import { fileURLToPath } from "node:url";
-
 import { decode } from "@msgpack/msgpack";
 import type { RoleSettingsMap } from "@holochain/client";
 import { dhtSync, getZomeCaller, runScenario, type AppOptions, type AppWithOptions, type PlayerApp, type Scenario } from "dance-tryorama";
 
-export const happ = fileURLToPath(new URL("../../../../dist/workshop/happ.yaml", import.meta.url));
+import { workshop as happ } from "./happs.js";
 
 export interface Worker extends PlayerApp {
   call: ReturnType<typeof getZomeCaller>;

@@ -1,10 +1,8 @@
-import { fileURLToPath } from "node:url";
-
 import { expect, test, vi } from "vitest";
 
 import { withPlayers } from "dance-tryorama/serve";
 
-const happ = fileURLToPath(new URL("../../../../dist/workshop/happ.yaml", import.meta.url));
+import { workshop as happ } from "../support/happs.js";
 
 test("a lone agent has its settings, reaches itself, and is heard in the log", () =>
   withPlayers({ happ }, async ({ alice }, server) => {

@@ -48,9 +48,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<Exit, Error> {
-    let source = args
-        .rust
-        .then(|| Source::of(&own_file()?)).transpose()?;
+    let source = args.rust.then(|| Source::of(&own_file()?)).transpose()?;
     if args.rust {
         require_free(&args.folder, rust::NAMES)?;
     }

@@ -92,7 +92,12 @@ pub(crate) fn genesis_error(action: &str, error: ConductorError) -> StageError {
         && let ConductorApiError::WorkflowError(WorkflowError::GenesisFailure(reason)) = &**cause
     {
         let (action, reason) = (action.to_owned(), reason.clone());
-        return StageError::GenesisRefused { action, reason };
+        let message = ConductorApiError::from(error).to_string();
+        return StageError::GenesisRefused {
+            action,
+            reason,
+            message,
+        };
     }
     StageError::conductor(action, error)
 }

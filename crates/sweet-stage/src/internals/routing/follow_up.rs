@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use either::Either;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinHandle;
 
@@ -116,7 +117,11 @@ async fn perform(scope: CallScope, job: Job) -> Site {
 
 /// A callback that outlasts the wait for it gives up its turn, or no later call would return.
 async fn in_turn<T>(router: &Router, agent: usize, work: impl Future<Output = T>) -> T {
-    let (turn, mut work) = (router.turns[agent].lock().await, Box::pin(work));
+    let turn = match router.plan.is_open {
+        true => Either::Left(router.callback_slots[agent].acquire().await),
+        false => Either::Right(router.turns[agent].lock().await),
+    };
+    let mut work = Box::pin(work);
     let in_time = tokio::time::timeout(SETTLE_LIMIT, &mut work).await;
     drop(turn);
     match in_time {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use holochain::prelude::{AgentPubKey, BlockTargetId, CellId, DnaHash};
 use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use super::commits::Commits;
 use super::inbox::Inbox;
@@ -22,6 +22,8 @@ use crate::internals::keys::key_of;
 use crate::internals::ribosome::{CallStack, NetworkHooks, ProbedZome, Recorder};
 use crate::plan::Plan;
 
+/// Enough for them to collide as on Holochain, and few enough that a flood of signals starves no call.
+const CALLBACKS_AT_ONCE: usize = 2;
 const FAILURES_KEPT: usize = 1000;
 const INCIDENTS_KEPT: usize = 100;
 
@@ -31,6 +33,8 @@ pub(crate) struct Router {
     pub keys: Vec<AgentPubKey>,
     /// Held through a call, so that no other moves the agent's chain heads.
     pub turns: Vec<tokio::sync::Mutex<()>>,
+    /// On an open network, an agent's callbacks take one of these in the place of its turn.
+    pub(super) callback_slots: Vec<Semaphore>,
     pub inboxes: Vec<Arc<Inbox>>,
     pub reach: Mutex<Reach>,
     pub state: Mutex<NetworkState>,
@@ -87,6 +91,9 @@ impl Router {
         let router = Arc::new(Self {
             keys: agents().map(|name| key_of(name)).collect::<Result<_>>()?,
             turns: agents().map(|_| Default::default()).collect(),
+            callback_slots: agents()
+                .map(|_| Semaphore::new(CALLBACKS_AT_ONCE))
+                .collect(),
             inboxes,
             commits,
             reach: Mutex::new(Reach::everyone(plan.agents.len())),

@@ -247,7 +247,9 @@ impl CellRunner {
         let arcs = self.target_arcs().await.map_err(failed)?;
         let flushing = async { chain.flush(arcs).await.map_err(failed) };
         let (actions, warrants) = self.host(flushing).await?;
-        if !actions.is_empty() { self.router().commits.note(); }
+        if !actions.is_empty() {
+            self.router().commits.note();
+        }
         for function in scheduled {
             self.schedule(&function).await?;
         }

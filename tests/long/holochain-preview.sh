@@ -26,7 +26,7 @@ sed -i "/^members/d; /^holochain-0-7-0/d; s/dance-holochain-0-7-0/$program/" Car
 # A preview builds only with the previews that it was published with, which its own lock file names.
 cargo info --quiet --registry crates-io "holochain@$preview" >/dev/null
 its_lock=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"holochain-$preview"/Cargo.lock)
-pins=$(grep -B1 '^version = ".*-dev' "${its_lock[0]}" | cut -s -d'"' -f2 | paste - - | grep -v '_test_utils.0.6')
+pins=$(grep -B1 '^version = ".*-dev' "${its_lock[0]}" | cut -s -d'"' -f2 | paste - - | grep -v kitsune2_test_utils)
 echo "[target.'cfg(any())'.dependencies]" >>Cargo.toml
 while read -r name version; do
   echo "$name = { version = \"=$version\", default-features = false }" >>Cargo.toml
@@ -42,4 +42,4 @@ cargo build
 export DANCE_HOLOCHAIN=$preview DANCE_PROGRAMS=$copy
 "$CARGO_TARGET_DIR/debug/$program" --version | grep -F "Holochain $preview: built in"
 confined "$CARGO_TARGET_DIR/debug/$program" self-test | tee report
-grep -qi 'happ' report
+grep -q 'ok  *on a hApp' report

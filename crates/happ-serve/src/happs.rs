@@ -90,3 +90,30 @@ fn stamps_of(app: &App) -> Vec<Option<(u64, SystemTime)>> {
     };
     project::read_files(app).iter().map(stamp).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_happ_is_read_again_only_when_one_of_its_files_has_changed() {
+        let (folder, happs) = (tempfile::tempdir().unwrap(), Happs::default());
+        test_happs::lay_out_workshop(folder.path(), "").unwrap();
+        let open = || happs.open(&AppBundleSource::Path(folder.path().join("happ.yaml")));
+        let first = open().unwrap();
+        assert!(Arc::ptr_eq(&first, &open().unwrap()));
+
+        let (zome, empty_section) = (folder.path().join("workshop.wasm"), [0, 1, 0]);
+        let rebuilt = [&std::fs::read(&zome).unwrap()[..], &empty_section].concat();
+        std::fs::write(&zome, &rebuilt).unwrap();
+        assert_eq!(
+            open().unwrap().happ.zomes("workshop").unwrap()[1]
+                .wasm
+                .len(),
+            rebuilt.len()
+        );
+
+        std::fs::remove_file(zome).unwrap();
+        assert!(open().is_err());
+    }
+}

@@ -186,3 +186,29 @@ pub fn request_in<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 pub fn new_secret() -> String {
     uuid::Uuid::new_v4().simple().to_string()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_whole_secret_or_an_allowed_origin_admits() {
+        let admits = |access: &Access, path: &str, origin: Option<&str>| {
+            let request = Request::builder().uri(path);
+            let request = origin
+                .into_iter()
+                .fold(request, |it, origin| it.header("Origin", origin));
+            access.admits(&request.body(()).unwrap())
+        };
+        let secret = Access::Secret("abc".into());
+        assert_eq!(
+            ["/abc", "/", "/ab", "/abcd"].map(|it| admits(&secret, it, Some("abc"))),
+            [true, false, false, false]
+        );
+        let origins = Access::Origins("mine".to_owned().into());
+        assert_eq!(
+            [Some("mine"), Some("other"), None].map(|it| admits(&origins, "/", it)),
+            [true, false, false]
+        );
+    }
+}

@@ -1,4 +1,6 @@
-import { readFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 
 import { getSigningCredentials } from "@holochain/client";
 import { encode } from "@msgpack/msgpack";
@@ -14,7 +16,7 @@ import {
 } from "dance-tryorama";
 import { expect, test } from "vitest";
 
-import { notes } from "../support/happs.js";
+import { notes, workshop as manifest } from "../support/happs.js";
 import { ask, dnaOf, join, settings, startAgain, sync, withTwo, workshop } from "../support/workshop.js";
 
 test("a scenario sees nothing of the one before it, or of one beside it", async () => {
@@ -178,6 +180,17 @@ test("what is lacking fails by name", () =>
     expect(() => conductor.getTmpDirectory()).toThrow("does not have getTmpDirectory");
     expect(() => new Scenario({ disableLocalServices: true })).toThrow("does not have disableLocalServices");
   }));
+
+test("a bundle that does not hold the zomes beside it is refused", async () => {
+  const folder = await mkdtemp(`${tmpdir()}/stale-`);
+  await cp(dirname(manifest), folder, { recursive: true });
+  await cp(notes, `${folder}/workshop.happ`);
+
+  const adding = runScenario(async (scenario) => {
+    await scenario.addPlayerWithApp({ appBundleSource: { type: "path", value: `${folder}/workshop.happ` } });
+  });
+  await expect(adding.finally(() => rm(folder, { recursive: true }))).rejects.toThrow("would judge old code");
+});
 
 test("a hApp that cannot be installed is named, and the scenario goes on", () =>
   withTwo(async (alice, _bob, scenario) => {

@@ -60,7 +60,7 @@ impl Source {
     }
 
     fn stated_in(file: &Path) -> Result<Self, Error> {
-        let text = std::fs::read_to_string(file).unwrap_or_default();
+        let text = dance_source::read_text_file(file).unwrap_or_default();
         let Prebuilt { git: url, commit } = toml::from_str(&text).map_err(|_| {
             Error::Usage(format!(
                 "this needs the sources of `dance`, and {} does not give their `git` URL and \

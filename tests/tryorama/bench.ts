@@ -15,8 +15,8 @@ import { withPlayers } from "dance-tryorama/serve";
 
 import { notes as happ } from "./src/support/happs.js";
 
-const ROUNDS = 9;
-const POOLED_PER_ROUND = 5;
+const ROUNDS = 7;
+const POOLED_PER_ROUND = 9;
 const SCENARIOS = 200;
 
 function pooled(): Promise<void> {
@@ -29,20 +29,27 @@ function pooled(): Promise<void> {
   });
 }
 
-/** It ends at the first read that has the note, which is sooner than any `dhtSync` could. */
-async function baseline(): Promise<void> {
+/**
+ * In milliseconds, up to the first read that has the note. That is sooner than any `dhtSync`, and leaves
+ * out the stop of its conductors.
+ */
+async function timeBaseline(): Promise<number> {
   const own = { ...process.env };
   if (own.DANCE_BASELINE_BIN) process.env.DANCE_BIN = own.DANCE_BASELINE_BIN;
+  const began = performance.now();
+  let took = NaN;
   await withPlayers({ happ, agents: ["alice", "bob"] }, async ({ alice, bob }) => {
     await alice.call("notes", "add_note", "Buy ink");
     while ((await bob.call<string[]>("notes", "list_notes")).length !== 1) await pause(10);
+    took = performance.now() - began;
   });
   process.env = own;
+  return took;
 }
 
-async function time(scenario: () => Promise<void>): Promise<number> {
+async function timePooled(): Promise<number> {
   const began = performance.now();
-  await scenario();
+  await pooled();
   return performance.now() - began;
 }
 
@@ -57,11 +64,11 @@ function serverMegabytes(): number {
 }
 
 await pooled();
-await baseline();
+await timeBaseline();
 const [ours, theirs]: [number[], number[]] = [[], []];
 for (let round = 0; round < ROUNDS; round++) {
-  theirs.push(await time(baseline));
-  for (let count = 0; count < POOLED_PER_ROUND; count++) ours.push(await time(pooled));
+  theirs.push(await timeBaseline());
+  for (let count = 0; count < POOLED_PER_ROUND; count++) ours.push(await timePooled());
 }
 const [fast, slow] = [median(ours), median(theirs)];
 console.log(`pooled ${fast.toFixed(0)} ms, dance serve ${slow.toFixed(0)} ms: ${(slow / fast).toFixed(1)} times faster`);

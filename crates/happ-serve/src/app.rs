@@ -117,7 +117,8 @@ async fn call(conductor: &Conductor, params: ZomeCallParams) -> Result<AppRespon
         Err(error) => error.into(),
     };
     let members = conductor.network.members();
-    let inside = || tokio::task::block_in_place(|| ServedCall::of(&trace, &app.app, &members));
+    let inside =
+        || tokio::task::block_in_place(|| ServedCall::of(&trace, &app.served.app, &members));
     Err(Error::Holochain(
         error,
         (!trace.events.is_empty()).then(inside),

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use futures::future::try_join_all;
-use happ_cases::App;
 use holochain_conductor_api::{AppInfo, AppInterfaceInfo, AppRequest, AppResponse};
 use parking_lot::Mutex;
 use sweet_stage::holochain::prelude::{
@@ -12,6 +11,7 @@ use sweet_stage::holochain::prelude::{
 use sweet_stage::{Effect, Member, key_of};
 
 use crate::error::{Error, Result};
+use crate::happs::ServedApp;
 use crate::network::Network;
 use crate::tokens::Tokens;
 use crate::wire::Port;
@@ -33,7 +33,7 @@ pub struct Installed {
     /// As the client knows it. The real conductor knows it by the member's name.
     pub id: String,
     pub member: Member,
-    pub app: Arc<App>,
+    pub served: Arc<ServedApp>,
     /// The real conductor's app runs from the start, so until then its cells are only hidden.
     pub was_enabled: bool,
 }
@@ -74,12 +74,12 @@ impl Conductor {
         let name = self.take_spare(&key)?;
         let installing = self.network.install(name.clone(), request, self.has_arc);
         // An agent that was refused may try again.
-        let (member, app) =
+        let (member, served) =
             (installing.await).inspect_err(|_| self.spare_keys.lock().push((key, name)))?;
         let installed = Installed {
             id,
             member,
-            app,
+            served,
             was_enabled: false,
         };
         self.apps.lock().push(installed.clone());

@@ -21,9 +21,16 @@ const FRESH_FOR: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Happs(Mutex<VecDeque<Known>>);
 
+/// A hApp, with what would take milliseconds to learn at each install.
+pub struct ServedApp {
+    pub app: App,
+    pub warnings: Vec<String>,
+    pub reads_receipts: bool,
+}
+
 struct Known {
     origin: Origin,
-    app: Arc<App>,
+    served: Arc<ServedApp>,
     stamps: Vec<Option<(u64, SystemTime)>>,
     found_fresh: Option<Instant>,
 }
@@ -36,7 +43,7 @@ enum Origin {
 
 impl Happs {
     /// It blocks. A hApp that is older than its sources is an error, as it is for a case.
-    pub fn open(&self, source: &AppBundleSource) -> Result<Arc<App>> {
+    pub fn open(&self, source: &AppBundleSource) -> Result<Arc<ServedApp>> {
         let origin = match source {
             AppBundleSource::Path(path) => Origin::Path(path.clone()),
             AppBundleSource::Bytes(bytes) => Origin::Digest(Sha256::digest(bytes).into()),
@@ -46,12 +53,12 @@ impl Happs {
             .iter()
             .position(|it| it.origin == origin)
             .and_then(|it| all.remove(it));
-        let mut known = match found.filter(|it| it.stamps == stamps_of(&it.app)) {
+        let mut known = match found.filter(|it| it.stamps == stamps_of(&it.served.app)) {
             Some(known) => known,
             None => Known::read(origin, source)?,
         };
         if known.found_fresh.is_none_or(|it| it.elapsed() > FRESH_FOR) {
-            if let Some(stale) = known.app.stale_files().first() {
+            if let Some(stale) = known.served.app.stale_files().first() {
                 let cure = stale.cure();
                 return Err(Error::Invalid(format!(
                     "{stale}, so the tests would judge old code; {cure}"
@@ -59,12 +66,12 @@ impl Happs {
             }
             known.found_fresh = Some(Instant::now());
         }
-        let app = known.app.clone();
+        let served = known.served.clone();
         all.push_back(known);
         if all.len() > HAPPS_KEPT {
             all.pop_front();
         }
-        Ok(app)
+        Ok(served)
     }
 }
 
@@ -77,7 +84,15 @@ impl Known {
         Ok(Self {
             origin,
             stamps: stamps_of(&app),
-            app: app.into(),
+            served: Arc::new(ServedApp {
+                warnings: app
+                    .build_warnings()
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect(),
+                reads_receipts: app.catalog.imports("get_validation_receipts"),
+                app,
+            }),
             found_fresh: None,
         })
     }
@@ -107,7 +122,7 @@ mod tests {
         let rebuilt = [&std::fs::read(&zome).unwrap()[..], &empty_section].concat();
         std::fs::write(&zome, &rebuilt).unwrap();
         assert_eq!(
-            open().unwrap().happ.zomes("workshop").unwrap()[1]
+            open().unwrap().app.happ.zomes("workshop").unwrap()[1]
                 .wasm
                 .len(),
             rebuilt.len()

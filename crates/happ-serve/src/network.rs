@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use happ_cases::{App, ServedCall};
+use happ_cases::ServedCall;
 use parking_lot::Mutex;
 use sweet_stage::holochain::prelude::{AgentPubKey, DnaHash, InstallAppPayload};
 use sweet_stage::{Installation, Member, OpenNetwork, Trace};
 
 use crate::error::{Error, Result};
-use crate::happs::Happs;
+use crate::happs::{Happs, ServedApp};
 
 /// Each has a conductor.
 const MOST_AGENTS: usize = 100;
@@ -52,7 +52,7 @@ impl Network {
         agent: String,
         request: InstallAppPayload,
         has_arc: bool,
-    ) -> Result<(Member, Arc<App>)> {
+    ) -> Result<(Member, Arc<ServedApp>)> {
         if request.ignore_genesis_failure || request.restore_from_dht {
             return Err(Error::Lacking(
                 "`ignore_genesis_failure` or `restore_from_dht`".into(),
@@ -62,18 +62,19 @@ impl Network {
                 "a scenario has at most {MOST_AGENTS} agents"
             )));
         }
-        let app = tokio::task::block_in_place(|| self.happs.open(&request.source))?;
+        let served = tokio::task::block_in_place(|| self.happs.open(&request.source))?;
         let installation = Installation {
             agent,
-            happ: app.happ.clone(),
+            happ: served.app.happ.clone(),
+            reads_receipts: served.reads_receipts,
             network_seed: request.network_seed,
             roles: request.roles_settings.unwrap_or_default(),
             has_arc,
         };
         let member = self.open.add(installation).await?;
         self.members.lock().push(member.clone());
-        (self.warnings.lock()).extend(app.build_warnings().iter().map(ToString::to_string));
-        Ok((member, app))
+        (self.warnings.lock()).extend(served.warnings.clone());
+        Ok((member, served))
     }
 
     pub fn keep_log_of(&self, trace: &Trace) {

@@ -1,6 +1,7 @@
 //! The conductors of an open network, which gains agents, and delivers while its zomes run.
 
 use std::collections::HashSet;
+use std::sync::atomic::Ordering;
 
 use holochain::prelude::DnaHash;
 
@@ -24,6 +25,8 @@ impl ConductorGroup {
             cells: [&self.ids.cells[..], &newcomer.ids.cells].concat(),
         };
         let router = self.router.with_newcomer(plan.into(), newcomer.node(0))?;
+        let skips = |it: &Self| it.router.skips_receipts.load(Ordering::Relaxed);
+        (router.skips_receipts).store(skips(self) && skips(newcomer), Ordering::Relaxed);
         Ok(Self::around(router, ids.into(), None))
     }
 

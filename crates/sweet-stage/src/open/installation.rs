@@ -21,6 +21,8 @@ pub struct Installation {
     pub roles: RoleSettingsMap,
     /// Whether the agent holds the whole DHT, or else none of it.
     pub has_arc: bool,
+    /// Whether a zome can tell that validation receipts have come. None is sent until one can.
+    pub reads_receipts: bool,
 }
 
 impl Installation {

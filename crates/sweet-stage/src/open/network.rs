@@ -39,6 +39,7 @@ impl OpenNetwork {
     /// Installs an app on a conductor from the pool. Its agent is offline until it is
     /// [enabled](Member::go_online).
     pub async fn add(&self, installation: Installation) -> Result<Member> {
+        let reads_receipts = installation.reads_receipts;
         let (plan, shared) = (Arc::new(installation.into_plan()?), self.shared.clone());
         let (member, commits) = run(async move {
             let mut state = NetworkState::unrepeatable();
@@ -46,6 +47,10 @@ impl OpenNetwork {
                 state.lead = group.router.state.lock().lead;
             }
             let (alone, pool_return) = newcomer(plan, state).await?;
+            alone
+                .router
+                .skips_receipts
+                .store(!reads_receipts, Ordering::Relaxed);
             let group = join(&shared, alone, pool_return).await?;
             Ok((
                 Member::last_of(&group, shared.clone()),

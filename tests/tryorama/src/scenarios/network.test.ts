@@ -69,6 +69,13 @@ test("a wait that cannot mean anything fails", () =>
     }),
   ));
 
+test("an author gets validation receipts", () =>
+  withTwo(async (alice) => {
+    const note = await alice.call("add", "mine");
+
+    await expect.poll(() => alice.call("receipts", note)).toBeGreaterThan(0);
+  }));
+
 test("signals come in order, and none of a burst is lost", () =>
   withTwo(async (alice, bob) => {
     await alice.call("count_aloud", 200);

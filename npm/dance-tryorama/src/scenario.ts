@@ -171,8 +171,11 @@ async function withKey(conductor: Conductor): Promise<Player> {
 
 async function install(app: AppWithOptions, { conductor, agentPubKey }: Player): Promise<PlayerApp> {
   const info = await conductor.installApp({ ...app, options: { ...app.options, agentPubKey } });
-  const { token } = await conductor.adminWs().issueAppAuthenticationToken({ installed_app_id: info.installed_app_id });
-  const appWs = await conductor.connectAppWs(token, await conductor.attachAppInterface());
+  const [{ token }, port] = await Promise.all([
+    conductor.adminWs().issueAppAuthenticationToken({ installed_app_id: info.installed_app_id }),
+    conductor.attachAppInterface(),
+  ]);
+  const appWs = await conductor.connectAppWs(token, port);
   if (app.options?.signalHandler) appWs.on("signal", app.options.signalHandler);
   return { conductor, appWs, ...(await enableAndGetAgentApp(conductor.adminWs(), appWs, info)) };
 }

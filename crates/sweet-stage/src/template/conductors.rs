@@ -21,6 +21,8 @@ use crate::internals::conductor::{Mark, Node, SavedState};
 use crate::internals::process::{exit, runtime};
 use crate::plan::Plan;
 
+/// In the place of a template's id: the marked state has no chains.
+pub(super) const BEFORE_GENESIS: u64 = u64::MAX;
 const PERMIT_LIMIT: Duration = Duration::from_secs(600);
 
 static POOL: LazyLock<Pool<Kind, Returning>> = LazyLock::new(|| {
@@ -108,16 +110,18 @@ pub(super) async fn new_with_app(
 /// A conductor of a scripted network that has an agent's app, and whose cells hold nothing.
 pub(super) async fn before_genesis(plan: &Arc<Plan>, agent: usize) -> Result<Conductor> {
     let none = BTreeSet::new();
-    let (node, mut reusable) = match idle(&Kind::with_app(plan, agent, &none), None).await {
-        Some(found) => found,
-        None => {
-            plan.progress
-                .tell(&format!("installing the hApp for {}", plan.agents[agent]));
-            new_with_app(plan, agent, &none).await?
-        }
-    };
-    reusable.holds = None;
-    reusable.mark.load(&node, &reusable.before_genesis).await?;
+    let (node, mut reusable) =
+        match idle(&Kind::with_app(plan, agent, &none), Some(BEFORE_GENESIS)).await {
+            Some(found) => found,
+            None => {
+                plan.progress
+                    .tell(&format!("installing the hApp for {}", plan.agents[agent]));
+                new_with_app(plan, agent, &none).await?
+            }
+        };
+    if reusable.holds.take() != Some(BEFORE_GENESIS) {
+        reusable.mark.load(&node, &reusable.before_genesis).await?;
+    }
     Ok((node, reusable))
 }
 

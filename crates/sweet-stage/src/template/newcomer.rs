@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::conductors::{PoolReturn, before_genesis};
+use super::conductors::{BEFORE_GENESIS, PoolReturn, Reusable, before_genesis};
 use super::snapshot::compile_meanwhile;
 use crate::error::Result;
 use crate::group::{AgentIds, ConductorGroup};
@@ -24,7 +24,10 @@ pub(crate) async fn newcomer(
     };
     let group = ConductorGroup::of(plan.clone(), ids.into(), state, vec![node.clone()], None)?;
     let pool_return = PoolReturn {
-        conductors: vec![reusable],
+        conductors: vec![Reusable {
+            holds: Some(BEFORE_GENESIS),
+            ..reusable
+        }],
         _permit: None,
     };
     let beginning = async {

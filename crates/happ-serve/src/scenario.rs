@@ -9,12 +9,13 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use sweet_stage::holochain::prelude::{AgentPubKey, DnaHash};
 
+use crate::admin;
 use crate::conductor::Conductor;
 use crate::error::{Error, Result};
+use crate::faults::{Fault, fault_in};
 use crate::happs::Happs;
 use crate::network::Network;
 use crate::wire::{Socket, request_in};
-use crate::{admin, faults};
 
 /// The package's `server.ts` has the same.
 #[derive(Deserialize)]
@@ -57,6 +58,7 @@ enum Answer {
     Text(Option<String>),
     Texts(BTreeSet<String>),
     Lines(Vec<String>),
+    Faults(BTreeSet<Fault>),
 }
 
 struct Scenario {
@@ -107,8 +109,8 @@ impl Scenario {
             }
             Request::TakeFaults => {
                 let incidents = open.take_incidents().await?;
-                return Ok(Answer::Texts(
-                    incidents.iter().filter_map(faults::sentence).collect(),
+                return Ok(Answer::Faults(
+                    incidents.iter().filter_map(fault_in).collect(),
                 ));
             }
             Request::TakeLog => return Ok(Answer::Lines(network.log.lock().drain(..).collect())),

@@ -107,10 +107,11 @@ export class Scenario {
 
   /**
    * What has gone wrong in the zomes that no call showed, such as a `post_commit` that failed, since
-   * this was last asked. Those that are left at the end are printed.
+   * this was last asked. Those that are left at the end are printed, and a race between callbacks fails the test.
    */
   async takeFaults(): Promise<string[]> {
-    return this.connection ? (await this.connection).ask("take_faults", null) : [];
+    const faults = await (await this.connection)?.ask("take_faults", null);
+    return faults?.map((it) => it.text) ?? [];
   }
 
   /** The last 200 lines that zomes have logged in the test's calls, since this was last asked. */
@@ -130,11 +131,14 @@ export class Scenario {
     if (!control) return;
     try {
       await Promise.all(conductors.map((it) => it.end()));
-      for (const fault of await control.ask("take_faults", null)) console.warn(`dance-tryorama: ${fault}`);
+      const faults = await control.ask("take_faults", null);
+      for (const { text } of faults.filter((it) => !it.fails_the_test)) console.warn(`dance-tryorama: ${text}`);
       for (const warning of await control.ask("end", null)) {
         if (!warned.has(warning)) console.warn(`dance-tryorama: ${warning}`);
         warned.add(warning);
       }
+      const race = faults.find((it) => it.fails_the_test);
+      if (race) throw new Error(`${race.text}. Write with relaxed ordering, or accept it with scenario.takeFaults().`);
     } finally {
       await control.close();
     }

@@ -30,7 +30,7 @@ interface Requests {
   heal: [null, void];
   hold_deliveries: [{ holds: boolean }, void];
   advance_time: [{ milliseconds: number }, number];
-  take_faults: [null, string[]];
+  take_faults: [null, { text: string; fails_the_test: boolean }[]];
   take_log: [null, string[]];
   end: [null, string[]];
 }

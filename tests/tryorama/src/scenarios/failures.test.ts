@@ -1,7 +1,7 @@
 import { ZomeCallError, pause } from "dance-tryorama";
 import { expect, test, vi } from "vitest";
 
-import { join, withTwo } from "../support/workshop.js";
+import { join, sync, withTwo } from "../support/workshop.js";
 
 const failureOf = (call: Promise<unknown>) => call.catch((error: unknown) => error) as Promise<ZomeCallError>;
 
@@ -40,15 +40,20 @@ test("a fault that no call showed can be taken, and is printed otherwise", async
   warn.mockRestore();
 });
 
-test("handlers that write at once collide, as on Holochain", () =>
-  withTwo(async (alice, bob, scenario) => {
-    const flood = async () => {
-      await Promise.all([...Array(10).keys()].map(() => alice.call("tell", [[bob.agentPubKey], ["write"]])));
-      return (await scenario.takeFaults()).join();
-    };
-    await expect.poll(flood).toContain("the chain head moved");
-    await scenario.takeFaults();
-  }));
+test("handlers that would collide on Holochain fail the scenario, unless they write relaxed or in turn", async () => {
+  const play = (text: string, atOnce: number) =>
+    withTwo(async (alice, bob) => {
+      for (let written = atOnce; written <= 3 * atOnce; written += atOnce) {
+        await Promise.all([...Array(atOnce).keys()].map(() => alice.call("tell", [[bob.agentPubKey], [text]])));
+        await expect.poll(() => bob.call("count")).toBe(written);
+        await sync([alice, bob]);
+      }
+    });
+
+  await expect(play("write", 10)).rejects.toThrow("both write to one chain in strict order");
+  await play("write relaxed", 10);
+  await play("write", 1);
+});
 
 test("a scenario that fails prints what its zomes logged", async () => {
   const [error, warn] = [vi.spyOn(console, "error").mockReturnValue(), vi.spyOn(console, "warn").mockReturnValue()];

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
-use either::Either;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinHandle;
 
@@ -29,10 +29,12 @@ impl Router {
     }
 
     async fn follow_up(self: &Arc<Self>, jobs: Vec<Job>) {
-        // Each job, with the numbers of those that led to it, and whether all of them are `post_commit`.
-        let mut queue = VecDeque::from_iter(jobs.into_iter().map(|it| (it, Vec::new(), true)));
+        // Each job, with the numbers of those that led to it, whether all of them are `post_commit`, and
+        // when Holochain would have begun it.
+        let now = Instant::now();
+        let mut queue = VecDeque::from_iter(jobs.into_iter().map(|it| (it, Vec::new(), true, now)));
         let (mut races, mut number) = (Races::default(), 0);
-        while let Some((job, mut ancestors, follows_the_call)) = queue.pop_front() {
+        while let Some((job, mut ancestors, follows_the_call, due)) = queue.pop_front() {
             ancestors.push(number);
             number += 1;
             let follows_the_call = follows_the_call && matches!(job, Job::PostCommit { .. });
@@ -40,10 +42,16 @@ impl Router {
             let site = perform(scope.clone(), job).await;
             let writes = scope.into_writes();
             self.note_callback_writes(&site, &writes);
-            if self.plan.topology == Topology::Scripted {
+            if self.plan.is_open {
+                let raced_with = (self.last_callback_writes.lock()).raced_with(
+                    due..Instant::now(),
+                    &site,
+                    &writes,
+                );
+                self.note_race(site.clone(), raced_with);
+            } else if self.plan.topology == Topology::Scripted {
                 self.note_race(site.clone(), races.raced_with(&ancestors, &site, &writes));
-                // The next call of a client does run beside it.
-                if follows_the_call && !self.plan.is_open {
+                if follows_the_call {
                     self.note_late_writes(&site, &writes);
                 }
             }
@@ -51,8 +59,8 @@ impl Router {
             if writes.is_empty() {
                 ancestors.pop();
             }
-            let next = all_of(jobs).await.into_iter();
-            queue.extend(next.map(|it| (it, ancestors.clone(), follows_the_call)));
+            let (next, now) = (all_of(jobs).await.into_iter(), Instant::now());
+            queue.extend(next.map(|it| (it, ancestors.clone(), follows_the_call, now)));
         }
     }
 }
@@ -117,11 +125,7 @@ async fn perform(scope: CallScope, job: Job) -> Site {
 
 /// A callback that outlasts the wait for it gives up its turn, or no later call would return.
 async fn in_turn<T>(router: &Router, agent: usize, work: impl Future<Output = T>) -> T {
-    let turn = match router.plan.is_open {
-        true => Either::Left(router.callback_slots[agent].acquire().await),
-        false => Either::Right(router.turns[agent].lock().await),
-    };
-    let mut work = Box::pin(work);
+    let (turn, mut work) = (router.turns[agent].lock().await, Box::pin(work));
     let in_time = tokio::time::timeout(SETTLE_LIMIT, &mut work).await;
     drop(turn);
     match in_time {

@@ -8,10 +8,11 @@ use std::sync::{Arc, Weak};
 use holochain::prelude::{AgentPubKey, BlockTargetId, CellId, DnaHash};
 use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use super::commits::Commits;
 use super::inbox::Inbox;
+use super::races::LastWrites;
 use super::reach::Reach;
 use super::scope::Writes;
 use super::state::NetworkState;
@@ -22,8 +23,6 @@ use crate::internals::keys::key_of;
 use crate::internals::ribosome::{CallStack, NetworkHooks, ProbedZome, Recorder};
 use crate::plan::Plan;
 
-/// Enough for them to collide as on Holochain, and few enough that a flood of signals starves no call.
-const CALLBACKS_AT_ONCE: usize = 2;
 const FAILURES_KEPT: usize = 1000;
 const INCIDENTS_KEPT: usize = 100;
 
@@ -33,8 +32,6 @@ pub(crate) struct Router {
     pub keys: Vec<AgentPubKey>,
     /// Held through a call, so that no other moves the agent's chain heads.
     pub turns: Vec<tokio::sync::Mutex<()>>,
-    /// On an open network, an agent's callbacks take one of these in the place of its turn.
-    pub(super) callback_slots: Vec<Semaphore>,
     pub inboxes: Vec<Arc<Inbox>>,
     pub reach: Mutex<Reach>,
     pub state: Mutex<NetworkState>,
@@ -49,6 +46,7 @@ pub(crate) struct Router {
     /// Whether a stock network has been found at rest since the last call.
     pub is_quiet: AtomicBool,
     pub commits: Arc<Commits>,
+    pub(super) last_callback_writes: Mutex<LastWrites>,
     pub(super) stacks: Mutex<Vec<Weak<CallStack>>>,
     /// True for a cell whose `init` is known to have run; locked while it runs.
     pub(super) inits: Mutex<HashMap<CellId, Arc<tokio::sync::Mutex<bool>>>>,
@@ -91,9 +89,7 @@ impl Router {
         let router = Arc::new(Self {
             keys: agents().map(|name| key_of(name)).collect::<Result<_>>()?,
             turns: agents().map(|_| Default::default()).collect(),
-            callback_slots: agents()
-                .map(|_| Semaphore::new(CALLBACKS_AT_ONCE))
-                .collect(),
+            last_callback_writes: Mutex::default(),
             inboxes,
             commits,
             reach: Mutex::new(Reach::everyone(plan.agents.len())),

@@ -118,6 +118,7 @@ if [[ $mode == full ]]; then
 
   # Where `dance` is confined, the Cargo that it runs cannot download.
   (cd "$checkout" && cargo fetch --locked && cd holochain-0.7.0 && cargo fetch --locked)
+  dance() { CARGO_NET_OFFLINE=true confined "$work/users/installed/bin/dance" "$@"; }
 
   say "dance installs Holochain 0.7.1 at its first use"
   try_dance conductor

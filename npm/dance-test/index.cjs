@@ -9,7 +9,9 @@ exports.program = function program() {
   try {
     found = require(`${name}/package.json`).version;
   } catch (cause) {
-    throw new Error(`the package ${name} is not installed; install it, or build dance from source if there is none`, { cause });
+    throw new Error(`the package ${name} is not installed; install it, or build dance from source if there is none`, {
+      cause,
+    });
   }
   if (found !== version) throw new Error(`dance-test is at version ${version}, and ${name} at ${found}`);
   return require.resolve(`${name}/bin/dance`);

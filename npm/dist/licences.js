@@ -14,7 +14,12 @@ const SOURCE_FILE = /\.(rs|c|h|py|js|json|toml)$/;
 
 /** @type {Crate[]} No crate has their licences as files. */
 const WITHOUT_A_CRATE = [
-  { name: "Rust's standard library", version: "", license: "MIT OR Apache-2.0", authors: ["The Rust Project Developers"] },
+  {
+    name: "Rust's standard library",
+    version: "",
+    license: "MIT OR Apache-2.0",
+    authors: ["The Rust Project Developers"],
+  },
   { name: "libsodium", version: "", license: "ISC", authors: ["Frank Denis"] },
 ];
 
@@ -36,7 +41,9 @@ function cargo(folder, ...args) {
 function cratesOf(folder, ...selection) {
   const tree = cargo(folder, "tree", ...selection, "--edges", "normal,build", "--prefix", "none");
   const used = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
-  const { packages } = JSON.parse(cargo(folder, "metadata", "--format-version", "1", "--filter-platform", "host-tuple"));
+  const { packages } = JSON.parse(
+    cargo(folder, "metadata", "--format-version", "1", "--filter-platform", "host-tuple"),
+  );
   return packages.filter((crate) => crate.source && used.has(`${crate.name} v${crate.version}`));
 }
 
@@ -46,7 +53,9 @@ function cratesOf(folder, ...selection) {
  * @returns {string[]}
  */
 function textsOf(crate) {
-  const entries = crate.manifest_path ? readdirSync(dirname(crate.manifest_path), { recursive: true, withFileTypes: true }) : [];
+  const entries = crate.manifest_path
+    ? readdirSync(dirname(crate.manifest_path), { recursive: true, withFileTypes: true })
+    : [];
   const files = entries.filter((it) => it.isFile() && LICENCE_FILE.test(it.name) && !SOURCE_FILE.test(it.name));
   const texts = files.map((it) => readFileSync(join(it.parentPath, it.name), "utf8"));
   if (files.some((it) => it.parentPath === dirname(crate.manifest_path))) return texts;
@@ -73,7 +82,12 @@ for (const title of [...crates.keys()].sort()) {
   const crate = crates.get(title);
   const texts = new Set(textsOf(crate).map((it) => it.trim()));
   for (const text of texts) numbers.set(text, numbers.get(text) ?? numbers.size + 1);
-  const facts = [crate.license, crate.authors.join(", "), crate.repository, `texts ${[...texts].map((it) => numbers.get(it)).join(", ")}`];
+  const facts = [
+    crate.license,
+    crate.authors.join(", "),
+    crate.repository,
+    `texts ${[...texts].map((it) => numbers.get(it)).join(", ")}`,
+  ];
   lines.push(`${title}: ${facts.filter(Boolean).join("; ")}`);
 }
 for (const [text, number] of numbers) lines.push("", `======== Text ${number} ========`, "", text);

@@ -6,7 +6,12 @@ import { dhtSync, getZomeCaller, runScenario } from "@holochain/tryorama";
 type Caller = ReturnType<typeof getZomeCaller>;
 
 /** Bob reads what Alice has written. */
-function play(happ: string, zome: string, write: (call: Caller, author: Uint8Array) => Promise<unknown>, read: (call: Caller, written: unknown) => Promise<void>): Promise<void> {
+function play(
+  happ: string,
+  zome: string,
+  write: (call: Caller, author: Uint8Array) => Promise<unknown>,
+  read: (call: Caller, written: unknown) => Promise<void>,
+): Promise<void> {
   return runScenario(async (scenario) => {
     const [alice, bob] = await scenario.addPlayersWithSameApp({ appBundleSource: { type: "path", value: happ } }, 2);
     const written = await write(getZomeCaller(alice.cells[0], zome), alice.agentPubKey);

@@ -71,7 +71,9 @@ for (let round = 0; round < ROUNDS; round++) {
   for (let count = 0; count < POOLED_PER_ROUND; count++) ours.push(await timePooled());
 }
 const [fast, slow] = [median(ours), median(theirs)];
-console.log(`pooled ${fast.toFixed(0)} ms, dance serve ${slow.toFixed(0)} ms: ${(slow / fast).toFixed(1)} times faster`);
+console.log(
+  `pooled ${fast.toFixed(0)} ms, dance serve ${slow.toFixed(0)} ms: ${(slow / fast).toFixed(1)} times faster`,
+);
 
 const sizes = [serverMegabytes()];
 for (let count = 1; count <= SCENARIOS; count++) {

@@ -12,7 +12,10 @@ import {
 import type { AgentApp, CallableCell, CellZomeCallRequest } from "./types.js";
 
 /** Adds `callZome` to a cell. */
-export function getCallableCell<Cell extends ClonedCell | ProvisionedCell>(appWs: AppWebsocket, cell: Cell): Cell & CallableCell {
+export function getCallableCell<Cell extends ClonedCell | ProvisionedCell>(
+  appWs: AppWebsocket,
+  cell: Cell,
+): Cell & CallableCell {
   const callZome = <T>(request: CellZomeCallRequest, timeout?: number): Promise<T> =>
     appWs.callZome<T>({ ...request, cell_id: cell.cell_id, payload: (request.payload as unknown) ?? null }, timeout);
   return { ...cell, callZome };
@@ -25,7 +28,11 @@ export function getZomeCaller(cell: CallableCell, zomeName: string) {
 }
 
 /** Enables an installed app, and gives its cells. A role that has no cell yet is left out. */
-export async function enableAndGetAgentApp(adminWs: AdminWebsocket, appWs: AppWebsocket, appInfo: AppInfo): Promise<AgentApp> {
+export async function enableAndGetAgentApp(
+  adminWs: AdminWebsocket,
+  appWs: AppWebsocket,
+  appInfo: AppInfo,
+): Promise<AgentApp> {
   await adminWs.enableApp({ installed_app_id: appInfo.installed_app_id });
   const namedCells = new Map<string, CallableCell>();
   for (const [role, cells] of Object.entries(appInfo.cell_info)) {
@@ -34,5 +41,10 @@ export async function enableAndGetAgentApp(adminWs: AdminWebsocket, appWs: AppWe
       if (cell.type === CellType.Cloned) namedCells.set(cell.value.clone_id, getCallableCell(appWs, cell.value));
     }
   }
-  return { appId: appInfo.installed_app_id, agentPubKey: appInfo.agent_pub_key, cells: [...namedCells.values()], namedCells };
+  return {
+    appId: appInfo.installed_app_id,
+    agentPubKey: appInfo.agent_pub_key,
+    cells: [...namedCells.values()],
+    namedCells,
+  };
 }

@@ -84,9 +84,11 @@ export class Control {
   }
 
   async ask<Type extends keyof Requests>(type: Type, value: Requests[Type][0]): Promise<Requests[Type][1]> {
-    const answer = await this.client.request<{ type: string; value: unknown }>({ type, value }).catch((cause: unknown) => {
-      throw new Error(`the scenario has ended, or its server has stopped${this.lastWords()}`, { cause });
-    });
+    const answer = await this.client
+      .request<{ type: string; value: unknown }>({ type, value })
+      .catch((cause: unknown) => {
+        throw new Error(`the scenario has ended, or its server has stopped${this.lastWords()}`, { cause });
+      });
     if (answer.type === "error") throw new Error((answer.value as { value: string }).value);
     return answer.value as Requests[Type][1];
   }

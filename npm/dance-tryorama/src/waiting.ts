@@ -42,7 +42,12 @@ async function disagreement(cells: ConductorCell[], delivers: boolean): Promise<
  * Delivers all that can be, and returns the moment that each player holds all that any of them held.
  * If they cannot agree in time, the error says who lacks what.
  */
-export function dhtSync(players: Player[], dnaHash: DnaHash, intervalMs = 500, timeoutMs = USUAL_LIMIT_MS): Promise<void> {
+export function dhtSync(
+  players: Player[],
+  dnaHash: DnaHash,
+  intervalMs = 500,
+  timeoutMs = USUAL_LIMIT_MS,
+): Promise<void> {
   return until(() => disagreement(cellsOf(players, dnaHash), true), intervalMs, timeoutMs);
 }
 
@@ -66,7 +71,13 @@ export async function getPlayerStorageArc(player: PlayerApp, dnaHash: DnaHash): 
 }
 
 /** Waits until a player stores this part of a DHT. */
-export function storageArc(player: PlayerApp, dnaHash: DnaHash, arc: DhtArc, intervalMs = 500, timeoutMs = USUAL_LIMIT_MS): Promise<void> {
+export function storageArc(
+  player: PlayerApp,
+  dnaHash: DnaHash,
+  arc: DhtArc,
+  intervalMs = 500,
+  timeoutMs = USUAL_LIMIT_MS,
+): Promise<void> {
   const objection = async (): Promise<string | null> => {
     const found = await getPlayerStorageArc(player, dnaHash);
     return isDeepStrictEqual(found, arc) ? null : `the arc is ${JSON.stringify(found)}, and not ${JSON.stringify(arc)}`;
@@ -75,7 +86,13 @@ export function storageArc(player: PlayerApp, dnaHash: DnaHash, arc: DhtArc, int
 }
 
 /** Waits until a player's cell has integrated exactly this many ops. */
-export function integratedOpsCount(player: Player, cellId: CellId, count: number, intervalMs = 500, timeoutMs = USUAL_LIMIT_MS): Promise<void> {
+export function integratedOpsCount(
+  player: Player,
+  cellId: CellId,
+  count: number,
+  intervalMs = 500,
+  timeoutMs = USUAL_LIMIT_MS,
+): Promise<void> {
   const objection = async (): Promise<string | null> => {
     const state = await player.conductor.adminWs().dumpFullState({ cell_id: cellId, dht_ops_cursor: undefined });
     const found = state.integration_dump.integrated.length;

@@ -23,7 +23,10 @@ async function post(page: Page, title: string) {
   await page.getByRole("button", { name: "Post" }).click();
 }
 
-test("each page is its own agent's, and sees the other's post once the partition has healed", async ({ scenario, pageFor }) => {
+test("each page is its own agent's, and sees the other's post once the partition has healed", async ({
+  scenario,
+  pageFor,
+}) => {
   const [alice, bob] = await scenario.addPlayersWithApps([forum, forum]);
   const [hers, his] = [await pageFor(alice!), await pageFor(bob!)];
   await Promise.all([hers.goto(url), his.goto(url)]);

@@ -18,27 +18,45 @@ import { settings, workshop } from "../support/workshop.js";
 
 /** What a client sees of each request, without the hashes, ports and bytes that differ by chance. */
 async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId) {
-  const request = (fn_name: string, payload: unknown = null, zome_name = "workshop") => ({ cell_id, zome_name, fn_name, payload });
+  const request = (fn_name: string, payload: unknown = null, zome_name = "workshop") => ({
+    cell_id,
+    zome_name,
+    fn_name,
+    payload,
+  });
   const seen: Record<string, unknown> = {};
   const note = async (what: string, asking: Promise<unknown>) => {
-    seen[what] = await asking.catch(({ name, message }: Error) => `${name}: ${message.replace(/uhC[\w-]{50}|\[[\d, ]{60,}\]|[\da-f]{128}/g, "…")}`);
+    seen[what] = await asking.catch(
+      ({ name, message }: Error) => `${name}: ${message.replace(/uhC[\w-]{50}|\[[\d, ]{60,}\]|[\da-f]{128}/g, "…")}`,
+    );
   };
   const send = (value: unknown) =>
-    app.client.request<{ value: { type: string } }>({ type: "call_zome", value }).then((it) => it.value.type ?? "called");
+    app.client
+      .request<{ value: { type: string } }>({ type: "call_zome", value })
+      .then((it) => it.value.type ?? "called");
 
   const dnas = await admin.listDnas();
   await note("result", app.callZome(request("texts")));
   await note("refusal", app.callZome(request("add", "")));
   await note("guest error", app.callZome(request("ask", [app.myPubKey, "texts_by_hash", "x"])));
   await note("bad input", app.callZome(request("add", 5)));
-  await note("panic", app.callZome(request("crash")).catch((it: Error) => it.name + /unreachable/.test(it.message)));
+  await note(
+    "panic",
+    app.callZome(request("crash")).catch((it: Error) => it.name + /unreachable/.test(it.message)),
+  );
   await note("no function", app.callZome(request("nothing")));
   await note("no zome", app.callZome(request("texts", null, "nothing")));
-  await note("bad request", admin.client.request<{ value: { type: string } }>({ type: "nothing" }).then((it) => it.value.type));
+  await note(
+    "bad request",
+    admin.client.request<{ value: { type: string } }>({ type: "nothing" }).then((it) => it.value.type),
+  );
 
   const locked = { type: "provisioned", value: { modifiers: { properties: { password: "sesame" } } } } as const;
   const source = { type: "path", value: notes } as const;
-  await note("refused genesis", admin.installApp({ source, installed_app_id: "locked", roles_settings: { notes: locked } }));
+  await note(
+    "refused genesis",
+    admin.installApp({ source, installed_app_id: "locked", roles_settings: { notes: locked } }),
+  );
 
   const signed = await signZomeCall(request("texts"));
   await note("forged", send({ ...signed, signature: new Uint8Array(64) }));
@@ -53,7 +71,9 @@ async function observe(admin: AdminWebsocket, app: AppWebsocket, cell_id: CellId
 
   type Chain = { signed_action: { hashed: { content: { data: { type: string } } } } }[];
   seen.chain = (await app.callZome<Chain>(request("own_chain"))).map((it) => it.signed_action.hashed.content.data.type);
-  const writes = await Promise.allSettled([...Array(20).keys()].map((it) => app.callZome(request("add", `note ${it}`))));
+  const writes = await Promise.allSettled(
+    [...Array(20).keys()].map((it) => app.callZome(request("add", `note ${it}`))),
+  );
   seen.headMoved = writes.some((it) => it.status === "rejected" && /head has moved/.test(String(it.reason)));
 
   const { port } = await admin.attachAppInterface({ allowed_origins: "mine" });
@@ -75,7 +95,10 @@ test("a client sees the same as on Holochain's own interfaces", async () => {
     theirs = await observe(alice.admin, alice.app, alice.cells.get("workshop")!);
   });
   await runScenario(async (scenario) => {
-    const [player] = await scenario.installSameAppForPlayers(workshop(settings({ init: "found" })), await scenario.addPlayers(1));
+    const [player] = await scenario.installSameAppForPlayers(
+      workshop(settings({ init: "found" })),
+      await scenario.addPlayers(1),
+    );
     const ours = await observe(player!.conductor.adminWs(), player!.appWs, player!.cells[0]!.cell_id);
 
     expect(ours).toEqual(theirs);

@@ -53,7 +53,9 @@ test("nothing crosses a partition, and dhtSync says who lacks what", () =>
     await alice.call("add", "apart");
 
     await expect(ask(alice, bob, "caller")).rejects.toThrow("no answer");
-    await expect(sync([alice, bob], 300)).rejects.toThrow(/player2 lacks player1's Create #\d[^]*a partition lies between/);
+    await expect(sync([alice, bob], 300)).rejects.toThrow(
+      /player2 lacks player1's Create #\d[^]*a partition lies between/,
+    );
 
     await scenario.heal();
     await expect.poll(() => bob.call("texts")).toEqual(["apart"]);
@@ -65,7 +67,9 @@ test("a wait that cannot mean anything fails", () =>
     withTwo(async (_same, bob) => {
       await expect(dhtSync([], dnaOf(alice))).rejects.toThrow("no player");
       await expect(sync([alice, bob])).rejects.toThrow("different scenarios");
-      await expect(integratedOpsCount(bob, bob.cells[0]!.cell_id, 1, 1, 0)).rejects.toThrow(/\d+ ops are integrated, and not 1/);
+      await expect(integratedOpsCount(bob, bob.cells[0]!.cell_id, 1, 1, 0)).rejects.toThrow(
+        /\d+ ops are integrated, and not 1/,
+      );
     }),
   ));
 

@@ -122,7 +122,10 @@ test("clones with one seed share a DHT", () =>
   withTwo(async (alice, bob) => {
     const [hers, his] = await Promise.all(
       [alice, bob].map(async (player) => {
-        const clone = await player.appWs.createCloneCell({ role_name: "workshop", modifiers: { network_seed: "room" } });
+        const clone = await player.appWs.createCloneCell({
+          role_name: "workshop",
+          modifiers: { network_seed: "room" },
+        });
         return getZomeCaller(getCallableCell(player.appWs, clone), "workshop");
       }),
     );
@@ -137,7 +140,8 @@ test("credentials that a test has made for itself end with its scenario", async 
     runScenario(async (scenario) => {
       const { conductor, cells, call } = await join(scenario);
       expect(getSigningCredentials(cells[0]!.cell_id)).toBeUndefined();
-      if (makesItsOwn) await conductor.adminWs().authorizeSigningCredentials(cells[0]!.cell_id, { type: "listed", value: [] });
+      if (makesItsOwn)
+        await conductor.adminWs().authorizeSigningCredentials(cells[0]!.cell_id, { type: "listed", value: [] });
       expect(await call("texts").catch((it: Error) => it.name)).toEqual(makesItsOwn ? "zome_call_unauthorized" : []);
     });
   for (const makesItsOwn of [true, false, true]) await play(makesItsOwn);

@@ -2,7 +2,15 @@
 
 import { decode } from "@msgpack/msgpack";
 import type { RoleSettingsMap } from "@holochain/client";
-import { dhtSync, getZomeCaller, runScenario, type AppOptions, type AppWithOptions, type PlayerApp, type Scenario } from "dance-tryorama";
+import {
+  dhtSync,
+  getZomeCaller,
+  runScenario,
+  type AppOptions,
+  type AppWithOptions,
+  type PlayerApp,
+  type Scenario,
+} from "dance-tryorama";
 
 import { workshop as happ } from "./happs.js";
 

@@ -1,4 +1,4 @@
-# What the long checks share. They source it from the root of the checkout.
+# What the scripts of the checks share. They source it from the root of the checkout.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/dance-test
 PATH=$PATH:$cache/tools/bin

@@ -6,14 +6,12 @@
  */
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 
 import { dhtSync, getZomeCaller, pause, runScenario } from "dance-tryorama";
 import { withPlayers } from "dance-tryorama/serve";
 
 import { notes as happ } from "./src/support/happs.js";
+import { serversOf } from "./src/support/servers.js";
 
 const ROUNDS = 7;
 const POOLED_PER_ROUND = 9;
@@ -57,9 +55,8 @@ function median(times: number[]): number {
   return times.toSorted((a, b) => a - b)[times.length >> 1]!;
 }
 
-function serverMegabytes(): number {
-  const file = readdirSync(tmpdir()).find((it) => it.startsWith(`dance-serve-${process.pid}-`))!;
-  const { pid } = JSON.parse(readFileSync(join(tmpdir(), file), "utf8").split("\n")[0]!) as { pid: number };
+async function serverMegabytes(): Promise<number> {
+  const { pid } = (await serversOf(process.pid))[0]!;
   return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024);
 }
 
@@ -75,9 +72,9 @@ console.log(
   `pooled ${fast.toFixed(0)} ms, dance serve ${slow.toFixed(0)} ms: ${(slow / fast).toFixed(1)} times faster`,
 );
 
-const sizes = [serverMegabytes()];
+const sizes = [await serverMegabytes()];
 for (let count = 1; count <= SCENARIOS; count++) {
   await pooled();
-  if (count % (SCENARIOS / 5) === 0) sizes.push(serverMegabytes());
+  if (count % (SCENARIOS / 5) === 0) sizes.push(await serverMegabytes());
 }
 console.log(`the server's memory over ${SCENARIOS} more scenarios: ${sizes.join(", ")} MB`);

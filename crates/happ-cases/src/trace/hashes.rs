@@ -4,7 +4,7 @@ use sweet_stage::TraceEvent;
 use sweet_stage::holochain::prelude::{AnyLinkableHash, EntryHash};
 use zome_probe::HashKind;
 
-use super::words::{base_in, items, value_of};
+use super::words::{all_writes, base_in, items, value_of};
 use crate::call::WRITES;
 use crate::play::Player;
 use crate::value::{HashedAction, Value, action_in, hash_in, leaves};
@@ -60,12 +60,7 @@ pub(super) fn name_paths(player: &mut Player, events: &[TraceEvent]) {
     let texts = inputs.iter().filter_map(Value::as_str).take(TEXTS_TRIED);
     let texts = Vec::from_iter(texts.flat_map(|it| [it.to_owned(), it.trim().to_lowercase()]));
     let linkable = |it: &Value| AnyLinkableHash::try_from_raw_39(it.as_slice()?.to_vec()).ok();
-    let written = player
-        .history
-        .callback_writes
-        .iter()
-        .chain(&player.history.writes)
-        .rev();
+    let written = all_writes(player).rev();
     let written =
         written.filter_map(|it| Some(Value::from(it.content.from.as_ref()?.0.get_raw_39())));
     let (written, mut bases) = (Vec::from_iter(written.take(BASES_GUESSED)), Vec::new());

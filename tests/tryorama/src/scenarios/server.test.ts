@@ -1,21 +1,12 @@
 import { execFile } from "node:child_process";
-import { readFile, readdir } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { promisify } from "node:util";
 
 import { WsClient } from "@holochain/client";
 import { expect, test } from "vitest";
 
 import { workshop as happ } from "../support/happs.js";
+import { serversOf } from "../support/servers.js";
 import { withTwo } from "../support/workshop.js";
-
-/** The lines of the servers that a process owns. */
-async function serversOf(owner: number): Promise<{ url: string; pid: number }[]> {
-  const files = (await readdir(tmpdir())).filter((it) => it.startsWith(`dance-serve-${owner}-`));
-  const texts = await Promise.all(files.map((it) => readFile(join(tmpdir(), it), "utf8")));
-  return texts.map((it) => JSON.parse(it.split("\n")[0]!) as { url: string; pid: number });
-}
 
 const run = (code: string, env = {}) =>
   promisify(execFile)(process.execPath, ["--input-type=module", "-e", code], { env: { ...process.env, ...env } });

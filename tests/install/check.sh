@@ -126,10 +126,16 @@ if [[ $mode == full ]]; then
 
   say "and 0.7.0 when a hApp needs it"
   try_both_hdks
+  dance install 0.7.0
+  # Its answer to our own hApp shows which Holochain it has.
+  DANCE_HOLOCHAIN=0.7.0 dance describe "$work/users/app.happ" 2>&1 | grep -F 'this is Holochain 0.7.0'
+  DANCE_HOLOCHAIN=0.7.0 dance self-test | tail -1
 
   say "the crate that dance writes for the forum, with none of our zomes"
   enter_a_forum
+  dance describe --happ workdir/happ.yaml | tail -1
   dance new --rust first
+  dance test first
   cd first
   if cargo tree --edges all | grep -q zome-builder; then echo "our zomes would be built" >&2; exit 1; fi
   cargo test -- --nocapture 2>&1 | tee test.log

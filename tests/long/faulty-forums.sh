@@ -6,20 +6,7 @@ cd "$(dirname "$0")/../.."
 source tests/long/common.sh
 
 (($#)) || set -- tuning held-out right
-cargo build --quiet --workspace --bins --examples
-root=$PWD forum=$cache/faulty-forum log=$cache/faulty-forum.log
-# Cargo's own runner is a command, so the exploration can be stopped by its id.
-dance=(${CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER:-} "$CARGO_TARGET_DIR/debug/dance")
-apply=$CARGO_TARGET_DIR/debug/examples/apply_variant
-
-# The forum as its author would build it, with the edits of a variant if one is named.
-build() {
-  mkdir -p "$forum"
-  rm -rf "$forum"/{dnas,dance-failures,dance-corpus}
-  cp -r "$root"/examples/forum/{.cargo,Cargo.*,dance.yaml,dnas,workdir} "$forum"
-  (($# == 0)) || "$apply" "$1" "$forum"
-  (cd "$forum" && cargo build --quiet --locked --release --target wasm32-unknown-unknown --target-dir target)
-}
+source tests/long/forum.sh
 
 # Ends when a finding of this check is saved. The time counts from the program's start.
 explore() {

@@ -3,7 +3,7 @@
 set -uo pipefail
 cd "$(dirname "$0")/../.."
 
-all=(repeats holochain-0.7.0 holochain-preview install pins nextest mutants explorations conformance laws faulty-forums)
+all=(repeats holochain-0.7.0 holochain-preview install pins nextest mutants explorations conformance laws faulty-forums forum-releases)
 (($#)) || set -- "${all[@]}"
 known=("${all[@]}" scripted)
 for name; do
@@ -22,7 +22,7 @@ check() {
 
 for name; do
   # The repeats want a busy machine, so the others run beside them. The variants are timed.
-  [[ $name != faulty-forums ]] || wait
+  [[ $name != *forum* ]] || wait
   if [[ $name == repeats ]]; then check "$name" & else check "$name"; fi
 done
 wait

@@ -11,7 +11,7 @@ pub const HELP: &str = "\
 Exit codes:
   0  everything loaded, and no case failed
   1  a package or a case failed, an exploration has a finding, no case passed where one had to,
-     or a diff has a change that can make valid data invalid
+     or a diff has a new network or a change that breaks clients or data
   2  the command could not do its work: wrong arguments, a hApp that cannot be read, a side of a
      diff that does not load, zomes that do not build or are stale, or a fault outside the packages
   130, 143  Ctrl-C or SIGTERM ended the run early";

@@ -43,7 +43,7 @@ enum Command {
     Test(test::Args),
     /// Show a package's types with all that they inherit, or a hApp's types and functions
     Describe(describe::Args),
-    /// List what changed between two versions of a package; it fails if valid data can break
+    /// Compare two builds of a hApp, or two versions of a package; it fails if the new one can break users or data
     Diff(diff::Args),
     /// Make up cases for a hApp or for schema packages, and shrink those that fail
     Explore(explore::Args),
@@ -64,7 +64,8 @@ fn run(command: Command) -> Result<Exit, Error> {
         Command::Explore(args) => args.need()?,
         Command::SelfTest(args) => args.need(),
         Command::Serve(args) => args.need()?,
-        Command::Diff(_) | Command::Install(_) => Need::Nothing,
+        Command::Diff(args) => args.need()?,
+        Command::Install(_) => Need::Nothing,
     })?;
     match command {
         Command::New(args) => new::run(args),

@@ -34,7 +34,7 @@ impl CoverageCounter {
         for (function, reason) in std::mem::take(&mut history.refused_writes) {
             self.refused(&function, "peer", &reason, 1);
         }
-        for call in std::mem::take(&mut history.calls) {
+        for call in history.calls.drain(..).filter(|it| !it.is_of_another_build) {
             let key = [&call.role, &call.zome, &call.function].map(String::clone);
             let (most, cost) = (self.costs.entry(key.clone()).or_default(), call.cost);
             most.instructions = most.instructions.max(cost.instructions);

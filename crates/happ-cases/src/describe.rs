@@ -22,6 +22,8 @@ pub struct Description {
 #[derive(Serialize)]
 struct Role {
     name: String,
+    /// Null if Holochain cannot install the DNA.
+    dna_hash: Option<String>,
     zomes: Vec<ZomeTypes>,
 }
 
@@ -55,6 +57,7 @@ impl Description {
             let zomes = app.catalog.zomes.iter().filter(|it| it.role == name);
             Role {
                 name: name.to_owned(),
+                dna_hash: app.dna_hash(name).ok(),
                 zomes: zomes.map(|it| ZomeTypes::of(app, it)).collect(),
             }
         };
@@ -113,6 +116,11 @@ impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for role in &self.roles {
             writeln!(f, "role {}", plain(&role.name))?;
+            let hash = role
+                .dna_hash
+                .as_deref()
+                .unwrap_or("none, since Holochain cannot install it");
+            writeln!(f, "  DNA hash {hash}")?;
             role.zomes.iter().try_for_each(|it| it.fmt(f))?;
         }
         let functions = || {

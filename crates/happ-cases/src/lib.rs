@@ -4,13 +4,17 @@
 //! each step does its work through the player in [`play`], and the [`judge`] asks the [`checks`] about it.
 
 pub mod app;
+mod builds;
 pub mod call;
 mod case_file;
 pub mod checks;
+pub mod comparison;
 pub mod coverage;
 pub mod describe;
+pub mod diff;
 pub mod editor_schema;
 pub mod encode;
+mod foreseen;
 pub mod forgery;
 mod instant;
 pub mod judge;
@@ -34,6 +38,7 @@ pub mod test_run;
 mod testing;
 mod timeout_causes;
 mod trace;
+mod transcript;
 mod trap_trace;
 pub mod value;
 mod verdict;

@@ -15,6 +15,7 @@ use parking_lot::Mutex;
 use sweet_stage::Lease;
 
 use crate::checks::{self, allowance_line};
+use crate::foreseen::Foreseen;
 use crate::judge::{Ahead, CheckRunner, FaultJudge};
 use crate::play::{History, Network, Player};
 use crate::preflight::preflight;
@@ -34,6 +35,8 @@ struct PlayingCase<'a> {
     log: Option<ZomeLog>,
     /// If the case names a check.
     check_runner: Option<CheckRunner>,
+    /// In its place, if that check compares builds.
+    foreseen: Option<Foreseen>,
     judge: Rc<RefCell<FaultJudge>>,
 }
 
@@ -57,6 +60,14 @@ impl PlannedCase {
                 nearest.unwrap_or_default()
             ));
         };
+        if kind.compares_builds()
+            && self.purpose != Purpose::Proof
+            && self.script.has_step(StepKind::expects_something)
+        {
+            return Some(format!(
+                "`{check}` takes what to expect from the other build, so the case's steps may expect nothing"
+            ));
+        }
         let lacking = kind.needs.lacking_in(&self.script)?;
         Some(format!("`{check}` cannot fail in a case without {lacking}"))
     }
@@ -64,10 +75,12 @@ impl PlannedCase {
 
 impl PlayingCase<'_> {
     fn play(&mut self, step: &Step) -> Checked {
-        let Some(check_runner) = &mut self.check_runner else {
-            return step.play(&mut self.player.borrow_mut());
+        let violations = match (&self.foreseen, &mut self.check_runner) {
+            (Some(foreseen), _) => foreseen.play(&mut self.player.borrow_mut(), step)?,
+            (None, Some(check_runner)) => check_runner.play(step)?.violations,
+            (None, None) => return step.play(&mut self.player.borrow_mut()),
         };
-        let (context, violations) = (&self.planned.context, check_runner.play(step)?.violations);
+        let context = &self.planned.context;
         context.violations.lock().extend_from_slice(&violations);
         let Some(violation) = violations.iter().find(|it| !it.is_allowed(&context.app)) else {
             return Ok(());
@@ -92,7 +105,15 @@ impl Drop for PlayingCase<'_> {
                     .try_borrow()
                     .is_ok_and(|it| it.has_seen_a_runaway),
             };
-            if self.planned.purpose == Purpose::Verdict {
+            // The types of other integrity zomes are not those that are counted.
+            let mut integrity = player
+                .app
+                .catalog
+                .zomes
+                .iter()
+                .filter(|it| it.code.is_integrity);
+            let counts = integrity.all(|it| self.planned.context.app.catalog.has(it));
+            if self.planned.purpose == Purpose::Verdict && counts {
                 self.planned
                     .context
                     .coverage_counter
@@ -133,7 +154,7 @@ impl Playable for PlannedCase {
         if let Some(why) = (script.check.as_ref()).and_then(|it| self.objection_to(it)) {
             return wrong(why);
         }
-        preflight(&self.context.app, script)
+        preflight(&self.context.builds, script)
             .err()
             .map(|it| NotPlayed::Failed(*it))
     }
@@ -143,9 +164,18 @@ impl Playable for PlannedCase {
     }
 
     fn open<'a>(&'a self, _: &'a AtomicBool) -> Checked<Box<dyn RunningCase + 'a>> {
+        let unready = |why: String| Failure::new(why).at(self.script.origin.clone());
+        let comparing = self
+            .script
+            .check
+            .as_ref()
+            .filter(|it| checks::compares_builds(it));
+        let foreseen = comparing.map(|check| Foreseen::of(&self.context, &self.script, check));
+        let (foreseen, on_its_side) = foreseen.transpose().map_err(unready)?.unzip();
+        let script = on_its_side.as_ref().unwrap_or(&self.script);
         let template = self
             .context
-            .template(&self.script, self.shares_setup, self.network);
+            .template(script, self.shares_setup, self.network);
         let lease = template.and_then(|it| {
             // A live network is never used again, so its cases have nothing to wait for.
             let is_live = self.network == Network::Live;
@@ -159,15 +189,17 @@ impl Playable for PlannedCase {
             turn.begin();
             Ok((lease, turn))
         });
-        let unready = |why: String| Failure::new(why).at(self.script.origin.clone());
         let (lease, turn) = lease.map_err(unready)?;
-        let player = (self.context).player(
-            &self.script,
-            lease.cast(),
-            lease.output().clone(),
-            self.network,
-        );
+        let player =
+            (self.context).player(script, lease.cast(), lease.output().clone(), self.network);
         let player = player.and_then(|mut player| {
+            if foreseen.is_some() {
+                player.old_clients = self
+                    .context
+                    .build_at(self.script.build())
+                    .ok()
+                    .map(|it| it.catalog);
+            }
             if self.probing != Probing::Off {
                 player.probe()?;
             }
@@ -182,6 +214,7 @@ impl Playable for PlannedCase {
         Ok(Box::new(PlayingCase {
             planned: self,
             check_runner: self.script.check.clone().map(check_runner),
+            foreseen,
             judge: Rc::new(FaultJudge::new(self.script.allowed.clone()).into()),
             player,
             lease: Arc::new(Some((lease, turn)).into()),

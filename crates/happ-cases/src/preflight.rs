@@ -1,15 +1,18 @@
 //! What can be found wrong with a case before any conductor starts.
 
+use std::collections::BTreeMap;
+
 use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_source::suggest;
 use sweet_stage::key_of;
 
 use crate::app::App;
+use crate::builds::Builds;
 use crate::checks;
 use crate::play::{LOGS_ERROR, SIGNAL_BURST};
 use crate::script::Script;
-use crate::steps::Step;
+use crate::steps::{Step, StepKind};
 use crate::value::Names;
 
 /// The agents of a case, and those that the settings name.
@@ -23,8 +26,14 @@ pub(crate) fn agents_names(app: &App, agents: &[String]) -> Names {
     names
 }
 
-/// The first call to a function that is not there, or with an input that its type refuses.
-pub(crate) fn preflight(app: &App, script: &Script) -> Checked {
+/// The first call to a function that is not there, or with an input that its type refuses, or the
+/// first build that cannot be had.
+pub(crate) fn preflight(builds: &Builds, script: &Script) -> Checked {
+    let at_its_line = |why| Failure {
+        origin: script.happ.as_ref().map(|it| it.1.clone()),
+        ..Failure::new(why)
+    };
+    let app = &builds.get(script.build()).map_err(at_its_line)?;
     check_allowed(app, script)?;
     for (role, _) in &script.properties {
         let known = app
@@ -36,18 +45,40 @@ pub(crate) fn preflight(app: &App, script: &Script) -> Checked {
                 .with_hint("`properties` go under the name of a role")
         })?;
     }
-    let mut names = None;
+    let (mut names, mut upgraded) = (None, BTreeMap::new());
+    let compares = script.check.as_deref().is_some_and(checks::compares_builds);
     for (step, number) in script.steps.iter().zip(1..) {
         let names = names.get_or_insert_with(|| agents_names(app, &script.agents));
-        step.kind
-            .definition()
-            .preflight(app, names, &step.origin)
-            .map_err(|mut failure| {
-                failure.hints.extend(name_for_a_role(script, step));
-                failure.step = Some(number);
-                failure.origin.get_or_insert_with(|| step.origin.clone());
-                failure
-            })?;
+        let on = |app: &App| step.kind.definition().preflight(app, names, &step.origin);
+        let checked = if let StepKind::Upgrade(upgrade) = &step.kind {
+            let agents = if upgrade.agents.is_empty() {
+                &script.agents
+            } else {
+                &upgrade.agents
+            };
+            let target = upgrade.target(builds, app);
+            target.map(|it| upgraded.extend(agents.iter().map(|agent| (agent, it.clone()))))
+        } else {
+            let owner = step
+                .kind
+                .as_call()
+                .map(|it| it.call.on.as_ref().unwrap_or(&it.call.by));
+            let own = on(owner.and_then(|it| upgraded.get(it)).unwrap_or(app));
+            // Such a case makes the calls of either build's clients.
+            own.or_else(|failure| {
+                if compares {
+                    on(app).or_else(|_| on(&builds.tested))
+                } else {
+                    Err(failure)
+                }
+            })
+        };
+        checked.map_err(|mut failure| {
+            failure.hints.extend(name_for_a_role(script, step));
+            failure.step = Some(number);
+            failure.origin.get_or_insert_with(|| step.origin.clone());
+            failure
+        })?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! What the cases of one run share, and the templates on which they are played.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
@@ -11,6 +12,7 @@ use parking_lot::Mutex;
 use sweet_stage::{BoxError, Cast, Stage, StageError, Template};
 
 use crate::app::App;
+use crate::builds::Builds;
 use crate::checks::Violation;
 use crate::coverage::CoverageCounter;
 use crate::judge::{Ahead, FaultJudge, Rules};
@@ -22,7 +24,7 @@ use crate::steps::{Step, StepKind};
 use crate::value::to_json;
 
 /// Changes whenever the same steps would leave another [`History`].
-const HISTORY_FORMAT: u32 = 10;
+const HISTORY_FORMAT: u32 = 11;
 const SET_UP_STACK_BYTES: usize = 16 << 20;
 
 /// Is told of each slow step before a case can start.
@@ -36,6 +38,7 @@ type Slot = Arc<OnceLock<Obtained>>;
 pub struct RunContext {
     /// The hApp under test.
     pub app: App,
+    pub(crate) builds: Arc<Builds>,
     /// Is told while a template is built.
     pub progress: Mutex<Option<Listener>>,
     /// What Holochain's own ribosome prints, as on a live network. It is set only while cases are
@@ -84,6 +87,7 @@ pub(crate) fn identity(script: &Script, steps: &[Step]) -> String {
     format!(
         "{:?}",
         (
+            script.build(),
             &script.agents,
             &script.unvalidated,
             &script.late,
@@ -99,6 +103,7 @@ impl RunContext {
     /// With default options, and no template yet.
     pub fn new(app: App) -> Self {
         Self {
+            builds: Arc::new(Builds::new(app.clone())),
             app,
             progress: Mutex::default(),
             log: Mutex::default(),
@@ -113,6 +118,11 @@ impl RunContext {
             violations: Mutex::default(),
             templates: Mutex::default(),
         }
+    }
+
+    /// The build at `path`, or else the one under test, with the settings of the run.
+    pub fn build_at(&self, path: Option<&Path>) -> Result<App, String> {
+        self.builds.get(path)
     }
 
     pub(crate) fn seed_of(&self, script: &Script) -> u64 {
@@ -145,7 +155,9 @@ impl RunContext {
         if history.step == 0 && network != Network::Live {
             cast.reseed(self.seed_of(script))?;
         }
-        let mut player = Player::new(self.app.clone(), cast, history);
+        let app = self.build_at(script.build()).map_err(StageError::Invalid)?;
+        let mut player = Player::new(app, cast, history);
+        player.builds = self.builds.clone();
         player.unvalidated.clone_from(&script.unvalidated);
         (player.network, player.setup_steps) = (network, script.setup);
         player.tells_every_trace = self.is_traced.load(Ordering::Relaxed);
@@ -178,7 +190,10 @@ impl RunContext {
     }
 
     fn build(&self, script: &Script, steps: &[Step], is_live: bool) -> Obtained {
-        let (app, kinds) = (&self.app, Vec::from_iter(steps.iter().map(|it| &it.kind)));
+        let (app, kinds) = (
+            &self.build_at(script.build())?,
+            Vec::from_iter(steps.iter().map(|it| &it.kind)),
+        );
         // These decide how the steps go, and whether they pass.
         let rules = (!steps.is_empty()).then(|| {
             let invariants = app.invariants.iter().map(|it| (&it.call, &it.expected));
@@ -195,6 +210,8 @@ impl RunContext {
             &app.mentioned,
             &kinds,
             rules,
+            // A call counts for coverage only if it is of the build under test.
+            Vec::from_iter(app.catalog.zomes.iter().map(|it| self.app.catalog.has(it))),
         );
         let stage = app
             .stage(&script.agents)
@@ -267,7 +284,7 @@ impl RunContext {
 }
 
 /// On a thread of its own, so that a call that never returns is given up.
-fn in_time<T: Send + 'static>(
+pub(crate) fn in_time<T: Send + 'static>(
     limit: Duration,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, BoxError> {

@@ -1,5 +1,6 @@
 //! A case on a hApp, as plain data.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use dance_source::Origin;
@@ -24,6 +25,8 @@ pub struct Script {
     pub skip_reason: Option<String>,
     /// How long its steps may take in all.
     pub deadline: Option<Duration>,
+    /// The build on which it starts, if that is not the one under test, and where the case says so.
+    pub happ: Option<(PathBuf, Origin)>,
     /// Their names. There is at least one.
     pub agents: Vec<String>,
     /// The agents that write without validating.
@@ -55,6 +58,7 @@ impl Script {
             origin,
             skip_reason: None,
             deadline: None,
+            happ: None,
             agents: vec![FIRST_AGENT.to_owned()],
             unvalidated: Vec::new(),
             late: Vec::new(),
@@ -66,6 +70,11 @@ impl Script {
             steps: Vec::new(),
             setup: 0,
         }
+    }
+
+    /// The path of the build on which it starts.
+    pub fn build(&self) -> Option<&Path> {
+        self.happ.as_ref().map(|it| &*it.0)
     }
 
     /// Whether any step is of a kind for which `is_it` holds.

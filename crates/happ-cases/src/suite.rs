@@ -11,7 +11,7 @@ use dance_engine::case_file::{DEFAULT_DEADLINE, Found, find_cases};
 use dance_engine::player::Playable;
 use dance_engine::rerun_command;
 use dance_engine::suite::{CaseList, Conditions, Entry};
-use dance_report::{CaseReport, SuiteReport};
+use dance_report::{CaseReport, Failure, SuiteReport};
 use dance_source::Origin;
 use libtest_mimic::Arguments;
 
@@ -53,15 +53,22 @@ impl App {
 }
 
 impl Suite {
-    /// A suite with no cases yet.
+    /// A suite with no cases yet. It has a failure for each DNA hash that is not as `dance.yaml` pins it.
     pub fn new(app: App) -> Self {
+        let mut cases = CaseList::new(Conditions {
+            lane: None,
+            deadline: DEFAULT_DEADLINE,
+            observers: Vec::new(),
+        });
+        for (error, number) in app.broken_pins().iter().zip(1..) {
+            cases.add(Entry::failing(
+                format!("pinned DNA hash {number}"),
+                Failure::new(error.to_string()),
+            ));
+        }
         Self {
             context: Arc::new(RunContext::new(app)),
-            cases: CaseList::new(Conditions {
-                lane: None,
-                deadline: DEFAULT_DEADLINE,
-                observers: Vec::new(),
-            }),
+            cases,
             planned_cases: Vec::new(),
         }
     }

@@ -17,6 +17,7 @@ use sweet_stage::StageError;
 use crate::app::{App, AppError};
 use crate::project::{cases_at, folders_with_settings, left_beside};
 use crate::run_context::ZomeLog;
+use crate::steps::StepKind;
 use crate::suite::{Suite, find_scripts};
 
 /// The cases that have passed on one hApp, by name, each with all that it said. On a scripted network
@@ -27,7 +28,7 @@ pub struct Passes(HashMap<String, (String, CaseReport)>);
 /// The cases of one hApp, read and ready to be played.
 pub struct Run {
     suite: Suite,
-    /// Of case files that cannot be read.
+    /// Of case files that cannot be read, and of DNA hashes that are not as pinned.
     pub errors: Vec<Diagnostic>,
     /// About the hApp, its settings and its case files.
     pub warnings: Vec<Diagnostic>,
@@ -35,7 +36,7 @@ pub struct Run {
 
 impl Run {
     /// Reads the case files at these paths.
-    pub fn new(app: App, paths: &[PathBuf]) -> Self {
+    pub fn new(mut app: App, paths: &[PathBuf]) -> Self {
         if std::env::var_os("RUST_LOG").is_some() {
             log::install();
         }
@@ -94,6 +95,9 @@ impl Run {
                 )));
             }
         }
+        // A diagnostic is told whatever the filter, so the suite need not fail for them.
+        errors.extend(app.broken_pins());
+        app.pins.clear();
         let suite = Suite::new(app).scripts(scripts);
         Self {
             suite,
@@ -188,7 +192,11 @@ impl Run {
         for script in self.suite.planned_cases.iter().map(|it| &it.script) {
             // A name that is used twice is a failure, and has no text to be known by.
             let text = texts.entry(script.name.clone()).and_modify(String::clear);
-            text.or_insert_with(|| format!("{script:?}"));
+            let text = text.or_insert_with(|| format!("{script:?}"));
+            // Another build may have changed, and no file of this one.
+            if script.happ.is_some() || script.has_step(StepKind::is_an_upgrade) {
+                text.clear();
+            }
         }
         if self.suite.context.app.is_live {
             texts.clear();

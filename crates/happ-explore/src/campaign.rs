@@ -12,6 +12,7 @@ use happ_cases::coverage::CoverageCounter;
 use parking_lot::Mutex;
 use sweet_stage::StageError;
 
+use crate::against;
 use crate::corpus::Corpus;
 use crate::explored_app::ExploredApp;
 use crate::generator::{Generator, Played};
@@ -45,6 +46,8 @@ pub(super) struct Campaign<'a> {
 pub(super) struct Tally {
     /// The generated ones.
     pub(super) cases: u64,
+    /// The author's cases that were compared between two builds.
+    pub(super) written: u64,
     /// Those that were added to the corpus.
     pub(super) kept: u64,
     pub(super) coverage: CoverageCounter,
@@ -59,6 +62,15 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub(super) fn count(&mut self, chances: Vec<&'static str>, troubles: Vec<(String, String)>) {
+        chances
+            .into_iter()
+            .for_each(|it| *self.chances.entry(it).or_default() += 1);
+        for (what, why) in troubles {
+            self.troubles.entry(what).or_insert((0, why)).0 += 1;
+        }
+    }
+
     /// The deferred violations that the run has borne out.
     pub(super) fn borne_out(&mut self, knowledge: &Knowledge) -> impl Iterator<Item = Sighting> {
         let all = std::mem::take(&mut self.deferred).into_iter();
@@ -163,10 +175,19 @@ impl Cases for Campaign<'_> {
             Dice::new(self.settings.seed, generated.unwrap_or(0)),
         );
         let generator = Generator::new(explored, knowledge, session, dice, self.deadline);
-        Ok(match generated {
+        let mut played = match generated {
             Some(number) => generator.run(number, self.settings.steps),
             None => generator.learn_from(&self.earlier[number as usize - 1]),
-        })
+        };
+        if let Some(old) = &explored.old {
+            against::compare(
+                explored,
+                old,
+                &mut played,
+                &mut Dice::new(!self.settings.seed, number),
+            );
+        }
+        Ok(played)
     }
 
     fn take(&self, number: u64, mut played: Played, is_new: bool, knowledge: &mut Knowledge) {
@@ -188,13 +209,10 @@ impl Cases for Campaign<'_> {
         for (count, violation) in played.violations {
             self.pass_on(&played.plan[..count], violation, knowledge, tally);
         }
-        played
-            .chances
-            .into_iter()
-            .for_each(|it| *tally.chances.entry(it).or_default() += 1);
-        for (what, why) in played.troubles {
-            tally.troubles.entry(what).or_insert((0, why)).0 += 1;
+        for (plan, violation) in played.differences {
+            self.pass_on(&plan, violation, knowledge, tally);
         }
+        tally.count(played.chances, played.troubles);
         tally.coverage.add(played.coverage);
         if is_generated {
             tally.cases += 1;

@@ -57,7 +57,7 @@ impl Corpus {
         let Some(folder) = &self.0 else {
             return Ok(());
         };
-        let text = case_file(explored, plan, "reaches new code", "trap", None);
+        let text = case_file(explored, plan, "reaches new code", "trap", None, None);
         save(folder, &text).map_err(|why| format!("{}: {why}", folder.display()))
     }
 }

@@ -64,12 +64,21 @@ pub(super) fn plan_of(script: &Script, explored: &ExploredApp) -> Vec<PlannedSte
     plan
 }
 
-/// Keeps each part of the inputs of `plan` that needs no earlier call.
-pub(super) fn learn_values(
-    plan: &[PlannedStep],
+/// Learns values from the author's cases, and gives their plans.
+pub(super) fn learn_from_cases(
+    scripts: &[Script],
     explored: &ExploredApp,
     knowledge: &mut Knowledge,
-) {
+) -> Vec<Vec<PlannedStep>> {
+    let plans = Vec::from_iter(scripts.iter().map(|it| plan_of(it, explored)));
+    plans
+        .iter()
+        .for_each(|it| learn_values(it, explored, knowledge));
+    plans
+}
+
+/// Keeps each part of the inputs of `plan` that needs no earlier call.
+fn learn_values(plan: &[PlannedStep], explored: &ExploredApp, knowledge: &mut Knowledge) {
     for call in plan.iter().filter_map(PlannedStep::as_call) {
         for (place, term) in places(&call.input, String::new()) {
             let is_a_value = !matches!(term.kind, TermKind::Name(_))

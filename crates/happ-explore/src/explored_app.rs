@@ -14,12 +14,16 @@ use happ_cases::term::Term;
 use sweet_stage::{Lease, StageError, Template};
 use zome_probe::Shape;
 
+use crate::old_build::{OldBuild, counterpart};
+
 pub(crate) const NAMES: [&str; 8] = [
     "alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi",
 ];
 
 pub(crate) struct ExploredApp {
     pub(crate) context: Arc<RunContext>,
+    /// The build with which the hApp is compared, if it is.
+    pub(crate) old: Option<OldBuild>,
     pub(crate) template: Template<History>,
     pub(crate) agents: Vec<String>,
     /// The agent that joins late, in the cases that have one.
@@ -49,19 +53,29 @@ impl ExploredApp {
         self.app().probes.as_ref().map_or(&[], |it| &it.guided)
     }
 
+    /// A case of its agents, with no steps.
+    pub(crate) fn script(&self, has_a_late_agent: bool) -> Script {
+        Script {
+            agents: self.agents.clone(),
+            late: Vec::from_iter(has_a_late_agent.then(|| self.agents[self.late].clone())),
+            ..Script::new(String::new(), Origin::default())
+        }
+    }
+
     pub(crate) fn lease(&self, has_a_late_agent: bool) -> Result<Lease<History>, StageError> {
         if !has_a_late_agent {
             return self.template.lease();
         }
-        let mut script = Script::new(String::new(), Origin::default());
-        (script.agents, script.late) = (self.agents.clone(), vec![self.agents[self.late].clone()]);
-        let template = self.context.template(&script, false, Network::Scripted);
+        let template = self
+            .context
+            .template(&self.script(true), false, Network::Scripted);
         template.map_err(StageError::Invalid)?.lease()
     }
 }
 
 impl Function {
-    pub(crate) fn new(app: &App, zome: &Arc<Zome>, name: &str) -> Self {
+    /// If the old build has it too, its inputs are those that the clients of that one send.
+    pub(crate) fn new(app: &App, zome: &Arc<Zome>, name: &str, old: Option<&OldBuild>) -> Self {
         let is_enough = |zome: Option<&str>| app.catalog.find(name, zome, None).is_ok();
         let call = Call {
             function: name.to_owned(),
@@ -73,7 +87,10 @@ impl Function {
             name: name.to_owned(),
             title: app.catalog.title(zome, name),
             zome: zome.clone(),
-            shape: zome.input(name),
+            shape: old
+                .and_then(|it| counterpart(&it.app, zome, name))
+                .unwrap_or(zome)
+                .input(name),
             call,
         }
     }

@@ -1,6 +1,7 @@
 //! Generated cases on a hApp: drawn from its types, steered by what its calls give, and shrunk if
 //! they break a check.
 
+mod against;
 mod campaign;
 pub mod conformance;
 mod corpus;
@@ -11,6 +12,7 @@ mod finding;
 mod generator;
 mod input;
 mod knowledge;
+mod old_build;
 mod parts;
 mod pick;
 mod planned_step;
@@ -32,6 +34,7 @@ mod triage;
 mod value_kind;
 mod value_pool;
 mod write;
+mod written_cases;
 
 pub use error::ExploreError;
 pub use finding::Finding;

@@ -63,6 +63,14 @@ impl PlannedStep {
         Some(call)
     }
 
+    pub(crate) fn calls(&self) -> &[PlannedCall] {
+        match self {
+            Self::Call(call) => std::slice::from_ref(call),
+            Self::AtOnce(calls) => &calls[..],
+            Self::Forge(..) | Self::Other(_) => &[],
+        }
+    }
+
     pub(crate) fn is_agreement(&self) -> bool {
         matches!(self, Self::Other(StepKind::AwaitAgreement(_)))
     }
@@ -95,8 +103,11 @@ impl PlannedStep {
     /// Every name in its terms.
     pub(crate) fn names(&self) -> Vec<&Name> {
         match self {
-            Self::Call(call) => call.input.names(),
-            Self::AtOnce(calls) => calls.iter().flat_map(|it| it.input.names()).collect(),
+            Self::Call(_) | Self::AtOnce(_) => self
+                .calls()
+                .iter()
+                .flat_map(|it| it.input.names())
+                .collect(),
             Self::Forge(_, write) => write.terms().flat_map(Term::names).collect(),
             Self::Other(_) => Vec::new(),
         }

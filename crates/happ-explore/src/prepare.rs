@@ -14,6 +14,7 @@ use happ_cases::steps::CallStep;
 
 use crate::error::ExploreError;
 use crate::explored_app::{ExploredApp, Function, NAMES, agent_names};
+use crate::old_build::OldBuild;
 use crate::settings::Exploration;
 
 impl Exploration {
@@ -22,7 +23,6 @@ impl Exploration {
         if let Some(fault) = self.fault(agents.len()) {
             return Err(ExploreError::Settings(fault));
         }
-        let functions = self.functions().map_err(ExploreError::Settings)?;
         let app = match self.app.probes {
             Some(_) => self.app.clone(),
             None => with_probes(self.app.clone(), None, true)
@@ -31,9 +31,21 @@ impl Exploration {
         let mut context = RunContext::new(app);
         context.rules = self.rules.clone().into();
         *context.progress.lock() = self.on_set_up.clone();
+        let old = self
+            .old
+            .as_ref()
+            .map(|it| OldBuild::open(&context, it))
+            .transpose()?;
+        let functions = self
+            .functions(old.as_ref())
+            .map_err(ExploreError::Settings)?;
         let mut script = Script::new(String::new(), Origin::default());
         script.agents.clone_from(&agents);
         context.try_out(&script).map_err(ExploreError::Network)?;
+        if let Some(old) = &old {
+            let tried = context.try_out(&old.starting(script.clone()));
+            tried.map_err(|why| ExploreError::Network(format!("{}: {why}", old.path.display())))?;
+        }
         let template = context
             .template(&script, false, Network::Scripted)
             .map_err(ExploreError::Network)?;
@@ -62,6 +74,7 @@ impl Exploration {
             reads_receipts: self.app.catalog.imports("get_validation_receipts"),
             types: self.app.types().into_iter().map(|it| it.0).collect(),
             context: Arc::new(context),
+            old,
             template,
             agents,
             functions,
@@ -134,7 +147,7 @@ impl Exploration {
         })
     }
 
-    fn functions(&self) -> Result<Vec<Function>, String> {
+    fn functions(&self, old: Option<&OldBuild>) -> Result<Vec<Function>, String> {
         let catalog = &self.app.catalog;
         let fits = |pattern: &str, zome: &Zome, function: &str| self.fits(pattern, zome, function);
         let is_idle = |it: &&String| !catalog.offered().any(|(zome, name)| fits(it, zome, name));
@@ -153,7 +166,7 @@ impl Exploration {
                 && !zome.is_scheduled(name)
         });
         let functions =
-            Vec::from_iter(chosen.map(|(zome, name)| Function::new(&self.app, zome, name)));
+            Vec::from_iter(chosen.map(|(zome, name)| Function::new(&self.app, zome, name, old)));
         match functions.is_empty() {
             true => Err("there is no function to call".to_owned()),
             false => Ok(functions),

@@ -4,6 +4,7 @@ use happ_cases::checks::Violation;
 use happ_cases::judge::Seen;
 use sweet_stage::StageError;
 
+use crate::against;
 use crate::explored_app::ExploredApp;
 use crate::planned_step::PlannedStep;
 use crate::session::{Session, StepError, Terms};
@@ -14,6 +15,9 @@ pub(super) fn shows(
     plan: &[PlannedStep],
     wanted: &Violation,
 ) -> Result<bool, StageError> {
+    if let Some(old) = &explored.old {
+        return Ok(against::shows(explored, old, plan, wanted, 0));
+    }
     let is_it = |it: &Violation| {
         (&it.function, &it.cause, &it.aspect) == (&wanted.function, &wanted.cause, &wanted.aspect)
     };

@@ -11,6 +11,7 @@ use dance_report::stored::{HappFigures, Package, Policy, Run};
 use dance_report::words::{counted, duration};
 use dance_report::{CaseEvent, CaseReport, Lane, Verdict, html, json, junit, stored};
 use dance_source::{Diagnostic, plain};
+use happ_cases::checks::builds_differ;
 
 use crate::finding::Finding;
 
@@ -108,6 +109,11 @@ impl ExplorationReport {
                 self.hanging.join(", ")
             ));
         }
+        if self.summary.chances.get(builds_differ::WORD) == Some(&0) && self.findings.is_empty() {
+            return Some(
+                "no step could be played on both builds, so nothing was compared".to_owned(),
+            );
+        }
         let is_idle = self.coverage.functions.iter().all(|it| it.succeeded == 0);
         (is_idle && self.findings.is_empty())
             .then(|| "no call succeeded, so nothing was checked".to_owned())
@@ -188,8 +194,14 @@ impl ExplorationReport {
         let summary = &self.summary;
         writeln!(
             f,
-            "{}, with {}",
+            "{}{}, with {}",
             plain(&self.name),
+            plain(&String::from_iter(
+                summary
+                    .against
+                    .iter()
+                    .map(|it| format!(" against {}", it.path))
+            )),
             plain(&summary.agents.join(", "))
         )?;
         (self.findings.iter()).try_for_each(|it| writeln!(f, "\n{it}"))?;
@@ -203,7 +215,7 @@ impl ExplorationReport {
             true => write!(f, "{}", self.coverage)?,
             false => write!(f, "{}", self.coverage.never_reached())?,
         }
-        if summary.agents.len() == 1 {
+        if summary.agents.len() == 1 && summary.against.is_none() {
             let words = happ_cases::checks::words_of(|it| it.needs.takes_a_peer());
             writeln!(f, "  not checked, for want of a peer: {}", words.join(", "))?;
         }
@@ -231,6 +243,12 @@ impl ExplorationReport {
             )
         }));
         parts.extend((failed > 0).then(|| format!("{failed} of them failed in another way")));
+        parts.extend((summary.against.iter()).map(|it| {
+            format!(
+                "{} of yours compared",
+                counted(it.written_cases as usize, "case")
+            )
+        }));
         parts.push(self.coverage.headline());
         let resumed =
             (summary.resumed > 0).then(|| format!(" after {} of the corpus", summary.resumed));

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use dance_report::words::counted;
 use dance_report::{CaseReport, Verdict};
 use dance_source::Diagnostic;
+use happ_cases::checks::compares_builds;
 use happ_cases::script::Script;
 use happ_cases::suite::find_scripts;
 use happ_cases::value::cut;
@@ -15,7 +16,7 @@ use happ_cases::value::cut;
 use crate::campaign::{Campaign, Tally};
 use crate::corpus::Corpus;
 use crate::error::ExploreError;
-use crate::examples::{learn_values, plan_of};
+use crate::examples::learn_from_cases;
 use crate::explored_app::ExploredApp;
 use crate::finding::Finding;
 use crate::knowledge::Knowledge;
@@ -26,6 +27,7 @@ use crate::search::search;
 use crate::settings::Exploration;
 use crate::summary::summary;
 use crate::triage::Findings;
+use crate::written_cases;
 
 const USUAL_TIME: Duration = Duration::from_secs(60);
 
@@ -34,12 +36,15 @@ impl Exploration {
     pub fn run(&self) -> Result<ExplorationReport, ExploreError> {
         let folder = Folder(self.failures.clone());
         let (mut scripts, explored) = (folder.scripts()?, self.explored()?);
-        for script in scripts.iter_mut().filter(|it| self.skips_a_call_of(it)) {
-            script.skip_reason = Some("it calls a function that is skipped".to_owned());
-        }
+        self.mark_skipped(&mut scripts);
+        scripts
+            .iter_mut()
+            .for_each(|it| skip_if_of_another_kind(it, &explored));
         let (mut warnings, mut findings) = (self.app.warnings(), Findings::new(&explored, &folder));
         let mut knowledge = Knowledge::new(explored.functions.len());
-        let mut earlier = self.learn_from_cases(&explored, &mut knowledge, &mut warnings)?;
+        let written = self.written_cases(&mut warnings)?;
+        let mut earlier = learn_from_cases(&written, &explored, &mut knowledge);
+        warnings.extend(explored.old.iter().flat_map(|it| it.app.build_warnings()));
         let corpus = Corpus(self.corpus.clone());
         let stored = corpus.plans(&explored, &mut warnings)?;
         let resumed = stored.len() as u64;
@@ -48,8 +53,13 @@ impl Exploration {
         let replays = replay(scripts, &explored, &mut findings);
 
         let started = Instant::now();
-        let (knowledge, mut tally) =
-            self.search(&explored, &corpus, earlier, knowledge, &mut findings)?;
+        let (knowledge, mut tally) = self.search(
+            &explored,
+            &corpus,
+            (written, earlier),
+            knowledge,
+            &mut findings,
+        )?;
         tally
             .borne_out(&knowledge)
             .for_each(|it| findings.take(it, None));
@@ -82,7 +92,7 @@ impl Exploration {
         &self,
         explored: &ExploredApp,
         corpus: &Corpus,
-        mut earlier: Vec<Vec<PlannedStep>>,
+        (written, mut earlier): (Vec<Script>, Vec<Vec<PlannedStep>>),
         knowledge: Knowledge,
         findings: &mut Findings<'_>,
     ) -> Result<(Arc<Knowledge>, Tally), ExploreError> {
@@ -107,30 +117,35 @@ impl Exploration {
             .unwrap_or_else(|| 1 + std::thread::available_parallelism().map_or(1, usize::from));
         let ended = std::thread::scope(|scope| {
             let searching = scope.spawn(move || {
-                Ok((
+                Ok::<_, sweet_stage::StageError>((
                     search(&campaign, knowledge, threads)?,
                     campaign.tally.into_inner(),
                 ))
             });
+            let written = (explored.old.as_ref())
+                .map(|old| written_cases::compare(explored, old, written, findings));
             for sighting in seen {
                 findings.take(sighting, deadline);
                 count.store(findings.confirmed.len(), Ordering::Relaxed);
             }
-            searching
+            let (knowledge, mut tally): (_, Tally) = searching
                 .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            if let Some(written) = written {
+                tally.written = written.compared;
+                tally.count(written.chances, written.troubles);
+            }
+            Ok((knowledge, tally))
         });
         ended.map_err(|error: sweet_stage::StageError| ExploreError::Network(error.to_string()))
     }
 
-    /// Learns values from the author's cases, and gives their plans. Each file that cannot be read gets a warning.
-    pub(super) fn learn_from_cases(
+    /// The author's cases. Each file that cannot be read gets a warning.
+    pub(super) fn written_cases(
         &self,
-        explored: &ExploredApp,
-        knowledge: &mut Knowledge,
         warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Vec<PlannedStep>>, ExploreError> {
-        let mut plans = Vec::new();
+    ) -> Result<Vec<Script>, ExploreError> {
+        let mut scripts = Vec::new();
         for path in &self.examples {
             if !path.exists() {
                 return Err(ExploreError::Settings(format!(
@@ -140,24 +155,36 @@ impl Exploration {
             }
             let found = find_scripts(path);
             // A saved finding among them would change what a seed gives.
-            plans.extend(
-                found
-                    .cases
-                    .iter()
-                    .filter(|it| it.check.is_none())
-                    .map(|it| plan_of(it, explored)),
-            );
+            scripts.extend(found.cases.into_iter().filter(|it| it.check.is_none()));
             warnings.extend(found.broken.iter().map(|(file, _)| {
                 let message =
                     format!("nothing was learnt from the case file `{file}`, which cannot be read");
                 Diagnostic::warning(message).with_help("`dance test` says what is wrong with it")
             }));
         }
-        plans
-            .iter()
-            .for_each(|it| learn_values(it, explored, knowledge));
-        Ok(plans)
+        self.mark_skipped(&mut scripts);
+        Ok(scripts)
     }
+
+    fn mark_skipped(&self, scripts: &mut [Script]) {
+        for script in scripts.iter_mut().filter(|it| self.skips_a_call_of(it)) {
+            script.skip_reason = Some("it calls a function that is skipped".to_owned());
+        }
+    }
+}
+
+/// A saved finding is replayed only by the kind of exploration that can find it.
+fn skip_if_of_another_kind(script: &mut Script, explored: &ExploredApp) {
+    let reason = match (
+        &explored.old,
+        script.check.as_deref().is_some_and(compares_builds),
+    ) {
+        (Some(old), true) if old.is_that_of(script) => return,
+        (None, false) => return,
+        (Some(_), _) => "it does not compare these two builds",
+        (None, true) => "it compares two builds",
+    };
+    script.skip_reason = Some(reason.to_owned());
 }
 
 /// Gives the reports of those that are no finding.
@@ -170,8 +197,12 @@ fn replay(
     for script in scripts {
         let (report, violations) = saved::play(&explored.context, script.clone());
         violations.iter().for_each(|it| _ = findings.allows(it));
-        match saved::failing(&explored.context, violations)
-            .filter(|_| report.verdict() == Verdict::Failed)
+        match saved::failing(
+            &explored.context,
+            violations,
+            script.name.rsplit(": ").next().unwrap_or_default(),
+        )
+        .filter(|_| report.verdict() == Verdict::Failed)
         {
             Some(violation) if findings.known(&violation).is_some() => {}
             Some(violation) => {
@@ -201,7 +232,10 @@ fn remarks(explored: &ExploredApp, findings: &Findings<'_>, tally: &Tally) -> Ve
     });
     let allowances = (0..).zip(&explored.app().allowances);
     let idle = allowances
-        .filter(|it| !findings.needed.contains(&it.0))
+        .filter(|it| {
+            !findings.needed.contains(&it.0)
+                && compares_builds(it.1.check) == explored.old.is_some()
+        })
         .map(|(_, it)| {
             let (check, name, origin) = (it.check, &it.name, &it.origin);
             Diagnostic::warning(format!(

@@ -6,6 +6,7 @@ use happ_cases::script::Script;
 use happ_cases::steps::Step;
 
 use crate::error::ExploreError;
+use crate::examples::learn_from_cases;
 use crate::generator::Generator;
 use crate::knowledge::Knowledge;
 use crate::planned_step::PlannedStep;
@@ -17,7 +18,11 @@ impl Exploration {
     pub(crate) fn samples(&self, count: u64) -> Result<Vec<Script>, ExploreError> {
         let explored = self.explored()?;
         let (mut knowledge, mut scripts) = (Knowledge::new(explored.functions.len()), Vec::new());
-        for plan in self.learn_from_cases(&explored, &mut knowledge, &mut Vec::new())? {
+        for plan in learn_from_cases(
+            &self.written_cases(&mut Vec::new())?,
+            &explored,
+            &mut knowledge,
+        ) {
             knowledge.keep_opening(plan.into());
         }
         let mut numbers = 1..=count.saturating_mul(4);

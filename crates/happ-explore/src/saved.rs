@@ -70,8 +70,8 @@ impl Folder {
         });
         let cases = yaml::read_text(&name, text, read_cases::<Script>).unwrap_or_default();
         let mut plays = cases.into_iter().map(|it| play(context, it.0));
-        let failed =
-            plays.find_map(|(report, violations)| Some((report, failing(context, violations)?)));
+        let failed = plays
+            .find_map(|(report, violations)| Some((report, failing(context, violations, title)?)));
         let Some((report, violation)) = failed else {
             // An interruption stops the play, and must not cost the file.
             let is_void = !dance_engine::interrupt::is_requested();
@@ -119,8 +119,14 @@ pub(super) fn play(context: &Arc<RunContext>, script: Script) -> (CaseReport, Ve
     (report, std::mem::take(&mut *context.violations.lock()))
 }
 
-pub(super) fn failing(context: &RunContext, violations: Vec<Violation>) -> Option<Violation> {
-    violations
+/// The first that is not allowed, or rather one with this title.
+pub(super) fn failing(
+    context: &RunContext,
+    violations: Vec<Violation>,
+    title: &str,
+) -> Option<Violation> {
+    let faults = violations
         .into_iter()
-        .find(|it| !it.is_allowed(&context.app))
+        .filter(|it| !it.is_allowed(&context.app));
+    faults.min_by_key(|it| it.title() != title)
 }

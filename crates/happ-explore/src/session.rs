@@ -67,6 +67,7 @@ impl<'a> Session<'a> {
             lease.skip_receipts()?;
         }
         let mut player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
+        player.old_clients = explored.old.as_ref().map(|it| it.app.catalog.clone());
         if terms.is_probed {
             player.probe()?;
         }

@@ -33,6 +33,7 @@ use happ_cases::rust::{Scene, play_apart};
 #[must_use = "an exploration does nothing until it is run"]
 pub struct Exploration {
     pub(super) app: App,
+    pub(super) old: Option<PathBuf>,
     pub(super) seed: u64,
     pub(super) cases: Option<u64>,
     pub(super) time: Option<Duration>,
@@ -54,6 +55,7 @@ impl Exploration {
     pub fn new(app: App) -> Self {
         Self {
             app,
+            old: None,
             seed: 0,
             cases: None,
             time: None,
@@ -69,6 +71,13 @@ impl Exploration {
             on_set_up: None,
             on_progress: Arc::new(|_, _| ()),
         }
+    }
+
+    /// Compares the hApp with the older build at `path`, and asks no other check. Each case is played
+    /// on both, and where they share a network, also with upgrades from the one to the other.
+    pub fn against(mut self, path: impl Into<PathBuf>) -> Self {
+        self.old = Some(path.into());
+        self
     }
 
     /// Decides the calls. They are the same in every run.

@@ -55,7 +55,8 @@ pub(super) fn shortest(
         } else {
             LEASE
         };
-        let had = left.replace(left.get().saturating_sub(start + plan.len()));
+        let plays = 1 + usize::from(explored.old.is_some());
+        let had = left.replace(left.get().saturating_sub(plays * (start + plan.len())));
         had > 0 && !dance_engine::interrupt::is_requested() && fails(plan)
     };
     Some(shrink(explored, start, &fails_within_the_bound).0)

@@ -1,8 +1,8 @@
 //! What an exploration has learnt beside its findings, as reports have it.
 
-use dance_report::stored::findings::Explored;
+use dance_report::stored::findings::{Against, Explored};
 use dance_report::stored::permissions::{Permission, Right, Rights};
-use happ_cases::app::TypeId;
+use happ_cases::app::{App, TypeId};
 use happ_cases::checks::{is_named_as_a_read, words_of};
 use happ_cases::judge::Attempt;
 use happ_cases::play::WriteKind;
@@ -10,6 +10,7 @@ use happ_cases::play::WriteKind;
 use crate::campaign::Tally;
 use crate::explored_app::ExploredApp;
 use crate::knowledge::Knowledge;
+use crate::old_build::counterpart;
 use crate::triage::Findings;
 
 pub(super) fn summary(
@@ -29,10 +30,10 @@ pub(super) fn summary(
     let mut always_empty =
         knowledge.those(|it| it.is_a_read() && !it.has_told && !it.touches.is_empty());
     always_empty.retain(|it| is_named_as_a_read(&explored.functions[*it].name));
-    let chances = words_of(|_| true)
+    let chances = words_of(|it| it.compares_builds() == explored.old.is_some())
         .into_iter()
         .map(|it| (it.to_owned(), tally.chances.get(it).copied().unwrap_or(0)));
-    Explored {
+    let all = Explored {
         agents: explored.agents.clone(),
         cases: tally.cases,
         calls: tally.coverage.calls(),
@@ -47,6 +48,42 @@ pub(super) fn summary(
         chances: chances.collect(),
         kept: tally.kept,
         ..Explored::default()
+    };
+    let Some(old) = &explored.old else { return all };
+    let only_in = |app: &App, other: &App| {
+        let own = app
+            .catalog
+            .offered()
+            .filter(|(zome, name)| counterpart(other, zome, name).is_none());
+        own.map(|(zome, name)| app.catalog.title(zome, name))
+            .collect()
+    };
+    let is_told = |function: &&String| {
+        findings
+            .confirmed
+            .iter()
+            .any(|it| it.functions().contains(function))
+    };
+    let against = Against {
+        path: old.path.to_string_lossy().into_owned(),
+        is_the_same_network: old.can_upgrade,
+        written_cases: tally.written,
+        only_in_old: only_in(&old.app, explored.app()),
+        only_in_new: only_in(explored.app(), &old.app),
+        by_chance: findings
+            .by_chance
+            .iter()
+            .filter(|it| !is_told(it))
+            .cloned()
+            .collect(),
+    };
+    // The rest is what the checks of one build have to say.
+    Explored {
+        against: Some(against),
+        not_compared: Vec::new(),
+        colliding: Vec::new(),
+        permissions: Vec::new(),
+        ..all
     }
 }
 

@@ -1,10 +1,12 @@
 //! Turns violations into findings: each cause once, played again, and made as small as it will go.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::Instant;
 
 use happ_cases::checks::{Scope, Violation, agents_disagree};
 
+use crate::against;
 use crate::explored_app::ExploredApp;
 use crate::knowledge::{DOUBTS_BORNE, Knowledge};
 use crate::planned_step::PlannedStep;
@@ -17,6 +19,9 @@ use crate::write::case_file;
 const SHRINK_STEPS: [usize; 2] = [700, 200];
 /// How many of one cause's violations are looked into.
 const ATTEMPTS: usize = 4;
+
+/// Under so many other seeds a difference between builds is tried, before any work goes into it.
+const SEEDS_BEFORE_SHRINKING: u64 = 3;
 
 /// A violation, with the steps up to it. Each has whether it changed or left anything.
 #[derive(Clone)]
@@ -44,6 +49,8 @@ pub(super) struct Findings<'a> {
     attempts: BTreeMap<(String, String), usize>,
     /// By title: those that did not show when their case was played again.
     pub(super) unrepeatable: BTreeMap<String, Violation>,
+    /// The functions in which builds have differed only as the old one does between seeds.
+    pub(super) by_chance: BTreeSet<String>,
     /// The places of the allowances that a violation has needed.
     pub(super) needed: BTreeSet<usize>,
     /// The checks and aspects of the changes by strangers that were allowed.
@@ -62,6 +69,7 @@ impl<'a> Findings<'a> {
             confirmed: Vec::new(),
             attempts: BTreeMap::new(),
             unrepeatable: BTreeMap::new(),
+            by_chance: BTreeSet::new(),
             needed: BTreeSet::new(),
             allowed: BTreeSet::new(),
             doubts: BTreeMap::new(),
@@ -130,8 +138,10 @@ impl<'a> Findings<'a> {
 
     pub(super) fn known(&self, violation: &Violation) -> Option<usize> {
         let is_it = |it: &ConfirmedFinding| {
-            it.failing_case.violation.check == violation.check
-                && it.causes.contains(&violation.cause)
+            let own = &it.failing_case.violation;
+            // Builds that differ in a function do so in many ways.
+            let is_alike = self.explored.old.is_some() && own.function == violation.function;
+            own.check == violation.check && (is_alike || it.causes.contains(&violation.cause))
         };
         self.confirmed.iter().position(is_it)
     }
@@ -151,6 +161,17 @@ impl<'a> Findings<'a> {
     }
 
     fn is_a_fault(&mut self, sighting: &Sighting) -> bool {
+        if let Some(old) = &self.explored.old {
+            let (plan, violation) = (
+                Vec::from_iter(sighting.plan.iter().map(|it| it.0.clone())),
+                &sighting.violation,
+            );
+            let is_steady =
+                against::shows(self.explored, old, &plan, violation, SEEDS_BEFORE_SHRINKING);
+            self.by_chance
+                .extend((!is_steady).then(|| violation.function.clone()));
+            return is_steady;
+        }
         let read = sighting.plan.last().and_then(|it| it.0.as_call());
         let Some(read) = read.filter(|_| sighting.violation.may_be_personal) else {
             return true;
@@ -183,13 +204,18 @@ impl<'a> Findings<'a> {
             twin.causes.insert(violation.cause.clone());
             return twin.note(violation);
         }
+        let happ = (self.explored.old.as_ref())
+            .map(|it| it.path_from(self.folder.0.as_deref().unwrap_or(Path::new(""))));
+        // Where builds are compared, any call may fail.
+        let blamed = happ.is_none().then_some(&*violation.function);
         let text = plan.map(|it| {
             case_file(
                 self.explored,
                 &it,
                 &violation.title(),
                 &violation.check,
-                Some(&violation.function),
+                blamed,
+                happ.as_deref(),
             )
         });
         let save_if_failing = |text: String| {

@@ -14,12 +14,14 @@ use crate::explored_app::ExploredApp;
 use crate::planned_step::{PlannedStep, result_name, writes_name};
 
 /// A case of this name that is judged by `check`. A call of `blamed` may fail in it, and with none, any may.
+/// `happ` is the path of the build on which it starts.
 pub(super) fn case_file(
     explored: &ExploredApp,
     plan: &[PlannedStep],
     name: &str,
     check: &str,
     blamed: Option<&str>,
+    happ: Option<&str>,
 ) -> String {
     let names = names(explored, plan);
     let (last, mut ids) = (plan.iter().rev().find_map(PlannedStep::id), Vec::new());
@@ -54,6 +56,7 @@ pub(super) fn case_file(
         .then(|| list([quote(&explored.agents[explored.late])]));
     let settings = [
         ("check", Some(quote(check))),
+        ("happ", happ.map(quote)),
         (
             "agents",
             Some(list(explored.agents.iter().map(|it| quote(it)))),

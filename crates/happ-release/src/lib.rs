@@ -2,11 +2,14 @@
 //!
 //! It needs no Holochain, so a program can ask before it chooses one.
 
+mod build_facts;
 mod built_with;
 mod bundle;
+mod memory;
 mod mismatch;
 mod release;
 
+pub use build_facts::BuildFacts;
 pub use built_with::{BuiltWith, Library};
 pub use bundle::{InflateError, MAX_UNPACKED_BYTES, inflate, zomes_in_bundle};
 pub use mismatch::Mismatch;

@@ -62,6 +62,8 @@ pub use internals::process::runtime::block_on;
 pub use internals::ribosome::{ProbedZome, Reached};
 #[doc(hidden)]
 pub use open::{Effect, Installation, Member, OpenNetwork};
+#[doc(hidden)]
+pub use plan::cache_folder;
 pub use stage::Stage;
 pub use template::{Lease, Template};
 

@@ -75,13 +75,20 @@ pub(crate) struct CacheConfig {
     pub limit: u64,
 }
 
+/// Where all that can be made again is kept: `DANCE_CACHE_DIR`, or else in the user's cache folder.
+pub fn cache_folder() -> PathBuf {
+    let from_env = std::env::var_os("DANCE_CACHE_DIR").filter(|value| !value.is_empty());
+    let usual = || {
+        dirs::cache_dir()
+            .unwrap_or_else(std::env::temp_dir)
+            .join("sweet-stage")
+    };
+    from_env.map_or_else(usual, PathBuf::from)
+}
+
 impl CacheConfig {
     pub fn locate(chosen: Option<PathBuf>, limit: u64) -> Self {
-        let from_env = std::env::var_os("DANCE_CACHE_DIR").filter(|value| !value.is_empty());
-        let root = chosen.or(from_env.map(PathBuf::from)).unwrap_or_else(|| {
-            let parent = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
-            parent.join("sweet-stage")
-        });
+        let root = chosen.unwrap_or_else(cache_folder);
         Self {
             folder: root.join("templates"),
             limit,

@@ -38,10 +38,7 @@ pub fn is_happ(path: &Path) -> bool {
 pub fn check(path: &Path, core: &CoreArg, json: &JsonArg) -> Result<Package, Error> {
     let _spinner = terminal::spinner(&format!("loading {}", path.display()));
     let set = PackageSet::read([path]);
-    if let Some(file) = &json.json {
-        let inputs = [set.package_paths(), Vec::from_iter(core.core.clone())];
-        report::check_json(file, &inputs.concat())?;
-    }
+    json.check(&[set.package_paths(), Vec::from_iter(core.core.clone())].concat())?;
     Ok(set.check(0, &core.apply(Bootstrap::in_memory())))
 }
 
@@ -66,6 +63,11 @@ pub struct JsonArg {
 }
 
 impl JsonArg {
+    /// Refuses a file that cannot be written, or that is one of the `inputs`.
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        (self.json.iter()).try_for_each(|file| report::check_json(file, inputs))
+    }
+
     /// Writes `data` if it was asked for, and prints `text` unless the JSON takes its place.
     pub fn give(
         &self,

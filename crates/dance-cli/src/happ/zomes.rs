@@ -32,6 +32,15 @@ pub fn open_fresh(
     Ok(app)
 }
 
+/// An old build, with no settings. It is built only if it must be, since another compiler would give it another hash.
+pub fn open_old(path: &Path, builds: bool) -> Result<App, Error> {
+    let opened = project::open_build(path);
+    if opened.is_err() && builds && build(Some(path), None)? {
+        return Ok(project::open_build(path)?);
+    }
+    Ok(opened?)
+}
+
 /// The hApp, with its lines counted where they can be. With `are_needed` it is an error if they cannot.
 /// `sources` are given if it may be built for that.
 pub fn with_lines(

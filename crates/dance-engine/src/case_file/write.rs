@@ -27,7 +27,8 @@ pub fn write_steps(steps: &[StepFields], indent: usize) -> String {
             let dash = if index == 0 { '-' } else { ' ' };
             text += &match (value.is_empty(), fields.len()) {
                 (true, 1) => format!("{indent}- {name}\n"),
-                _ => format!("{indent}{dash} {name}: {value}\n"),
+                (true, _) => format!("{indent}{dash} {name}:\n"),
+                (false, _) => format!("{indent}{dash} {name}: {value}\n"),
             };
         }
     }

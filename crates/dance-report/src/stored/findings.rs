@@ -33,6 +33,43 @@ pub struct Explored {
     pub resumed: u64,
     #[serde(default)]
     pub kept: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub against: Option<Against>,
+}
+
+/// The old build with which the hApp was compared.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(serde::Deserialize))]
+pub struct Against {
+    pub path: String,
+    /// If not, no upgrade was explored.
+    pub is_the_same_network: bool,
+    /// How many of the author's cases were compared.
+    pub written_cases: u64,
+    /// Functions.
+    pub only_in_old: Vec<String>,
+    pub only_in_new: Vec<String>,
+    /// The functions that have differed only as the old build does between seeds.
+    pub by_chance: Vec<String>,
+}
+
+impl Against {
+    fn unjudged(&self) -> [(&'static str, &Vec<String>); 3] {
+        [
+            (
+                "not compared, as only the old build has them",
+                &self.only_in_old,
+            ),
+            (
+                "not compared, as only the new build has them",
+                &self.only_in_new,
+            ),
+            (
+                "not compared in full, as they differ between seeds on the old build too",
+                &self.by_chance,
+            ),
+        ]
+    }
 }
 
 impl Explored {
@@ -49,8 +86,18 @@ impl Explored {
                 &self.colliding,
             ),
         ];
-        let lists = lists.into_iter().filter(|it| !it.1.is_empty());
-        lists.map(|(what, names)| format!("{what}: {}", names.join(", ")))
+        let lists = lists
+            .into_iter()
+            .chain(self.against.iter().flat_map(Against::unjudged));
+        let is_apart = self
+            .against
+            .as_ref()
+            .is_some_and(|it| !it.is_the_same_network);
+        let apart = is_apart.then(|| "no upgrade was explored, as the builds are on different networks; `dance diff` says why".to_owned());
+        lists
+            .filter(|it| !it.1.is_empty())
+            .map(|(what, names)| format!("{what}: {}", names.join(", ")))
+            .chain(apart)
     }
 
     /// A line for the checks that had a chance, and one for the others.

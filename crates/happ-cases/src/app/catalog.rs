@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 use sweet_stage::{Happ, RaisedAt, StageError, ZomeCode, exported_functions};
 use zome_probe::{EntryType, Probe, Shape, Source};
 
+use crate::value::{Value, pack};
+
 /// What Holochain calls, and a client does not.
 const CALLBACKS: [&str; 7] = [
     "init",
@@ -20,6 +22,7 @@ const CALLBACKS: [&str; 7] = [
     "recv_remote_signal",
 ];
 
+/// The zomes of one build.
 #[derive(Clone, Default)]
 pub struct Catalog {
     /// Role by role, integrity zomes first.
@@ -120,6 +123,21 @@ impl Catalog {
         }
     }
 
+    /// Whether it has a zome of this role and name with the same code.
+    pub(crate) fn has(&self, zome: &Zome) -> bool {
+        self.twin_of(zome).is_some()
+    }
+
+    pub(super) fn twin_of(&self, zome: &Zome) -> Option<&Arc<Zome>> {
+        let is_alike = |it: &Zome| {
+            (&it.role, &it.code.name) == (&zome.role, &zome.code.name)
+                && it.code.wasm == zome.code.wasm
+        };
+        self.zomes
+            .iter()
+            .find(|it| std::ptr::eq(&***it, zome) || is_alike(it))
+    }
+
     /// As in `src/posts.rs:12`.
     pub(crate) fn line_of(&self, zome: &str, function: &str) -> Option<String> {
         let mut zomes = self.zomes.iter().filter(|it| it.code.name == zome);
@@ -160,6 +178,7 @@ impl Catalog {
         }
     }
 
+    /// How many roles, zomes and functions there are.
     pub fn figures(&self) -> HappFigures {
         HappFigures {
             roles: self
@@ -249,6 +268,16 @@ impl Zome {
             return false;
         };
         matches!(&**of, Shape::Enum { variants, .. } if variants.iter().map(|it| &*it.name).eq(["Persisted", "Ephemeral"]))
+    }
+
+    /// Why the function cannot decode this input, if it cannot.
+    pub(crate) fn refusal(&self, function: &str, input: &Value) -> Option<String> {
+        let mut learnt = self.learnt.lock();
+        learnt
+            .probe(&self.code)
+            .ok()?
+            .refusal(function, &pack(input))
+            .ok()?
     }
 
     pub(crate) fn source(&self, function: &str) -> Option<Source> {

@@ -12,7 +12,7 @@ use sweet_stage::{Coordinator, Happ, Limits, Stage};
 use super::catalog::Catalog;
 use super::path_names::PathNames;
 use super::probes::Probes;
-use super::rules::{Allowance, Invariant};
+use super::rules::{Allowance, Invariant, Pin};
 use super::{AppError, Stale, sources};
 
 /// A hApp under test, with its settings. Cloning is cheap, and clones share the types that any of
@@ -36,6 +36,7 @@ pub struct App {
     pub allowances: Vec<Allowance>,
     #[doc(hidden)]
     pub invariants: Vec<Invariant>,
+    pub(crate) pins: Vec<Pin>,
     pub(crate) starts_at: Option<Timestamp>,
     #[doc(hidden)]
     pub seed: u64,
@@ -72,6 +73,7 @@ impl App {
             mentioned: BTreeSet::new(),
             allowances: Vec::new(),
             invariants: Vec::new(),
+            pins: Vec::new(),
             starts_at: None,
             seed: 0,
             limits: Limits::default(),
@@ -158,6 +160,38 @@ impl App {
         self.catalog.add(&role, code)?;
         self.coordinators.push(coordinator);
         Ok(self)
+    }
+
+    /// A role's DNA hash as the manifests ship it, so without the properties that are set for tests.
+    pub fn dna_hash(&self, role: &str) -> Result<String, AppError> {
+        Ok(self.happ.dna(role)?.hash.to_string())
+    }
+
+    /// Another build, with these settings as far as it has their roles.
+    pub(crate) fn around(&self, mut other: Self) -> Result<Self, AppError> {
+        // A zome that is the same keeps what has been learnt of it, and the names from its sources.
+        for zome in &mut other.catalog.zomes {
+            *zome = self.catalog.twin_of(zome).unwrap_or(zome).clone();
+        }
+        let mut app = Self {
+            wasms: [other.wasms, self.wasms.clone()].concat(),
+            happ: other.happ,
+            catalog: other.catalog,
+            files: other.files,
+            release_warning: other.release_warning,
+            pins: Vec::new(),
+            path_names: Arc::default(),
+            coordinators: Vec::new(),
+            ..self.clone()
+        };
+        let roles = app.happ.roles();
+        app.properties.retain(|role, _| roles.contains(&&**role));
+        app.membrane_proofs.retain(|it, _| roles.contains(&&*it.1));
+        app.init_properties.retain(|it, _| roles.contains(&&*it.1));
+        self.coordinators
+            .iter()
+            .cloned()
+            .try_fold(app, Self::coordinator)
     }
 
     /// What may make a verdict mislead: zomes that are older than their sources, or that were built

@@ -10,7 +10,7 @@ mod rules;
 pub(crate) mod sources;
 mod types;
 
-pub use catalog::Zome;
+pub use catalog::{Catalog, Zome};
 pub(crate) use catalog::{Miss, is_callback};
 pub use definition::App;
 pub use error::AppError;
@@ -20,6 +20,6 @@ pub(crate) use path_names::{path_hash, path_in_tag, root_hash};
 pub use probes::Probes;
 pub(crate) use probes::WithLines;
 pub use rules::Invariant;
-pub(crate) use rules::{ASKER, Allowance};
+pub(crate) use rules::{ASKER, Allowance, Pin};
 pub use sources::Stale;
 pub use types::TypeId;

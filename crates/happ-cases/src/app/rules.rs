@@ -1,6 +1,6 @@
 //! What a hApp's author adds to the checks of an exploration, and what they take from them.
 
-use dance_source::Origin;
+use dance_source::{Diagnostic, Origin};
 
 use crate::call::{Call, Expect};
 
@@ -27,4 +27,13 @@ pub struct Invariant {
     /// What must hold of the call.
     pub expected: Vec<Expect>,
     pub(crate) origin: Origin,
+}
+
+/// The DNA hash that a role must keep.
+#[derive(Clone, Debug)]
+pub(crate) struct Pin {
+    pub role: String,
+    pub hash: String,
+    /// An error at its line, with no words yet.
+    pub place: Diagnostic,
 }

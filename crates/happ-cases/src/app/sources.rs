@@ -48,7 +48,7 @@ pub(crate) fn wasm_files(path: &Path) -> Vec<PathBuf> {
         .unwrap_or_default()
 }
 
-fn is_bundle(path: &Path) -> bool {
+pub(crate) fn is_bundle(path: &Path) -> bool {
     !path.is_dir() && !has_extension(path, "yaml") && !has_extension(path, "yml")
 }
 

@@ -140,7 +140,7 @@ impl App {
         })
     }
 
-    fn integrity_zomes(&self, role: &str) -> impl Iterator<Item = &Zome> {
+    pub(crate) fn integrity_zomes(&self, role: &str) -> impl Iterator<Item = &Zome> {
         let zomes = self.catalog.zomes.iter().map(|it| &**it);
         zomes.filter(move |it| it.role == role && it.code.is_integrity)
     }

@@ -16,6 +16,7 @@ impl Vocabulary for Script {
         "name",
         "description",
         "check",
+        "happ",
         "agents",
         "without_self_validation",
         "joins_late",
@@ -28,7 +29,7 @@ impl Vocabulary for Script {
         "rows",
         "steps",
     ];
-    const SHARED_FIELDS: &[&str] = &["agents", "properties", "starts_at", "seed"];
+    const SHARED_FIELDS: &[&str] = &["happ", "agents", "properties", "starts_at", "seed"];
     const MARKERS: &[&str] = Marker::WORDS;
     const HAS_NAMES: bool = true;
     const NEIGHBOURS: &[&str] = &[
@@ -45,6 +46,8 @@ impl Vocabulary for Script {
         (script.description, script.skip_reason, script.deadline) =
             (heading.description, heading.skip_reason, heading.deadline);
         script.check = (written.field)("check").and_then(|it| Some(reader.name(&it)?.to_owned()));
+        script.happ =
+            (written.field)("happ").and_then(|it| Some((reader.path(&it)?, reader.origin(&it))));
         script.seed = heading.seed;
         script.starts_at = (written.field)("starts_at").and_then(|it| read_instant(reader, &it));
         for node in (written.field)("allow").iter().flat_map(Node::items) {

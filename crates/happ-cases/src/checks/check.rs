@@ -3,6 +3,7 @@
 use dance_engine::player::Checked;
 use sweet_stage::Delivery;
 
+use super::compared::ComparedStep;
 use super::violation::Violation;
 use crate::play::{FinishedCall, Player, SeenIncident, Write};
 use crate::script::Script;
@@ -64,6 +65,11 @@ pub trait Check: Send {
         None
     }
 
+    /// A step has been played on the old build and on the new, and with the case's upgrades if it has any.
+    fn on_builds(&self, _step: &ComparedStep<'_>, _learnt: &mut Learnt) -> Vec<Violation> {
+        Vec::new()
+    }
+
     /// Whether it is still asked about calls once the case has a forged write. Most laws are of what
     /// the hApp's own functions write.
     fn outlasts_a_forgery(&self) -> bool {
@@ -93,11 +99,18 @@ pub(crate) enum Topic {
     Function,
     /// A function and an entry type, for either of which it can be allowed. It holds in explorations.
     EntryType,
+    /// A function or a callback, in two builds. The check holds in an exploration against an old one.
+    Release,
 }
 
 impl About {
     pub(super) fn new(word: &'static str, topic: Topic, needs: Needs) -> Self {
         Self { word, needs, topic }
+    }
+
+    /// Whether it needs two builds.
+    pub fn compares_builds(self) -> bool {
+        self.topic == Topic::Release
     }
 
     pub(crate) fn holds_in_every_case(self) -> bool {
@@ -142,6 +155,10 @@ pub enum Needs {
     CallOnAnother,
     /// Calls that are made at once.
     CallsAtOnce,
+    /// Another build, and no upgrade.
+    OldBuild,
+    /// Another build, and an upgrade from it.
+    Upgrade,
 }
 
 impl Needs {
@@ -180,6 +197,14 @@ impl Needs {
             Self::CallsAtOnce => (
                 script.has_step(|it| matches!(it, StepKind::AtOnce(_))),
                 "an `at_once`",
+            ),
+            Self::OldBuild => (
+                script.happ.is_some() && !script.has_step(StepKind::is_an_upgrade),
+                "a `happ` that names the old build, or in one with an `upgrade`",
+            ),
+            Self::Upgrade => (
+                script.happ.is_some() && script.has_step(StepKind::is_an_upgrade),
+                "a `happ` that names the old build, and an `upgrade`",
             ),
             Self::ComparedCall => (
                 script.has_step(compares),

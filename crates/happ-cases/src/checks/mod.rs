@@ -3,11 +3,14 @@
 
 pub mod agents_disagree;
 mod barred;
+pub mod builds_differ;
 pub(crate) mod callback_failed;
 mod calls_collide;
 pub mod changed_by_another;
 mod check;
+mod compared;
 mod cost_grows;
+mod cost_rises;
 mod deleted_but_listed;
 mod deleted_entry;
 mod differences;
@@ -32,13 +35,17 @@ mod stale_read;
 mod strangers;
 pub(crate) mod trap;
 mod update_skips_rule;
+mod upgrade_breaks;
 mod versions;
+mod versions_clash;
 mod violation;
 mod writes_race;
 pub mod written_as_another;
 
 pub(crate) use check::Topic;
 pub use check::{About, Check, Learnt, Needs};
+pub use compared::ComparedStep;
+pub(crate) use compared::Version;
 use dance_source::yaml::{list, quote};
 pub use naming::{
     has_any_word, is_named_as_a_page_number, is_named_as_a_read, is_named_as_personal,
@@ -77,12 +84,21 @@ pub fn all() -> Vec<Box<dyn Check>> {
         Box::new(read_breaks::ReadBreaks),
         Box::new(cost_grows::CostGrows),
         Box::new(calls_collide::CallsCollide),
+        Box::new(builds_differ::BuildsDiffer),
+        Box::new(cost_rises::CostRises),
+        Box::new(versions_clash::VersionsClash),
+        Box::new(upgrade_breaks::UpgradeBreaks),
     ]
 }
 
 /// The check that has this word.
 pub fn named(word: &str) -> Option<About> {
     all().iter().map(|it| it.about()).find(|it| it.word == word)
+}
+
+/// Whether this is the word of a check that compares two builds.
+pub fn compares_builds(word: &str) -> bool {
+    named(word).is_some_and(About::compares_builds)
 }
 
 /// The words of the checks of which `is_it` holds.

@@ -75,7 +75,7 @@ fn step(functions: &BTreeMap<&str, Inputs>) -> Value {
         }
         step
     });
-    let alone = json!({ "enum": ["await_agreement", "heal"] });
+    let alone = json!({ "enum": ["await_agreement", "heal", "upgrade"] });
     json!({ "anyOf": Vec::from_iter(with_fields.chain([alone, reference("stand_in")])) })
 }
 

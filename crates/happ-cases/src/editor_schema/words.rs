@@ -30,6 +30,7 @@ const MEANINGS: &[(&str, Takes, &str)] = &[
     ("name", Takes::Text, "What reports call the case."),
     ("description", Takes::Text, "What the case shows."),
     ("check", Takes::Text, "The check that an exploration saw this case fail."),
+    ("happ", Takes::Text, "The path of an older build, on which the case starts."),
     ("agents", Takes::Texts, "The names of the agents. The first acts unless a step names another."),
     ("without_self_validation", Takes::Texts, "Agents whose conductors let them write what is invalid."),
     ("joins_late", Takes::Texts, "Agents that have no hApp until a `join` step."),
@@ -43,7 +44,7 @@ const MEANINGS: &[(&str, Takes, &str)] = &[
     ("steps", Takes::Steps, "What happens, in order."),
     ("call", Takes::Anything, "Calls a zome function."),
     ("run_scheduled", Takes::Anything, "Runs a scheduled function now."),
-    ("by", Takes::Text, "The agent that acts."),
+    ("by", Takes::Texts, "The agent that acts, or those that upgrade."),
     ("zome", Takes::Text, "The zome, if several could be meant."),
     ("role", Takes::Text, "The role or the clone, if several could be meant."),
     ("input", Takes::Anything, "The function's argument."),
@@ -89,6 +90,7 @@ const MEANINGS: &[(&str, Takes, &str)] = &[
     ("base", Takes::Anything, "Where the link starts: a hash, an agent or a path."),
     ("target", Takes::Anything, "Where the link leads: a hash, an agent or a path."),
     ("tag", Takes::Anything, "The link's tag, as a text or bytes."),
+    ("upgrade", Takes::Text, "Swaps in the coordinators of the build at this path, or else of the one under test."),
     ("repeat", Takes::Count, "Plays the steps so many times. $i counts from 0."),
 ];
 

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dance_engine::player::Checked;
-use dance_report::timeline::MomentKind;
 use sweet_stage::holochain::prelude::ActionHash;
 use sweet_stage::{CallError, Delivery};
 
@@ -17,8 +16,7 @@ use crate::app::Zome;
 use crate::call::Expect;
 use crate::checks::{self, Check, Learnt, Violation, agents_disagree};
 use crate::play::{CallFailure, Observed, Player, Write};
-use crate::steps::{CallStep, Deliver, Forge, Step, StepKind};
-use crate::term::Term;
+use crate::steps::{CallStep, Forge, Step, StepKind};
 use crate::value::Value;
 
 /// Plays the steps of one case, and asks the checks about each.
@@ -126,7 +124,7 @@ impl CheckRunner {
             Ok(self.delivered(player, &delivery, self.is_agreed))
         } else if let StepKind::Deliver(deliver) = &step.kind {
             step.begin(player)?;
-            let delivery = deliver_what_there_is(player, deliver)?;
+            let delivery = deliver.what_there_is(player)?;
             Ok(self.delivered(player, &delivery, false))
         } else if let StepKind::Forge(forge) = &step.kind {
             step.begin(player)?;
@@ -134,7 +132,10 @@ impl CheckRunner {
         } else {
             if matches!(
                 step.kind,
-                StepKind::AdvanceTime(_) | StepKind::CreateClone(_) | StepKind::Join(_)
+                StepKind::AdvanceTime(_)
+                    | StepKind::CreateClone(_)
+                    | StepKind::Join(_)
+                    | StepKind::Upgrade(_)
             ) {
                 (self.is_agreed, self.has_changed) = (false, true);
             }
@@ -172,7 +173,7 @@ impl CheckRunner {
 
     /// A forgery that expects nothing may be refused.
     fn forge(&mut self, player: &mut Player, step: &Forge) -> Checked<Seen> {
-        if is_left_out(player, &step.write.by, "a forgery", step.write.terms()) {
+        if player.leaves_out(&step.write.by, "a forgery", step.write.terms()) {
             return Ok(Seen::default());
         }
         let forged = step.make(player)?;
@@ -192,7 +193,7 @@ impl CheckRunner {
 
     fn call(&mut self, player: &mut Player, step: &CallStep) -> Checked<Seen> {
         let call = &step.call;
-        if is_left_out(player, &call.by, &call.function, &call.input) {
+        if player.leaves_out(&call.by, &call.function, &call.input) {
             return Ok(Seen::default());
         }
         let judges_answers = self
@@ -248,38 +249,4 @@ impl CheckRunner {
             ..Seen::default()
         })
     }
-}
-
-/// A call may have failed, so the steps that wrote nothing are left out of `only`.
-fn deliver_what_there_is(player: &mut Player, step: &Deliver) -> Checked<Delivery> {
-    let has_written = |it: &usize| {
-        player
-            .history
-            .writes_of(*it)
-            .iter()
-            .any(|it| it.author == step.from)
-    };
-    let mut only = step.only.clone();
-    only.iter_mut().for_each(|it| it.retain(has_written));
-    match only.as_deref() {
-        Some([]) => Ok(Delivery::default()),
-        only => player.deliver(&step.from, &step.to, only),
-    }
-}
-
-/// Says so on the timeline, if a term needs the result of a call that has failed.
-fn is_left_out<'a>(
-    player: &mut Player,
-    agent: &str,
-    what: &str,
-    terms: impl IntoIterator<Item = &'a Term>,
-) -> bool {
-    let is_lacking = terms
-        .into_iter()
-        .any(|it| matches!(it.value(&player.history.names), Ok(None)));
-    if is_lacking {
-        let text = format!("{what} is left out: it needs a result that there is not");
-        player.note(MomentKind::Refusal, [Some(agent), None], text, None);
-    }
-    is_lacking
 }

@@ -13,7 +13,9 @@ pub(super) fn violations(
     for seen in incidents {
         for check in &mut *checks {
             if let Some(mut violation) = check.on_incident(player, seen, &mut found) {
-                let line = player.app.catalog.line_of(&seen.zome, &violation.function);
+                let line = player
+                    .catalog_of(&seen.agent)
+                    .line_of(&seen.zome, &violation.function);
                 violation.source = violation.source.or(line);
                 found.push(violation);
             }

@@ -70,7 +70,15 @@ pub(super) fn declared(player: &mut Player, only: Option<&str>) -> Vec<Violation
         let has_begun = |it: &&Agent| {
             (player.history.inits).contains_key(&(it.name().to_owned(), invariant.role.clone()))
         };
-        let members = Vec::from_iter(all.iter().filter(|it| it.runs(&invariant.role)));
+        // An older build may lack the function.
+        let can_answer = |it: &&Agent| {
+            let (call, catalog) = (&invariant.call, player.catalog_of(it.name()));
+            it.runs(&invariant.role)
+                && catalog
+                    .find(&call.function, call.zome.as_deref(), Some(&invariant.role))
+                    .is_ok()
+        };
+        let members = Vec::from_iter(all.iter().filter(can_answer));
         let agents = Vec::from_iter(members.iter().copied().filter(has_begun).cloned());
         player.history.has_unasked_agents |= agents.len() < members.len();
         let failure = agents.iter().find_map(|agent| {

@@ -9,6 +9,11 @@ use crate::call::Call;
 use crate::value::pack;
 
 impl Player {
+    /// Whether the next call has begun already, so that only its end is left.
+    pub(crate) fn has_a_begun_call(&self) -> bool {
+        !self.begun.is_empty()
+    }
+
     /// Runs each function against the chains as they are now. The steps that follow end the calls, in order.
     pub(crate) fn begin_calls<'a>(
         &mut self,

@@ -15,7 +15,7 @@ use super::incidents::Ended;
 use super::player::{Player, or_fail};
 use super::unfinished::Aimed;
 use super::write::Write;
-use crate::app::Zome;
+use crate::app::{Catalog, Zome};
 use crate::call::Call;
 use crate::encode::encode;
 use crate::trap_trace::without_frames;
@@ -117,10 +117,11 @@ impl Player {
             .as_ref()
             .map(|it| self.cell(&agent, it))
             .transpose()?;
-        let found = self
-            .app
-            .catalog
-            .find(&call.function, call.zome.as_deref(), role.as_deref());
+        let found = (self.catalog_of(agent.name())).find(
+            &call.function,
+            call.zome.as_deref(),
+            role.as_deref(),
+        );
         let zome = found.map_err(|it| Failure::new(it.into_message()))?.clone();
         let role = role.as_ref().unwrap_or(&zome.role);
         let mut handle = agent.zome_in(role, &zome.code.name);
@@ -135,17 +136,10 @@ impl Player {
             handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
         }
         let failed_init = self.initialise(&agent, role, &zome.code.name)?;
-        let shape = match call.is_scheduled {
-            true => Arc::new(Shape::Unit),
-            false => zome.input(&call.function),
-        };
-        let input = encode(
-            &call.function,
-            call.input.as_ref(),
-            &shape,
-            &self.history.names,
-        );
-        let (agent, input) = (agent.name().to_owned(), self.sound(input)?);
+        let of_old =
+            (self.old_clients.as_ref()).and_then(|it| self.encoded_for(it, call, Some(role)));
+        let input = of_old.map_or_else(|| self.encoded(&zome, call), Ok)?;
+        let agent = agent.name().to_owned();
         Ok(Aimed {
             agent,
             zome,
@@ -153,6 +147,35 @@ impl Player {
             input,
             failed_init,
         })
+    }
+
+    fn encoded(&self, zome: &Zome, call: &Call) -> Checked<Value> {
+        let shape = match call.is_scheduled {
+            true => Arc::new(Shape::Unit),
+            false => zome.input(&call.function),
+        };
+        self.sound(encode(
+            &call.function,
+            call.input.as_ref(),
+            &shape,
+            &self.history.names,
+        ))
+    }
+
+    /// The input as a client of that build would send it, if one could make the call.
+    pub(crate) fn encoded_for(
+        &self,
+        build: &Catalog,
+        call: &Call,
+        role: Option<&str>,
+    ) -> Option<Value> {
+        self.encoded(
+            build
+                .find(&call.function, call.zome.as_deref(), role)
+                .ok()?,
+            call,
+        )
+        .ok()
     }
 
     pub(crate) fn name(&mut self, made: &FinishedCall, name: &str) {
@@ -233,6 +256,7 @@ impl Player {
             function: made.call.function.clone(),
             refusal: made.refusal(),
             cost: made.cost,
+            is_of_another_build: !self.builds.tested.catalog.has(&made.zome),
         });
     }
 }

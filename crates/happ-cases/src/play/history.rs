@@ -62,6 +62,8 @@ pub(crate) struct CallNote {
     pub(crate) function: String,
     pub(crate) refusal: Option<CallFailure>,
     pub(crate) cost: Cost,
+    /// It says nothing of the build under test.
+    pub(crate) is_of_another_build: bool,
 }
 
 impl History {

@@ -92,20 +92,18 @@ impl Player {
         let notes = runs
             .filter(|it| matches!(it.result, Some(Ok(_))))
             .filter_map(|it| {
-                let zome = self
-                    .app
-                    .catalog
-                    .zomes
-                    .iter()
-                    .find(|zome| zome.code.name == it.site.zome)?;
+                let mut zomes = self.catalog_of(&it.site.agent).zomes.iter();
+                let zome = zomes.find(|zome| zome.code.name == it.site.zome)?;
                 Some(CallNote {
                     role: zome.role.clone(),
                     zome: it.site.zome.clone(),
                     function: it.site.function.clone(),
                     refusal: None,
                     cost: Default::default(),
+                    is_of_another_build: !self.builds.tested.catalog.has(zome),
                 })
             });
+        let notes = Vec::from_iter(notes);
         self.history.calls.extend(notes);
     }
 }

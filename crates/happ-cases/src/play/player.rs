@@ -1,6 +1,7 @@
 //! A case's agents and history, and what all of its steps use.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
@@ -13,7 +14,8 @@ use super::effects::StepEffects;
 use super::history::History;
 use super::past_call::PastCall;
 use super::unfinished::Begun;
-use crate::app::App;
+use crate::app::{App, Catalog};
+use crate::builds::Builds;
 use crate::term::{Term, TermError};
 use crate::value::{Value, cut, show};
 
@@ -41,8 +43,13 @@ pub(crate) struct ScriptedOnly {
 
 /// One case's network, with all that has happened on it.
 pub struct Player {
-    /// The hApp under test.
+    /// The build on which the case began.
     pub app: App,
+    pub(crate) builds: Arc<Builds>,
+    /// By agent: the build to which it has upgraded.
+    pub(crate) upgraded: BTreeMap<String, Catalog>,
+    /// The build whose clients make the calls, if builds are compared. An input has the form that it takes.
+    pub old_clients: Option<Catalog>,
     /// What the case has done so far.
     pub history: History,
     pub(crate) zome_calls: u64,
@@ -98,6 +105,9 @@ impl Player {
             past: Vec::new(),
             begun: VecDeque::new(),
             held_incidents: Vec::new(),
+            builds: Arc::new(Builds::new(app.clone())),
+            upgraded: BTreeMap::new(),
+            old_clients: None,
             app,
             history,
             zome_calls: 0,
@@ -144,6 +154,11 @@ impl Player {
         Ok(Some(self.agent(name)?)
             .filter(Agent::has_joined)
             .ok_or_else(late)?)
+    }
+
+    /// The zomes that this agent runs now.
+    pub(crate) fn catalog_of(&self, agent: &str) -> &Catalog {
+        self.upgraded.get(agent).unwrap_or(&self.app.catalog)
     }
 
     /// Those that have joined, in the case's order.
@@ -224,6 +239,23 @@ impl Player {
         Ok(self
             .sound(term.value(&self.history.names))?
             .unwrap_or(Value::Nil))
+    }
+
+    /// Whether a term needs the result of a call that has failed. If so, the timeline says it.
+    pub(crate) fn leaves_out<'a>(
+        &mut self,
+        agent: &str,
+        what: &str,
+        terms: impl IntoIterator<Item = &'a Term>,
+    ) -> bool {
+        let is_lacking = terms
+            .into_iter()
+            .any(|it| matches!(it.value(&self.history.names), Ok(None)));
+        if is_lacking {
+            let text = format!("{what} is left out: it needs a result that there is not");
+            self.note(MomentKind::Refusal, [Some(agent), None], text, None);
+        }
+        is_lacking
     }
 
     /// `place` is the agent, and the one that it came from.

@@ -42,6 +42,8 @@ pub struct Content {
     pub is_private: bool,
     /// The value is null unless it is the hApp's own MessagePack.
     pub(crate) entry: Option<(EntryHash, Value)>,
+    /// What a capability grant says.
+    pub(crate) grant: Option<Value>,
     /// Of a new link.
     pub(crate) target: Option<AnyLinkableHash>,
     /// Of a new link: its base and its tag.
@@ -162,12 +164,19 @@ impl Content {
             Some(Entry::App(bytes)) => unpack(bytes.bytes()),
             _ => None,
         };
+        let grant = match record.entry().as_option() {
+            Some(Entry::CapGrant(grant)) => rmp_serde::to_vec_named(grant)
+                .ok()
+                .and_then(|it| unpack(&it)),
+            _ => None,
+        };
         let visibility = action.entry_type().map(EntryType::visibility);
         let content = Self {
             kind,
             subject,
             is_private: visibility == Some(&EntryVisibility::Private),
             entry: (action.entry_hash()).map(|it| (it.clone(), value.unwrap_or(Value::Nil))),
+            grant,
             target,
             from,
         };

@@ -14,3 +14,5 @@ pub use paths::{
     setup_files,
 };
 pub use serve::{served_stage, settings_to_serve};
+
+pub use crate::settings::open_build;

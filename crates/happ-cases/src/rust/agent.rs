@@ -1,5 +1,6 @@
 //! The steps that one agent takes.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use dance_engine::case_file::AgentVerb;
@@ -13,7 +14,7 @@ use super::new_cell::NewCell;
 use super::shared::SharedCase;
 use crate::call::Call;
 use crate::forgery::ForgedWrite;
-use crate::steps::{Deliver, ExpectRefusals, ExpectSignals, SetClone};
+use crate::steps::{Deliver, ExpectRefusals, ExpectSignals, SetClone, Upgrade};
 use crate::term::{Term, TermKind};
 use crate::write_kind::WriteKind;
 
@@ -171,6 +172,24 @@ impl Agent {
     #[track_caller]
     pub fn restart(&self) {
         self.case.play(AgentVerb::Restart.on(self.name()));
+    }
+
+    /// Gives it the coordinators of the build under test. Its data stays.
+    #[track_caller]
+    pub fn upgrade(&self) {
+        self.case.play(Upgrade {
+            to: None,
+            agents: vec![self.name().to_owned()],
+        });
+    }
+
+    /// As [`upgrade`](Self::upgrade), to the build at `path`.
+    #[track_caller]
+    pub fn upgrade_to(&self, path: impl Into<PathBuf>) {
+        self.case.play(Upgrade {
+            to: Some(path.into()),
+            agents: vec![self.name().to_owned()],
+        });
     }
 
     /// Makes a clone of a role, and gives its id. Agents that give the same seed share a DHT.

@@ -1,6 +1,7 @@
 //! A case's name, agents and code.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +35,13 @@ impl Case {
     /// Gives each of these a conductor, on which nothing arrives until the case says so.
     pub fn agents(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.script.agents = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Starts it on another build, such as the last release, with the settings of the hApp under test.
+    #[track_caller]
+    pub fn happ(mut self, path: impl Into<PathBuf>) -> Self {
+        self.script.happ = Some((path.into(), Origin::caller()));
         self
     }
 

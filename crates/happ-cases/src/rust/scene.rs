@@ -1,6 +1,7 @@
 //! The steps that concern the whole network.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use super::agent::{Agent, Request};
 use super::called::Called;
 use super::shared::SharedCase;
 use crate::play::{Player, or_fail};
-use crate::steps::{AdvanceTime, AtOnce, AwaitAgreement, CallStep, Heal, Partition};
+use crate::steps::{AdvanceTime, AtOnce, AwaitAgreement, CallStep, Heal, Partition, Upgrade};
 
 /// The network of a case that is being played.
 pub struct Scene {
@@ -106,6 +107,24 @@ impl Scene {
         let names = |group: &&[&Agent]| group.iter().map(|it| it.name().to_owned()).collect();
         self.case
             .play(Partition(groups.iter().map(names).collect()));
+    }
+
+    /// Gives every agent that has joined the coordinators of the build under test. Their data stays.
+    #[track_caller]
+    pub fn upgrade(&self) {
+        self.case.play(Upgrade {
+            to: None,
+            agents: Vec::new(),
+        });
+    }
+
+    /// As [`upgrade`](Self::upgrade), to the build at `path`.
+    #[track_caller]
+    pub fn upgrade_to(&self, path: impl Into<PathBuf>) {
+        self.case.play(Upgrade {
+            to: Some(path.into()),
+            agents: Vec::new(),
+        });
     }
 
     /// Lets all agents reach each other again, those that went offline too. It delivers nothing.

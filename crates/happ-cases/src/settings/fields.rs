@@ -4,6 +4,7 @@ pub(super) const FIELDS: &[&str] = &[
     "version",
     "happ",
     "build",
+    "dna_hashes",
     "properties",
     "membrane_proofs",
     "init_properties",

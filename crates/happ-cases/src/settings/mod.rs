@@ -2,6 +2,7 @@
 
 mod build;
 mod fields;
+mod pins;
 mod rules;
 
 use std::cell::RefCell;
@@ -16,8 +17,10 @@ use fields::FIELDS;
 use happ_paths::names_a_happ;
 use sweet_stage::{Coordinator, Happ, key_of};
 
+use crate::app::sources::is_bundle;
 use crate::app::{App, AppError};
 use crate::instant::read_instant;
+use crate::settings::pins::read_pin;
 use crate::settings::rules::read_rules;
 use crate::term::Terms;
 use crate::value::{Name, Names, Value, bytes_of, to_json};
@@ -71,6 +74,15 @@ impl App {
     }
 }
 
+/// A build that is compared with another, with no settings. A bundle stands for itself, whatever lies
+/// beside it, and a project's zomes must not be older than their sources.
+pub fn open_build(path: &Path) -> Result<App, AppError> {
+    let path = happ_at(path)?;
+    let app = App::configured(Some(&path), None)?;
+    let stale = app.stale_files().into_iter().find(|_| !is_bundle(&path));
+    stale.map_or(Ok(app), |it| Err(AppError::Stale(it)))
+}
+
 /// Where the hApp at `path` is: there, unless that is a `dance.yaml`, or a folder whose own names one.
 pub(crate) fn happ_at(path: &Path) -> Result<PathBuf, AppError> {
     let manifest = match MANIFEST_NAMES.iter().any(|name| path.ends_with(name)) {
@@ -102,6 +114,12 @@ struct Settings<'a> {
 impl Settings<'_> {
     fn apply(mut self, fields: &Fields<'_>) -> App {
         let reader = self.reader;
+        for (role, hash) in fields.pairs("dna_hashes") {
+            let pin = self
+                .role(role)
+                .and_then(|role| read_pin(reader, role, hash));
+            self.app.pins.extend(pin);
+        }
         for (role, properties) in fields.pairs("properties") {
             if let Some((role, value)) = self.of_role(role, properties) {
                 self.app = self.app.properties(role, to_json(&value));
@@ -178,14 +196,19 @@ impl Settings<'_> {
         all
     }
 
-    /// Any `$name` here is an agent, since a name alone gives a key.
-    fn of_role(&mut self, role: &Node, node: &Node) -> Option<(String, Value)> {
+    fn role<'n>(&self, node: &'n Node) -> Option<&'n str> {
         let (reader, roles) = (self.reader, self.app.happ.roles());
-        let name = reader.name(role)?;
+        let name = reader.name(node)?;
         if !roles.contains(&name) {
             let help = format!("this goes under the name of a role: {}", roles.join(", "));
-            return reader.advise(role, format!("the hApp has no role {}", shown(name)), help);
+            return reader.advise(node, format!("the hApp has no role {}", shown(name)), help);
         }
+        Some(name)
+    }
+
+    /// Any `$name` here is an agent, since a name alone gives a key.
+    fn of_role(&mut self, role: &Node, node: &Node) -> Option<(String, Value)> {
+        let (reader, name) = (self.reader, self.role(role)?);
         let agents = RefCell::new(BTreeSet::new());
         let check =
             &|_: &Node, name: &Name| Some(_ = agents.borrow_mut().insert(name.root.clone()));

@@ -99,7 +99,8 @@ fn allow(reader: &Reader<'_>, node: &Node, app: &mut App) -> Option<()> {
                 }
                 false => {
                     let all = zomes.iter().flat_map(|it| &it.functions);
-                    let all = all.filter(|it| check.holds_in_every_case() || !is_callback(it));
+                    let sees_callbacks = check.holds_in_every_case() || check.compares_builds();
+                    let all = all.filter(|it| sees_callbacks || !is_callback(it));
                     ("function", all.cloned().collect())
                 }
             };

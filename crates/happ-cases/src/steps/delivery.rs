@@ -5,6 +5,7 @@ use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_source::Origin;
 use dance_source::yaml::{Node, list, quote};
+use sweet_stage::Delivery;
 
 use super::definition::{StepDefinition, Writing, present};
 use super::reader::StepReader;
@@ -27,6 +28,25 @@ pub struct Deliver {
     pub to: String,
     /// The numbers of the steps whose writes are delivered, from 1, if not all are.
     pub only: Option<Vec<usize>>,
+}
+
+impl Deliver {
+    /// For a case whose calls may fail: the steps that wrote nothing are left out of `only`.
+    pub(crate) fn what_there_is(&self, player: &mut Player) -> Checked<Delivery> {
+        let has_written = |it: &usize| {
+            player
+                .history
+                .writes_of(*it)
+                .iter()
+                .any(|it| it.author == self.from)
+        };
+        let mut only = self.only.clone();
+        only.iter_mut().for_each(|it| it.retain(has_written));
+        match only.as_deref() {
+            Some([]) => Ok(Delivery::default()),
+            only => player.deliver(&self.from, &self.to, only),
+        }
+    }
 }
 
 impl StepDefinition for AwaitAgreement {

@@ -19,6 +19,7 @@ mod reader;
 mod repeat;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -41,6 +42,7 @@ pub(crate) use genesis::Genesis;
 pub use genesis::Join;
 pub use partition::{Heal, Partition};
 pub(crate) use reader::StepReader;
+pub use upgrade::Upgrade;
 
 use crate::play::{Network, Player, or_fail};
 use crate::value::NOW;
@@ -94,6 +96,7 @@ step_kinds! {
     AtOnce(AtOnce),
     Join(Join),
     Forge(Forge),
+    Upgrade(Upgrade),
 }
 
 /// One step, and where its author wrote it.
@@ -191,6 +194,17 @@ impl StepKind {
     /// What it does, as a report says it.
     pub fn describe(&self) -> String {
         self.definition().describe()
+    }
+
+    /// Whether it says what a call is to give, or what an agent is to have had.
+    pub fn expects_something(&self) -> bool {
+        let is_a_check = matches!(self, Self::ExpectSignals(_) | Self::ExpectRefusals(_));
+        is_a_check || self.as_call().is_some_and(|it| !it.expected.is_empty())
+    }
+
+    /// Whether it is an `upgrade`.
+    pub fn is_an_upgrade(&self) -> bool {
+        matches!(self, Self::Upgrade(_))
     }
 
     /// The step, if it is a call.

@@ -14,6 +14,7 @@ mod paging;
 mod permissions;
 mod prerequisites;
 mod rare_cases;
+mod reading_back;
 mod round_trips;
 mod several_agents;
 mod state;

@@ -68,6 +68,10 @@ pub(crate) struct Played {
     pub(crate) plan: Vec<(PlannedStep, bool)>,
     /// Each with how many steps it took.
     pub(crate) violations: Vec<(usize, Violation)>,
+    /// What comparing it with the old build has shown, each with the steps up to it.
+    pub(crate) differences: Vec<(Vec<(PlannedStep, bool)>, Violation)>,
+    /// A step did not end.
+    pub(crate) has_hung: bool,
     /// What could not be done, and why.
     pub(crate) troubles: Vec<(String, String)>,
     /// The steps that lead to what it reached first, as far as it knew.
@@ -175,6 +179,7 @@ impl<'a> Generator<'a> {
         let is_a_call = planned.as_call().is_some();
         self.played.plan.push((planned, !is_a_call));
         self.is_over = matches!(seen, Err(StepError::Hung));
+        self.played.has_hung |= self.is_over;
         let mut seen = seen?;
         self.played.chances.append(&mut seen.chances);
         (self.knowledge.permissions).extend(seen.accepted.drain(..).map(|it| (it, true)));

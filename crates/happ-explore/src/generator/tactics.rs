@@ -41,13 +41,14 @@ const LAWS: [(Tactic, usize); 11] = [
     (|it| it.let_time_pass(), 6),
     (|it| it.call_twice_at_once(), 4),
 ];
-const CHEATS: [(Tactic, usize); 5] = [
+const FORGERIES: [(Tactic, usize); 3] = [
     (|it| it.try_permissions(), 70),
     (|it| it.refusal_by_the_function(), 10),
     (|it| it.usurp(), 8),
-    (|it| it.knock(), 10),
-    (|it| it.call_an_open_function(), 15),
 ];
+
+const INTRUSIONS: [(Tactic, usize); 2] =
+    [(|it| it.knock(), 10), (|it| it.call_an_open_function(), 15)];
 /// How many tactics are asked whether they have something to do, before a case goes without.
 const ASKED: usize = 6;
 
@@ -56,8 +57,16 @@ impl Generator<'_> {
     pub(crate) fn run(mut self, number: u64, steps: usize) -> Played {
         self.uses_examples = number.is_multiple_of(2);
         let has_peers = self.explored.agents.len() > 1;
+        // A forgery meets only the integrity zomes, so it cannot tell two builds of one network apart.
+        let may_forge = has_peers && self.explored.old.as_ref().is_none_or(|it| !it.can_upgrade);
         if self.begin_rarely(number).is_none() {
-            let firsts = [&LAWS[..], if has_peers { &CHEATS } else { &[] }].concat();
+            let forgeries = if may_forge { &FORGERIES[..] } else { &[] };
+            let firsts = [
+                &LAWS[..],
+                forgeries,
+                if has_peers { &INTRUSIONS } else { &[] },
+            ]
+            .concat();
             let tactics = match self.dice.below(10) {
                 0 => vec![((|it| it.build_on_an_opening()) as Tactic, 1)],
                 1..=5 => firsts,
@@ -80,13 +89,16 @@ impl Generator<'_> {
             self.cloned_role.is_none() && (!self.played.plan.is_empty() || self.dice.percent(50));
         self.go_on(
             if is_short { steps / 4 } else { steps },
-            has_peers && self.cloned_role.is_none(),
+            may_forge && self.cloned_role.is_none(),
         );
         if self.has_scheduled
             && (self.seldom_used([("schedule", 0, 0)]).is_some() || self.dice.percent(10))
         {
             self.climb();
             self.agree();
+        }
+        if self.explored.old.is_some() {
+            self.read_back();
         }
         self.finish()
     }

@@ -8,6 +8,7 @@ mod incidents;
 mod script;
 mod serve;
 mod signals;
+mod upgrade;
 mod watching;
 mod zome;
 

@@ -199,7 +199,7 @@ impl ConductorGroup {
         Ok(())
     }
 
-    async fn compile(&self, agent: usize, cell: &CellId, zome: &str) -> Result<()> {
+    pub(super) async fn compile(&self, agent: usize, cell: &CellId, zome: &str) -> Result<()> {
         let (scope, _) = self.router.new_scope();
         let compiling = async {
             CellRunner::open(&scope, agent, cell)

@@ -12,6 +12,7 @@ mod rendezvous;
 mod reset;
 mod scripted;
 mod settle;
+mod upgrade;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};

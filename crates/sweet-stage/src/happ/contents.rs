@@ -7,7 +7,7 @@ use bytes::Bytes;
 use happ_release::{BuiltWith, MAX_UNPACKED_BYTES, Mismatch};
 use holochain::prelude::{
     AppBundle, AppManifest, AppManifestCurrent, AppRoleDnaManifest, AppRoleManifest,
-    CellProvisioning, DnaBundle, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
+    CellProvisioning, DnaBundle, DnaDefHashed, DnaManifest, DnaModifiersOpt, ValidatedDnaManifest,
 };
 use mr_bundle::{Bundle, ResourceBytes};
 use sha2::{Digest, Sha256};
@@ -45,6 +45,7 @@ pub(super) struct Role {
     pub dna: Vec<u8>,
     pub manifest: ValidatedDnaManifest,
     pub zomes: Vec<ZomeCode>,
+    pub definition: OnceLock<DnaDefHashed>,
 }
 
 impl Contents {
@@ -113,6 +114,7 @@ impl Contents {
                 manifest: unpacked.manifest().clone(),
                 zomes: zomes_of(&unpacked, &origin)?,
                 dna: dna.as_ref().to_vec(),
+                definition: OnceLock::new(),
             });
             let zomes = roles.iter().flat_map(|role| &role.zomes);
             if zomes.map(|it| it.wasm.len() as u64).sum::<u64>() > MAX_UNPACKED_BYTES {

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod contents;
+mod dna;
 mod manifest;
 mod placeholders;
 mod project;
@@ -14,7 +15,7 @@ use bundle::Unpacked;
 use bytes::Bytes;
 use contents::{Contents, Packing, Role, check_module};
 use happ_release::{BuiltWith, Mismatch};
-use holochain::prelude::{AppBundle, AppManifest, DnaBundle, WasmHash};
+use holochain::prelude::{AppBundle, AppManifest, DnaBundle, DnaDefHashed, WasmHash};
 use manifest::{pack_dna, parse_happ};
 use mr_bundle::Manifest;
 pub(crate) use placeholders::hash_of;
@@ -114,6 +115,11 @@ impl Happ {
     /// The bytes of a role's `.dna` file.
     pub fn dna_bytes(&self, role: &str) -> Result<&[u8]> {
         Ok(&self.role(role)?.dna)
+    }
+
+    /// A role's DNA with its hash, as Holochain installs it if it is given no other modifiers.
+    pub fn dna(&self, role: &str) -> Result<&DnaDefHashed> {
+        self.0.dna(self.role(role)?)
     }
 
     /// The files that [`from_path`](Self::from_path) read: bundles, manifests and WASM.

@@ -70,11 +70,20 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
         ));
     }
     let builds = !args.build.no_build;
+    if let Some(old) = &args.against {
+        zomes::open_old(old, builds)?;
+    }
     let app = zomes::open_fresh(args.happ.as_deref(), manifest.as_deref(), builds)?;
     let sources = ZomeSources::find(args.happ.as_deref(), manifest.as_deref())?;
     let app = with_lines(app, builds.then_some(&sources), args.reports.needs_lines())?;
-    let failures = (args.failures.clone())
-        .unwrap_or_else(|| Path::new(FAILURES_FOLDER).join(project::folder_name(&app)));
+    let failures = (args.failures.clone()).unwrap_or_else(|| {
+        let kind = if args.against.is_some() {
+            "-against-old"
+        } else {
+            ""
+        };
+        Path::new(FAILURES_FOLDER).join(project::folder_name(&app) + kind)
+    });
     let corpus = (args.corpus.clone())
         .unwrap_or_else(|| Path::new(CORPUS_FOLDER).join(project::folder_name(&app)));
     let mut exploration = Exploration::new(app)
@@ -87,6 +96,7 @@ fn exploration(args: &Args) -> Result<(Exploration, PathBuf), Error> {
     let examples = paths.iter().map(|it| project::cases_at(it));
     let examples = examples.filter(|it| it.exists() && !it.join("dance.yaml").exists());
     exploration = examples.fold(exploration, Exploration::learn_from);
+    exploration = args.against.iter().fold(exploration, Exploration::against);
     exploration = args.cases.into_iter().fold(exploration, Exploration::cases);
     exploration = args
         .threads

@@ -49,6 +49,9 @@ pub struct Args {
     /// Where failures are saved, and replayed from [default: dance-failures/NAME]
     #[arg(long, value_name = "DIR")]
     failures: Option<PathBuf>,
+    /// Compare the hApp with this older build, and explore upgrades from it
+    #[arg(long, value_name = "OLD", help_heading = "On a hApp")]
+    against: Option<PathBuf>,
     /// How long to explore, as in 90s or 5m [default: 1m, unless --cases is given]
     #[arg(long, value_name = "TIME", value_parser = time, help_heading = "On a hApp")]
     time: Option<Duration>,
@@ -82,7 +85,7 @@ pub struct Args {
 
 impl Args {
     pub fn need(&self) -> Result<Need, Error> {
-        require_paths(self.paths.iter().chain(&self.happ))?;
+        require_paths(self.paths.iter().chain(&self.happ).chain(&self.against))?;
         Ok(match self.explored_happ() {
             None if self.space.has_conductors() || self.differential => Need::Holons,
             happ => Need::of_happs(happ),
@@ -107,14 +110,15 @@ pub fn run(args: Args) -> Result<Exit, Error> {
         };
     }
     let has_choice = !args.only.is_empty() || !args.skip.is_empty();
-    if args.time.is_some()
+    if args.against.is_some()
+        || args.time.is_some()
         || args.corpus.is_some()
         || args.coverage
         || has_choice
         || !args.reports.files().is_empty()
         || args.reports.needs_lines()
     {
-        let why = "--time, --only, --skip, --corpus, --coverage and the reports are for a hApp; name one with --happ";
+        let why = "--against, --time, --only, --skip, --corpus, --coverage and the reports are for a hApp; name one with --happ";
         return Err(Error::Usage(why.into()));
     }
     holons::run(args)

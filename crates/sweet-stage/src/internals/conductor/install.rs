@@ -1,4 +1,4 @@
-//! Puts the hApp, and extra coordinators, into a conductor.
+//! Puts the hApp into a conductor.
 
 use std::sync::Arc;
 
@@ -13,7 +13,6 @@ use holochain::prelude::{
 
 use super::node::Node;
 use crate::error::{During, Result, StageError};
-use crate::happ::{Coordinator, Happ};
 use crate::plan::Plan;
 
 /// Installs and enables the hApp for one agent, and gives the cell of each provisioned role.
@@ -113,23 +112,6 @@ fn untouched(bytes: &[u8]) -> SerializedBytes {
     UnsafeBytes::from(bytes.to_vec()).into()
 }
 
-pub(crate) async fn add_coordinator(
-    node: &Node,
-    agent: &str,
-    cell: &CellId,
-    zome: &Coordinator,
-) -> Result<()> {
-    let action = format!("add the coordinator {:?}", zome.code.name);
-    let (definition, wasm) = zome.definition().await;
-    let zomes = vec![(zome.code.name.clone().into(), definition)];
-    let (conductor, app) = (&node.conductor, agent.to_owned());
-    let updated = conductor.update_coordinators(cell.clone(), zomes, vec![wasm]);
-    updated.await.during(&action)?;
-    // The update alone leaves the new zome without the types of its integrity zomes.
-    let reloaded = conductor.load_wasms_into_ribosome_for_installed_app(&app);
-    reloaded.await.during(&action)
-}
-
 fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
     let mut modifiers = DnaModifiersOpt::none();
     if let Some(properties) = plan.properties.get(role) {
@@ -144,40 +126,4 @@ fn role_settings(plan: &Plan, agent: &str, role: &str) -> Result<RoleSettings> {
         modifiers: Some(modifiers),
         init_properties: for_init.map(InitProperties),
     })
-}
-
-/// Gives each cell the real coordinators of `happ`, for Holochain's own ribosome to run.
-pub(crate) async fn replace_placeholders(node: &Node, happ: &Happ) -> Result<()> {
-    const ACTION: &str = "install the coordinators";
-    node.mark_unresettable();
-    for (app, installed) in Vec::from_iter(node.state().await?.installed_apps()) {
-        for cell in Vec::from_iter(installed.all_cells()) {
-            let Some(dna) = node.conductor.get_dna_def(&cell) else {
-                continue;
-            };
-            let (mut zomes, mut wasms) = (Vec::new(), Vec::new());
-            for (name, definition) in &dna.coordinator_zomes {
-                let hash = dna.get_wasm_zome_hash(name).during(ACTION)?;
-                let code = match happ.code_of(&hash).await {
-                    Some((_, code)) => code.wasm.to_vec(),
-                    None => node.definitions.code(hash.into()).await?,
-                };
-                let needs = definition.as_any_zome_def().dependencies();
-                let zome = Coordinator::new(name.to_string(), code);
-                let zome = needs
-                    .iter()
-                    .fold(zome, |zome, it| zome.depends_on(it.to_string()));
-                let (definition, wasm) = zome.definition().await;
-                zomes.push((name.clone(), definition));
-                wasms.push(wasm);
-            }
-            let updated = node.conductor.update_coordinators(cell, zomes, wasms);
-            updated.await.during(ACTION)?;
-        }
-        let reloaded = node
-            .conductor
-            .load_wasms_into_ribosome_for_installed_app(app);
-        reloaded.await.during(ACTION)?;
-    }
-    Ok(())
 }

@@ -74,8 +74,7 @@ impl Mark {
             .await??;
         if self.definitions.undo().await? {
             for app in Vec::from_iter(self.installed.state.installed_apps().keys()) {
-                let reloaded = (node.conductor).load_wasms_into_ribosome_for_installed_app(app);
-                reloaded.await.during(ACTION)?;
+                node.reload(app).await?;
             }
         }
         Ok(())

@@ -4,6 +4,7 @@ mod calls;
 mod cells;
 mod clock;
 mod config;
+mod coordinators;
 mod database;
 mod entropy;
 mod install;
@@ -24,11 +25,9 @@ mod unlock;
 
 pub(crate) use clock::system_time;
 pub(crate) use config::Settings;
+pub(crate) use coordinators::{add_coordinator, replace_placeholders};
 pub(crate) use database::Database;
-pub(crate) use install::{
-    add_coordinator, cells_of, genesis_error, install, membrane_proof, replace_placeholders,
-    run_genesis,
-};
+pub(crate) use install::{cells_of, genesis_error, install, membrane_proof, run_genesis};
 pub(crate) use mark::{Mark, SavedState};
 pub(crate) use modules::{Loaded, ZomePlace};
 pub use node::stopped_conductors;

@@ -13,11 +13,14 @@ use crate::error::{During, Result};
 use crate::internals::compiler::MachineCode;
 use crate::internals::process::exit;
 
-pub(crate) struct Modules(Mutex<Build>);
+pub(crate) struct Modules(Mutex<Builds>);
 
-/// The modules of one build of a hApp.
-struct Build {
-    digest: Vec<u8>,
+/// Two builds that are compared take turns on the same conductors.
+const BUILDS_KEPT: usize = 2;
+
+/// The modules of the last builds of a hApp.
+struct Builds {
+    digests: Vec<Vec<u8>>,
     /// One for all modules, as Holochain has. It frees no code until it is dropped.
     engine: Engine,
     /// By the hash of their code.
@@ -40,10 +43,10 @@ pub(crate) struct Loaded {
     pub has_known_imports: OnceLock<bool>,
 }
 
-impl Build {
-    fn new(digest: &[u8]) -> Self {
+impl Builds {
+    fn none() -> Self {
         Self {
-            digest: digest.to_vec(),
+            digests: Vec::new(),
             engine: Engine::headless(),
             loaded: HashMap::new(),
         }
@@ -52,19 +55,26 @@ impl Build {
 
 impl Modules {
     pub(super) fn new() -> Self {
-        Self(Mutex::new(Build::new(&[])))
+        Self(Mutex::new(Builds::none()))
     }
 
-    /// Frees the modules, unless they are of the build that has this digest.
-    pub fn keep_only(&self, digest: &[u8]) {
-        let mut build = self.0.lock();
-        if build.digest != digest {
-            *build = Build::new(digest);
+    /// Frees all modules, if the build that has this digest is one too many.
+    pub fn make_room_for(&self, digest: &[u8]) {
+        let mut builds = self.0.lock();
+        if builds.digests.iter().all(|it| it != digest) {
+            if builds.digests.len() == BUILDS_KEPT {
+                *builds = Builds::none();
+            }
+            builds.digests.push(digest.to_vec());
         }
     }
 
+    pub(super) fn forget_zome_infos(&self) {
+        (self.0.lock().loaded.values()).for_each(|it| it.zome_infos.lock().clear());
+    }
+
     pub(super) fn clear(&self) {
-        *self.0.lock() = Build::new(&[]);
+        *self.0.lock() = Builds::none();
     }
 
     pub fn get(&self, wasm: &WasmHash) -> Option<Arc<Loaded>> {
@@ -83,7 +93,7 @@ impl Modules {
             zome_infos: Mutex::default(),
             has_known_imports: OnceLock::new(),
         });
-        let mut build = self.0.lock();
-        Ok(build.loaded.entry(wasm.clone()).or_insert(loaded).clone())
+        let mut builds = self.0.lock();
+        Ok(builds.loaded.entry(wasm.clone()).or_insert(loaded).clone())
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures::future::BoxFuture;
 use holochain::conductor::{Conductor, ConductorHandle};
-use holochain::prelude::{AgentPubKey, CellId, DnaHash, Signal, Timestamp};
+use holochain::prelude::{AgentPubKey, CellId, DnaDefHashed, DnaHash, Signal, Timestamp};
 use parking_lot::Mutex;
 use rand_chacha::ChaCha20Rng;
 use tempfile::TempDir;
@@ -58,6 +58,8 @@ pub(crate) struct Node {
     /// The channel of each agent's app, since Holochain reads its database to find one.
     channels: Mutex<HashMap<AgentPubKey, WeakSender<Signal>>>,
     pub(in crate::internals) modules: Modules,
+    /// Of the cells whose coordinators have been updated: their DNAs before that.
+    pub(super) loaded_dnas: Mutex<HashMap<CellId, DnaDefHashed>>,
     unresettable: AtomicBool,
     exposed: AtomicBool,
     threads: &'static Threads,
@@ -102,6 +104,7 @@ impl Node {
             keystore,
             channels: Mutex::default(),
             modules: Modules::new(),
+            loaded_dnas: Mutex::default(),
             unresettable: AtomicBool::new(false),
             exposed: AtomicBool::new(false),
             databases: Mutex::default(),

@@ -125,7 +125,7 @@ impl Router {
             self.inboxes[agent].listen(node.conductor.subscribe_to_app_signals(app));
         }
         node.modules
-            .keep_only(self.plan.happ_of(conductor).digest());
+            .make_room_for(self.plan.happ_of(conductor).digest());
         self.nodes.lock()[conductor] = node;
         self.move_clock(0);
     }

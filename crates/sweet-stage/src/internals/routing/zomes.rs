@@ -42,10 +42,17 @@ impl CellRunner {
         }
         let (router, node, dna) = (scope.router.clone(), self.node.clone(), stock.dna_def());
         let own = OwnRibosome::of(router, node, self.agent, scope.stack.clone(), dna).await;
-        match own.map_err(ConductorApiError::other)? {
-            Some(own) => Ribosome::new(dna.clone(), own).await.map_err(failed),
-            None => Ok(stock),
-        }
+        let Some(own) = own.map_err(ConductorApiError::other)? else {
+            return Ok(stock);
+        };
+        let Some(loaded) = self.node.loaded_dna(&self.cell) else {
+            return Ribosome::new(dna.clone(), own).await.map_err(failed);
+        };
+        let mut ribosome = Ribosome::new(loaded, own).await.map_err(failed)?;
+        ribosome
+            .update_dna_def(|_| Ok(dna.clone()))
+            .map_err(failed)?;
+        Ok(ribosome)
     }
 
     pub(super) fn stock_ribosome(&self) -> ConductorApiResult<Ribosome> {

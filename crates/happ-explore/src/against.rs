@@ -1,0 +1,149 @@
+//! Holds a generated case against the old build: as it is, and with upgrades put into it.
+
+use dance_engine::explore::Dice;
+use dance_source::Origin;
+use happ_cases::checks::Violation;
+use happ_cases::comparison::Comparison;
+use happ_cases::script::Script;
+use happ_cases::steps::{Step, StepKind, Upgrade};
+
+use crate::explored_app::ExploredApp;
+use crate::generator::Played;
+use crate::old_build::{OldBuild, counterpart};
+use crate::planned_step::{PlannedStep, well_formed};
+
+/// A case of at most so many steps is upgraded in two ways, and a longer one in one.
+const SHORT: usize = 12;
+
+/// Puts what the comparisons show in the place of what the other checks have found.
+pub(super) fn compare(
+    explored: &ExploredApp,
+    old: &OldBuild,
+    played: &mut Played,
+    dice: &mut Dice,
+) {
+    (played.violations, played.chances) = Default::default();
+    if played.has_hung {
+        return;
+    }
+    played.plan.iter_mut().for_each(|it| it.0.stop_comparing());
+    let plan = Vec::from_iter(played.plan.iter().map(|it| it.0.clone()));
+    let ways = if !old.can_upgrade {
+        0
+    } else if plan.len() <= SHORT {
+        2
+    } else {
+        1
+    };
+    let upgraded = Vec::from_iter((0..ways).map(|_| with_upgrades(explored, old, &plan, dice)));
+    let mut comparison = Comparison::new(&explored.context);
+    for plan in [plan]
+        .into_iter()
+        .chain(upgraded)
+        .filter(|it| !it.is_empty())
+    {
+        let (script, ends) = script_of(explored, old, &plan);
+        let compared = match comparison.judge(&script, 0) {
+            Ok(compared) => compared,
+            Err(why) => {
+                return played
+                    .troubles
+                    .push(("a case could not be compared".to_owned(), why));
+            }
+        };
+        played.chances.extend(compared.chances);
+        for (step, violation) in compared.violations {
+            let is_idle = |planned: &PlannedStep| {
+                played
+                    .plan
+                    .iter()
+                    .any(|it| !it.1 && it.0.id() == planned.id())
+            };
+            let lead_up = plan.iter().take(1 + ends.partition_point(|it| *it < step));
+            let lead_up =
+                Vec::from_iter(lead_up.map(|it| (it.clone(), it.id().is_none() || !is_idle(it))));
+            played.differences.push((lead_up, violation));
+        }
+    }
+}
+
+/// Whether the same check fails in the same function, and not by chance as far as `seeds` other seeds tell.
+pub(super) fn shows(
+    explored: &ExploredApp,
+    old: &OldBuild,
+    plan: &[PlannedStep],
+    wanted: &Violation,
+    seeds: u64,
+) -> bool {
+    let compared =
+        Comparison::new(&explored.context).judge(&script_of(explored, old, plan).0, seeds);
+    let is_it = |it: &Violation| (&it.check, &it.cause) == (&wanted.check, &wanted.cause);
+    compared.is_ok_and(|it| it.violations.iter().any(|it| is_it(&it.1)))
+}
+
+/// Also gives the number of the last step that each planned one comes to.
+fn script_of(explored: &ExploredApp, old: &OldBuild, plan: &[PlannedStep]) -> (Script, Vec<usize>) {
+    let (mut script, mut ids, mut ends) = (
+        explored.script(plan.iter().any(PlannedStep::is_a_join)),
+        Vec::new(),
+        Vec::new(),
+    );
+    for planned in plan {
+        let kinds = planned.resolved(explored, &mut ids).into_iter();
+        script
+            .steps
+            .extend(kinds.map(|it| Step::new(Origin::default(), it)));
+        ends.push(script.steps.len());
+    }
+    (old.starting(script), ends)
+}
+
+/// All agents upgrade at once, or one does so first and the others later or never.
+fn with_upgrades(
+    explored: &ExploredApp,
+    old: &OldBuild,
+    plan: &[PlannedStep],
+    dice: &mut Dice,
+) -> Vec<PlannedStep> {
+    let earliest = plan
+        .iter()
+        .rposition(PlannedStep::is_a_join)
+        .map_or(0, |it| it + 1);
+    let is_together = explored.agents.len() == 1 || dice.percent(35);
+    let (pioneer, mut place) = (dice.below(explored.agents.len()), |from: usize| {
+        from + dice.below(plan.len().saturating_sub(from))
+    });
+    let upgrades = match is_together {
+        true => vec![(place(earliest + 1), None)],
+        false => {
+            let first = place(earliest).min(place(earliest));
+            vec![(first, Some(pioneer)), (place(first + 1) + place(0), None)]
+        }
+    };
+    let (mut steps, mut upgraded) = (Vec::new(), Vec::new());
+    for (at, planned) in plan.iter().enumerate() {
+        for (_, agent) in upgrades.iter().filter(|it| it.0 == at) {
+            let agents = Vec::from_iter(agent.map(|it| explored.agents[it].clone()));
+            steps.push(PlannedStep::Other(StepKind::Upgrade(Upgrade {
+                to: None,
+                agents,
+            })));
+            upgraded.push(*agent);
+        }
+        // A function that is new is there only for those who have upgraded.
+        let is_there = planned.calls().iter().all(|call| {
+            let (function, owner) = (
+                &explored.functions[call.function],
+                call.on.unwrap_or(call.by),
+            );
+            upgraded.iter().any(|it| it.is_none_or(|it| it == owner))
+                || counterpart(&old.app, &function.zome, &function.name).is_some()
+        });
+        steps.extend(is_there.then(|| planned.clone()));
+    }
+    if upgraded.is_empty() {
+        Vec::new()
+    } else {
+        well_formed(&steps)
+    }
+}

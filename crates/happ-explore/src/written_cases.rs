@@ -1,0 +1,128 @@
+//! Holds the author's own cases against the old build, each whole and with its own settings.
+
+use dance_engine::case_file::write_case;
+use happ_cases::checks::Violation;
+use happ_cases::comparison::{Comparison, SEEDS_AGAINST_CHANCE};
+use happ_cases::script::Script;
+use happ_cases::steps::{AtOnce, StepKind, fields_of};
+
+use crate::examples::plan_of;
+use crate::explored_app::ExploredApp;
+use crate::old_build::OldBuild;
+use crate::saved::{self, FailingCase};
+use crate::triage::{Findings, Sighting};
+
+/// What comparing those cases has come to, beside findings.
+#[derive(Default)]
+pub(super) struct WrittenCases {
+    pub(super) compared: u64,
+    pub(super) chances: Vec<&'static str>,
+    /// What was left out, and why.
+    pub(super) troubles: Vec<(String, String)>,
+}
+
+pub(super) fn compare(
+    explored: &ExploredApp,
+    old: &OldBuild,
+    scripts: Vec<Script>,
+    findings: &mut Findings<'_>,
+) -> WrittenCases {
+    let mut all = WrittenCases::default();
+    for script in scripts
+        .into_iter()
+        .take_while(|_| !dance_engine::interrupt::is_requested())
+    {
+        let has_builds = script.happ.is_some() || script.has_step(StepKind::is_an_upgrade);
+        let reason = script
+            .skip_reason
+            .clone()
+            .or(has_builds.then(|| "it names builds of its own".to_owned()));
+        let script = old.starting(script);
+        let compared = reason.map_or_else(
+            || Comparison::new(&explored.context).judge(&script, SEEDS_AGAINST_CHANCE),
+            Err,
+        );
+        let compared = match compared {
+            Ok(compared) => compared,
+            Err(why) => {
+                all.troubles
+                    .push((format!("the case {:?} was not compared", script.name), why));
+                continue;
+            }
+        };
+        all.compared += 1;
+        all.chances.extend(compared.chances);
+        all.troubles.extend(compared.unfit.iter().map(|function| {
+            (
+                format!("a call of {function} in your cases was not compared"),
+                "no client of the old build could make it".to_owned(),
+            )
+        }));
+        for (step, violation) in compared.violations {
+            take(
+                explored,
+                up_to(&script, step, &violation),
+                violation,
+                findings,
+            );
+        }
+    }
+    all
+}
+
+/// The case is shrunk if a generated one can stand for it, and is otherwise told as it is.
+fn take(explored: &ExploredApp, script: Script, violation: Violation, findings: &mut Findings<'_>) {
+    if findings.allows(&violation) || findings.known(&violation).is_some() {
+        return;
+    }
+    let plan = Vec::from_iter(plan_of(&script, explored).into_iter().map(|it| (it, true)));
+    findings.take(
+        Sighting {
+            plan,
+            violation: violation.clone(),
+            has_agreed: false,
+        },
+        None,
+    );
+    if findings.known(&violation).is_some() {
+        return;
+    }
+    let (report, violations) = saved::play(&explored.context, script.clone());
+    let mut violation =
+        saved::failing(&explored.context, violations, &violation.title()).unwrap_or(violation);
+    violation.details.push(format!(
+        "this is in your case {:?}, at {}",
+        script.name, script.origin
+    ));
+    let steps = Vec::from_iter(script.steps.into_iter().map(|it| it.kind));
+    let text = write_case(&script.name, [], &fields_of(&steps, script.agents.len()));
+    findings.add(
+        FailingCase {
+            violation,
+            report,
+            text,
+            file: None,
+            is_new: false,
+        },
+        Vec::new(),
+    );
+}
+
+/// The case up to the step of this number, with the violation's check in the place of what it expects.
+fn up_to(script: &Script, step: usize, violation: &Violation) -> Script {
+    let mut script = Script {
+        check: Some(violation.check.clone()),
+        allowed: Vec::new(),
+        ..script.clone()
+    };
+    script.steps.truncate(step);
+    script.setup = 0;
+    for step in &mut script.steps {
+        if let StepKind::Call(call) = &mut step.kind {
+            call.expected.clear();
+        } else if let StepKind::AtOnce(AtOnce(calls)) = &mut step.kind {
+            calls.iter_mut().for_each(|it| it.0.expected.clear());
+        }
+    }
+    script
+}

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod check;
+mod diff;
 mod exploration;
 mod forum;
 mod happ;
@@ -71,6 +72,8 @@ enum Table {
     Runaways,
     /// Calls a second, and memory, while the forum is explored.
     HappExploration,
+    /// `dance diff` of two builds of the forum, beside `dance describe` of one.
+    Diff,
     /// `dance check` at ten times the types, and beside another `dance`.
     Check,
     /// Generated cases a second, in a release build.
@@ -103,6 +106,7 @@ fn main() -> Outcome<()> {
         Table::SetUps => release::set_ups(&options.comparison),
         Table::Runaways => runaways::measure(options.runs.into()),
         Table::HappExploration => happ_exploration::measure(Duration::from_mins(options.minutes)),
+        Table::Diff => diff::measure(options.runs.into()),
         Table::Check => check::measure(options.core.as_deref(), &options.comparison),
         Table::Exploration => exploration::measure(options.core.as_deref(), options.runs.into()),
     })

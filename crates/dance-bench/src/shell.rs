@@ -77,6 +77,10 @@ impl Shell {
         Ok(Self { program, folder })
     }
 
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command
@@ -123,7 +127,7 @@ impl Shell {
     }
 
     pub(crate) fn write(&self, file: &str, text: &str) -> Outcome<()> {
-        let path = self.folder.path().join(file);
+        let path = self.path(file);
         fs::create_dir_all(path.parent().ok_or("no folder")?)?;
         Ok(fs::write(path, text)?)
     }

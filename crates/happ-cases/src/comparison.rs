@@ -13,9 +13,6 @@ use crate::script::Script;
 use crate::steps::StepKind;
 use crate::transcript::{Side, Transcript, differences};
 
-/// A value that the toss of a coin decides is the same under so many seeds once in 4,096 times.
-pub const SEEDS_AGAINST_CHANCE: u64 = 12;
-
 /// Compares the builds on one case after another. Cases that differ only in their upgrades share plays.
 pub struct Comparison<'a> {
     context: &'a RunContext,

@@ -3,13 +3,15 @@
 use dance_engine::player::Checked;
 
 use crate::checks::Violation;
-use crate::comparison::{Comparison, SEEDS_AGAINST_CHANCE, on_side};
+use crate::comparison::{Comparison, on_side};
 use crate::play::Player;
 use crate::run_context::RunContext;
 use crate::script::Script;
 use crate::steps::{Step, StepKind};
 use crate::transcript::{Side, play_leniently};
 
+/// A value that the toss of a coin decides is the same under so many seeds once in 4,096 times.
+const SEEDS_AGAINST_CHANCE: u64 = 12;
 const EARLIER_NAMED: usize = 3;
 
 pub(crate) struct Foreseen {

@@ -9,11 +9,14 @@ use happ_cases::steps::{Step, StepKind, Upgrade};
 
 use crate::explored_app::ExploredApp;
 use crate::generator::Played;
+use crate::input::with_rich_texts;
 use crate::old_build::{OldBuild, counterpart};
-use crate::planned_step::{PlannedStep, well_formed};
+use crate::planned_step::{PlannedCall, PlannedStep, well_formed};
 
 /// A case of at most so many steps is upgraded in two ways, and a longer one in one.
 const SHORT: usize = 12;
+/// Of the cases. A plain word is the same however it is tidied, and a rich one may be refused.
+const RICH_PERCENT: usize = 35;
 
 /// Puts what the comparisons show in the place of what the other checks have found.
 pub(super) fn compare(
@@ -27,7 +30,16 @@ pub(super) fn compare(
         return;
     }
     played.plan.iter_mut().for_each(|it| it.0.stop_comparing());
-    let plan = Vec::from_iter(played.plan.iter().map(|it| it.0.clone()));
+    let is_rich = dice.percent(RICH_PERCENT);
+    let plan = Vec::from_iter(played.plan.iter().map(
+        |it| match it.0.as_call().filter(|_| is_rich) {
+            Some(call) => PlannedStep::Call(PlannedCall {
+                input: with_rich_texts(&call.input),
+                ..call.clone()
+            }),
+            None => it.0.clone(),
+        },
+    ));
     let ways = if !old.can_upgrade {
         0
     } else if plan.len() <= SHORT {

@@ -2,7 +2,7 @@
 
 use dance_engine::case_file::write_case;
 use happ_cases::checks::Violation;
-use happ_cases::comparison::{Comparison, SEEDS_AGAINST_CHANCE};
+use happ_cases::comparison::Comparison;
 use happ_cases::script::Script;
 use happ_cases::steps::{AtOnce, StepKind, fields_of};
 
@@ -38,10 +38,8 @@ pub(super) fn compare(
             .clone()
             .or(has_builds.then(|| "it names builds of its own".to_owned()));
         let script = old.starting(script);
-        let compared = reason.map_or_else(
-            || Comparison::new(&explored.context).judge(&script, SEEDS_AGAINST_CHANCE),
-            Err,
-        );
+        let compared =
+            reason.map_or_else(|| Comparison::new(&explored.context).judge(&script, 0), Err);
         let compared = match compared {
             Ok(compared) => compared,
             Err(why) => {
@@ -88,8 +86,14 @@ fn take(explored: &ExploredApp, script: Script, violation: Violation, findings: 
         return;
     }
     let (report, violations) = saved::play(&explored.context, script.clone());
-    let mut violation =
-        saved::failing(&explored.context, violations, &violation.title()).unwrap_or(violation);
+    let title = violation.title();
+    // It is not seen again if it is chance.
+    let Some(mut violation) =
+        saved::failing(&explored.context, violations, &title).filter(|it| it.title() == title)
+    else {
+        findings.by_chance.insert(violation.function);
+        return;
+    };
     violation.details.push(format!(
         "this is in your case {:?}, at {}",
         script.name, script.origin

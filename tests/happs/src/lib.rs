@@ -7,6 +7,7 @@ use std::{fs, io};
 
 pub use variants::apply_variant;
 use walkdir::WalkDir;
+use zome_builder::{BuildError, ZomeBuild};
 
 macro_rules! built {
     ($file:literal) => {
@@ -56,6 +57,16 @@ pub fn lay_out_forum(folder: &Path) -> io::Result<()> {
     }
     fs::create_dir_all(folder.join(BUILT))?;
     (FORUM_WASMS.iter()).try_for_each(|(name, wasm)| fs::write(folder.join(BUILT).join(name), wasm))
+}
+
+/// Builds the zomes of a copy of the forum. One below Cargo's target folder has its dependencies at hand.
+pub fn build_forum(forum: &Path) -> Result<(), BuildError> {
+    let zomes = ZomeBuild::new(forum.join("Cargo.toml")).out_dir(forum.join(BUILT));
+    zomes
+        .package("forum_integrity")
+        .package("forum")
+        .build()
+        .map(drop)
 }
 
 /// Writes a `dna.yaml` for the sampler into `folder`, with its zomes beside it.

@@ -1,4 +1,4 @@
-//! The faulty variants of the forum, in `tests/faulty-forums`.
+//! Variants of the forum, such as those in `tests/faulty-forums`.
 
 use std::path::Path;
 use std::{fs, io};

@@ -164,7 +164,7 @@ fn what_cannot_be_compared_exits_with_2_and_prints_no_result() {
         (&["new", "old"], "new/schema.json:"),
         (&["old"], "<NEW>"),
         (&["old", "nowhere"], "nowhere: no such file"),
-        (&["old", "app.happ"], "this is a hApp"),
+        (&["old", "app.happ"], "app.happ is a hApp and old is not"),
         (&["old", "old", "--core", "new"], "does not load"),
         (&["old", "new", "--json", "new/diff.json"], "import file"),
     ];

@@ -3,6 +3,7 @@
 mod bad_input;
 mod build;
 mod describe;
+mod diff;
 mod editor_schema;
 mod explore;
 mod insight;
@@ -10,6 +11,7 @@ mod interrupt;
 mod lines;
 #[path = "../support/reader.rs"]
 mod reader;
+mod release_page;
 mod releases;
 mod reports;
 mod stale;

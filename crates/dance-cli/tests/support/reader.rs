@@ -22,7 +22,8 @@ pub fn follow(desk: &Desk, page: &str) -> usize {
         } else if let ("console", Some(command)) = (language, first.strip_prefix("$ dance ")) {
             let words = shell_words::split(command).unwrap();
             let outcome = desk.dance(&Vec::from_iter(words.iter().map(String::as_str)));
-            let outcome = outcome.exits(rest.contains("FAILED").into());
+            let outcome =
+                outcome.exits((rest.contains("FAILED") || rest.contains("BREAKING")).into());
             let untimed = |line: &str| {
                 line.rsplit_once(" (")
                     .filter(|it| it.1.ends_with("s)"))

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use dance_test::happ::App;
-use test_happs::{BUILT, apply_variant, lay_out_forum};
-use zome_builder::ZomeBuild;
+use test_happs::{apply_variant, build_forum, lay_out_forum};
+
+use crate::support::folder_in_target;
 
 const SLIPS: [&str; 8] = [
     "first-profile-link-indexed",
@@ -32,8 +33,7 @@ fn variants() -> PathBuf {
 }
 
 static BUILD: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
-    // Below the target folder, so that the zomes' dependencies are built once.
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let folder = folder_in_target();
     lay_out_forum(folder.path()).unwrap();
     for slip in SLIPS {
         apply_variant(
@@ -46,12 +46,7 @@ static BUILD: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
         .path()
         .join("dnas/forum/zomes/coordinator/forum/src/posts.rs");
     fs::write(&posts, fs::read_to_string(&posts).unwrap() + LIST_AUTHORS).unwrap();
-    let zomes = ZomeBuild::new(folder.path().join("Cargo.toml")).out_dir(folder.path().join(BUILT));
-    zomes
-        .package("forum_integrity")
-        .package("forum")
-        .build()
-        .unwrap();
+    build_forum(folder.path()).unwrap();
     folder
 });
 

@@ -22,10 +22,15 @@ pub fn board() -> App {
     APP.clone()
 }
 
+/// Zomes that are built below the target folder share their dependencies.
+pub fn folder_in_target() -> tempfile::TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
 pub fn forum() -> App {
     // The folder stays, since a trace reads the sources.
     static APP: LazyLock<(App, tempfile::TempDir)> = LazyLock::new(|| {
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let folder = folder_in_target();
         test_happs::lay_out_forum(folder.path()).unwrap();
         (App::open(folder.path()).unwrap(), folder)
     });

@@ -62,9 +62,11 @@ impl fmt::Display for Diff {
         for change in &self.changes {
             let word = if change.breaking { "breaks" } else { "note" };
             let has_a_role = self.roles.len() > 1 && change.zome.is_some();
-            let role = has_a_role
-                .then(|| format!("in {}, ", change.role))
-                .unwrap_or_default();
+            let role = if has_a_role {
+                format!("in {}, ", change.role)
+            } else {
+                String::new()
+            };
             writeln!(f, "{word:8}{}{}", plain(&role), plain(&change.sentence))?;
             (change.example.iter())
                 .try_for_each(|it| writeln!(f, "          example: {}", plain(it)))?;

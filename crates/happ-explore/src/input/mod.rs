@@ -11,4 +11,4 @@ mod texts;
 pub(super) use draft::{Draft, Lack};
 pub(super) use drafter::{Drafter, InputHints};
 pub(super) use numbers::SOME;
-pub(super) use texts::is_a_made_up_word;
+pub(super) use texts::{is_a_made_up_word, with_rich_texts};

@@ -41,6 +41,17 @@ enum NewText {
     Caller,
 }
 
+/// With more after each word that was made up: what code that tidies a text is likely to drop or change.
+pub(crate) fn with_rich_texts(term: &Term) -> Term {
+    term.replaced(&mut |it| {
+        let text = it.as_literal()?.as_str()?;
+        let word = WORDS.iter().find(|word| text.contains(*word))?;
+        Some(Term::literal(
+            text.replace(word, &format!("{word} É.b-c_d")),
+        ))
+    })
+}
+
 impl<'a> Drafter<'a> {
     pub(super) fn text(&mut self, site: &Site) -> Term {
         let mut choices = self.sorts_like(site, |it| *it == Form::Text);

@@ -20,6 +20,11 @@ fn sign_and_verify(text: String) -> ExternResult<[bool; 3]> {
 }
 
 #[hdk_extern]
+fn sign_hash(hash: ActionHash) -> ExternResult<Signature> {
+    sign(agent_info()?.agent_initial_pubkey, hash)
+}
+
+#[hdk_extern]
 fn lock_and_unlock(text: String) -> ExternResult<[Plain; 2]> {
     let (me, data) = (
         agent_info()?.agent_initial_pubkey,

@@ -7,18 +7,22 @@ use parking_lot::Mutex;
 
 use crate::app::sources::resolved;
 use crate::app::{App, AppError};
-use crate::settings::open_build;
+
+/// Reads a build with no settings.
+type Open = fn(&Path) -> Result<App, AppError>;
 
 pub(crate) struct Builds {
     pub tested: App,
+    open: Open,
     /// Failures too, so that each is read once.
     others: Mutex<HashMap<PathBuf, Result<App, String>>>,
 }
 
 impl Builds {
-    pub fn new(tested: App) -> Self {
+    pub fn new(tested: App, open: Open) -> Self {
         Self {
             tested,
+            open,
             others: Mutex::default(),
         }
     }
@@ -31,7 +35,7 @@ impl Builds {
         if !path.exists() {
             return Err(format!("{}: no such file or folder", path.display()));
         }
-        let open = || self.tested.around(open_build(path)?);
+        let open = || self.tested.around((self.open)(path)?);
         let mut others = self.others.lock();
         let known = others.entry(resolved(path));
         known

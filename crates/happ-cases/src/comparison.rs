@@ -28,6 +28,19 @@ pub struct Compared {
     pub chances: Vec<&'static str>,
     /// The function of each call that was left out, since a client of the old build could not make it.
     pub unfit: Vec<String>,
+    /// That of each call that was not compared, since it has its input from a result that differs.
+    pub unmatched: Vec<String>,
+}
+
+/// Why a case could not be compared.
+#[derive(Debug, thiserror::Error)]
+pub enum Unplayed {
+    /// The old build cannot play it, so nothing says what to expect.
+    #[error("on the old build, {0}")]
+    OnTheOld(String),
+    /// The old build can, and the new one or an upgrade to it cannot.
+    #[error("with the new build, {0}")]
+    OnTheNew(String),
 }
 
 struct Plays {
@@ -48,8 +61,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// What the steps expect is ignored. Whatever differs on the old build alone, under up to `seeds`
-    /// other seeds, is put down to chance. The error says why the case could not be played.
-    pub fn judge(&mut self, script: &Script, seeds: u64) -> Result<Compared, String> {
+    /// other seeds, is put down to chance.
+    pub fn judge(&mut self, script: &Script, seeds: u64) -> Result<Compared, Unplayed> {
         let (has_an_upgrade, old) = (
             script.has_step(StepKind::is_an_upgrade),
             self.shared(script, Side::Old)?,
@@ -85,7 +98,7 @@ impl<'a> Comparison<'a> {
         Ok(compared)
     }
 
-    fn shared(&mut self, script: &Script, side: Side) -> Result<Rc<Transcript>, String> {
+    fn shared(&mut self, script: &Script, side: Side) -> Result<Rc<Transcript>, Unplayed> {
         let steps = Vec::from_iter(
             script
                 .steps
@@ -101,7 +114,16 @@ impl<'a> Comparison<'a> {
         Ok(self.plays.entry(key).or_insert(played).clone())
     }
 
-    fn play(&self, script: &Script, side: Side) -> Result<Transcript, String> {
+    fn play(&self, script: &Script, side: Side) -> Result<Transcript, Unplayed> {
+        let error = if side == Side::Old {
+            Unplayed::OnTheOld
+        } else {
+            Unplayed::OnTheNew
+        };
+        self.transcribe(script, side).map_err(error)
+    }
+
+    fn transcribe(&self, script: &Script, side: Side) -> Result<Transcript, String> {
         let (context, old) = (self.context, self.context.build_at(script.build())?);
         let has_link_names = has_link_names(&old) && has_link_names(&context.app);
         let script = on_side(script, side);
@@ -171,18 +193,32 @@ impl Plays {
             }
         }
         let unfit = self.old.unfit.iter().map(|it| it.1.clone()).collect();
+        let is_unmatched = |place: &usize| {
+            self.upgraded.is_none() && self.step(*place).is_none_or(|it| it.old.is_none())
+        };
+        let unmatched = (0..self.new.steps.len())
+            .filter(is_unmatched)
+            .filter_map(|place| {
+                let made = self.old.steps[place]
+                    .as_ref()
+                    .or(self.new.steps[place].as_ref())?;
+                Some(made.function.clone())
+            });
         Compared {
             violations,
             chances: learnt.chances,
             unfit,
+            unmatched: unmatched.collect(),
         }
     }
 
     /// None unless it was played with the same input, and after an upgrade if the case has one.
     fn step(&self, place: usize) -> Option<ComparedStep<'_>> {
         let new = version("the new build", &self.new, place)?;
-        let is_alike =
-            |it: &Version<'_>| differences(&it.record.input, &new.record.input).is_empty();
+        let is_alike = |it: &Version<'_>| {
+            let inputs = it.record.input.as_ref().zip(new.record.input.as_ref());
+            inputs.is_none_or(|(own, other)| differences(own, other).is_empty())
+        };
         let upgraded = match &self.upgraded {
             Some(it) => Some(
                 version("upgraded", it, place)

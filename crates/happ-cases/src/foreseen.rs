@@ -28,7 +28,9 @@ impl Foreseen {
         script: &Script,
         check: &str,
     ) -> Result<(Self, Script), String> {
-        let compared = Comparison::new(context).judge(script, SEEDS_AGAINST_CHANCE)?;
+        let compared = Comparison::new(context)
+            .judge(script, SEEDS_AGAINST_CHANCE)
+            .map_err(|it| it.to_string())?;
         let mut violations = compared.violations;
         if violations.is_empty() && !compared.chances.contains(&check) {
             return Err(format!(

@@ -20,6 +20,7 @@ use crate::play::{History, Network, Player};
 use crate::preflight::agents_names;
 use crate::queue::Queue;
 use crate::script::Script;
+use crate::settings::open_build;
 use crate::steps::{Step, StepKind};
 use crate::value::to_json;
 
@@ -103,7 +104,7 @@ impl RunContext {
     /// With default options, and no template yet.
     pub fn new(app: App) -> Self {
         Self {
-            builds: Arc::new(Builds::new(app.clone())),
+            builds: Arc::new(Builds::new(app.clone(), open_build)),
             app,
             progress: Mutex::default(),
             log: Mutex::default(),
@@ -156,8 +157,7 @@ impl RunContext {
             cast.reseed(self.seed_of(script))?;
         }
         let app = self.build_at(script.build()).map_err(StageError::Invalid)?;
-        let mut player = Player::new(app, cast, history);
-        player.builds = self.builds.clone();
+        let mut player = Player::new(app, self.builds.clone(), cast, history);
         player.unvalidated.clone_from(&script.unvalidated);
         (player.network, player.setup_steps) = (network, script.setup);
         player.tells_every_trace = self.is_traced.load(Ordering::Relaxed);

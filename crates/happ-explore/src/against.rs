@@ -25,7 +25,7 @@ pub(super) fn compare(
     played: &mut Played,
     dice: &mut Dice,
 ) {
-    (played.violations, played.chances) = Default::default();
+    (played.violations, played.remarks.chances) = Default::default();
     if played.has_hung {
         return;
     }
@@ -55,16 +55,10 @@ pub(super) fn compare(
         .filter(|it| !it.is_empty())
     {
         let (script, ends) = script_of(explored, old, &plan);
-        let compared = match comparison.judge(&script, 0) {
-            Ok(compared) => compared,
-            Err(why) => {
-                return played
-                    .troubles
-                    .push(("a case could not be compared".to_owned(), why));
-            }
-        };
-        played.chances.extend(compared.chances);
-        for (step, violation) in compared.violations {
+        for (step, violation) in played
+            .remarks
+            .take("a generated case", comparison.judge(&script, 0))
+        {
             let is_idle = |planned: &PlannedStep| {
                 played
                     .plan

@@ -18,6 +18,7 @@ use crate::explored_app::ExploredApp;
 use crate::generator::{Generator, Played};
 use crate::knowledge::Knowledge;
 use crate::planned_step::PlannedStep;
+use crate::remarks::Remarks;
 use crate::search::Cases;
 use crate::session::{Session, Terms};
 use crate::settings::Exploration;
@@ -55,6 +56,8 @@ pub(super) struct Tally {
     pub(super) chances: BTreeMap<&'static str, u64>,
     /// By what could not be done: how often, and why it first could not.
     pub(super) troubles: BTreeMap<String, (usize, String)>,
+    /// Why the new build first could not play a case that the old one could.
+    pub(super) unplayed: Option<String>,
     /// Those that only the whole run can tell, by their function and premise: how often each was seen,
     /// and its shortest case.
     deferred: BTreeMap<(usize, Premise), (usize, Sighting)>,
@@ -62,13 +65,15 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn count(&mut self, chances: Vec<&'static str>, troubles: Vec<(String, String)>) {
-        chances
+    pub(super) fn count(&mut self, remarks: Remarks) {
+        remarks
+            .chances
             .into_iter()
             .for_each(|it| *self.chances.entry(it).or_default() += 1);
-        for (what, why) in troubles {
+        for (what, why) in remarks.troubles {
             self.troubles.entry(what).or_insert((0, why)).0 += 1;
         }
+        self.unplayed = self.unplayed.take().or(remarks.unplayed);
     }
 
     /// The deferred violations that the run has borne out.
@@ -199,6 +204,7 @@ impl Cases for Campaign<'_> {
         {
             match is_generated.then(|| self.corpus.keep(self.explored, &opening)) {
                 Some(Err(why)) => played
+                    .remarks
                     .troubles
                     .push(("a case could not be kept in the corpus".to_owned(), why)),
                 Some(Ok(())) => tally.kept += 1,
@@ -212,7 +218,7 @@ impl Cases for Campaign<'_> {
         for (plan, violation) in played.differences {
             self.pass_on(&plan, violation, knowledge, tally);
         }
-        tally.count(played.chances, played.troubles);
+        tally.count(played.remarks);
         tally.coverage.add(played.coverage);
         if is_generated {
             tally.cases += 1;

@@ -17,6 +17,7 @@ mod parts;
 mod pick;
 mod planned_step;
 mod prepare;
+mod remarks;
 mod replay;
 mod report;
 mod run;

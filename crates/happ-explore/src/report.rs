@@ -26,6 +26,8 @@ pub struct ExplorationReport {
     pub(super) coverage: Coverage,
     /// The functions of which a call did not return.
     pub(super) hanging: Vec<String>,
+    /// Why the new build could not play a case that the old one could.
+    pub(super) unplayed: Option<String>,
     pub(super) findings: Vec<Finding>,
     /// Of the saved cases that are no finding.
     pub(super) replays: Vec<CaseReport>,
@@ -103,6 +105,8 @@ impl ExplorationReport {
     fn problem(&self) -> Option<String> {
         if dance_engine::interrupt::is_requested() {
             return Some(dance_engine::interrupt::REASON.to_owned());
+        } else if self.unplayed.is_some() {
+            return self.unplayed.clone();
         } else if !self.hanging.is_empty() {
             return Some(format!(
                 "a call did not return: {}",

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use dance_report::words::counted;
 use dance_report::{CaseReport, Verdict};
 use dance_source::Diagnostic;
 use happ_cases::checks::compares_builds;
@@ -80,6 +79,7 @@ impl Exploration {
             elapsed: started.elapsed(),
             coverage: tally.coverage.coverage(explored.app()),
             hanging: hanging.map(|it| it.0.title.clone()).collect(),
+            unplayed: tally.unplayed,
             summary,
             findings,
             replays,
@@ -131,9 +131,9 @@ impl Exploration {
             let (knowledge, mut tally): (_, Tally) = searching
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            if let Some(written) = written {
-                tally.written = written.compared;
-                tally.count(written.chances, written.troubles);
+            if let Some((count, remarks)) = written {
+                tally.written = count;
+                tally.count(remarks);
             }
             Ok((knowledge, tally))
         });
@@ -219,8 +219,12 @@ fn replay(
 
 fn remarks(explored: &ExploredApp, findings: &Findings<'_>, tally: &Tally) -> Vec<Diagnostic> {
     let troubles = tally.troubles.iter().map(|(what, (count, why))| {
-        let times = counted(*count, "time");
-        Diagnostic::warning(format!("{what}, {times}: {}", cut(why, 300)))
+        let times = if *count > 1 {
+            format!(", {count} times")
+        } else {
+            String::new()
+        };
+        Diagnostic::warning(format!("{what}{times}: {}", cut(why, 300)))
     });
     let unrepeatable = findings.unrepeatable.iter().map(|(title, violation)| {
         let message = format!(

@@ -126,6 +126,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::remarks::Remarks;
 
     /// Each case notes how many it has learnt from, and takes a time of its own.
     #[derive(Default)]
@@ -141,13 +142,18 @@ mod tests {
             let troubles = vec![(knowledge.functions[0].successes.to_string(), String::new())];
             knowledge.functions[0].successes += 1;
             Ok(Played {
-                troubles,
+                remarks: Remarks {
+                    troubles,
+                    ..Remarks::default()
+                },
                 ..Played::default()
             })
         }
 
         fn take(&self, number: u64, mut played: Played, _: bool, _: &mut Knowledge) {
-            self.0.lock().push((number, played.troubles.remove(0).0));
+            self.0
+                .lock()
+                .push((number, played.remarks.troubles.remove(0).0));
         }
     }
 

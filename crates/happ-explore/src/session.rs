@@ -14,7 +14,7 @@ use happ_cases::checks::is_a_stranger;
 use happ_cases::coverage::CoverageCounter;
 use happ_cases::forgery::ForgedWrite;
 use happ_cases::judge::{CheckRunner, Seen};
-use happ_cases::play::{History, Player, Write};
+use happ_cases::play::{History, Network, Player, Write};
 use happ_cases::steps::Step;
 use parking_lot::Mutex;
 use sweet_stage::{CallError, Lease, PeerValidation, ProbeSet, StageError};
@@ -62,11 +62,16 @@ impl<'a> Session<'a> {
             explored.lease(terms.has_a_late_agent)?,
             explored.context.clone(),
         );
-        lease.cast().reseed(context.app.seed)?;
         if !explored.reads_receipts {
             lease.skip_receipts()?;
         }
-        let mut player = Player::new(context.app.clone(), lease.cast(), lease.output().clone());
+        let script = explored.script(terms.has_a_late_agent);
+        let mut player = context.player(
+            &script,
+            lease.cast(),
+            lease.output().clone(),
+            Network::Scripted,
+        )?;
         player.old_clients = explored.old.as_ref().map(|it| it.app.catalog.clone());
         if terms.is_probed {
             player.probe()?;

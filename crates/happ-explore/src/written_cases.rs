@@ -9,54 +9,42 @@ use happ_cases::steps::{AtOnce, StepKind, fields_of};
 use crate::examples::plan_of;
 use crate::explored_app::ExploredApp;
 use crate::old_build::OldBuild;
+use crate::remarks::Remarks;
 use crate::saved::{self, FailingCase};
 use crate::triage::{Findings, Sighting};
 
-/// What comparing those cases has come to, beside findings.
-#[derive(Default)]
-pub(super) struct WrittenCases {
-    pub(super) compared: u64,
-    pub(super) chances: Vec<&'static str>,
-    /// What was left out, and why.
-    pub(super) troubles: Vec<(String, String)>,
-}
-
+/// Gives how many were compared.
 pub(super) fn compare(
     explored: &ExploredApp,
     old: &OldBuild,
     scripts: Vec<Script>,
     findings: &mut Findings<'_>,
-) -> WrittenCases {
-    let mut all = WrittenCases::default();
+) -> (u64, Remarks) {
+    let (mut count, mut remarks) = (0, Remarks::default());
     for script in scripts
         .into_iter()
         .take_while(|_| !dance_engine::interrupt::is_requested())
     {
         let has_builds = script.happ.is_some() || script.has_step(StepKind::is_an_upgrade);
-        let reason = script
+        let case = format!("the case {:?}", script.name);
+        if let Some(why) = script
             .skip_reason
-            .clone()
-            .or(has_builds.then(|| "it names builds of its own".to_owned()));
+            .as_deref()
+            .or(has_builds.then_some("it names builds of its own"))
+        {
+            remarks.leave_out(&case, why);
+            continue;
+        }
         let script = old.starting(script);
-        let compared =
-            reason.map_or_else(|| Comparison::new(&explored.context).judge(&script, 0), Err);
-        let compared = match compared {
-            Ok(compared) => compared,
-            Err(why) => {
-                all.troubles
-                    .push((format!("the case {:?} was not compared", script.name), why));
-                continue;
-            }
-        };
-        all.compared += 1;
-        all.chances.extend(compared.chances);
-        all.troubles.extend(compared.unfit.iter().map(|function| {
-            (
-                format!("a call of {function} in your cases was not compared"),
-                "no client of the old build could make it".to_owned(),
-            )
-        }));
-        for (step, violation) in compared.violations {
+        let judged = Comparison::new(&explored.context).judge(&script, 0);
+        count += u64::from(judged.is_ok());
+        for function in judged.iter().flat_map(|it| &it.unfit) {
+            remarks.leave_out(
+                &format!("a call of {function} in your cases"),
+                "no client of the old build could make it",
+            );
+        }
+        for (step, violation) in remarks.take(&case, judged) {
             take(
                 explored,
                 up_to(&script, step, &violation),
@@ -65,7 +53,7 @@ pub(super) fn compare(
             );
         }
     }
-    all
+    (count, remarks)
 }
 
 /// The case is shrunk if a generated one can stand for it, and is otherwise told as it is.

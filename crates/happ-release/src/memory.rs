@@ -58,7 +58,7 @@ impl Memory {
 
     /// Each source path that a panic or a log line names.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        (self.references()).filter_map(|it| str::from_utf8(&self.bytes[it.1]).ok())
+        self.references().map(|it| it.2)
     }
 
     /// Its bytes, with zeros for the paths, and for the addresses, which a longer path moves.
@@ -70,21 +70,26 @@ impl Memory {
         }) {
             bytes[place..place + WORD].fill(0);
         }
-        for (place, path) in self.references() {
+        for (place, text, _) in self.references() {
             bytes[place..place + 2 * WORD].fill(0);
-            bytes[path].fill(0);
+            bytes[text].fill(0);
         }
         bytes
     }
 
-    /// A `&str` is an address and a length. Gives where each that is a path stands, and its text.
-    fn references(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+    /// A `&str` is an address and a length. Gives where each that has a path stands, where its text does, and the path.
+    fn references(&self) -> impl Iterator<Item = (usize, Range<usize>, &str)> {
         self.places().filter_map(|place| {
             let from = self.word(place)?.checked_sub(self.start)?;
-            let path = from..from + self.word(place + WORD).filter(|it| *it <= LONGEST_PATH)?;
-            let text = self.bytes.get(path.clone())?;
-            let is_a_path = text.ends_with(b".rs") && !text.iter().any(u8::is_ascii_control);
-            is_a_path.then_some((place, path))
+            let length = self.word(place + WORD).filter(|it| *it <= LONGEST_PATH)?;
+            let text = str::from_utf8(self.bytes.get(from..from + length)?).ok()?;
+            // A line of the log is called `event PATH:LINE`.
+            let event = text
+                .strip_prefix("event ")
+                .and_then(|it| it.rsplit_once(':'));
+            let path = event.map_or(text, |it| it.0);
+            let is_a_path = path.ends_with(".rs") && !path.contains(char::is_control);
+            is_a_path.then_some((place, from..from + length, path))
         })
     }
 

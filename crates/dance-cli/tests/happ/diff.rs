@@ -24,13 +24,13 @@ fn released_forum() -> Desk {
     desk
 }
 
-/// Has the integrity zome seem to be built with `new` in the place of `old`, which is as long.
+/// Writes `new` over the integrity zome wherever that has `old`.
 fn patch(desk: &Desk, old: &str, new: &str) {
     let mut wasm = FORUM_WASMS[0].1.to_vec();
     for place in Vec::from_iter(memchr::memmem::find_iter(&wasm, old)) {
-        wasm[place..][..old.len()].copy_from_slice(new.as_bytes());
+        wasm[place..][..new.len()].copy_from_slice(new.as_bytes());
     }
-    assert_ne!(wasm, FORUM_WASMS[0].1);
+    assert!(wasm != FORUM_WASMS[0].1);
     desk.write(&format!("forum/{BUILT}/forum_integrity.wasm"), wasm);
 }
 
@@ -80,7 +80,7 @@ fn the_json_has_both_hashes_and_the_cause() {
     "old.happ",
     "/registry/src/",
     "/yrtsiger/src/",
-    "and not its code\n    the paths built into the WASM go from"
+    "and not its code, as far as the WASM shows\n    the paths built into the WASM go from"
 )]
 #[case::library(
     "old",
@@ -90,9 +90,9 @@ fn the_json_has_both_hashes_and_the_cause() {
 )]
 #[case::compiler(
     "old",
-    "rustc\x1d1.",
-    "rustc\x1d9.",
-    "and not its sources\n    the compiler goes from rustc 1."
+    "/rustc/",
+    "/rustc/000000000",
+    "and not its sources\n    the compiler goes from rustc "
 )]
 #[case::code(
     "old.happ",

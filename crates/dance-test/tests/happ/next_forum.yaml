@@ -23,6 +23,7 @@ edits:
     with: |-
       to: AgentPubKey,
       urgent: Option<bool>,
+      #[serde(rename = "words", alias = "text")]
   - file: coordinator/forum/src/messages.rs
     replace: Envelope { to, text }
     with: Envelope { to, text, .. }

@@ -37,7 +37,9 @@ impl ComparedStep<'_> {
         {
             let by_chance = differences(old.part(part), other.part(part));
             let has_ended_alike = old.has_succeeded() == other.has_succeeded();
-            all.retain(|it| has_ended_alike && !by_chance.iter().any(|chance| it.overlaps(chance)));
+            all.retain(|it| {
+                has_ended_alike && !by_chance.iter().any(|chance| it.is_covered_by(chance))
+            });
         }
         all.sort_by_key(|it| !it.is_telling());
         all

@@ -37,6 +37,7 @@ fn violation(step: &ComparedStep<'_>, learnt: &mut Learnt) -> Option<Violation> 
         (Part::Result, "returns something else"),
         (Part::Writes, "writes something else"),
         (Part::Signals, "leads to other signals"),
+        (Part::CallbackWrites, "leads to other writes of callbacks"),
         (Part::RefusedByPeers, "has other writes refused by peers"),
     ];
     parts.into_iter().find_map(|(part, what)| {
@@ -46,7 +47,7 @@ fn violation(step: &ComparedStep<'_>, learnt: &mut Learnt) -> Option<Violation> 
             Some(old) if old.record.has_succeeded() == new.record.has_succeeded() => {
                 let changed = step.differences(part, [old, new]);
                 let is_like_the_old = step.differences(part, [old, upgraded]).is_empty();
-                all.retain(|it| !is_like_the_old && !changed.iter().any(|other| it.overlaps(other)));
+                all.retain(|it| !is_like_the_old && !changed.iter().any(|other| it.is_covered_by(other)));
             }
             None if works_alone && part == Part::Refusal => {}
             Some(_) | None => all.clear(),

@@ -154,7 +154,9 @@ fn of_code(old: &IntegrityZome, new: &IntegrityZome) -> Cause {
         .filter(|(file, text)| new.sources.get(*file).is_some_and(|it| it != *text));
     let edited = Vec::from_iter(edited.map(|it| it.0));
     let has_the_same_sources = !old.sources.is_empty() && old.sources == new.sources;
-    let has_the_same_code = old.build.digest_without_paths == new.build.digest_without_paths;
+    // The digest leaves out addresses, so it counts only beside paths that account for the new hash.
+    let has_the_same_code = old.build.folders != new.build.folders
+        && old.build.digest_without_paths == new.build.digest_without_paths;
     let (kind, sentence) = if !edited.is_empty() {
         (
             CauseKind::Code,
@@ -164,17 +166,12 @@ fn of_code(old: &IntegrityZome, new: &IntegrityZome) -> Cause {
             ),
         )
     } else if has_the_same_sources || has_the_same_code {
-        let rest = match has_the_same_code {
-            true => "it differs in what does not run, such as the names of its functions",
-            false => {
-                "the compiler, the libraries' versions and the paths are the same, so look at features, flags and the profile"
-            }
-        };
+        let rest = "the compiler, the libraries' versions and the paths are the same, so look at features, flags and the profile";
         details.extend(details.is_empty().then(|| rest.to_owned()));
         let same = if has_the_same_sources {
             "sources"
         } else {
-            "code"
+            "code, as far as the WASM shows"
         };
         (
             CauseKind::Build,

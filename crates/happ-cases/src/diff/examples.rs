@@ -3,13 +3,47 @@
 use zome_probe::{Field, HashKind, Shape, Tagging, Variant};
 
 use crate::encode::integer_range;
-use crate::value::Value;
+use crate::value::{Value, key_text};
 
 const TEXT: &str = "Example";
 
 /// The first is the least, and each other differs from it in one place. There is none if a part that
 /// may not be left out is unknown.
 pub(super) fn examples(shape: &Shape) -> Vec<Value> {
+    within(shape, Some(&[]))
+}
+
+/// The input once for each of its fields, with that field's path, and there a value that no type decodes.
+pub(super) fn spoilt(input: &Value) -> Vec<(String, Value)> {
+    let mut all = Vec::new();
+    if let Value::Map(fields) = input {
+        for (place, (key, value)) in fields.iter().enumerate() {
+            let own = (key_text(key), Value::Map(vec![(true.into(), true.into())]));
+            let inner = spoilt(value)
+                .into_iter()
+                .map(|(path, it)| (format!("{}.{path}", key_text(key)), it));
+            all.extend(std::iter::once(own).chain(inner).map(|(path, value)| {
+                let mut fields = fields.clone();
+                fields[place].1 = value;
+                (path, Value::Map(fields))
+            }));
+        }
+    } else if let Value::Array(items) = input {
+        for (place, item) in items.iter().enumerate() {
+            all.extend(spoilt(item).into_iter().map(|(path, value)| {
+                let mut items = items.clone();
+                items[place] = value;
+                (path, Value::Array(items))
+            }));
+        }
+    }
+    all
+}
+
+/// `around` has the structs and enums that the shape lies in. It is `None` once one has recurred.
+fn within(shape: &Shape, around: Option<&[(&str, &Shape)]>) -> Vec<Value> {
+    let inside = |name| around.map(|it| [it, &[(name, shape)]].concat());
+    let examples = |it: &Shape| within(it, around);
     match shape {
         Shape::Unit => vec![Value::Nil],
         Shape::Any => vec![Value::Nil, TEXT.into(), 1.into(), Value::Map(Vec::new())],
@@ -72,20 +106,34 @@ pub(super) fn examples(shape: &Shape) -> Vec<Value> {
                 .chain(maps)
                 .collect()
         }
-        Shape::Struct { fields, .. } => mappings(fields).map(Value::Map).collect(),
+        Shape::Struct { name, fields, .. } => mappings(fields, inside(name).as_deref())
+            .map(Value::Map)
+            .collect(),
         Shape::Enum {
-            tagging, variants, ..
+            name,
+            tagging,
+            variants,
         } => variants
             .iter()
-            .flat_map(|it| of_variant(it, tagging))
+            .flat_map(|it| of_variant(it, tagging, inside(name).as_deref()))
             .collect(),
-        Shape::Recursive { .. } | Shape::Unknown { .. } => Vec::new(),
+        Shape::Recursive { name } => {
+            let own = around.into_iter().flatten().rfind(|it| it.0 == name);
+            own.into_iter()
+                .flat_map(|it| within(it.1, None))
+                .take(1)
+                .collect()
+        }
+        Shape::Unknown { .. } => Vec::new(),
     }
 }
 
-fn mappings(fields: &[Field]) -> impl Iterator<Item = Vec<(Value, Value)>> + use<> {
+fn mappings(
+    fields: &[Field],
+    around: Option<&[(&str, &Shape)]>,
+) -> impl Iterator<Item = Vec<(Value, Value)>> + use<> {
     let each = fields.iter().map(|field| {
-        let pairs = examples(&field.shape)
+        let pairs = within(&field.shape, around)
             .into_iter()
             .map(|it| Some((Value::from(&*field.name), it)));
         (!field.required)
@@ -111,12 +159,16 @@ fn one_at_a_time<T: Clone>(parts: Vec<Vec<Option<T>>>) -> impl Iterator<Item = V
     all.into_iter().map(|it| it.into_iter().flatten().collect())
 }
 
-fn of_variant(variant: &Variant, tagging: &Tagging) -> Vec<Value> {
+fn of_variant(
+    variant: &Variant,
+    tagging: &Tagging,
+    around: Option<&[(&str, &Shape)]>,
+) -> Vec<Value> {
     let name = Value::from(&*variant.name);
     let tagged = |tag: &str, rest: Vec<(Value, Value)>| {
         Value::Map([vec![(tag.into(), name.clone())], rest].concat())
     };
-    let held = variant.holds.iter().flat_map(examples);
+    let held = variant.holds.iter().flat_map(|it| within(it, around));
     match (tagging, &variant.holds) {
         (Tagging::External, None) => vec![name],
         (Tagging::External, Some(_)) => held
@@ -147,6 +199,32 @@ mod tests {
     use super::*;
     use crate::app::is_callback;
     use crate::value::pack;
+
+    #[test]
+    fn a_variant_that_holds_its_own_type_has_an_example() {
+        let variant = |name: &str, holds| Variant {
+            name: name.into(),
+            holds: Some(holds),
+        };
+        let variants = vec![
+            variant(
+                "Not",
+                Shape::Recursive {
+                    name: "Filter".into(),
+                },
+            ),
+            variant("Tag", Shape::Text),
+        ];
+        let filter = Shape::Enum {
+            name: "Filter".into(),
+            tagging: Tagging::External,
+            variants,
+        };
+        assert_eq!(
+            examples(&filter),
+            ["{Not: {Tag: Example}}", "{Tag: Example}"].map(crate::testing::value)
+        );
+    }
 
     #[test]
     fn each_known_type_of_the_sampler_has_examples_that_its_own_zome_decodes() {

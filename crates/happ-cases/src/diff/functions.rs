@@ -1,12 +1,14 @@
 //! The functions of two builds, as the old build's clients and peers call them.
 
+use std::collections::HashSet;
+
 use sweet_stage::holochain::prelude::ZomeName;
 use zome_probe::Shape;
 
 use super::change::{ChangeKind, Changes};
-use super::examples::examples;
+use super::examples::{examples, spoilt};
 use crate::app::{App, Zome, is_callback};
-use crate::value::{Names, cut, show};
+use crate::value::{Names, Value, cut, show};
 
 const SHAPE_LETTERS: usize = 200;
 
@@ -91,14 +93,14 @@ fn compare_function(old: &Zome, new: &Zome, function: &str, changes: &mut Change
     let (before, after) = (old.input(function), new.input(function));
     let is_known = before.is_complete() && after.is_complete();
     // The zomes' own decoders judge each example, so a break is never a guess.
-    let offered = if is_known && before == after {
+    let offered = if (is_known && before == after) || matches!(*after, Shape::Unknown { .. }) {
         Vec::new()
     } else {
         examples(&before)
     };
-    let refused = offered.into_iter().find_map(|input| {
-        let reason = new.refusal(function, &input)?;
-        old.refusal(function, &input)
+    let refused = offered.iter().find_map(|input| {
+        let reason = new.refusal(function, input)?;
+        old.refusal(function, input)
             .is_none()
             .then_some((input, reason))
     });
@@ -106,8 +108,8 @@ fn compare_function(old: &Zome, new: &Zome, function: &str, changes: &mut Change
         let sentence = format!("{title} no longer decodes an input that it took: {reason}");
         changes
             .add(ChangeKind::InputRefused, place, sentence)
-            .example = Some(show(&input, &Names::default()));
-    } else if let fields @ [_, ..] = &dropped_fields(&before, &after)[..] {
+            .example = Some(show(input, &Names::default()));
+    } else if let fields @ [_, ..] = &dropped_fields(old, new, function, &offered)[..] {
         let sentence = format!(
             "{title} no longer reads `{}`, so what a client puts there is dropped",
             fields.join("`, `")
@@ -137,49 +139,18 @@ fn compare_function(old: &Zome, new: &Zome, function: &str, changes: &mut Change
     }
 }
 
-/// The paths of the fields that `old` has and `new` lacks. Serde passes over such a field in silence.
-fn dropped_fields(old: &Shape, new: &Shape) -> Vec<String> {
-    let within = |name: &str, paths: Vec<String>| {
-        Vec::from_iter(paths.iter().map(|it| format!("{name}.{it}")))
-    };
-    match (old, new) {
-        (Shape::Optional { of }, _) => dropped_fields(of, new),
-        (_, Shape::Optional { of }) => dropped_fields(old, of),
-        (Shape::List { of: old, .. }, Shape::List { of: new, .. })
-        | (Shape::Map { value: old, .. }, Shape::Map { value: new, .. }) => {
-            dropped_fields(old, new)
+/// Serde passes over a field that it does not know, so only a field that is read refuses a spoilt value.
+fn dropped_fields(old: &Zome, new: &Zome, function: &str, inputs: &[Value]) -> Vec<String> {
+    let (mut tried, mut dropped) = (HashSet::new(), Vec::<String>::new());
+    for (path, input) in inputs.iter().flat_map(spoilt) {
+        let is_news = !dropped.iter().any(|it| path.starts_with(&format!("{it}.")))
+            && tried.insert(path.clone());
+        if is_news
+            && new.refusal(function, &input).is_none()
+            && old.refusal(function, &input).is_some()
+        {
+            dropped.push(path);
         }
-        (Shape::Tuple { items: old }, Shape::Tuple { items: new }) => old
-            .iter()
-            .zip(new)
-            .flat_map(|(old, new)| dropped_fields(old, new))
-            .collect(),
-        (
-            Shape::Struct { fields: old, .. },
-            Shape::Struct {
-                fields: new, open, ..
-            },
-        ) => {
-            let each =
-                old.iter()
-                    .flat_map(|field| match new.iter().find(|it| it.name == field.name) {
-                        Some(kept) => {
-                            within(&field.name, dropped_fields(&field.shape, &kept.shape))
-                        }
-                        None => Vec::from_iter((!open).then(|| field.name.clone())),
-                    });
-            each.collect()
-        }
-        (Shape::Enum { variants: old, .. }, Shape::Enum { variants: new, .. }) => {
-            let each = old.iter().filter_map(|variant| {
-                let kept = new.iter().find(|it| it.name == variant.name)?;
-                Some(within(
-                    &variant.name,
-                    dropped_fields(variant.holds.as_ref()?, kept.holds.as_ref()?),
-                ))
-            });
-            each.flatten().collect()
-        }
-        _ => Vec::new(),
     }
+    dropped
 }

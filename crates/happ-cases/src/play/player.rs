@@ -93,7 +93,7 @@ impl Player {
     }
 
     /// A player on a scripted network, which goes on from `history`.
-    pub fn new(app: App, cast: Cast, history: History) -> Self {
+    pub(crate) fn new(app: App, builds: Arc<Builds>, cast: Cast, history: History) -> Self {
         // If the lease has ended, the first step says so.
         let _ = cast.start_tracing();
         Self {
@@ -105,7 +105,7 @@ impl Player {
             past: Vec::new(),
             begun: VecDeque::new(),
             held_incidents: Vec::new(),
-            builds: Arc::new(Builds::new(app.clone())),
+            builds,
             upgraded: BTreeMap::new(),
             old_clients: None,
             app,

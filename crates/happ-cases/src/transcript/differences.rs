@@ -1,8 +1,12 @@
 //! The places at which two neutral values differ.
 
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::mem::discriminant;
+
 use dance_report::words::counted;
 
-use crate::value::{Names, Value, hash_in, key_text, members, show};
+use crate::value::{Names, Value, hash_in, key_text, members, pack, show};
 
 /// From 2015 to 2100, in microseconds.
 const TIMESTAMPS: std::ops::Range<i64> = 1_420_070_400_000_000..4_102_444_800_000_000;
@@ -27,12 +31,12 @@ enum Kind {
 }
 
 impl Difference {
-    /// Whether `other` may be the same difference, or a part or the whole of it.
-    pub fn overlaps(&self, other: &Self) -> bool {
+    /// Whether `other` accounts for it. A change within the items of a list does not for one that is lost.
+    pub fn is_covered_by(&self, other: &Self) -> bool {
         match (self.kind == Kind::Order, other.kind == Kind::Order) {
-            (false, false) => self.path.iter().zip(&other.path).all(|(a, b)| a == b),
             (true, true) => self.path == other.path,
-            _ => false,
+            (false, true) => false,
+            (_, false) => self.path.starts_with(&other.path),
         }
     }
 
@@ -68,52 +72,41 @@ pub(crate) fn differences(a: &Value, b: &Value) -> Vec<Difference> {
             sides: [a.clone(), b.clone()],
         }]
     };
-    let times = a
-        .as_i64()
-        .zip(b.as_i64())
-        .filter(|(a, b)| TIMESTAMPS.contains(a) && TIMESTAMPS.contains(b));
+    let times = time_in(a).zip(time_in(b));
     if a == b || times.is_some_and(|(a, b)| a.abs_diff(b) < TIME_BORNE) {
         return Vec::new();
     } else if hash_in(a).is_some() || hash_in(b).is_some() || a.is_bin() != b.is_bin() {
         return whole(Kind::Value);
     }
     if let Some((a, b)) = members(a).zip(members(b)) {
-        let field = |all: &[(Value, Value)], key: &Value| {
-            all.iter().find(|it| it.0 == *key).map(|it| it.1.clone())
-        };
-        let keys = a
-            .iter()
-            .chain(b.iter().filter(|it| field(&a, &it.0).is_none()))
-            .map(|it| &it.0);
-        let each = keys.flat_map(|key| {
-            let [a, b] = [&a, &b].map(|it| field(it, key).unwrap_or(Value::Nil));
-            under(&key_text(key), differences(&a, &b))
-        });
+        let mut fields: BTreeMap<Vec<u8>, (&Value, [&Value; 2], usize)> = BTreeMap::new();
+        for (side, all) in [&a, &b].into_iter().enumerate() {
+            for (key, value) in all.iter() {
+                let place = fields.len();
+                fields
+                    .entry(pack(key))
+                    .or_insert((key, [&Value::Nil; 2], place))
+                    .1[side] = value;
+            }
+        }
+        let mut fields = Vec::from_iter(fields.into_values());
+        fields.sort_by_key(|it| it.2);
+        let each = fields
+            .into_iter()
+            .flat_map(|(key, [a, b], _)| under(&key_text(key), differences(a, b)));
         return each.collect();
     }
     let Some((a, b)) = a.as_array().zip(b.as_array()) else {
         return whole(Kind::Value);
     };
-    let (mut only_a, mut only_b, mut is_in_order) = (Vec::new(), Vec::from_iter(b), true);
-    for item in a {
-        match only_b
-            .iter()
-            .position(|it| differences(item, it).is_empty())
-        {
-            Some(place) => {
-                is_in_order &= place == 0;
-                only_b.remove(place);
-            }
-            None => only_a.push(item),
-        }
-    }
+    let (only_a, only_b, is_in_order) = unmatched(a, b);
     match (only_a.len(), only_b.len()) {
         (0, 0) if is_in_order => Vec::new(),
         (0, 0) => whole(Kind::Order),
         (own, other) if own == other => {
-            let pairs = only_a.into_iter().zip(only_b);
-            pairs
-                .flat_map(|(a, b)| under(ANY_ITEM, differences(a, b)))
+            let (pairs, mut seen) = (only_a.into_iter().zip(only_b), HashSet::new());
+            let all = pairs.flat_map(|(a, b)| under(ANY_ITEM, differences(a, b)));
+            all.filter(|it| seen.insert((it.path.clone(), discriminant(&it.kind))))
                 .collect()
         }
         _ => vec![Difference {
@@ -122,6 +115,48 @@ pub(crate) fn differences(a: &Value, b: &Value) -> Vec<Difference> {
             sides: [only_a, only_b].map(|it| it.into_iter().cloned().collect()),
         }],
     }
+}
+
+/// The items of each list that the other lacks, and whether the rest have the same order.
+fn unmatched<'a>(a: &'a [Value], b: &'a [Value]) -> (Vec<&'a Value>, Vec<&'a Value>, bool) {
+    let mut left: HashMap<u64, VecDeque<usize>> = HashMap::new();
+    for (place, item) in b.iter().enumerate() {
+        left.entry(digest(item)).or_default().push_back(place);
+    }
+    let (mut only_a, mut matched) = (Vec::new(), Vec::new());
+    for item in a {
+        let alike = left.entry(digest(item)).or_default();
+        match alike
+            .iter()
+            .position(|it| differences(item, &b[*it]).is_empty())
+        {
+            Some(found) => matched.extend(alike.remove(found)),
+            None => only_a.push(item),
+        }
+    }
+    let only_b = BTreeSet::from_iter(left.into_values().flatten())
+        .into_iter()
+        .map(|it| &b[it]);
+    (only_a, only_b.collect(), matched.is_sorted())
+}
+
+/// The same for values with no difference, so that a long list is not searched for each item.
+fn digest(value: &Value) -> u64 {
+    let hasher = BuildHasherDefault::<DefaultHasher>::new();
+    if let Some(fields) = members(value).filter(|_| hash_in(value).is_none()) {
+        let fields = fields.iter().filter(|it| !it.1.is_nil());
+        return fields
+            .map(|it| hasher.hash_one((pack(&it.0), digest(&it.1))))
+            .fold(0, u64::wrapping_add);
+    }
+    match value.as_array() {
+        Some(items) => hasher.hash_one(Vec::from_iter(items.iter().map(digest))),
+        None => hasher.hash_one(time_in(value).is_none().then(|| pack(value))),
+    }
+}
+
+fn time_in(value: &Value) -> Option<i64> {
+    value.as_i64().filter(|it| TIMESTAMPS.contains(it))
 }
 
 fn under(name: &str, mut all: Vec<Difference>) -> Vec<Difference> {
@@ -182,10 +217,29 @@ mod tests {
     }
 
     #[test]
-    fn an_order_that_is_chance_hides_no_other_difference() {
+    fn neither_the_order_nor_a_change_in_each_item_covers_an_item_that_is_lost() {
         let [order, item, length] =
             ["[2, 1]", "[1, 3]", "[1]"].map(|it| between("[1, 2]", it).remove(0));
-        assert!(order.overlaps(&order) && item.overlaps(&length));
-        assert!(!item.overlaps(&order) && !length.overlaps(&order));
+        assert!(
+            order.is_covered_by(&order)
+                && item.is_covered_by(&length)
+                && length.is_covered_by(&length)
+        );
+        assert!(
+            !item.is_covered_by(&order)
+                && !length.is_covered_by(&order)
+                && !length.is_covered_by(&item)
+        );
+    }
+
+    #[test]
+    fn a_change_in_each_of_many_items_is_one_difference() {
+        let list = |more: u64| {
+            Value::from_iter(
+                (0..20_000)
+                    .map(|it| Value::Map(vec![("a".into(), it.into()), ("b".into(), more.into())])),
+            )
+        };
+        assert_eq!(differences(&list(1), &list(2)).len(), 1);
     }
 }

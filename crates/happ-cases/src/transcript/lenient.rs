@@ -33,7 +33,11 @@ pub(crate) enum Played {
 
 /// Fails only if the step cannot begin, or is an upgrade that cannot be made.
 pub(crate) fn play_leniently(player: &mut Player, step: &Step, side: Side) -> Checked<Played> {
-    step.begin(player)?;
+    // The clock does not move for an upgrade, so that all sides keep one time with or without it.
+    match step.kind.is_an_upgrade() {
+        true => player.begin_step(&step.origin, None)?,
+        false => step.begin(player)?,
+    }
     player.needs_scripted_network("is compared between builds");
     let plainly = |player: &mut Player| step.kind.definition().play(player);
     let done = match &step.kind {

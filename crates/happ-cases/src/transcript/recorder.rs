@@ -30,7 +30,8 @@ pub(crate) struct StepRecord {
     pub function: String,
     /// That function, or what the step does if it is no call.
     pub subject: String,
-    pub input: Value,
+    /// None unless a call was made.
+    pub input: Option<Value>,
     pub cost: Cost,
     /// An agent has upgraded before it.
     pub follows_an_upgrade: bool,
@@ -127,9 +128,7 @@ impl Recorder {
             function: called
                 .or(scheduled)
                 .unwrap_or_else(|| "validate".to_owned()),
-            input: made
-                .as_ref()
-                .map_or(Value::Nil, |it| neutral.value(&it.input)),
+            input: made.as_ref().map(|it| neutral.value(&it.input)),
             cost: made.map(|it| it.cost).unwrap_or_default(),
             follows_an_upgrade: !self.player.upgraded.is_empty(),
             parts,

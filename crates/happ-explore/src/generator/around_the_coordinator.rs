@@ -38,7 +38,10 @@ impl Generator<'_> {
             let is_accepted = self
                 .trial(&forgery, &lead.write)
                 .and_then(|it| it.is_accepted);
-            self.played.chances.extend(is_accepted.map(|_| lead.check));
+            self.played
+                .remarks
+                .chances
+                .extend(is_accepted.map(|_| lead.check));
             if is_accepted == Some(true) && self.is_due(lead.check, &lead.write) {
                 self.forge(forgery);
                 self.is_over = true;
@@ -64,7 +67,10 @@ impl Generator<'_> {
             .call_with(function, owner, draft.input)
             .filter(Done::has_written)?;
         self.agree();
-        self.played.chances.push(only_coordinator_checks::WORD);
+        self.played
+            .remarks
+            .chances
+            .push(only_coordinator_checks::WORD);
         let owners_key = key_value(&self.explored.agents[owner]);
         let is_given = is_among(&owners_key, &leaves(&made.answer.input));
         let mut swaps =

@@ -14,13 +14,13 @@ mod paging;
 mod permissions;
 mod prerequisites;
 mod rare_cases;
-mod reading_back;
 mod round_trips;
 mod several_agents;
 mod state;
 mod tactics;
 mod timing;
 mod trials;
+mod two_builds;
 mod versions;
 
 pub(super) use state::{Generator, Played};

@@ -131,7 +131,7 @@ impl Generator<'_> {
             ) else {
                 continue;
             };
-            self.played.chances.extend(check);
+            self.played.remarks.chances.extend(check);
             let attempt = Attempt {
                 subject,
                 kind: forgery.kind,

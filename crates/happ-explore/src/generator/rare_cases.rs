@@ -85,6 +85,7 @@ impl Generator<'_> {
                     && !why.contains("limit")
                 {
                     self.played
+                        .remarks
                         .troubles
                         .push((format!("a clone of {role} could not be made"), why));
                 }

@@ -16,6 +16,7 @@ use crate::explored_app::ExploredApp;
 use crate::input::Draft;
 use crate::knowledge::Knowledge;
 use crate::planned_step::{PlannedCall, PlannedStep};
+use crate::remarks::Remarks;
 use crate::session::{CALL_LIMIT, Session, StepError};
 use crate::value_pool::ValuePool;
 
@@ -72,14 +73,12 @@ pub(crate) struct Played {
     pub(crate) differences: Vec<(Vec<(PlannedStep, bool)>, Violation)>,
     /// A step did not end.
     pub(crate) has_hung: bool,
-    /// What could not be done, and why.
-    pub(crate) troubles: Vec<(String, String)>,
+    pub(crate) remarks: Remarks,
     /// The steps that lead to what it reached first, as far as it knew.
     pub(crate) opening: Option<Arc<[PlannedStep]>>,
     /// There was no time to play it.
     pub(crate) is_skipped: bool,
-    /// A check's word, for each time that it could have failed.
-    pub(crate) chances: Vec<&'static str>,
+
     pub(crate) coverage: CoverageCounter,
 }
 
@@ -181,7 +180,7 @@ impl<'a> Generator<'a> {
         self.is_over = matches!(seen, Err(StepError::Hung));
         self.played.has_hung |= self.is_over;
         let mut seen = seen?;
-        self.played.chances.append(&mut seen.chances);
+        self.played.remarks.chances.append(&mut seen.chances);
         (self.knowledge.permissions).extend(seen.accepted.drain(..).map(|it| (it, true)));
         for (agent, action) in &seen.arrivals {
             self.pool.accepted(agent, action);
@@ -212,6 +211,7 @@ impl<'a> Generator<'a> {
             StepError::Hung => "it did not end".to_owned(),
         };
         self.played
+            .remarks
             .troubles
             .push((format!("{what} could not be played"), why));
     }
@@ -261,7 +261,8 @@ impl<'a> Generator<'a> {
                 flow(&call.input)
             ),
         };
-        (self.played.troubles).push((format!("a call of {function} could not be played"), why));
+        (self.played.remarks.troubles)
+            .push((format!("a call of {function} could not be played"), why));
     }
 
     pub(super) fn any_agent(&mut self) -> usize {

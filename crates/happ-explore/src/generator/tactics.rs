@@ -69,6 +69,8 @@ impl Generator<'_> {
             .concat();
             let tactics = match self.dice.below(10) {
                 0 => vec![((|it| it.build_on_an_opening()) as Tactic, 1)],
+                1..=4 if self.explored.old.is_some() => vec![((|it| it.tour()) as Tactic, 1)],
+                6 | 7 if self.explored.old.is_some() => firsts,
                 1..=5 => firsts,
                 _ => Vec::new(),
             };

@@ -45,20 +45,21 @@ impl Foreseen {
                 .map(|it| (it.0, it.1.function.clone())),
         );
         let last = faults.last().map(|it| it.0);
-        let earlier = faults
-            .iter()
-            .filter(|it| Some(it.0) != last)
-            .take(EARLIER_NAMED);
-        let earlier =
-            Vec::from_iter(earlier.map(|(step, function)| format!("{function} in step {step}")));
-        for (_, violation) in violations
-            .iter_mut()
-            .filter(|it| Some(it.0) == last && !earlier.is_empty())
-        {
-            violation.details.push(format!(
+        for (_, violation) in violations.iter_mut().filter(|it| Some(it.0) == last) {
+            let earlier = faults
+                .iter()
+                .filter(|it| Some(it.0) != last && it.1 != violation.function)
+                .take(EARLIER_NAMED);
+            let earlier = Vec::from_iter(
+                earlier.map(|(step, function)| format!("{function} in step {step}")),
+            );
+            let line = format!(
                 "this may follow from an earlier difference: {}",
                 earlier.join(", ")
-            ));
+            );
+            violation
+                .details
+                .extend((!earlier.is_empty()).then_some(line));
         }
         let side = if script.has_step(StepKind::is_an_upgrade) {
             Side::Upgraded

@@ -65,7 +65,7 @@ pub(super) fn compare(
                     .iter()
                     .any(|it| !it.1 && it.0.id() == planned.id())
             };
-            let lead_up = plan.iter().take(1 + ends.partition_point(|it| *it < step));
+            let lead_up = plan.iter().take(steps_up_to(step, &ends));
             let lead_up =
                 Vec::from_iter(lead_up.map(|it| (it.clone(), it.id().is_none() || !is_idle(it))));
             played.differences.push((lead_up, violation));
@@ -73,18 +73,29 @@ pub(super) fn compare(
     }
 }
 
-/// Whether the same check fails in the same function, and not by chance as far as `seeds` other seeds tell.
-pub(super) fn shows(
+/// How many steps it takes until the same check fails for the same cause, if it does. A difference that
+/// `seeds` other seeds show to be chance does not count.
+pub(super) fn steps_to_show(
     explored: &ExploredApp,
     old: &OldBuild,
     plan: &[PlannedStep],
     wanted: &Violation,
     seeds: u64,
-) -> bool {
-    let compared =
-        Comparison::new(&explored.context).judge(&script_of(explored, old, plan).0, seeds);
+) -> Option<usize> {
+    let (script, ends) = script_of(explored, old, plan);
+    let compared = Comparison::new(&explored.context)
+        .judge(&script, seeds)
+        .ok()?;
     let is_it = |it: &Violation| (&it.check, &it.cause) == (&wanted.check, &wanted.cause);
-    compared.is_ok_and(|it| it.violations.iter().any(|it| is_it(&it.1)))
+    compared
+        .violations
+        .iter()
+        .find(|it| is_it(&it.1))
+        .map(|it| steps_up_to(it.0, &ends))
+}
+
+fn steps_up_to(number: usize, ends: &[usize]) -> usize {
+    1 + ends.partition_point(|it| *it < number)
 }
 
 /// Also gives the number of the last step that each planned one comes to.

@@ -16,7 +16,7 @@ pub(super) fn shows(
     wanted: &Violation,
 ) -> Result<bool, StageError> {
     if let Some(old) = &explored.old {
-        return Ok(against::shows(explored, old, plan, wanted, 0));
+        return Ok(against::steps_to_show(explored, old, plan, wanted, 0).is_some());
     }
     let is_it = |it: &Violation| {
         (&it.function, &it.cause, &it.aspect) == (&wanted.function, &wanted.cause, &wanted.aspect)

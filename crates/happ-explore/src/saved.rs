@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dance_engine::case_file::{read_cases, save_case_file};
 use dance_report::CaseReport;
 use dance_source::yaml;
-use happ_cases::checks::Violation;
+use happ_cases::checks::{Violation, compares_builds};
 use happ_cases::run_context::RunContext;
 use happ_cases::runner::{PlannedCase, Purpose};
 use happ_cases::script::Script;
@@ -68,10 +68,13 @@ impl Folder {
         let name = saved.map_or(format!("{stem}.yaml"), |it| {
             it.to_string_lossy().into_owned()
         });
+        // Builds may differ in other functions too, which are findings of their own.
+        let is_it = |it: &Violation| it.title() == title || !compares_builds(&it.check);
         let cases = yaml::read_text(&name, text, read_cases::<Script>).unwrap_or_default();
         let mut plays = cases.into_iter().map(|it| play(context, it.0));
-        let failed = plays
-            .find_map(|(report, violations)| Some((report, failing(context, violations, title)?)));
+        let failed = plays.find_map(|(report, violations)| {
+            Some((report, failing(context, violations, title).filter(is_it)?))
+        });
         let Some((report, violation)) = failed else {
             // An interruption stops the play, and must not cost the file.
             let is_void = !dance_engine::interrupt::is_requested();

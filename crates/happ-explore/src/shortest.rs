@@ -5,6 +5,7 @@ use std::cell::Cell;
 use dance_engine::explore::shrink;
 use happ_cases::checks::{Violation, agents_disagree};
 
+use crate::against;
 use crate::explored_app::ExploredApp;
 use crate::planned_step::{PlannedStep, ending, well_formed};
 use crate::replay::shows;
@@ -59,5 +60,10 @@ pub(super) fn shortest(
         let had = left.replace(left.get().saturating_sub(plays * (start + plan.len())));
         had > 0 && !dance_engine::interrupt::is_requested() && fails(plan)
     };
-    Some(shrink(explored, start, &fails_within_the_bound).0)
+    let mut plan = shrink(explored, start, &fails_within_the_bound).0;
+    // A case that compares builds fails at its last difference.
+    if let Some(old) = &explored.old {
+        plan.truncate(against::steps_to_show(explored, old, &plan, violation, 0)?);
+    }
+    Some(plan)
 }

@@ -166,8 +166,14 @@ impl<'a> Findings<'a> {
                 Vec::from_iter(sighting.plan.iter().map(|it| it.0.clone())),
                 &sighting.violation,
             );
-            let is_steady =
-                against::shows(self.explored, old, &plan, violation, SEEDS_BEFORE_SHRINKING);
+            let is_steady = against::steps_to_show(
+                self.explored,
+                old,
+                &plan,
+                violation,
+                SEEDS_BEFORE_SHRINKING,
+            )
+            .is_some();
             self.by_chance
                 .extend((!is_steady).then(|| violation.function.clone()));
             return is_steady;
@@ -223,6 +229,11 @@ impl<'a> Findings<'a> {
                 .save_if_failing(&self.explored.context, &violation.title(), &text)
         };
         let Some(failing_case) = text.and_then(save_if_failing) else {
+            // Its case has been tried under more seeds than before.
+            if self.explored.old.is_some() {
+                self.by_chance.insert(violation.function.clone());
+                return;
+            }
             return self.unrepeatable.extend(
                 (known.is_none() && !dance_engine::interrupt::is_requested())
                     .then(|| (violation.title(), violation.clone())),

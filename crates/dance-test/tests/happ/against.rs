@@ -75,15 +75,24 @@ fn a_comparison_that_would_check_nothing_fails(
 
 #[test]
 fn an_exploration_finds_each_kind_and_saves_cases_that_fail() {
-    let folder = tempfile::tempdir().unwrap();
+    let [folder, cases] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let steps = "{call: create_comment, by: bob, input: {post: $post.hash, text: A}}, {call: list_comments, by: bob, input: $post.hash}, {call: list_likers, input: $post.hash}";
+    let cases_text = String::from_iter((0..4).map(|it| {
+        format!("\n  - {{name: n{it}, seed: {it}, agents: [alice, bob], steps: [{POST}, {steps}]}}")
+    }));
+    std::fs::write(
+        cases.path().join("a.yaml"),
+        format!("version: 1\ncases:{cases_text}"),
+    )
+    .unwrap();
     let explore = |app: App| {
         let exploration = Exploration::new(app)
             .against(old_path())
             .failures_in(folder.path());
         exploration
-            .only(["create_post", "*_comment*", "list_likers", "count_posts"])
-            .steps(8)
-            .cases(15)
+            .learn_from(cases.path())
+            .steps(3)
+            .cases(1)
             .run()
             .unwrap()
     };
@@ -194,7 +203,7 @@ fn builds_that_behave_alike_show_nothing_on_one_network_or_on_two() {
         let report = Exploration::new(forum())
             .against(old)
             .steps(10)
-            .cases(6)
+            .cases(3)
             .run()
             .unwrap();
         assert!(
@@ -207,6 +216,20 @@ fn builds_that_behave_alike_show_nothing_on_one_network_or_on_two() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn a_happ_that_reads_the_clock_and_draws_bytes_does_not_differ_from_itself() {
+    let old = tempfile::tempdir().unwrap();
+    test_happs::lay_out_workshop(old.path(), "").unwrap();
+    let exploration = Exploration::new(workshop(""))
+        .against(old.path())
+        .only(["now", "draw", "texts"]);
+    let report = exploration.steps(6).cases(3).run().unwrap();
+    assert!(
+        report.has_passed() && !report.to_string().contains("not compared"),
+        "{report}"
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Why two DNAs have different hashes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use happ_release::BuildFacts;
 use serde::Serialize;
@@ -148,11 +149,7 @@ fn of_zomes(old: &[IntegrityZome], new: &[IntegrityZome]) -> Vec<Cause> {
 
 fn of_code(old: &IntegrityZome, new: &IntegrityZome) -> Cause {
     let (name, mut details) = (&old.name, of_build(&old.build, &new.build));
-    let edited = old
-        .sources
-        .iter()
-        .filter(|(file, text)| new.sources.get(*file).is_some_and(|it| it != *text));
-    let edited = Vec::from_iter(edited.map(|it| it.0));
+    let edited = edited_files(&old.sources, &new.sources);
     let has_the_same_sources = !old.sources.is_empty() && old.sources == new.sources;
     // The digest leaves out addresses, so it counts only beside paths that account for the new hash.
     let has_the_same_code = old.build.folders != new.build.folders
@@ -189,6 +186,24 @@ fn of_code(old: &IntegrityZome, new: &IntegrityZome) -> Cause {
         details,
         ..kind.saying(Some(name), sentence)
     }
+}
+
+/// A file that only one side lists counts if the other lists its folder, as a copied project lists fewer crates.
+fn edited_files<'a>(
+    old: &'a BTreeMap<String, String>,
+    new: &'a BTreeMap<String, String>,
+) -> BTreeSet<&'a String> {
+    let has_its_folder = |all: &BTreeMap<String, String>, file: &str| {
+        all.keys()
+            .any(|it| Path::new(it).parent() == Path::new(file).parent())
+    };
+    let files = old
+        .keys()
+        .chain(new.keys())
+        .filter(|it| old.get(*it) != new.get(*it));
+    files
+        .filter(|it| has_its_folder(old, it) && has_its_folder(new, it))
+        .collect()
 }
 
 fn of_build(old: &BuildFacts, new: &BuildFacts) -> Vec<String> {

@@ -22,6 +22,7 @@ pub(super) enum ChangeKind {
     FunctionRemoved,
     InputRefused,
     FieldIgnored,
+    ResultReshaped,
     TypeRemoved,
     TypeReordered,
     VisibilityChanged,
@@ -46,6 +47,7 @@ impl ChangeKind {
             | Self::FunctionRemoved
             | Self::InputRefused
             | Self::FieldIgnored
+            | Self::ResultReshaped
             | Self::TypeRemoved
             | Self::TypeReordered
             | Self::VisibilityChanged => true,

@@ -7,6 +7,7 @@ use zome_probe::Shape;
 
 use super::change::{ChangeKind, Changes};
 use super::examples::{examples, spoilt};
+use super::results::has_another_form;
 use crate::app::{App, Zome, is_callback};
 use crate::value::{Names, Value, cut, show};
 
@@ -42,14 +43,20 @@ pub(super) fn compare(old: &App, new: &App, role: &str, changes: &mut Changes) {
     }
     for after in coordinators(new, role) {
         let name = &after.code.name;
+        let is_upgraded = old.dna_hash(role).ok() == new.dna_hash(role).ok();
         for function in called(after).filter(|it| !has(old, after, it)) {
+            let lacks_a_grant = is_upgraded && is_callback(function);
+            let doubt = if lacks_a_grant {
+                "; it needs a grant, and `init` does not run again for those who upgrade"
+            } else {
+                ""
+            };
             changes.add(
                 ChangeKind::FunctionAdded,
                 [role, name, function],
-                format!("{name}/{function} is new"),
+                format!("{name}/{function} is new{doubt}"),
             );
         }
-        let is_upgraded = old.dna_hash(role).ok() == new.dna_hash(role).ok();
         if is_upgraded && dependencies(old, role, name) != dependencies(new, role, name) {
             let sentence = format!(
                 "the coordinator {name} is new or has other dependencies, so after an upgrade it lacks its types until the conductor restarts"
@@ -135,7 +142,16 @@ fn compare_function(old: &Zome, new: &Zome, function: &str, changes: &mut Change
             "the result of {title} goes from {} to {}",
             before.returns, after.returns
         );
-        changes.add(ChangeKind::ResultChanged, place, sentence);
+        let is_unreadable = has_another_form(&before.returns, &after.returns);
+        changes.add(
+            if is_unreadable {
+                ChangeKind::ResultReshaped
+            } else {
+                ChangeKind::ResultChanged
+            },
+            place,
+            sentence,
+        );
     }
 }
 

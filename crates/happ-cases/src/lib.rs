@@ -18,6 +18,7 @@ mod foreseen;
 pub mod forgery;
 mod instant;
 pub mod judge;
+mod objection;
 mod pattern;
 pub mod play;
 mod playing_case;

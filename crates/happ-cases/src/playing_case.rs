@@ -10,7 +10,7 @@ use dance_engine::case_file::DEFAULT_DEADLINE;
 use dance_engine::log;
 use dance_engine::player::{Checked, NotPlayed, Outline, Playable, Progress, RunningCase, Stopper};
 use dance_report::{CaseEvent, Failure, STRICT_HINT, Verdict};
-use dance_source::{agent_list_faults, suggest};
+use dance_source::agent_list_faults;
 use parking_lot::Mutex;
 use sweet_stage::Lease;
 
@@ -22,7 +22,7 @@ use crate::preflight::preflight;
 use crate::queue::Turn;
 use crate::run_context::ZomeLog;
 use crate::runner::{PlannedCase, PlayNotes, Probing, Purpose};
-use crate::steps::{Step, StepKind};
+use crate::steps::Step;
 use crate::timeout_causes::unfinished;
 
 /// The lease ends first, so that the next in turn finds its network in the pool.
@@ -38,39 +38,6 @@ struct PlayingCase<'a> {
     /// In its place, if that check compares builds.
     foreseen: Option<Foreseen>,
     judge: Rc<RefCell<FaultJudge>>,
-}
-
-impl PlannedCase {
-    /// Why a case's `check` could never fail, if that is so.
-    fn objection_to(&self, check: &str) -> Option<String> {
-        let own = self.context.app.invariants.iter().map(|it| &*it.name);
-        let own = own.chain(self.context.rules.iter().map(|it| &*it.0));
-        let Some(kind) = checks::named(check) else {
-            let agrees = self
-                .script
-                .has_step(|it| matches!(it, StepKind::AwaitAgreement(_)));
-            if own.clone().any(|it| it == check) {
-                return (!agrees)
-                    .then(|| "an invariant is asked only at `await_agreement`".to_owned());
-            }
-            let nearest = suggest(check, own.chain(checks::words_of(|_| true)));
-            let nearest = nearest.map(|it| format!("; did you mean `{it}`?"));
-            return Some(format!(
-                "`{check}` is no check, and no invariant of dance.yaml{}",
-                nearest.unwrap_or_default()
-            ));
-        };
-        if kind.compares_builds()
-            && self.purpose != Purpose::Proof
-            && self.script.has_step(StepKind::expects_something)
-        {
-            return Some(format!(
-                "`{check}` takes what to expect from the other build, so the case's steps may expect nothing"
-            ));
-        }
-        let lacking = kind.needs.lacking_in(&self.script)?;
-        Some(format!("`{check}` cannot fail in a case without {lacking}"))
-    }
 }
 
 impl PlayingCase<'_> {

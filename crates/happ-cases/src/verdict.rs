@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use dance_engine::player::Playable;
 use dance_report::{CaseReport, Failure, Verdict};
 
+use crate::checks::compares_builds;
 use crate::play::{Network, ScriptedOnly};
 use crate::run_context::{identity, lasting_steps};
 use crate::runner::{PlannedCase, PlayNotes, Probing, Purpose};
@@ -48,6 +49,8 @@ fn scripted(planned: &PlannedCase) -> CaseReport {
     // An author's code may do more than play steps, so it is run again only on request.
     let unasked = match planned.body {
         Some(_) => 0,
+        // Such a check has tried other seeds already.
+        None if planned.script.check.as_deref().is_some_and(compares_builds) => 0,
         None => (STEPS_RETRIED / step).clamp(OTHER_SEEDS.0, OTHER_SEEDS.1) as u64,
     };
     let gets_past = |seed: &u64| {

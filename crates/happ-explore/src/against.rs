@@ -5,15 +5,17 @@ use dance_source::Origin;
 use happ_cases::checks::Violation;
 use happ_cases::comparison::Comparison;
 use happ_cases::script::Script;
-use happ_cases::steps::{Step, StepKind, Upgrade};
+use happ_cases::steps::Step;
 
 use crate::explored_app::ExploredApp;
 use crate::generator::Played;
 use crate::input::with_rich_texts;
-use crate::old_build::{OldBuild, counterpart};
-use crate::planned_step::{PlannedCall, PlannedStep, well_formed};
+use crate::knowledge::Knowledge;
+use crate::old_build::OldBuild;
+use crate::planned_step::{PlannedCall, PlannedStep};
+use crate::upgrades::{Way, with_upgrades};
 
-/// A case of at most so many steps is upgraded in two ways, and a longer one in one.
+/// A case of at most so many steps is upgraded in both ways, and a longer one in one.
 const SHORT: usize = 12;
 /// Of the cases. A plain word is the same however it is tidied, and a rich one may be refused.
 const RICH_PERCENT: usize = 35;
@@ -23,6 +25,7 @@ pub(super) fn compare(
     explored: &ExploredApp,
     old: &OldBuild,
     played: &mut Played,
+    knowledge: &Knowledge,
     dice: &mut Dice,
 ) {
     (played.violations, played.remarks.chances) = Default::default();
@@ -40,14 +43,19 @@ pub(super) fn compare(
             None => it.0.clone(),
         },
     ));
-    let ways = if !old.can_upgrade {
-        0
-    } else if plan.len() <= SHORT {
-        2
-    } else {
-        1
+    let ways = match plan.len() {
+        _ if !old.can_upgrade => &[][..],
+        ..=SHORT => &[Way::Together, Way::InTurn],
+        _ => dice.one_of([&[Way::Together][..], &[Way::InTurn]]),
     };
-    let upgraded = Vec::from_iter((0..ways).map(|_| with_upgrades(explored, old, &plan, dice)));
+    let upgraded = Vec::from_iter(ways.iter().map(|it| {
+        with_upgrades(
+            explored,
+            old,
+            &plan,
+            &it.upgrades(explored, &plan, knowledge, dice),
+        )
+    }));
     let mut comparison = Comparison::new(&explored.context);
     for plan in [plan]
         .into_iter()
@@ -113,54 +121,4 @@ fn script_of(explored: &ExploredApp, old: &OldBuild, plan: &[PlannedStep]) -> (S
         ends.push(script.steps.len());
     }
     (old.starting(script), ends)
-}
-
-/// All agents upgrade at once, or one does so first and the others later or never.
-fn with_upgrades(
-    explored: &ExploredApp,
-    old: &OldBuild,
-    plan: &[PlannedStep],
-    dice: &mut Dice,
-) -> Vec<PlannedStep> {
-    let earliest = plan
-        .iter()
-        .rposition(PlannedStep::is_a_join)
-        .map_or(0, |it| it + 1);
-    let is_together = explored.agents.len() == 1 || dice.percent(35);
-    let (pioneer, mut place) = (dice.below(explored.agents.len()), |from: usize| {
-        from + dice.below(plan.len().saturating_sub(from))
-    });
-    let upgrades = match is_together {
-        true => vec![(place(earliest + 1), None)],
-        false => {
-            let first = place(earliest).min(place(earliest));
-            vec![(first, Some(pioneer)), (place(first + 1) + place(0), None)]
-        }
-    };
-    let (mut steps, mut upgraded) = (Vec::new(), Vec::new());
-    for (at, planned) in plan.iter().enumerate() {
-        for (_, agent) in upgrades.iter().filter(|it| it.0 == at) {
-            let agents = Vec::from_iter(agent.map(|it| explored.agents[it].clone()));
-            steps.push(PlannedStep::Other(StepKind::Upgrade(Upgrade {
-                to: None,
-                agents,
-            })));
-            upgraded.push(*agent);
-        }
-        // A function that is new is there only for those who have upgraded.
-        let is_there = planned.calls().iter().all(|call| {
-            let (function, owner) = (
-                &explored.functions[call.function],
-                call.on.unwrap_or(call.by),
-            );
-            upgraded.iter().any(|it| it.is_none_or(|it| it == owner))
-                || counterpart(&old.app, &function.zome, &function.name).is_some()
-        });
-        steps.extend(is_there.then(|| planned.clone()));
-    }
-    if upgraded.is_empty() {
-        Vec::new()
-    } else {
-        well_formed(&steps)
-    }
 }

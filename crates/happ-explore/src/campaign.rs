@@ -189,6 +189,7 @@ impl Cases for Campaign<'_> {
                 explored,
                 old,
                 &mut played,
+                knowledge,
                 &mut Dice::new(!self.settings.seed, number),
             );
         }

@@ -8,7 +8,7 @@ use dance_report::stored::findings::Found;
 use dance_source::plain;
 use happ_cases::checks::allowance_line;
 
-use crate::triage::ConfirmedFinding;
+use crate::confirmed::ConfirmedFinding;
 
 /// One fault of the hApp, with the shortest case that was found to show it.
 #[derive(Clone, Debug)]

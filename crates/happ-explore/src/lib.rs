@@ -3,6 +3,7 @@
 
 mod against;
 mod campaign;
+mod confirmed;
 pub mod conformance;
 mod corpus;
 mod error;
@@ -32,6 +33,7 @@ mod shrink;
 mod summary;
 mod term_parts;
 mod triage;
+mod upgrades;
 mod value_kind;
 mod value_pool;
 mod write;

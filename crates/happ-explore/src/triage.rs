@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Instant;
 
-use happ_cases::checks::{Scope, Violation, agents_disagree};
+use happ_cases::checks::{Violation, agents_disagree};
 
 use crate::against;
+use crate::confirmed::ConfirmedFinding;
 use crate::explored_app::ExploredApp;
 use crate::knowledge::{DOUBTS_BORNE, Knowledge};
 use crate::planned_step::PlannedStep;
@@ -30,15 +31,6 @@ pub(super) struct Sighting {
     pub(super) violation: Violation,
     /// The last step's function has told every agent the same at some time.
     pub(super) has_agreed: bool,
-}
-
-pub(super) struct ConfirmedFinding {
-    pub(super) failing_case: FailingCase,
-    /// One violation for each function and aspect in which it has shown, from that of its case.
-    sightings: Vec<Violation>,
-    causes: BTreeSet<String>,
-    /// The functions of its case, but for the last.
-    lead_up: Vec<usize>,
 }
 
 pub(super) struct Findings<'a> {
@@ -284,44 +276,4 @@ impl<'a> Findings<'a> {
             }
         }
     }
-}
-
-impl ConfirmedFinding {
-    fn note(&mut self, violation: &Violation) {
-        let is_it = |it: &Violation| {
-            (&it.function, &it.aspect, it.scope())
-                == (&violation.function, &violation.aspect, violation.scope())
-        };
-        if !self.sightings.iter().any(is_it) {
-            self.sightings.push(violation.clone());
-        }
-    }
-
-    /// Every function in which it has shown, from that of its case.
-    pub(super) fn functions(&self) -> Vec<String> {
-        let is_forged = self.failing_case.violation.is_forged;
-        each_once(
-            self.sightings
-                .iter()
-                .filter(|it| is_forged || !it.is_forged)
-                .map(|it| it.function.clone()),
-        )
-    }
-
-    /// All that has been done to a type in it.
-    pub(super) fn aspects(&self) -> Vec<String> {
-        each_once(self.sightings.iter().filter_map(|it| it.aspect.clone()))
-    }
-
-    /// All for which it would have to be allowed.
-    pub(super) fn scopes(&self) -> Vec<Scope> {
-        each_once(self.sightings.iter().map(Violation::scope))
-    }
-}
-
-fn each_once<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
-    all.fold(Vec::new(), |mut kept, it| {
-        kept.extend((!kept.contains(&it)).then_some(it));
-        kept
-    })
 }

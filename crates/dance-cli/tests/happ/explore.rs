@@ -71,9 +71,7 @@ fn a_call_that_never_returns_is_given_up_and_named() {
     let args = "explore --happ sampler --only spin --agents 1 --cases 1";
     desk.dance(&Vec::from_iter(args.split(' ')))
         .exits(1)
-        .prints(
-            "a call of spin could not be played, 1 time: it did not return within 20s, given null",
-        )
+        .prints("a call of spin could not be played: it did not return within 20s, given null")
         .prints("error: a call did not return: spin");
 }
 

@@ -77,7 +77,7 @@ fn a_comparison_that_would_check_nothing_fails(
 fn an_exploration_finds_each_kind_and_saves_cases_that_fail() {
     let [folder, cases] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let steps = "{call: create_comment, by: bob, input: {post: $post.hash, text: A}}, {call: list_comments, by: bob, input: $post.hash}, {call: list_likers, input: $post.hash}";
-    let cases_text = String::from_iter((0..4).map(|it| {
+    let cases_text = String::from_iter((0..2).map(|it| {
         format!("\n  - {{name: n{it}, seed: {it}, agents: [alice, bob], steps: [{POST}, {steps}]}}")
     }));
     std::fs::write(

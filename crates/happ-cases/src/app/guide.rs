@@ -6,7 +6,8 @@ use convert_case::{Case, Casing};
 use sweet_stage::{ProbePlace, ProbedZome};
 use zome_lines::{Branch, branches_of};
 
-use super::catalog::{Catalog, Zome};
+use super::catalog::Catalog;
+use super::zome::Zome;
 
 /// The names by which the author's functions and entry types are known in a module.
 pub(crate) struct OwnNames {

@@ -9,9 +9,10 @@ mod probes;
 mod rules;
 pub(crate) mod sources;
 mod types;
+mod zome;
 
-pub use catalog::{Catalog, Zome};
-pub(crate) use catalog::{Miss, is_callback};
+pub use catalog::Catalog;
+pub(crate) use catalog::Miss;
 pub use definition::App;
 pub use error::AppError;
 pub use guide::Guided;
@@ -23,3 +24,5 @@ pub use rules::Invariant;
 pub(crate) use rules::{ASKER, Allowance, Pin};
 pub use sources::Stale;
 pub use types::TypeId;
+pub use zome::Zome;
+pub(crate) use zome::is_callback;

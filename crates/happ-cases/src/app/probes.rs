@@ -8,9 +8,9 @@ use dance_report::stored::lines::{FileLines, Lines, RefusalLine};
 use sweet_stage::{ProbePlace, ProbedZome, Reached};
 use zome_lines::{LineMap, LineMapError, Position, Source};
 
-use super::catalog::Zome;
 use super::guide::Guided;
 use super::sources::tidied;
+use super::zome::Zome;
 
 /// Counts the lines that the cases of one run reach.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use zome_lines::Source;
 
-use super::catalog::Zome;
 use super::definition::App;
 use super::sources::{has_extension, sources_of, tidied};
+use super::zome::Zome;
 use crate::write_kind::WriteKind;
 
 /// An entry type or a link type, as an action has it.

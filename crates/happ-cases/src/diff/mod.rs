@@ -6,6 +6,7 @@ mod examples;
 mod functions;
 mod makeup;
 mod pins;
+mod rebuilt;
 mod results;
 mod text;
 mod types;

@@ -1,13 +1,18 @@
 //! Holds each role to the DNA hash that `dance.yaml` pins.
 
-use std::fs;
+use std::fs::{self, DirBuilder};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
 use dance_source::Diagnostic;
 
-use super::causes::{causes, listed};
+use super::causes::causes;
 use super::makeup::Makeup;
+use super::rebuilt::listed;
 use crate::app::{App, AppError, Pin};
+
+/// A network seed may be a secret.
+const ONLY_THE_OWNER: u32 = 0o700;
 
 impl App {
     /// An error at each pin that the hApp does not keep.
@@ -37,7 +42,12 @@ impl App {
                 && let Ok(bytes) = rmp_serde::to_vec_named(&Makeup::of(self, role)?)
             {
                 // Without it, a later failure only says less.
-                let _ = file.parent().map(fs::create_dir_all);
+                let _ = file.parent().map(|it| {
+                    DirBuilder::new()
+                        .recursive(true)
+                        .mode(ONLY_THE_OWNER)
+                        .create(it)
+                });
                 let _ = fs::write(&file, bytes);
             }
             return Ok(None);

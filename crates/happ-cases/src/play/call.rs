@@ -5,9 +5,7 @@ use std::sync::Arc;
 use dance_engine::player::Checked;
 use dance_report::Failure;
 use dance_report::timeline::MomentKind;
-use sweet_stage::holochain::prelude::CapSecret;
 use sweet_stage::{CallError, Cost, Outcome};
-use zome_probe::Shape;
 
 use super::call_failure::CallFailure;
 use super::history::CallNote;
@@ -15,11 +13,10 @@ use super::incidents::Ended;
 use super::player::{Player, or_fail};
 use super::unfinished::Aimed;
 use super::write::Write;
-use crate::app::{Catalog, Zome};
+use crate::app::Zome;
 use crate::call::Call;
-use crate::encode::encode;
 use crate::trap_trace::without_frames;
-use crate::value::{Value, bytes_of, cut, pack, unpack};
+use crate::value::{Value, cut, pack, unpack};
 
 /// Of a zome's own text.
 const ERROR_LETTERS: usize = 2000;
@@ -109,75 +106,6 @@ impl Player {
         Ok(made)
     }
 
-    /// Finds the call's zome, runs the cell's `init` if need be, and encodes the input.
-    pub(super) fn aim(&mut self, call: &Call) -> Checked<Aimed> {
-        let agent = self.joined_agent(call.on.as_ref().unwrap_or(&call.by))?;
-        let role = call
-            .role
-            .as_ref()
-            .map(|it| self.cell(&agent, it))
-            .transpose()?;
-        let found = (self.catalog_of(agent.name())).find(
-            &call.function,
-            call.zome.as_deref(),
-            role.as_deref(),
-        );
-        let zome = found.map_err(|it| Failure::new(it.into_message()))?.clone();
-        let role = role.as_ref().unwrap_or(&zome.role);
-        let mut handle = agent.zome_in(role, &zome.code.name);
-        if let Some(on) = &call.on {
-            if *on != call.by && !self.history.reaches(&call.by, on) {
-                let why = format!(
-                    "{} cannot call {on}: a partition lies between them, or one is offline",
-                    call.by
-                );
-                return Err(Failure::new(why).into());
-            }
-            handle = handle.called_by(self.agent(&call.by)?.key(), self.secret(call)?);
-        }
-        let failed_init = self.initialise(&agent, role, &zome.code.name)?;
-        let of_old =
-            (self.old_clients.as_ref()).and_then(|it| self.encoded_for(it, call, Some(role)));
-        let input = of_old.map_or_else(|| self.encoded(&zome, call), Ok)?;
-        let agent = agent.name().to_owned();
-        Ok(Aimed {
-            agent,
-            zome,
-            handle,
-            input,
-            failed_init,
-        })
-    }
-
-    fn encoded(&self, zome: &Zome, call: &Call) -> Checked<Value> {
-        let shape = match call.is_scheduled {
-            true => Arc::new(Shape::Unit),
-            false => zome.input(&call.function),
-        };
-        self.sound(encode(
-            &call.function,
-            call.input.as_ref(),
-            &shape,
-            &self.history.names,
-        ))
-    }
-
-    /// The input as a client of that build would send it, if one could make the call.
-    pub(crate) fn encoded_for(
-        &self,
-        build: &Catalog,
-        call: &Call,
-        role: Option<&str>,
-    ) -> Option<Value> {
-        self.encoded(
-            build
-                .find(&call.function, call.zome.as_deref(), role)
-                .ok()?,
-            call,
-        )
-        .ok()
-    }
-
     pub(crate) fn name(&mut self, made: &FinishedCall, name: &str) {
         if let Ok(result) = &made.result {
             self.history.names.bind(name, result.clone());
@@ -221,20 +149,6 @@ impl Player {
         }));
         each.dedup();
         each.join(", ")
-    }
-
-    fn secret(&self, call: &Call) -> Checked<Option<CapSecret>> {
-        let Some(term) = &call.secret else {
-            return Ok(None);
-        };
-        let value = self.value(term)?;
-        let secret = bytes_of(&value).and_then(|it| CapSecret::try_from(it).ok());
-        match secret.is_some() || value.is_nil() {
-            true => Ok(secret),
-            false => self.sound(Err(term.mistake(format!(
-                "a capability secret is 64 bytes, and {term} is not"
-            )))),
-        }
     }
 
     fn keep(&mut self, made: &FinishedCall) {

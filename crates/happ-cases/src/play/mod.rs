@@ -1,5 +1,6 @@
 //! The player: a case's network, its history, and what steps do with them.
 
+mod aiming;
 mod at_once;
 mod call;
 mod call_failure;
@@ -18,6 +19,7 @@ mod observing;
 mod past_call;
 mod player;
 mod signals;
+mod timeline;
 mod unfinished;
 mod write;
 mod written;

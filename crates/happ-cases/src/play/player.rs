@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dance_engine::player::Checked;
 use dance_report::Failure;
-use dance_report::timeline::{Moment, MomentKind, Timeline};
+use dance_report::timeline::{Moment, MomentKind};
 use dance_source::Origin;
 use sweet_stage::{Agent, Cast, Incident, StageError, Trace};
 
@@ -17,9 +17,8 @@ use super::unfinished::Begun;
 use crate::app::{App, Catalog};
 use crate::builds::Builds;
 use crate::term::{Term, TermError};
-use crate::value::{Value, cut, show};
+use crate::value::{Value, cut};
 
-const MOMENT_LETTERS: usize = 240;
 const TROUBLES_NAMED: usize = 4;
 
 /// How writes travel between the agents.
@@ -81,7 +80,7 @@ pub struct Player {
     pub(super) begun: VecDeque<Begun>,
     pub(super) held_incidents: Vec<Incident>,
     /// Their values are put in words only when the step has named its result.
-    moments: Vec<(Moment, Option<Value>)>,
+    pub(super) moments: Vec<(Moment, Option<Value>)>,
 }
 
 impl Player {
@@ -189,32 +188,6 @@ impl Player {
         self.trace.omitted += more.omitted;
     }
 
-    /// What has happened since this was last asked.
-    pub(crate) fn take_timeline(&mut self) -> Timeline {
-        let mut timeline = std::mem::take(&mut self.history.untold);
-        timeline.agents = self
-            .cast
-            .agents()
-            .iter()
-            .map(|it| it.name().to_owned())
-            .collect();
-        for (mut moment, value) in self.moments.drain(..) {
-            let value = value
-                .map(|it| show(&it, &self.history.names))
-                .unwrap_or_default();
-            let text = format!("{} {value}", self.history.names.in_text(&moment.text));
-            moment.text = cut(text.trim(), MOMENT_LETTERS);
-            timeline.moments.push(moment);
-        }
-        timeline
-    }
-
-    /// Ends a set-up. Each case that starts from it tells its timeline.
-    pub(crate) fn into_history(mut self) -> History {
-        self.history.untold = self.take_timeline();
-        self.history
-    }
-
     /// With the author's names in place of any hash that is spelt out.
     pub(crate) fn named(&self, mut failure: Failure) -> Failure {
         let differences = failure.differences.iter_mut().map(|it| &mut it.found);
@@ -239,45 +212,6 @@ impl Player {
         Ok(self
             .sound(term.value(&self.history.names))?
             .unwrap_or(Value::Nil))
-    }
-
-    /// Whether a term needs the result of a call that has failed. If so, the timeline says it.
-    pub(crate) fn leaves_out<'a>(
-        &mut self,
-        agent: &str,
-        what: &str,
-        terms: impl IntoIterator<Item = &'a Term>,
-    ) -> bool {
-        let is_lacking = terms
-            .into_iter()
-            .any(|it| matches!(it.value(&self.history.names), Ok(None)));
-        if is_lacking {
-            let text = format!("{what} is left out: it needs a result that there is not");
-            self.note(MomentKind::Refusal, [Some(agent), None], text, None);
-        }
-        is_lacking
-    }
-
-    /// `place` is the agent, and the one that it came from.
-    pub(crate) fn note(
-        &mut self,
-        kind: MomentKind,
-        place: [Option<&str>; 2],
-        text: impl Into<String>,
-        value: Option<Value>,
-    ) {
-        let [agent, from] = place.map(|it| it.map(str::to_owned));
-        let (step, text) = (self.history.step, text.into());
-        self.moments.push((
-            Moment {
-                step,
-                kind,
-                agent,
-                from,
-                text,
-            },
-            value,
-        ));
     }
 
     /// Takes in what each agent has been signalled, as signals of `step`. Gives who got the most.

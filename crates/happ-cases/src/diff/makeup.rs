@@ -29,6 +29,17 @@ pub(super) struct IntegrityZome {
 }
 
 impl Makeup {
+    /// Side by side, since each reads all the code of its integrity zomes.
+    pub fn of_both(old: &App, new: &App, role: &str) -> [Result<Self, AppError>; 2] {
+        std::thread::scope(|scope| {
+            let threads = [old, new].map(|app| scope.spawn(move || Self::of(app, role)));
+            threads.map(|it| {
+                it.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    }
+
     pub fn of(app: &App, role: &str) -> Result<Self, AppError> {
         let dna = app.happ.dna(role)?;
         let zomes = dna

@@ -131,10 +131,10 @@ impl Role {
             (None, _) => (Network::Added, Vec::new()),
             (_, None) => (Network::Removed, Vec::new()),
             (before, after) if before == after => (Network::Same, Vec::new()),
-            _ => (
-                Network::New,
-                causes(&Makeup::of(old, name)?, &Makeup::of(new, name)?),
-            ),
+            (Some(_), Some(_)) => {
+                let [before, after] = Makeup::of_both(old, new, name);
+                (Network::New, causes(&before?, &after?))
+            }
         };
         Ok(Self {
             name: name.to_owned(),
